@@ -1,0 +1,1 @@
+"""The catalogue: one package per source, one module per section."""

@@ -1,0 +1,1 @@
+"""Connecting Optimization and Regularization Paths."""

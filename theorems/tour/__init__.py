@@ -1,0 +1,1 @@
+"""A regularization tour of optimization."""

@@ -1,0 +1,3 @@
+from verify.language.exhibits import Figure, Remark, Source
+
+__all__ = ["Figure", "Remark", "Source"]
