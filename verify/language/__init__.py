@@ -1,0 +1,1 @@
+"""Claims, and the terms that they are made of."""

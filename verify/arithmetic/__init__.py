@@ -1,0 +1,1 @@
+"""One evaluator of terms, over floats, exact numbers and balls, and mpmath."""

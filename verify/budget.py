@@ -1,0 +1,37 @@
+"""How hard to try. Budgets count work, not seconds, so that a seed fixes the result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .language.statement import Statement
+
+EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 10.0}
+
+
+@dataclass(frozen=True)
+class Budget:
+    effort: str = "normal"
+    seed: int = 0
+    timeout: float | None = None  # seconds for one claim: a backstop, enforced only on worker processes
+
+    def __post_init__(self) -> None:
+        if self.effort not in EFFORTS:
+            raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {self.effort!r}")
+
+    @property
+    def scale(self) -> float:
+        return EFFORTS[self.effort]
+
+    @property
+    def seconds(self) -> float:
+        return self.timeout or 120 * max(1.0, self.scale)
+
+    def allowance(self, statement: Statement) -> float:
+        """The work for one search, in nominal microseconds."""
+        costly = statement.sequences or statement.is_numerical
+        return self.scale * (2e6 if costly else 0.8e6 if statement.is_scalar else 1.1e6)
+
+    def examples(self, statement: Statement) -> int:
+        """How many instances to ask Hypothesis for. It takes longer to import than a scalar search to run."""
+        return 0 if statement.is_scalar and self.scale <= 1 else int(8 + 17 * self.scale)

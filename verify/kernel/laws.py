@@ -1,0 +1,168 @@
+"""Exact laws: trusted rules that turn a claim about chance into a consequence that balls can decide."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..language.shapes import validated
+from ..language.statement import Statement, Variable
+from ..language.terms import ONE, ZERO, ClaimError, Term, fresh, mul, op, rational, sym, upward
+from .algebra import Algebra
+
+RULES = {
+    "least-squares law": "With isotropic Gaussian features and n ≥ p, the least-squares error satisfies "
+    "‖θ̂ − θ*‖²(n − p + 1)/(σ²p) ~ F(p, n − p + 1) exactly.",
+    "least-squares limit": "Take isotropic features and let n grow, with ν/√n → ∞ on the ridge path, or "
+    "t/log n above ½ in the limit on the flow. The estimator's bias then vanishes faster than 1/√n, and "
+    "n‖θ̂ − θ*‖²/σ² tends in law to χ² with p degrees. A bound that holds with a given probability for all "
+    "large n holds in that limit.",
+}
+
+
+@dataclass(frozen=True)
+class Consequence:
+    rule: str
+    statement: Statement
+
+
+def consequence(statement: Statement) -> Consequence | None:
+    """What P(‖estimator − truth‖ ≤ bound) ≥ level implies at Σ = I, if one of the rules applies."""
+    if not statement.is_random:
+        return None
+    event, level = (
+        statement.expand(term) for term in (statement.shows.args[0].args[0], statement.shows.args[1])
+    )
+    if upward(event).op not in ("le", "lt"):
+        return None
+    error, bound = upward(event).args
+    if error.op == "pow" and rational(error.args[1]) == 2:
+        error = error.args[0]
+    else:
+        bound = op("max", bound, ZERO) ** 2
+    calls = [term for term in error.walk() if term.op == "call"]
+    if len(calls) != 1 or statement.variables[calls[0].args[0].name].kind != "regression":
+        return None
+    estimator = calls[0]
+    model = statement.variables[estimator.args[0].name]
+    parameters = {key: statement.expand(term) for key, term in model.parameters.items()}
+    if error not in (
+        op("norm", estimator - parameters["truth"]),
+        op("norm", parameters["truth"] - estimator),
+    ):
+        return None
+    try:
+        return _derive(statement, estimator, model.shape[0], parameters, bound, level)
+    except (ClaimError, NotImplementedError):
+        return None
+
+
+def _derive(
+    statement: Statement, estimator: Term, p: Term, parameters: dict[str, Term], bound: Term, level: Term
+) -> Consequence | None:
+    n, noise, truth = parameters["samples"], parameters["noise"], parameters["truth"]
+    plain = Variable("array", (p,))
+    spectrum = parameters.get("spectrum")
+    if n.op != "sym" or p.op != "sym" or statement.variables.get(truth.name) != plain:
+        return None
+    if spectrum is not None and statement.variables.get(spectrum.name) != Variable(
+        "array", (p,), {}, ("positive",)
+    ):
+        return None
+    size = sym(fresh("r", set(statement.variables) | set(statement.definitions)))
+
+    def scalar(term: Term) -> Term:
+        return _isotropic(statement.expand(term), p, truth, spectrum, size)
+
+    least = statement.variables[p.name].parameters.get("least", ONE)
+    given = [*map(scalar, statement.hypotheses), op("ge", p, least), op("gt", noise**2, ZERO)]
+    given.append(op("gt", size, ZERO))
+    bound, level = scalar(bound) / noise**2, scalar(level)
+    if estimator.name == "least_squares" and not statement.eventually:
+        rule, degrees = "least-squares law", n - p + 1
+        tail, given = op("f_tail", p, degrees, bound * degrees / p), [*given, op("ge", n, p)]
+    elif estimator.name != "least_squares" and statement.variables[n.name].is_number:
+        limit = _Limit(n, estimator.name, scalar(estimator.args[1]), given, statement.eventually)
+        if not limit.applies() or limit.moving & level.free:
+            return None
+        rule, tail, given = "least-squares limit", op("chi2_tail", p, limit.of(n * bound)), limit.given
+    else:
+        return None
+    numbers = {name: v for name, v in statement.variables.items() if v.is_number}
+    variables = {**numbers, p.name: Variable("integer"), size.name: Variable()}
+    return Consequence(rule, validated(Statement(variables, tuple(given), op("ge", ONE - tail, level))))
+
+
+def _isotropic(term: Term, p: Term, truth: Term, spectrum: Term | None, size: Term) -> Term:
+    """A number's value when every eigenvalue is 1 and the truth has norm `size`."""
+
+    def entry(vector: Term) -> Term:
+        return _isotropic(vector.substitute({spectrum.name: ONE} if spectrum else {}), p, truth, None, size)
+
+    if term.op not in ("norm", "total", "largest", "smallest"):
+        return term.with_args(tuple(_isotropic(arg, p, truth, spectrum, size) for arg in term.args))
+    (vector,) = term.args
+    if truth.name not in entry(vector).free:
+        value = entry(vector)
+        return {"total": p * value, "norm": op("sqrt", p) * op("abs", value)}.get(term.op, value)
+    scale = Algebra().normal(entry(vector) / truth)
+    if term.op != "norm" or truth.name in scale.free:
+        raise ClaimError("the bound depends on the direction of the truth")
+    return size if scale is ONE else mul(op("abs", scale), size)
+
+
+class _Limit:
+    """n → ∞, with a free ν or t sent along. sympy takes the limits: it is trusted here and nowhere else."""
+
+    def __init__(self, n: Term, path: str, tuning: Term, given: list[Term], eventually: str) -> None:
+        self.n, self.path, self.tuning = n, path, tuning
+        self.moving = {n.name} | ({tuning.name} if tuning.op == "sym" else set())
+        self.along = dict.fromkeys(self.moving, n)
+        self.lasting = [term for term in given if term.free & self.moving]
+        self.given = [term for term in given if not term.free & self.moving]
+        self.allowed = eventually in ("", n.name)
+        # The limits are taken for positive parameters, so the consequence is stated for those alone.
+        self.positive: set[str] = set()
+
+    def applies(self) -> bool:
+        import sympy
+
+        for relation in map(upward, self.lasting):
+            if (
+                relation.op not in ("le", "lt")
+                or not self._limit(relation.args[1] - relation.args[0]).is_extended_positive
+            ):
+                return False
+        if self.path == "ridge":
+            return self.allowed and self._limit(self.tuning / op("sqrt", self.n)) is sympy.oo
+        return self.allowed and bool(
+            (self._limit(self.tuning * 2 / op("log", self.n)) - 1).is_extended_positive
+        )
+
+    def of(self, term: Term) -> Term:
+        import sympy
+
+        from ..language.symbolic import Lowering
+
+        value = self._limit(term)
+        self.given += [op("gt", sym(name), ZERO) for name in sorted(self.positive)]
+        self.given = list(dict.fromkeys(self.given))
+        return Lowering()(
+            value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols})
+        )
+
+    def _limit(self, term: Term) -> Any:
+        import sympy
+
+        from ..language.symbolic import to_sympy
+
+        # Where the limit of a bound is positive, so is the bound from some n on.
+        clamps = [part for part in term.walk() if part.op == "max" and part.args[1:] == (ZERO,)]
+        for clamp in clamps:
+            if not self._limit(clamp.args[0] * op("sqrt", self.n)).is_positive:
+                raise ClaimError("the bound is not eventually positive")
+        term = term.rewrite(lambda part: part.args[0] if part in clamps else part).substitute(self.along)
+        self.positive |= term.free - self.moving
+        symbols = {sympy.Symbol(name): sympy.Symbol(name, positive=True) for name in term.free}
+        expression = to_sympy(term).xreplace(symbols).doit()
+        return sympy.limit(expression, sympy.Symbol(self.n.name, positive=True), sympy.oo)

@@ -1,0 +1,164 @@
+"""Judge exact instances: do the hypotheses certainly hold, and does the conclusion certainly fail?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from ..arithmetic.base import OutOfWork, both
+from ..arithmetic.boxed import UNDEFINED, Missing
+from ..arithmetic.evaluator import Evaluator
+from ..arithmetic.exact import Exact
+from ..language.statement import Statement
+from ..language.terms import RELATIONS, Term, conjuncts, upward
+from ..models.base import Member
+from ..models.instances import Instances, batch_size, bind, columns, in_range
+from .algebra import is_zero_at
+
+QUICK, THOROUGH = (128, 768), (128, 768, 4096, 16384)  # precisions, in bits
+TIE_DIGITS = 100
+
+
+@dataclass
+class Judgement:
+    """What is certain about one instance.
+
+    outside    a hypothesis fails, or has no value
+    holds      the hypotheses and the conclusion hold
+    tie        the hypotheses hold, and the sides agree to 100 digits, or to a numerical path's accuracy
+    violated   the hypotheses hold, and the conclusion fails
+    suspect    the same, but on a path with no error bound or for a function that the claim does not cover
+    undefined  the hypotheses hold, and a side has no real value
+    unknown    none of these could be told
+    """
+
+    status: str
+    link: Term | None = None  # the relation of the conclusion that fails, or else the tightest
+    left: Any = None
+    right: Any = None
+    precision: int = 0
+
+    @property
+    def ratio(self) -> float | None:
+        """The smaller side over the larger, when the larger is positive."""
+        if self.link is None or any(type(side) is Missing for side in (self.left, self.right)):
+            return None
+        low, high = (self.left, self.right) if upward(self.link) is self.link else (self.right, self.left)
+        low, high = (-high, -low) if low < 0 and high < 0 else (low, high)
+        if not (high > 0 and low >= 0):
+            return None
+        ratio = arb(low) / high
+        return float(ratio) if ratio.rad() < 1e-5 * (1 + abs(ratio)) else None
+
+
+class Judge:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.work = 0.0
+
+    def __call__(
+        self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf
+    ) -> list[Judgement]:
+        """Precision rises until each instance is settled, or `limit` work is spent."""
+        found = [Judgement("unknown") for _ in range(batch_size(instances))]
+        pending, limit = list(range(len(found))), self.work + limit
+        numerical = self.statement.is_numerical
+        for precision in (128, 192) if numerical else precisions:
+            ar = Exact(precision)
+            ar.limit = limit - self.work
+            try:
+                with ar.active():
+                    batch = self._judge(bind(self.statement, ar, columns(instances, pending)), len(pending))
+            except OutOfWork:
+                break
+            finally:
+                self.work += ar.work
+            unsettled = []
+            for index, judgement in zip(pending, batch, strict=True):
+                if numerical and judgement.status == "suspect" and precision == 128:
+                    unsettled.append(index)  # it counts only if it outlasts a rise in accuracy
+                    continue
+                found[index] = judgement
+                if judgement.status in ("unknown", "tie") and not numerical:
+                    unsettled.append(index)
+            pending = unsettled
+            if not pending:
+                break
+        return found
+
+    def _judge(self, scope: Evaluator, count: int) -> list[Judgement]:
+        statement, ar = self.statement, scope.ar
+
+        def spread(array: Any) -> Any:
+            return np.broadcast_to(array, count)
+
+        met = spread(both(in_range(scope), *map(scope.truth, statement.hypotheses))).copy()
+        for hypothesis in statement.hypotheses:
+            for side in hypothesis.args if hypothesis.op in RELATIONS else ():
+                met[[value is UNDEFINED for value in spread(scope(side))]] = 0
+        if not (met == 1).any() or statement.is_random:
+            return [
+                Judgement("outside" if truth == 0 else "holds" if truth == 1 else "unknown") for truth in met
+            ]
+        links = conjuncts(statement.shows)
+        truths = [spread(scope.truth(link)) for link in links]
+        sides = [[spread(scope(side)) for side in _shown(link).args] for link in links]
+        members = [value for value in scope.values.values() if isinstance(value, Member)]
+        covered = spread(both(*(member.can_witness() for member in members)))
+
+        def judge(n: int) -> Judgement:
+            if met[n] != 1:
+                return Judgement("outside" if met[n] == 0 else "unknown")
+            each = [
+                self._link(scope, n, link, truth[n], left[n], right[n])
+                for link, truth, (left, right) in zip(links, truths, sides, strict=True)
+            ]
+            worst = max(each, key=lambda j: (_SEVERITY.index(j.status), j.ratio or 0) if len(each) > 1 else 0)
+            if worst.status in ("violated", "undefined") and (ar.estimated or covered[n] != 1):
+                worst.status = "suspect" if worst.status == "violated" else "unknown"
+            return worst
+
+        return [judge(n) for n in range(count)]
+
+    def _link(self, scope: Evaluator, n: int, link: Term, truth: float, left: Any, right: Any) -> Judgement:
+        precision = getattr(scope.ar, "precision", 0)
+        if truth in (0, 1):
+            status = "holds" if truth else "violated"
+        elif link.op not in RELATIONS:
+            status = "unknown"
+        elif type(left) is Missing or type(right) is Missing:
+            status = "undefined" if left is UNDEFINED or right is UNDEFINED else "unknown"
+        elif not _agree(arb(left), arb(right), scope.ar.estimated, precision):
+            status = "unknown"
+        elif link.op in ("lt", "gt", "ne") and self._equal_by_algebra(scope, n, link):
+            status = "violated"
+        else:
+            status = "tie"
+        return Judgement(status, _shown(link), left, right, precision)
+
+    def _equal_by_algebra(self, scope: Evaluator, n: int, link: Term) -> bool:
+        """Balls never settle an equality such as exp(1) = e, but algebra may."""
+        if not self.statement.is_scalar:
+            return False
+        point = {name: value[min(n, len(value) - 1)] for name, value in scope.values.items()}
+        return is_zero_at(self.statement.expand(link.args[0] - link.args[1]), point)
+
+
+_SEVERITY = ("holds", "tie", "unknown", "undefined", "violated")
+
+
+def _shown(link: Term) -> Term:
+    return link if link.op in RELATIONS else _shown(link.args[0])
+
+
+def _agree(left: arb, right: arb, estimated: bool, precision: int) -> bool:
+    size, gap = left.abs_lower().max(right.abs_lower()), (left - right).abs_upper()
+    if estimated:
+        return bool(gap <= 1e-3 * size) or (size.is_zero() and bool(gap < 1e-3))
+    # Where both sides may be 0 there are no digits to compare, so the gap itself must be that small.
+    return precision > 4 * TIE_DIGITS and bool(
+        gap <= arb(10) ** -TIE_DIGITS * (1 if size.is_zero() else size)
+    )

@@ -1,0 +1,1 @@
+"""What claims range over: function classes, data sets and matrices."""

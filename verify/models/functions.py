@@ -1,0 +1,251 @@
+"""Differentiable functions of a class: sums of piecewise quadratics along orthogonal axes.
+
+f(x) = level + Σᵢ hᵢ(uᵢ) with u = Q(x − centre). Each hᵢ has hᵢ(0) = 0, hᵢ′(0) = slopeᵢ, and a constant
+second derivative between its knots. With no knots these are all the quadratics. Both paths are exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from ..arithmetic.base import Arithmetic, Array, Truth, both, entrywise_and, entrywise_or
+from .arrays import between
+from .base import Data, Draw, Member, draw_mirrors, reflect, rows_of, spelt, stacked
+
+Piece = tuple[Array | None, Array | None, Array]  # from, to, curvature
+
+
+def curvature_range(ar: Arithmetic, parameters: Data, flags: tuple[str, ...]) -> tuple[Array, Array]:
+    high = parameters.get("smooth")
+    lows = [parameters["strongly_convex"]] if "strongly_convex" in parameters else []
+    lows += [ar.number(0)] * ("convex" in flags) + ([] if high is None else [-high])
+    return (ar.maximum(*lows) if lows else None), high
+
+
+class Profile:
+    """The functions hᵢ, side by side."""
+
+    def __init__(self, ar: Arithmetic, knots: Array, curvatures: Array, slope: Array) -> None:
+        self.ar, self.knots, self.curvatures, self.slope = ar, knots, curvatures, slope
+
+    def pieces(self) -> Iterator[Piece]:
+        return zip([None, *self.knots], [*self.knots, None], self.curvatures, strict=True)
+
+    @cached_property
+    def _origins(self) -> list[Array]:
+        return [self.ar.clip(self.ar.number(0), low, high) for low, high, _ in self.pieces()]
+
+    def value(self, u: Array) -> Array:
+        total = self.slope * u
+        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+            inside = self.ar.clip(u, low, high)
+            total = total + curvature * (inside - origin) * (u - (inside + origin) / 2)
+        self.ar.charge(7 * total.size * len(self.curvatures))
+        return total
+
+    def derivative(self, u: Array) -> Array:
+        total = self.slope
+        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+            total = total + curvature * (self.ar.clip(u, low, high) - origin)
+        self.ar.charge(3 * total.size * len(self.curvatures))
+        return total
+
+    def curvature(self, u: Array) -> Array:
+        """From the right, at a knot."""
+        value = self.curvatures[0] + 0 * u
+        for knot, curvature in zip(self.knots, self.curvatures[1:], strict=True):
+            value = self.ar.where(self.ar.holds("ge", u, knot), curvature, value)
+        return value
+
+    def proximal(self, u: Array, nu: Array) -> Array:
+        """Inverts z + νh′(z), which is piecewise linear."""
+        ar = self.ar
+        images = [knot + nu * self.derivative(knot) for knot in self.knots]
+        total = ar.number(0)
+        for low, high, curvature in zip([None, *images], [*images, None], self.curvatures, strict=True):
+            moved = ar.clip(u, low, high) - ar.clip(nu * self.slope, low, high)
+            total = total + ar.div(moved, 1 + nu * curvature)
+        ar.charge(5 * total.size * len(self.curvatures))
+        convex = both(ar.holds("gt", 1 + nu * self.curvatures))
+        return np.where(convex == 1, total, ar.missing(False))
+
+    def flow(self, u: Array, time: Array) -> Array:
+        ar = self.ar
+        if not len(self.knots):
+            return self._glide(u, self.curvatures[0], self.derivative(u), time)
+        mirrored = Profile(ar, -self.knots[::-1], self.curvatures[::-1], -self.slope)
+        return ar.where(
+            ar.holds("ge", self.derivative(u)), self._descend(u, time), -mirrored._descend(-u, time)
+        )
+
+    def _glide(self, u: Array, curvature: Array, gradient: Array, time: Array) -> Array:
+        ar = self.ar
+        span = ar.div(-ar.apply("expm1", -curvature * time), curvature)
+        ar.charge(4 * span.size)
+        return u - gradient * ar.where(ar.holds("eq", curvature), time, span)
+
+    def _descend(self, u: Array, time: Array) -> Array:
+        """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""
+        ar = self.ar
+        for low, high, curvature in reversed(list(self.pieces())):
+            top = ar.clip(u, None, high)  # whatever stopped in a higher piece has no time left
+            gradient = self.derivative(top)
+            end = self._glide(u, curvature, gradient, time)
+            if low is None:
+                return end
+            inside, at_knot = ar.holds("gt", u, low), self.derivative(low)
+            crossing = ar.where(
+                ar.holds("eq", curvature),
+                ar.div(top - low, at_knot),
+                ar.div(ar.apply("log1p", ar.div(curvature * (top - low), at_knot)), curvature),
+            )
+            leaves = entrywise_and(ar.holds("gt", at_knot), ar.holds("gt", gradient))
+            left = ar.where(leaves, ar.maximum(time - crossing, ar.number(0)), ar.number(0))
+            u, time = ar.where(inside, ar.maximum(end, low), u), ar.where(inside, left, time)
+        raise AssertionError("the lowest piece has no lower knot")
+
+    def is_never_negative(self) -> Truth:
+        """It is enough to look at the knots, at each convex piece's lowest point, and at both tails."""
+        ar = self.ar
+        conditions = [ar.holds("ge", self.value(knot)) for knot in self.knots]
+        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+            gradient, bends_up = self.derivative(origin), ar.holds("gt", curvature)
+            lowest = ar.where(bends_up, ar.clip(origin - ar.div(gradient, curvature), low, high), origin)
+            conditions.append(ar.holds("ge", self.value(lowest)))
+            for end, outward in ((low, -gradient), (high, gradient)):
+                if end is None:
+                    rises = entrywise_and(ar.holds("eq", curvature), ar.holds("ge", outward))
+                    conditions.append(entrywise_or(bends_up, rises))
+        return both(*conditions)
+
+
+class PiecewiseQuadratic(Member):
+    layout: ClassVar = {
+        "mirrors": ("m", "0"),
+        "knots": ("k", "0"),
+        "curvatures": ("p", "0"),
+        "slope": ("0",),
+        "level": (),
+    }
+
+    @classmethod
+    def build(cls, draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tuple[str, ...]) -> Data:
+        ar, (size,) = draw.ar, shape
+        low, high = curvature_range(ar, parameters, flags)
+        family = 0 if "quadratic" in flags else draw.choice(5)
+        if low is None and high is not None:
+            low = -high
+        if family in (0, 4):
+            knots, curvatures = ar.zeros(0, size), between(draw, low, high, 1, size)
+        elif family == 1:  # Huber's function, and its like
+            knot, (inner, outer) = draw("positive", size), between(draw, low, high, 2, size)
+            knots, curvatures = stacked([-knot, knot]), stacked([outer, inner, outer])
+        else:
+            count = 2 * family - 2
+            steps = draw("positive", 2, count // 2, size).cumsum(axis=1)
+            knots = np.concatenate([-steps[0, ::-1], steps[1]])
+            curvatures = between(draw, low, high, count + 1, size)
+        if "minimizer" in parameters and "convex" not in flags and "strongly_convex" not in parameters:
+            # A function with a minimiser cannot bend down for ever.
+            tails = np.isin(np.arange(len(curvatures)), (0, len(curvatures) // 2, len(curvatures) - 1))
+            curvatures = np.where(tails[:, None, None], ar.apply("abs", curvatures), curvatures)
+        flat = "minimizer" in parameters or (draw.plain and not draw.choice(2))
+        return {
+            "mirrors": draw_mirrors(draw, size),
+            "knots": knots,
+            "curvatures": curvatures,
+            "slope": ar.zeros(size) if flat else draw("real", size),
+            "level": ar.number(0) if draw.plain else draw("real"),
+        }
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(self.ar, self.data["knots"], self.data["curvatures"], self.data["slope"])
+
+    def belongs(self) -> Truth:
+        ar, knots, curvatures = self.ar, self.data["knots"], self.data["curvatures"]
+        if len(curvatures) != len(knots) + 1 or ("quadratic" in self.flags and len(knots)):
+            return np.zeros(1)
+        low, high = curvature_range(ar, self.data, self.flags)
+        conditions = [ar.holds("le", knots[:-1], knots[1:])]
+        conditions += [
+            ar.holds(r, curvatures, end) for r, end in (("ge", low), ("le", high)) if end is not None
+        ]
+        if "minimizer" in self.data:
+            conditions.append(ar.holds("eq", self.data["slope"]))
+            if both(ar.holds("ge", curvatures)).min() != 1:
+                conditions.append(self.profile.is_never_negative())
+        return both(*conditions)
+
+    def can_witness(self) -> Truth:
+        curvatures = self.data["curvatures"]
+        if "twice_differentiable" not in self.flags:
+            return np.ones(1)
+        return both(self.ar.holds("eq", curvatures[1:], curvatures[:-1]))
+
+    def _axes(self, x: Array) -> Array:
+        return reflect(self.ar, self.data["mirrors"], x - self.data.get("minimizer", 0))
+
+    def _back(self, u: Array) -> Array:
+        return reflect(self.ar, self.data["mirrors"], u, back=True)
+
+    def _along(self, u: Array, parameter: Array) -> Array:
+        point = self._back(u) + self.data.get("minimizer", 0)
+        return self.ar.where(self.ar.holds("ge", parameter), point, self.ar.missing(True))
+
+    def value(self, x: Array) -> Array:
+        return self.data["level"] + self.ar.total(self.profile.value(self._axes(x)))
+
+    def grad(self, x: Array) -> Array:
+        return self._back(self.profile.derivative(self._axes(x)))
+
+    def hessian(self, x: Array) -> Array:
+        ar, curvature = self.ar, self.profile.curvature(self._axes(x))
+        return rows_of(
+            ar, lambda axis: self._back(curvature * reflect(ar, self.data["mirrors"], axis)), len(x)
+        )
+
+    def flow(self, start: Array, time: Array) -> Array:
+        return self._along(self.profile.flow(self._axes(start), time), time)
+
+    def ridge(self, start: Array, nu: Array) -> Array:
+        return self._along(self.profile.proximal(self._axes(start), nu), nu)
+
+    def ridge_velocity(self, start: Array, nu: Array) -> Array:
+        u = self.profile.proximal(self._axes(start), nu)
+        velocity = self._back(self.ar.div(-self.profile.derivative(u), 1 + nu * self.profile.curvature(u)))
+        return self.ar.where(self.ar.holds("ge", nu), velocity, self.ar.missing(True))
+
+    def describe(self, name: str) -> list[str]:
+        size, data = len(self.data["slope"]), self.data
+        point = f"x − {spelt(data['minimizer'])}" if any(data.get("minimizer", np.zeros(1)).flat) else "x"
+        if any(data["mirrors"].flat):
+            point = f"Q({point})"
+        level = f"{data['level'][0]} + " if data["level"][0] else ""
+        if size == 1:
+            lines = [f"{name}(x) = {level}h(u) in one dimension, with u = {point}"]
+        else:
+            lines = [f"{name}(x) = {level}h_1(u_1) + … + h_{size}(u_{size}), with u = {point}"]
+        if any(data["mirrors"].flat):
+            columns = rows_of(self.ar, self._back, size)
+            lines.append(f"Q = {spelt(columns)}, an orthogonal matrix given by its rows")
+        for axis in range(size):
+            lines.append(f"h{f'_{axis + 1}' * (size > 1)}(u) = " + "; ".join(self._formulas(axis)))
+        return lines
+
+    def _formulas(self, axis: int) -> Iterator[str]:
+        profile = self.profile
+        for (low, high, curvature), origin in zip(profile.pieces(), profile._origins, strict=True):
+            at = origin + 0 * curvature
+            a, g, h, p = (x[axis, 0] for x in (curvature, profile.derivative(at), profile.value(at), at))
+            terms = [(a / 2, "·u²"), (g - a * p, "·u"), (h - g * p + a * p * p / 2, "")]
+            formula = " + ".join(f"{c}{power}" for c, power in terms if c).replace("+ -", "− ") or "0"
+            ends = [
+                "" if low is None else f"{low[axis, 0]} ≤ ",
+                "" if high is None else f" ≤ {high[axis, 0]}",
+            ]
+            yield f"{formula} for {ends[0]}u{ends[1]}" if any(ends) else formula

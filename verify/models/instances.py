@@ -1,0 +1,144 @@
+"""Instances: a value for each variable of a statement, and their exact form in JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ..arithmetic.base import Arithmetic, Array, Truth, both
+from ..arithmetic.evaluator import Evaluator
+from ..arithmetic.exact import Exact
+from ..language.operations import KINDS
+from ..language.statement import Statement, Variable
+from ..language.terms import ClaimError, rational, read_rational
+from .arrays import array_belongs
+from .base import Data, Member, spelt
+from .functions import PiecewiseQuadratic
+from .operators import LinearOperator
+from .separable import SeparableData
+
+MODELS: dict[str, type[Member]] = {
+    "function": PiecewiseQuadratic,
+    "separable": SeparableData,
+    "operator": LinearOperator,
+}
+# An array for a number, vector or matrix, and named arrays for a member of a model.
+Instances = dict[str, Any]
+
+
+def chosen(statement: Statement) -> dict[str, Variable]:
+    """The variables that an instance fixes: all but the random ones."""
+    return {name: v for name, v in statement.variables.items() if not KINDS[v.kind].random}
+
+
+def each_array(instances: Instances, change: Callable[[Array], Any]) -> Instances:
+    return {
+        name: each_array(value, change) if isinstance(value, dict) else change(value)
+        for name, value in instances.items()
+    }
+
+
+def batch_size(instances: Instances) -> int:
+    return max((batch_size(v) if isinstance(v, dict) else v.shape[-1] for v in instances.values()), default=1)
+
+
+def columns(instances: Instances, picked: Any) -> Instances:
+    return each_array(instances, lambda array: array if array.shape[-1] == 1 else array[..., picked])
+
+
+def parameters_of(scope: Evaluator, variable: Variable) -> Data:
+    return {key: scope(term) for key, term in variable.parameters.items()}
+
+
+def assign(scope: Evaluator, name: str, value: Any) -> None:
+    variable = scope.statement.variables[name]
+    if variable.kind in MODELS:
+        value = MODELS[variable.kind](scope.ar, {**value, **parameters_of(scope, variable)}, variable.flags)
+    scope.values[name] = value
+
+
+def bind(statement: Statement, ar: Arithmetic, instances: Instances) -> Evaluator:
+    """An evaluator at exact instances. Call it, and use it, inside `ar.active()`."""
+    scope, converted = Evaluator(statement, ar, {}), each_array(instances, ar.array)
+    for name in chosen(statement):
+        assign(scope, name, converted[name])
+    return scope
+
+
+def in_range(scope: Evaluator) -> Truth:
+    """Whether every variable has a value of its kind."""
+    ar, conditions = scope.ar, []
+    for name, variable in chosen(scope.statement).items():
+        value = scope.values[name]
+        if variable.kind in ("integer", "dimension"):
+            conditions.append(ar.holds("eq", value, ar.apply("floor", value)))
+        if variable.kind == "dimension":
+            conditions.append(ar.holds("ge", value, scope.statement.size_range(name)[0]))
+        elif variable.kind == "array":
+            conditions.append(array_belongs(ar, value, parameters_of(scope, variable), variable.flags))
+        elif variable.kind in MODELS:
+            conditions.append(value.belongs())
+    return both(*conditions)
+
+
+def to_json(instance: Instances) -> dict[str, Any]:
+    return each_array(instance, lambda array: np.vectorize(str, otypes=[object])(array[..., 0]).tolist())
+
+
+def from_json(statement: Statement, values: Mapping[str, Any]) -> Instances:
+    """One exact instance. Each array must have the shape that the statement gives it."""
+    variables = chosen(statement)
+    if set(values) != set(variables):
+        raise ClaimError(f"an instance must give exactly these variables: {', '.join(variables)}")
+    instance: Instances = {}
+    for name, variable in variables.items():
+        sizes = [rational(size) or instance[size.name][0] for size in variable.shape]
+        if any(size.denominator != 1 or size < 1 for size in sizes):
+            raise ClaimError(f"a dimension of {name} is not a positive integer")
+        shape = [int(size.numerator) for size in sizes]
+        if variable.kind not in MODELS:
+            instance[name] = _array(name, values[name], shape)
+            continue
+        layout = MODELS[variable.kind].layout
+        if not isinstance(values[name], Mapping) or set(values[name]) != set(layout):
+            raise ClaimError(f"{name} must give exactly: {', '.join(layout)}")
+        instance[name] = {
+            key: _array(name, entry, [shape[int(a)] if a.isdigit() else len(entry) for a in layout[key]])
+            for key, entry in values[name].items()
+        }
+    return instance
+
+
+def _array(name: str, entry: Any, shape: list[int]) -> Array:
+    given = np.array(entry, dtype=object)
+    if list(given.shape) != shape and (given.size or 0 not in shape):
+        raise ClaimError(f"{name} should have shape {shape}, not {list(given.shape)}")
+    array = np.empty(given.size, dtype=object)
+    array[:] = [_rational(name, value) for value in given.flat]
+    return array.reshape(*shape, 1)
+
+
+def _rational(name: str, value: Any) -> fmpq:
+    try:
+        exact = (
+            read_rational(value) if isinstance(value, str) else Fraction(value.numerator, value.denominator)
+        )
+    except (ValueError, AttributeError, ZeroDivisionError):
+        raise ClaimError(f"{value!r} in {name} is not an integer or p/q") from None
+    return fmpq(exact.numerator, exact.denominator)
+
+
+def describe(statement: Statement, instance: Instances) -> list[str]:
+    """One exact instance, written out for a reader."""
+    ar = Exact()
+    with ar.active():
+        values = bind(statement, ar, instance).values
+        plain = [
+            f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)
+        ]
+        members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
+    return [", ".join(plain)] * bool(plain) + [line for lines in members for line in lines]

@@ -1,0 +1,2 @@
+def attempt(task, budget):
+    return {}

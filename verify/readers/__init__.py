@@ -1,0 +1,1 @@
+"""LaTeX, TOML and Python files become claims."""

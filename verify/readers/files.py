@@ -1,0 +1,189 @@
+"""Find claim files, and load them into one library."""
+
+from __future__ import annotations
+
+import fnmatch
+import hashlib
+import importlib
+import importlib.machinery
+import importlib.util
+import re
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from ..language.claim import Claim
+from ..language.exhibits import Figure, Remark
+from ..language.terms import ClaimError
+from .recognise import is_claim_file
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_SKIPPED = re.compile(r"\..*|__pycache__|node_modules|site-packages|build|dist")
+
+
+class UnusableInput(Exception):
+    """Nothing can be checked: the command ends with status 2."""
+
+
+@dataclass
+class Library:
+    claims: list[Claim] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # files that could not be read at all
+
+    def only(self, patterns: Iterable[str]) -> Library:
+        def matches(name: str) -> list[str]:
+            return [pattern for pattern in patterns if name == pattern or fnmatch.fnmatchcase(name, pattern)]
+
+        if not (patterns := list(patterns)):
+            return self
+        used = {pattern for item in (*self.claims, *self.figures) for pattern in matches(item.id)}  # type: ignore[attr-defined]
+        if unused := [pattern for pattern in patterns if pattern not in used]:
+            raise UnusableInput(
+                "\n".join([*self.problems, f"no id matches {unused[0]!r}; `boundcheck list` shows them"])
+            )
+        claims, figures = (
+            [c for c in self.claims if matches(c.id)],
+            [f for f in self.figures if matches(f.id)],
+        )
+        return Library(claims, figures, [], self.problems)
+
+
+def bundled() -> Path:
+    """The catalogue: beside the package in a checkout, and inside it once installed."""
+    inside = _PACKAGE / "bundled"
+    return inside if inside.is_dir() else _PACKAGE.parent / "theorems"
+
+
+def load(paths: Iterable[str | Path] = ()) -> Library:
+    """The claims, figures and remarks in these files and folders, or in the catalogue if there are none."""
+    library, places = Library(), dict[str, Path]()
+    seen: list[object] = []
+    for root, file in dict(
+        (file, (root, file)) for root, file in _files([*map(Path, paths)] or [bundled()])
+    ).values():
+        try:
+            items = read_file(file, root)
+        except ClaimError as error:
+            library.problems.append(str(error))
+            continue
+        for item in items:
+            if any(item is other for other in seen):
+                continue
+            seen += [item] if file.suffix == ".py" else []
+            if isinstance(item, Claim):
+                if item.id in places:
+                    item = Claim(
+                        item.id,
+                        shows=ClaimError(f"{file}: the id {item.id!r} is already used in {places[item.id]}"),
+                    )
+                places.setdefault(item.id, file)
+                library.claims.append(item)
+            elif isinstance(item, Figure):
+                library.figures.append(item)
+            else:
+                library.remarks.append(item)
+    return library
+
+
+def _files(paths: list[Path]) -> Iterator[tuple[Path, Path]]:
+    for path in paths:
+        if path.is_dir():
+            yield from ((path, file) for file in _walk(path))
+        elif not path.is_file():
+            raise UnusableInput(f"{path}: no such file or folder")
+        elif path.suffix.lower() not in (".py", ".toml"):
+            raise UnusableInput(f"{path}: a claim file ends in .toml or .py")
+        else:
+            yield path.parent, path
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(
+        folder.iterdir(),
+        key=lambda path: [int(p) if p.isdigit() else p for p in re.split(r"(\d+)", path.name)],
+    ):
+        if path.is_dir():
+            if not (_SKIPPED.fullmatch(path.name) or path.is_symlink() or (path / "pyvenv.cfg").exists()):
+                yield from _walk(path)
+        elif is_claim_file(path):
+            yield path
+
+
+def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Remark]:
+    if file.suffix.lower() == ".toml":
+        from .toml import read_toml
+
+        return list(read_toml(file))
+    try:
+        module = _import(file.resolve(), (root or file.parent).resolve())
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == file.resolve()]
+        line = f":{frames[-1].lineno}" if frames else ""
+        advice = (
+            " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
+        )
+        raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{advice}") from None
+    return items_of(module)
+
+
+def items_of(module: ModuleType) -> list[Claim | Figure | Remark]:
+    """What a module defines at its top level, alone or in a list, tuple or dictionary."""
+    found: dict[int, Claim | Figure | Remark] = {}
+    for value in vars(module).values():
+        members = (
+            value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
+        )
+        found |= {id(item): item for item in members if isinstance(item, Claim | Figure | Remark)}
+    return list(found.values())
+
+
+def _import(file: Path, root: Path) -> ModuleType:
+    """As part of a package with a name of its own, so that relative imports work and nothing is shadowed."""
+    while (
+        (root / "__init__.py").exists() and (root.parent / "__init__.py").exists() and root.parent != _PACKAGE
+    ):
+        root = root.parent
+    root = next((folder for folder in root.parents if folder.name == "theorems"), root)
+    package = "_claims_" + hashlib.sha256(bytes(root)).hexdigest()[:12]
+    if package not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(root)]
+        sys.modules[package] = importlib.util.module_from_spec(spec)
+    name = ".".join(
+        [package, *(part.replace(".", "_") for part in file.relative_to(root).with_suffix("").parts)]
+    )
+    if name not in sys.modules:
+        loader = importlib.machinery.SourceFileLoader(name, str(file))
+        module = importlib.util.module_from_spec(
+            importlib.machinery.ModuleSpec(name, loader, origin=str(file))
+        )
+        module.__file__, sys.modules[name] = str(file), module
+        importlib.invalidate_caches()
+        try:
+            loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+@cache
+def catalogue() -> dict[str, Claim]:
+    """The bundled claims, by id."""
+    library = load()
+    if library.problems:
+        raise ClaimError("\n".join(library.problems))
+    return {claim.id: claim for claim in library.claims}
+
+
+def get_claim(id: str) -> Claim:
+    """A claim of the bundled catalogue. Its `expression` is the conclusion in sympy."""
+    if id not in catalogue():
+        raise KeyError(f"the catalogue has no claim {id!r}; `boundcheck list` shows the ids")
+    return catalogue()[id]

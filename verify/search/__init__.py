@@ -1,0 +1,1 @@
+"""Untrusted: propose instances at which a statement may fail."""

@@ -1,0 +1,124 @@
+"""The books of one search: the work spent, and what the kernel said of each instance shown to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from ..arithmetic.base import Array, OutOfWork
+from ..arithmetic.exact import Exact
+from ..kernel.witness import QUICK, Judge, Judgement
+from ..language.statement import Statement
+from ..models.instances import Instances, batch_size, columns
+from ..models.space import Space
+
+
+@dataclass
+class Finding:
+    instance: Instances
+    judgement: Judgement
+    space: Space | None = None
+    knobs: Array = None
+    pinned: bool = False
+
+
+class Refuted(Exception):
+    """Ends a search at its first certified violation."""
+
+
+def arrays_of(instances: Instances) -> list[Array]:
+    return [
+        a for value in instances.values() for a in (value.values() if isinstance(value, dict) else [value])
+    ]
+
+
+class Ledger:
+    def __init__(self, statement: Statement, allowance: float) -> None:
+        self.statement, self.allowance = statement, allowance
+        self.judge = Judge(statement)
+        self.other_work = 0.0
+        self.counts: Counter[str] = Counter()
+        self.against: dict[str, Finding] = {}
+        self.tightest: Finding | None = None
+        self.ranges: dict[str, tuple[fmpq, fmpq]] = {}
+        self.exhaustive = False  # whether every instance that there is has been decided
+        self._ratio = 0.0
+        self._seen: dict[int, str] = {}
+
+    @property
+    def work(self) -> float:
+        return self.judge.work + self.other_work
+
+    @property
+    def decided(self) -> int:
+        return self.counts["holds"] + self.counts["tie"]
+
+    def build(self, space: Space, knobs: Array) -> tuple[Instances, list[int]]:
+        """Exact instances, and the columns of `knobs` that gave them."""
+        ar = Exact()
+        ar.limit = self.allowance
+        try:
+            with ar.active():
+                _, instances = space.build(ar, knobs)
+        except OutOfWork:
+            return {}, []
+        finally:
+            self.other_work += ar.work + knobs.size
+        exact = np.ones(knobs.shape[1], dtype=bool)
+        for array in arrays_of(instances):
+            rational = np.frompyfunc(lambda x: type(x) is fmpq, 1, 1)(array).astype(bool)
+            exact &= rational.reshape(-1, array.shape[-1]).all(axis=0)
+        kept = [int(n) for n in np.flatnonzero(exact)]
+        return columns(instances, kept), kept
+
+    def assess(
+        self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1
+    ) -> dict[int, Finding]:
+        """The kernel's word on each column, off the books."""
+        instances, kept = self.build(space, knobs)
+        if not kept:
+            return {}
+        judgements = self.judge(instances, precisions, share * self.allowance)
+        return {
+            column: Finding(
+                columns(instances, [n]), judgements[min(n, len(judgements) - 1)], space, knobs[:, column]
+            )
+            for n, column in enumerate(kept[: batch_size(instances)])
+        }
+
+    def submit(
+        self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1
+    ) -> dict[int, Finding]:
+        findings = self.assess(space, knobs, precisions, share)
+        for finding in findings.values():
+            self.record(finding)
+        return findings
+
+    def record(self, finding: Finding) -> None:
+        judgement = finding.judgement
+        status = judgement.status
+        if status in ("violated", "suspect", "undefined"):
+            self.against.setdefault(status, finding)
+            if status == "violated" or (status == "suspect" and self.statement.is_numerical):
+                raise Refuted
+            return
+        if status == "tie" and judgement.link is not None and judgement.link.op in ("lt", "gt", "ne"):
+            status = "strict tie"
+        key = hash(tuple((x.p, x.q) for array in arrays_of(finding.instance) for x in array.flat))
+        if status == "outside" or self._seen.get(key) in ("holds", status):
+            return
+        self.counts[self._seen.get(key, "")] -= 1
+        self.counts[status] += 1
+        self._seen[key] = status
+        if status == "unknown":
+            return
+        for name, value in finding.instance.items():
+            if not isinstance(value, dict) and value.ndim == 1:
+                low, high = self.ranges.get(name, (value[0], value[0]))
+                self.ranges[name] = (min(low, value[0]), max(high, value[0]))
+        ratio = judgement.ratio
+        if self.tightest is None or (ratio or 0) > self._ratio + 1e-12:
+            self.tightest, self._ratio = finding, ratio or 0
