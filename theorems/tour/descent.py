@@ -1,0 +1,180 @@
+"""Gradient descent on least squares as a regularizer, and the incremental step."""
+
+from __future__ import annotations
+
+from sympy import E, Rational, Sum, sqrt
+
+from verify import (
+    Claim,
+    Function,
+    Part,
+    Remark,
+    Sequence,
+    Vector,
+    define,
+    dot,
+    entry,
+    integers,
+    largest,
+    norm,
+    reals,
+    total,
+    zeros,
+)
+
+from .problem import (
+    Expr,
+    SourceCondition,
+    X,
+    bounded_noise,
+    d,
+    delta,
+    eta,
+    k,
+    n,
+    r,
+    short_step,
+    solution,
+    t,
+    truth,
+    w,
+    y,
+    yhat,
+)
+from .source import talk
+
+ORIGIN = zeros(d)
+
+
+def gradient_descent(name: str, data: Expr, start: Expr = ORIGIN) -> Sequence:
+    """The step η is twice the slides' γ, because their loss has no factor ½."""
+    theta = Sequence(name)
+    theta.define(k + 1, theta[k] - eta * X.adjoint(X @ theta[k] - data), {0: start})
+    return theta
+
+
+clean_run, noisy_run = gradient_descent("theta", y), gradient_descent("thetahat", yhat)
+instability = norm(noisy_run[t] - clean_run[t])
+
+gd_stability = Claim(
+    "tour/gd-stability",
+    source=talk("Gradient descent"),
+    origin="ours",
+    corrects="tour/gd-stability-literal",
+    note="The slide's order tδ holds with the constant η‖X‖, where η is twice the slide's step γ. "
+    "The sharper bound grows only like √t.",
+    given=[*short_step, bounded_noise, t >= 0],
+    parts={
+        "sharp": Part(instability <= delta * sqrt(eta * t)),
+        "the slide's order": Part(instability <= eta * X.norm * t * delta),
+    },
+)
+
+gd_stability_literal = Claim(
+    "tour/gd-stability-literal",
+    source=talk("Gradient descent"),
+    origin="literal",
+    expect="refuted",
+    note="The slide leaves the scale of the step unsaid: the constant is 1 when η‖X‖ ≤ 1.",
+    given=[*short_step, bounded_noise, t >= 0],
+    shows=instability <= t * delta,
+)
+
+smooth = SourceCondition(r)
+
+gd_approximation = Claim(
+    "tour/gd-approximation",
+    source=talk("Gradient descent"),
+    origin="ours",
+    corrects="tour/gd-approximation-literal",
+    note="Under a source condition of order r. The slide's order 1/t is the case r = 1. Unlike Tikhonov's "
+    "method, gradient descent gains from every further order.",
+    given=[*short_step, r > 0, t >= 1],
+    shows=norm(gradient_descent("theta", smooth.y)[t] - smooth.solution)
+    <= (r / (E * eta * t)) ** r * norm(w),
+)
+
+gd_approximation_literal = Claim(
+    "tour/gd-approximation-literal",
+    source=talk("Gradient descent"),
+    origin="literal",
+    expect="refuted",
+    note="The slide leaves a source condition unsaid: the order 1/t needs θ† = XᵀXw, and then ‖w‖/(eη) "
+    "stands in place of ‖θ*‖.",
+    given=[*short_step, t >= 1],
+    shows=norm(clean_run[t] - solution) <= norm(truth) / t,
+)
+
+limit = define("thetahat_dagger", X.pinv(yhat))
+contraction = 1 - eta * X.least**2
+
+gd_minimum_norm = Claim(
+    "tour/gd-minimum-norm",
+    source=talk("Back to the caveats"),
+    origin="ours",
+    note="The bias towards small norms: from 0, the iterates grow in norm and converge to the shortest "
+    "least-squares fit.",
+    given=[*short_step, t >= 0],
+    parts={
+        "convergence": Part(norm(noisy_run[t] - limit) <= contraction**t * norm(limit)),
+        "growth": Part([norm(noisy_run[t]) <= norm(noisy_run[t + 1]), norm(noisy_run[t + 1]) <= norm(limit)]),
+    },
+)
+
+half_smooth = SourceCondition(Rational(1, 2))
+
+gd_early_stopping = Claim(
+    "tour/gd-early-stopping",
+    source=talk("Back to the caveats"),
+    origin="ours",
+    note="Under a source condition of order ½. Stopping after order 1/δ steps leaves an error of order √δ, "
+    "as the best λ does.",
+    given=[*short_step, bounded_noise, t >= 1],
+    shows=norm(gradient_descent("thetahat", half_smooth.yhat)[t] - half_smooth.solution)
+    <= delta * sqrt(eta * t) + norm(w) / sqrt(2 * E * eta * t),
+)
+
+constraint_misprint = Remark(
+    talk("Gradient descent"),
+    "A misprint that no inequality can test. On the slides for gradient descent, with fixed and with random "
+    "data, the constraint that defines θ† has θ_t where the variable θ belongs. As printed it does not "
+    "involve θ, so the shortest θ is 0 or there is none. The slide on explicit regularization has it right, "
+    "and the claims here follow that one.",
+)
+
+gamma, L = reals("gamma L")
+F, point = Function("F", d, convex=True, smooth=L), Vector("theta", d)
+safe_step = [L > 0, gamma > 0, gamma <= 1 / L]
+
+incremental_step = Claim(
+    "tour/incremental-step",
+    source=talk("Recap"),
+    origin="printed",
+    expect="refuted",
+    note="A misprinted sign: the slide adds the gradient, so the step climbs. The later slides subtract it.",
+    given=safe_step,
+    shows=F(point + gamma * F.grad(point)) <= F(point),
+)
+
+i = integers("i")
+row = entry(X.matrix, i)
+longest_row = define("B", largest(total(X.matrix**2)))
+in_row_space = define("theta", X.adjoint(Vector("v", n)))
+stepped = in_row_space - eta * row * (dot(row, in_row_space) - entry(y, i))
+
+incremental_step_corrected = Claim(
+    "tour/incremental-step-corrected",
+    source=talk("Recap"),
+    origin="ours",
+    corrects="tour/incremental-step",
+    note="With the minus sign the step descends. On clean least squares, a step on a row drawn uniformly "
+    "also shrinks the mean squared distance to θ†.",
+    parts={
+        "descent": Part(F(point - gamma * F.grad(point)) <= F(point), given=safe_step),
+        "least squares": Part(
+            Sum(norm(stepped - solution) ** 2, (i, 1, n)) / n
+            <= (1 - eta * (2 - eta * longest_row) * X.least**2 / n) * norm(in_row_space - solution) ** 2,
+            given=[eta > 0, eta * longest_row < 2],
+        ),
+    },
+)
