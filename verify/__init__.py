@@ -17,8 +17,13 @@ if TYPE_CHECKING:
     from .language.exhibits import Remark as Remark
     from .language.exhibits import Source as Source
     from .language.notation import *  # noqa: F403
+    from .language.outline import cite as cite
+    from .language.outline import compare as compare
+    from .language.outline import have as have
+    from .language.outline import termwise as termwise
     from .readers.files import catalogue as catalogue
     from .readers.files import get_claim as get_claim
+    from .readers.table import latex_claim as latex_claim
     from .runner import check as check
 
 _HOMES = {
@@ -26,10 +31,12 @@ _HOMES = {
     "language.claim": "Claim Link Part",
     "language.exhibits": "Figure Remark Source",
     "language.notation": "Dimension Function Matrix Normal Operator Regression Separable Sequence Vector "
-    "chi2_tail clip define diag dot entry expectation expm f_tail integers largest matmul maximum minimum norm "
+    "chi2_tail clip define diag dot entry expectation expm f_tail integers integral largest matmul maximum minimum norm "
     "norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold solve stack "
     "total transpose zeros",
     "readers.files": "catalogue get_claim",
+    "language.outline": "cite compare have termwise",
+    "readers.table": "latex_claim",
     "runner": "check",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

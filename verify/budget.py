@@ -32,6 +32,10 @@ class Budget:
         costly = statement.sequences or statement.is_numerical
         return self.scale * (2e6 if costly else 0.8e6 if statement.is_scalar else 1.1e6)
 
+    def proof_allowance(self, outlined: bool) -> float:
+        """The work for one proof, or for one goal of an outline."""
+        return 4e6 * (max(1.0, self.scale) if outlined else self.scale)
+
     def examples(self, statement: Statement) -> int:
         """How many instances to ask Hypothesis for. It takes longer to import than a scalar search to run."""
         return 0 if statement.is_scalar and self.scale <= 1 else int(8 + 17 * self.scale)

@@ -48,7 +48,7 @@ def check_task(task: Task, budget: Budget) -> Record:
 
 
 def _by_instances(task: Task, budget: Budget) -> Record:
-    from .prove import attempt
+    from .prove.attempt import attempt  # z3 loads only when there is something to prove
 
     statement = task.statement
     hunt = Hunt(statement, budget.allowance(statement), budget.seed)

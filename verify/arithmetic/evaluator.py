@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..language.operations import ELEMENTWISE, NUMERICAL
 from ..language.statement import Statement
-from ..language.terms import CONNECTIVES, Term
+from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, Term
 from . import numerical
 from .base import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .floats import Floats
@@ -72,6 +72,7 @@ class Evaluator:
 
     def _compute(self, term: Term) -> Array:
         ar, operation = self.ar, term.op
+        ar.work += 2
         if operation in ELEMENTWISE:
             args = [self(arg) for arg in term.args]
             if operation in _OPERATORS:
@@ -135,6 +136,8 @@ class Evaluator:
                 return ar.matmul(x, args[1])
             case "transpose":
                 return x.swapaxes(0, 1)
+            case "along":  # an integrand, carried as one more coordinate of a field
+                return np.stack(np.broadcast_arrays(*x, args[1]))
             case "outer":
                 return x[:, None] * args[1][None]
             case "diag":
@@ -182,20 +185,18 @@ class Evaluator:
         ar = self.ar
         ar.estimated = True
         if isinstance(ar, Floats):
-            # Blurring inside a solver would only slow it. The rough columns get a looser tolerance instead.
-            return self._solve(term, Floats(), ar.tolerance, lambda x: x)
-        batch = max([1, *(x.shape[-1] for x in self.values.values() if isinstance(x, np.ndarray))])
-        batch = max([batch, *(x.batch for x in self.values.values() if not isinstance(x, np.ndarray))])
-        tolerance = np.repeat([1.0, 30.0], batch) * (1e-8 if getattr(ar, "precision", 0) <= 128 else 1e-11)
+            # Blurring inside a solver would only slow the search. Rough columns get a looser tolerance.
+            return ar.blur(self._solve(term, Floats(), ar.tolerance, lambda x: x))
+        batch = max(x.shape[-1] if isinstance(x, np.ndarray) else x.batch for x in (ar.number(0), *self.values.values()))
+        floats = Floats(np.arange(2 * batch) >= batch, 1e-8 if getattr(ar, "precision", 0) <= 128 else 1e-11)
 
         def twice(x: Array) -> Array:
             return np.tile(ar.floats(x), 2 if x.shape[-1] == batch else 1)
 
-        value = self._solve(term, Floats(), tolerance, twice)
+        value = self._solve(term, floats, floats.tolerance, twice)
         fine, rough = np.split(np.broadcast_to(value, (*value.shape[:-1], 2 * batch)), 2, axis=-1)
-        size = np.abs(fine).reshape(-1, batch).max(axis=0)
-        with np.errstate(all="ignore"):
-            return ar.near(fine, 30 * np.abs(fine - rough) + 100 * tolerance[:batch] * size)
+        size, spread = (np.abs(x).reshape(-1, batch).max(axis=0) for x in (fine, fine - rough))
+        return ar.near(fine, 30 * spread + 100 * floats.tolerance[0] * size + 1e-290)
 
     def _solve(self, term: Term, floats: Floats, tolerance: Any, convert: Callable[[Array], Array]) -> Array:
         floats.tolerance, floats.limit = tolerance, self.ar.limit - self.ar.work
@@ -204,10 +205,23 @@ class Evaluator:
             for name, value in self.values.items()
         }
         scope = Evaluator(self.statement, floats, values)
-        solver: Any = {"ode": numerical.integrate, "root": numerical.find_root}.get(term.op)
-        with floats.active():
-            result = (solver or numerical.differentiate)(
-                floats, lambda x: scope.within(term.name, x)(term.args[-1]), *map(scope, term.args[:-1])
-            )
-        self.ar.work += floats.work
-        return result
+        # What does not move along the path keeps the accuracy of this arithmetic.
+        for fixed in (*term.args[:-1], *self._fixed(term.args[-1], {term.name})):
+            scope._known[fixed] = convert(self(fixed))
+        try:
+            with floats.active():
+                return numerical.SOLVERS[term.op](
+                    floats, lambda x: scope.within(term.name, x)(term.args[-1]), *map(scope, term.args[:-1])
+                )
+        finally:
+            self.ar.work += floats.work
+
+    def _fixed(self, term: Term, moving: set[str]) -> Iterator[Term]:
+        """The largest parts of a term that depend on none of these names."""
+        if term.op not in (*RELATIONS, *CONNECTIVES) and not self.statement.depends(term) & moving:
+            yield term
+        elif term.op == "sym" and term.name in self.statement.definitions:
+            yield from self._fixed(self.statement.definitions[term.name], moving)
+        else:
+            for arg in term.args[term.op == "call" :]:
+                yield from self._fixed(arg, moving | {term.name} if term.op in BINDERS else moving)

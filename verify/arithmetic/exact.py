@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 from flint import ctx, fmpq
 
 from . import balls
@@ -18,8 +19,10 @@ class Exact(Boxed):
     def __init__(self, precision: int = 128) -> None:
         super().__init__(precision)
 
-    def active(self) -> AbstractContextManager:
-        return ctx.workprec(self.precision)
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        with ctx.workprec(self.precision), np.errstate(all="ignore"):
+            yield
 
     def array(self, rationals: Array) -> Array:
         return rationals

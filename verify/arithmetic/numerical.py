@@ -105,3 +105,17 @@ def differentiate(ar: Floats, value: Field, at: Array) -> Array:
     step = ar.tolerance**0.25 / 30 * np.where(at == 0, 1.0, np.abs(at))
     near, far = (value(at + h) - value(at - h) for h in (step, 2 * step))
     return (8 * near - far) / (12 * step)
+
+
+def integrate_along(ar: Floats, field: Field, start: Array, time: Array) -> Array:
+    """The last coordinate of `field` is an integrand, to be integrated along the path of the others."""
+    extended = np.concatenate([start, 0 * start[:1]])
+    return integrate(ar, lambda x: field(x[:-1]), extended, time)[-1]
+
+
+SOLVERS: dict[str, Callable[..., Array]] = {
+    "ode": integrate,
+    "integral": integrate_along,
+    "root": find_root,
+    "slope": differentiate,
+}

@@ -90,6 +90,8 @@ class Abstraction:
             scale, parts = ONE / self(term.args[1]), vectors
         if parts is None:
             vector = self._tidy(term)
+            if vector.op == "call" and vector.name in ("flow", "ridge") and vector.args[2:] == (ZERO,):
+                return self._combination(vector.args[1])
             self._order += [vector] * (vector not in self._order)
             return {vector: ONE}
         total: Combination = {}

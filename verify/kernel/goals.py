@@ -145,6 +145,16 @@ class Goal:
                 return TRUE
         raise Rejected(f"proofs do not cover {term.op}")
 
+    def implied(self, term: Term) -> list[Term]:
+        """What follows from the term's being defined. Only conditions that are necessary may be assumed."""
+        if term.op in ("cases", "or") or (term.name and term.args):
+            return []
+        inner = [condition for arg in term.args for condition in self.implied(arg)]
+        literal_power = term.op == "pow" and rational(term.args[1]) is not None
+        if literal_power or term.op in ("div", "log", "sqrt", "log_base", "atanh", "asin", "acos", "acosh"):
+            return inner + [condition for condition in conjuncts(self.condition(term)) if condition.free]
+        return inner
+
     def domain(self, term: Term) -> list[Goal]:
         """Goals that together show the term to be defined, the innermost first."""
         if term.op == "cases":

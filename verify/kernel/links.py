@@ -19,6 +19,8 @@ RULES = {
     "and that the rate does tend to 0.",
     "lyapunov": "If a flow conserves a function, and on its level set a second function decays at a fixed "
     "exponential rate and bounds the distance to a point, then the flow converges to that point.",
+    "nearest minimiser": "Let f be convex. If f(θ) tends to its least value along a path, and θ is never further "
+    "from θ₀ than any minimiser is, then θ tends to the minimiser nearest θ₀.",
     "tail ratio": "Let ψ be non-increasing, with ψ((1 − ε)u)/ψ(u) → ∞ as u rises to T, for each ε > 0. If "
     "ψ(a) ≤ nψ(b) with a ≤ b along a path on which b rises to T, then a/b → 1.",
 }

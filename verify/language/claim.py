@@ -27,7 +27,7 @@ class Step:
     relation: Any = None
     name: str = ""
     values: Mapping[str, Any] = field(default_factory=dict)
-    using: tuple[Step, ...] | None = None
+    using: tuple[Any, ...] = ()  # earlier steps; for the engine, their positions
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def _outline(steps: list[Step], lower: Lowering, statement: Statement) -> tuple[
 
     def position(step: Step) -> int:
         if not any(step is other for other in ordered):
-            for used in step.using or ():
+            for used in step.using:
                 position(used)
             ordered.append(step)
         return next(n for n, other in enumerate(ordered) if other is step)
@@ -161,7 +161,7 @@ def _outline(steps: list[Step], lower: Lowering, statement: Statement) -> tuple[
             None if step.relation is None else term(step.relation),
             step.name,
             {key: term(value) for key, value in step.values.items()},
-            None if step.using is None else tuple(map(position, step.using)),  # type: ignore[arg-type]
+            tuple(map(position, step.using)),
         )
         for step in ordered
     )

@@ -45,6 +45,8 @@ _TEMPLATES = {
     "chi2_tail": r"\mathbb{P}(\chi^2_{#0} > #1)",
     "f_tail": r"\mathbb{P}(F_{#0, #1} > #2)",
     "ode": r"\operatorname{ode}(\dot{#b} = #2;\ #0,\ #1)",
+    "integral": r"\int_0^{#1} #2 \ \text{from}\ #b = #0",
+    "along": r"(#1)\, d\tau \ \text{with velocity}\ #0",
     "root": r"\operatorname{root}_{#b}(#1)",
     "slope": r"\frac{d}{d #b}(#1)_{#b = #0}",
     "expectation": r"\mathbb{E}_{#b \sim \operatorname{freq}(#0, #1)}(#2)",

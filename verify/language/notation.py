@@ -243,6 +243,11 @@ def ode(state: Expr, field: Expr, start: Expr, time: Expr) -> Expr:
     return Operation("ode", "", state, start, time, field)
 
 
+def integral(state: Expr, field: Expr, start: Expr, time: Expr, integrand: Expr) -> Expr:
+    """The integral from 0 to `time` of a number that depends on `state`, along the path of `ode`. Numerical."""
+    return Operation("integral", "", state, start, time, Operation("along", "", field, integrand))
+
+
 def root(state: Expr, field: Expr, start: Expr) -> Expr:
     """The vector `state` at which `field` vanishes, by Newton's method from `start`. Numerical."""
     return Operation("root", "", state, start, field)

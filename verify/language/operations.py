@@ -17,7 +17,7 @@ ELEMENTWISE = dict.fromkeys(UNARY, 1) | {
 REDUCTIONS = ("norm", "norm1", "total", "largest", "smallest")
 BINDERS_OF_INDICES = ("sum", "product")
 # Paths that are computed with an estimate of their error, not a bound on it.
-NUMERICAL = ("ode", "root", "slope")
+NUMERICAL = ("ode", "integral", "root", "slope")
 
 
 class Method(NamedTuple):

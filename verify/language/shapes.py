@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .operations import BINDERS_OF_INDICES, ELEMENTWISE, KINDS, REDUCTIONS
+from .operations import BINDERS_OF_INDICES, ELEMENTWISE, KINDS, NUMERICAL, REDUCTIONS
 from .statement import Statement
 from .terms import CONNECTIVES, RELATIONS, ClaimError, Term, num, sym
 
@@ -69,14 +69,14 @@ class Shapes:
             self.expect(args[1], (), term)
             self._forbid_capture(term.name, args[2])
             return self._under(term.name, (), args[2])
-        if term.op in ("ode", "root", "slope", "expectation"):
+        if term.op in (*NUMERICAL, "expectation"):
             state = self.of(args[0])
             for arg in args[1:-1]:
                 self.expect(arg, (), term)
             result = self._under(term.name, state, args[-1])
-            if len(state) != (term.op != "slope") or (term.op in ("ode", "root") and result != state):
+            if len(state) != (term.op != "slope") or (term.op in ("ode", "integral", "root") and result != state):
                 raise ShapeError(term, "the bound variable has the wrong shape")
-            return result
+            return () if term.op == "integral" else result
         return self._array(term, [self.of(arg) for arg in args])
 
     def _array(self, term: Term, shapes: list[Shape]) -> Shape:
@@ -93,6 +93,8 @@ class Shapes:
                 return (a, a)
             case "transpose", [(a, b)]:
                 return (b, a)
+            case "along", [(a,), ()]:
+                return (a,)
             case "outer", [(a,), (b,)]:
                 return (a, b)
             case "diag", [(a,)]:

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 CONNECTIVES = ("and", "or")
 # A binder names a variable in `name`, which is bound in its last argument only.
-BINDERS = ("sum", "product", "ode", "root", "slope", "expectation")
+BINDERS = ("sum", "product", "ode", "integral", "root", "slope", "expectation")
 NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 

@@ -89,7 +89,7 @@ class Space:
                     scope(radius) if sense == "eq" else _inside(ar, scope(radius), "le") * draw("fraction")
                 )
                 value = length * draw_direction(draw, shape[0])
-            elif slot.name in self._minimizers and draw.plain:
+            elif slot.name in self._minimizers and draw.plain and not (parameters or variable.flags):
                 value = ar.zeros(*shape)
             else:
                 value = build_array(draw, shape, parameters, variable.flags)
@@ -140,7 +140,11 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
     stepping = any(term.op in ("at", "call", "norm", "dot") for term in statement.subterms())
     horizons = (8, 16, 40, 8, 3, 24, 150, 12) if stepping else (16, 500, 16, 20_000, 3, 2_000_000)
     found = []
-    for variant in range(count):
+    variants = list(range(count))
+    if statement.is_numerical:
+        # Few of these are affordable, so the first ones must differ.
+        variants = sorted(variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16)))
+    for variant in variants:
         reach = (1, 1, 1, 2, 2, 2, 2, 3, 1, 2, 3, 5, 2, 1, 8, 1000)[variant % 16]
         for attempt in range(20):
             sizes = {}

@@ -1,2 +1,1 @@
-def attempt(task, budget):
-    return {}
+"""Untrusted: propose certificates."""

@@ -73,6 +73,9 @@ def load(paths: Iterable[str | Path] = ()) -> Library:
             library.problems.append(str(error))
             continue
         for item in items:
+            if isinstance(item, ClaimError):
+                library.problems.append(str(item))
+                continue
             if any(item is other for other in seen):
                 continue
             seen += [item] if file.suffix == ".py" else []
@@ -115,7 +118,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Remark]:
+def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Remark | ClaimError]:
     if file.suffix.lower() == ".toml":
         from .toml import read_toml
 
@@ -129,7 +132,7 @@ def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Rem
             " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
         )
         raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{advice}") from None
-    return items_of(module)
+    return [*items_of(module)]
 
 
 def items_of(module: ModuleType) -> list[Claim | Figure | Remark]:

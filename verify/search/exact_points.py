@@ -61,6 +61,11 @@ def extremes(space: Space, count: int, random: Random, decades: int) -> Array:
     return as_columns(points, len(space.kinds))
 
 
+def scale(value: fmpq) -> int:
+    """About how many powers of two lie between a value and 1."""
+    return abs(value.p.bit_length() - value.q.bit_length())
+
+
 def excess(judgement: Judgement) -> float:
     """How near to failing, from −1 to 0, to more digits than a float ratio has."""
     if judgement.status != "holds" or judgement.link is None or judgement.link.op == "eq":

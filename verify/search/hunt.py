@@ -90,11 +90,11 @@ class Hunt:
         ledger, until = self.ledger, self._share(0.8)
         each = 0.25 * ledger.allowance / len(self.regions)
         for region in self.regions:
-            if ledger.work > until and sum(len(other.met) > 0 for other in self.regions) > 2:
+            if ledger.work > until and sum(len(other.met) > 0 for other in self.regions) > 3:
                 break
             # The long runs get a larger share, once: some claims first fail after a thousand steps.
             limit = ledger.allowance * (1.5 if region.space.layout.horizon > 1000 else 1)
-            count = 384 if region.space.layout.horizon > 1000 or self.statement.is_numerical else 96
+            count = 384 if region.space.layout.horizon > 1000 else 96
             count = min(count, max(24, 40_000 // max(1, len(region.space.kinds) * 10)))
             region.cost = self._sample(region, count, limit)
             spent, cost = region.cost, region.cost
@@ -192,12 +192,12 @@ class Hunt:
     def _certify(self) -> None:
         """Floats decide nothing, so a verdict of `survived` rests on instances that the kernel has seen."""
         ledger, until = self.ledger, self._share(0.15)
-        regions = sorted((r for r in self.regions if len(r.met)), key=lambda r: r.cost)
         numerical = self.statement.is_numerical
+        regions = sorted((r for r in self.regions if len(r.met)), key=lambda r: 0 if numerical else r.cost)
         for region in regions:
             if ledger.work < until or (numerical and ledger.decided < ENOUGH_INSTANCES):
                 best = np.argsort(-region.scores[0])[: min(2, len(region.met))]
-                picked = np.concatenate([best, region.met[: 120 if numerical else 6]])
+                picked = np.concatenate([best, region.met[: 40 if numerical else 6]])
                 ledger.submit(region.space, exactly(region.values(picked), 4), QUICK, 1 if numerical else 0.1)
         for region in regions:
             for start in range(6, len(region.met), 60):
@@ -230,11 +230,7 @@ class Hunt:
         lines.walk(ledger, bases, self.random, self._share(0.1))
         starts = [f for f in self.promising[:48] if -1e-4 < exact_points.excess(f.judgement) < 0]
         # An isolated maximum has moderate knobs; an instance that is tight in a limit has extreme ones.
-        starts.sort(
-            key=lambda f: max(
-                (abs(np.log(abs(float(x)))) for x in f.knobs if 1e-300 < abs(x) < 1e300), default=0
-            )
-        )
+        starts.sort(key=lambda f: max(map(exact_points.scale, f.knobs)))
         until = self._share(0.14)
         for start in starts[:8]:
             exact_points.snap(ledger, start)

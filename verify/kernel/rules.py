@@ -1,0 +1,259 @@
+"""The rules of proof. Each takes a goal to the goals that together imply it, or raises `Rejected`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from ..language.terms import (
+    RELATIONS, ZERO, Term, add, conjuncts, fresh, mul, negation, num, op, rational, read_rational, sym, upward,
+)  # fmt: skip
+from . import smt
+from .algebra import Rejected
+from .calculus import continuity, derivative
+from .goals import Goal
+from .intervals import Box, Enclosures, Interval, less
+from .signs import Signs, algebra_for
+
+RULES: dict[str, Callable[..., list[Goal]]] = {}
+Z3_LIMIT = 20_000_000
+
+
+def rule(function: Callable[..., list[Goal]]) -> Callable[..., list[Goal]]:
+    RULES[function.__name__] = function
+    return function
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Rejected(otherwise)
+
+
+def _total(goal: Goal, *relations: Term) -> list[Goal]:
+    return [part for relation in relations for part in goal.showing(relation).total()]
+
+
+@rule
+def signs(goal: Goal) -> list[Goal]:
+    _require(Signs(goal).knows(goal.shows), "the sign does not follow at once")
+    return []
+
+
+@rule
+def z3(goal: Goal, level: int, whole: bool) -> list[Goal]:
+    _require(
+        level in range(smt.LEVELS) and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it"
+    )
+    return []
+
+
+def settles(goal: Goal, box: Box) -> bool:
+    """Whether the goal is plain on this box: the conclusion holds on it, or a hypothesis fails."""
+    if any(less(high, low) for low, high in box.values()):
+        return True
+    enclose = Enclosures(box)
+    return enclose.truth(goal.shows) is True or any(enclose.truth(h) is False for h in goal.given)
+
+
+def halves(goal: Goal, box: Box, name: str, cut: fmpq) -> tuple[Box, Box]:
+    low, high = box[name]
+    left, right = (fmpq(cut.floor()), fmpq(cut.floor() + 1)) if name in goal.integers else (cut, cut)
+    return {**box, name: Interval(low, left)}, {**box, name: Interval(right, high)}
+
+
+@rule
+def boxes(goal: Goal, cuts: list[str]) -> list[Goal]:
+    """A binary subdivision in preorder: "x 1/2" cuts the current box, and "" says that it is settled."""
+    pending: list[Box] = [goal.box]
+    for cut in cuts:
+        _require(bool(pending), "there are more boxes than the cuts make")
+        box = pending.pop()
+        if cut:
+            name, _, text = cut.rpartition(" ")
+            value = read_rational(text)
+            pending += halves(goal, box, name, fmpq(value.numerator, value.denominator))[::-1]
+        else:
+            _require(settles(goal, box), "a box is not settled")
+    _require(not pending, "the boxes do not cover the domain")
+    return []
+
+
+@rule
+def parts(goal: Goal) -> list[Goal]:
+    """Each link of a chain; both directions of an equality."""
+    if goal.shows.op == "eq":
+        return [goal.showing(op(sense, *goal.shows.args)) for sense in ("le", "ge")]
+    _require(goal.shows.op == "and", "the goal has one part")
+    return [goal.showing(part) for part in goal.shows.args]
+
+
+@rule
+def side(goal: Goal, which: int) -> list[Goal]:
+    """One alternative of an `or`; one direction of ≠."""
+    if goal.shows.op == "ne":
+        return [goal.showing(op("gt" if which else "lt", *goal.shows.args))]
+    _require(goal.shows.op == "or", "the goal has no alternatives")
+    return [goal.showing(goal.shows.args[which])]
+
+
+@rule
+def normalize(goal: Goal, hypotheses: bool) -> list[Goal]:
+    _require(goal.shows.op in RELATIONS, "the goal is not a relation")
+    algebra, relation = algebra_for(goal), upward(goal.shows)
+    gap = algebra.normal(relation.args[1] - relation.args[0])
+    shows = op({"le": "ge", "lt": "gt"}.get(relation.op, relation.op), gap, ZERO)
+    given = [
+        h.with_args(tuple(map(algebra.normal, h.args))) if hypotheses and h.op in RELATIONS else h
+        for h in goal.given
+    ]
+    return [Goal(tuple(dict.fromkeys(given)), shows, goal.integers)]
+
+
+@rule
+def keep(goal: Goal, positions: list[int]) -> list[Goal]:
+    return [replace(goal, given=tuple(goal.given[n] for n in positions))]
+
+
+@rule
+def have(goal: Goal, relation: Term) -> list[Goal]:
+    return [*_total(goal, relation), goal.assuming(relation)]
+
+
+@rule
+def split(goal: Goal, relation: Term) -> list[Goal]:
+    return [*goal.domain(relation), goal.assuming(relation), goal.assuming(negation(relation))]
+
+
+@rule
+def factors(goal: Goal, *terms: Term) -> list[Goal]:
+    """The gap is a product of terms, none of them negative."""
+    _require(algebra_for(goal).is_zero(goal.gap - mul(*terms)), "the product is not the gap")
+    goal = _with_domain(goal)
+    return [part for term in terms for part in goal.signed(term).total()]
+
+
+@rule
+def summands(goal: Goal, first: Term, *rest: Term) -> list[Goal]:
+    """The gap is a sum of terms, none of them negative. In a strict goal, the first is positive."""
+    _require(algebra_for(goal).is_zero(goal.gap - add(first, *rest)), "the sum is not the gap")
+    goal = _with_domain(goal)
+    return [*goal.signed(first).total(), *(part for term in rest for part in goal.signed(term, False).total())]
+
+
+def _with_domain(goal: Goal) -> Goal:
+    """Keep what the old conclusion's being defined says, for when it gives way to another."""
+    known = Signs(goal)
+    return goal.assuming(*(need for need in goal.implied(goal.shows) if not known.knows(need)))
+
+
+@rule
+def logarithms(goal: Goal, low: Term, high: Term) -> list[Goal]:
+    _require(algebra_for(goal).is_zero(goal.gap - (high - low)), "the difference is not the gap")
+    positive = op("gt", low, ZERO), op("gt", high, ZERO)
+    return [*_total(goal, *positive), goal.assuming(*positive).signed(op("log", high) - op("log", low))]
+
+
+@rule
+def equals(goal: Goal, variable: Term, value: Term) -> list[Goal]:
+    _require(variable.op == "sym" and variable.name not in value.free, "this does not remove a variable")
+    return [*_total(goal, op("eq", variable, value)), goal.substitute(variable.name, value)]
+
+
+@rule
+def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, known: Term) -> list[Goal]:
+    """Put new = forward(old), where old = back(new) and `known` holds of new."""
+    _require(
+        old.op == new.op == "sym" and new.name not in goal.names | goal.integers | forward.free,
+        "the name is taken",
+    )
+    _require(old.name not in back.free | known.free, "the old variable must go")
+    _require(
+        not any(part.name for t in (goal.shows, *goal.given) for part in t.walk() if part.args),
+        "it has a sum",
+    )
+
+    def changed(term: Term) -> Term:
+        return term.rewrite(lambda part: new if part is forward else part).substitute({old.name: back})
+
+    premises = (term.substitute({new.name: forward}) for term in (op("eq", back, old), *conjuncts(known)))
+    after = Goal(tuple(map(changed, goal.given)), changed(goal.shows), goal.integers).assuming(known)
+    return [*_total(goal, *premises), after]
+
+
+def _segment(goal: Goal, x: Term, anchor: Term, upward_: bool) -> tuple[Goal, list[Term]]:
+    """Hypotheses free of x, and the far bounds, for the points between the anchor and the given x."""
+    bounds = {hypothesis: (sense, other) for hypothesis, sense, other in goal.bounds(x.name)}
+    others = [h for h in goal.given if x.name in h.free and (h not in bounds or bounds[h][0] in ("eq", "ne"))]
+    rest = Goal(tuple(h for h in goal.given if x.name not in h.free), goal.shows, goal.integers - {x.name})
+    if others:
+        end = sym(fresh(x.name, goal.names | anchor.free | goal.integers))
+        rest = rest.assuming(*(h.substitute({x.name: end}) for h in goal.given if x.name in h.free))
+        return rest, [end]
+    lows, highs = ([(s, b) for s, b in bounds.values() if s[0] == letter] for letter in "gl")
+    pairs = [
+        op("lt" if "t" in s[1] + t[1] else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free
+    ]
+    return rest.assuming(*pairs), [bound for _, bound in (highs if upward_ else lows)]
+
+
+@rule
+def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> list[Goal]:
+    """The gap starts right at the anchor, and does not fall on the way to x: the mean value theorem.
+
+    For a strict goal, either the gap starts above 0, or it rises `strictly`.
+    """
+    _require(x.op == "sym" and x.name not in anchor.free, "the anchor must not depend on the variable")
+    strictly = strictly and goal.is_strict
+    gap, (rest, ends) = goal.gap, _segment(goal, x, anchor, up)
+    beyond, before = ("g", "l") if up else ("l", "g")
+    closed, inside = (
+        rest.assuming(op(beyond + e, x, anchor), *(op(before + e, x, end) for end in ends)) for e in "et"
+    )
+    slope = derivative(gap, x.name)
+    return [
+        *_total(goal, op(beyond + ("t" if strictly else "e"), x, anchor)),
+        *rest.signed(gap.substitute({x.name: anchor}), goal.is_strict and not strictly).total(),
+        *closed.domain(gap),
+        *map(closed.showing, continuity(gap, x.name)),
+        *inside.signed(slope if up else -slope, strictly).total(),
+    ]
+
+
+@rule
+def concave(goal: Goal, x: Term, low: Term, high: Term) -> list[Goal]:
+    """A concave gap is least at an end of the interval."""
+    _require(x.op == "sym" and x.name not in low.free | high.free, "the ends must not depend on the variable")
+    gap, (rest, _) = goal.gap, _segment(goal, x, low, True)
+    closed, inside = (rest.assuming(op("g" + e, x, low), op("l" + e, x, high)) for e in "et")
+    slope = derivative(gap, x.name)
+    return [
+        *_total(goal, op("ge", x, low), op("le", x, high)),
+        *(part for end in (low, high) for part in rest.signed(gap.substitute({x.name: end})).total()),
+        *closed.domain(gap),
+        *map(closed.showing, continuity(gap, x.name)),
+        *inside.domain(slope),
+        *inside.signed(-derivative(slope, x.name), False).total(),
+    ]
+
+
+@rule
+def induction(goal: Goal, n: Term, base: Term) -> list[Goal]:
+    start = rational(base)
+    _require(n.op == "sym" and n.name in goal.integers, "induction needs an integer variable")
+    _require(isinstance(start, Fraction) and start.denominator == 1, "the base must be an integer")
+    rest = replace(goal, given=tuple(h for h in goal.given if n.name not in h.free))
+    step = rest.assuming(op("ge", n, base), goal.shows)
+    return [
+        *_total(goal, op("ge", n, num(start or 0))),
+        *_total(rest, goal.shows.substitute({n.name: base})),
+        *_total(step, goal.shows.substitute({n.name: n + 1})),
+    ]
+
+
+def apply(goal: Goal, name: str, args: list[Any]) -> list[Goal]:
+    _require(name in RULES, f"there is no rule {name!r}")
+    return RULES[name](goal, *args)

@@ -1,0 +1,31 @@
+"""The narrower statements that a partial proof may be about."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..language.statement import Statement
+from ..language.terms import num, op, sym
+from .algebra import Rejected
+
+_FEW = 10
+
+
+def restrictions(statement: Statement) -> dict[str, Statement]:
+    found = {}
+    variables = statement.variables
+    wider = [name for name, v in variables.items() if v.kind == "function" and "quadratic" not in v.flags]
+    if len(wider) == 1:
+        quadratic = replace(variables[wider[0]], flags=(*variables[wider[0]].flags, "quadratic"))
+        found["for quadratics"] = replace(statement, variables={**variables, wider[0]: quadratic})
+    counts = [name for name, variable in variables.items() if variable.kind == "integer"]
+    if statement.is_scalar and len(counts) == 1:
+        limit = op("le", sym(counts[0]), num(_FEW))
+        found[f"for {counts[0]} ≤ {_FEW}"] = replace(statement, given=(*statement.given, limit))
+    return found
+
+
+def restricted(statement: Statement, scope: str) -> Statement:
+    if scope not in restrictions(statement):
+        raise Rejected(f"{scope!r} is not a scope of this statement")
+    return restrictions(statement)[scope]

@@ -1,0 +1,172 @@
+"""A depth-first search for a proof, by the kernel's own rules, within a budget of work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..kernel import rules, smt
+from ..kernel.algebra import Rejected
+from ..kernel.certificate import Proof, node
+from ..kernel.goals import Goal
+from ..kernel.signs import Signs
+from ..language.terms import RELATIONS
+from .moves import Move, Moves, transcendental
+from .samples import Samples
+from .subdivision import subdivide
+
+_DEEPEST = 7  # choices that may be wrong, on one branch
+_Z3_UNIT = 0.6  # nominal microseconds for one unit of z3's work
+
+
+class Prover:
+    def __init__(self, guided: bool = True) -> None:
+        """If not `guided`, a goal is attempted even when samples show that it is false."""
+        self.guided = guided
+        self.work = 0.0
+        self._proved: dict[Goal, Proof] = {}
+        self._failed: dict[Goal, tuple[int, float]] = {}
+        self._samples: dict[Goal, Samples] = {}
+        self._open: set[Goal] = set()
+        self._asked: set[tuple] = set()
+
+    def prove(self, goal: Goal, allowance: float) -> Proof | None:
+        until = self.work + allowance
+        return self._prove(goal, 3, self.work + allowance / 4) or self._prove(goal, _DEEPEST, until)
+
+    def _sampled(self, goal: Goal) -> Samples:
+        if goal not in self._samples:
+            self._samples[goal] = Samples(goal)
+            self.work += self._samples[goal].work
+        return self._samples[goal]
+
+    def _at_once(self, goal: Goal) -> Proof | None:
+        if goal not in self._proved and goal not in self._samples:
+            self.work += 300 + 20 * goal.shows.size
+            if Signs(goal).knows(goal.shows):
+                self._proved[goal] = node("signs", [], [])
+        return self._proved.get(goal)
+
+    def _prove(self, goal: Goal, depth: int, until: float) -> Proof | None:
+        if (proof := self._at_once(goal)) is not None:
+            return proof
+        tried_depth, tried_work = self._failed.get(goal, (-1, 0.0))
+        allowed = until - self.work
+        if allowed <= 0 or goal in self._open or len(self._open) > 40 or (depth <= tried_depth and allowed <= 2 * tried_work):
+            return None
+        if self.guided and self._sampled(goal).is_false:
+            return None
+        self._open.add(goal)
+        try:
+            for cost, move in self._moves(goal, depth, until):
+                # A choice that may be wrong gets only part of what is left.
+                limit = until if cost == 0 else self.work + 0.6 * (until - self.work)
+                if (proof := self._apply(goal, move, depth - cost, limit)) is not None:
+                    self._proved[goal] = proof
+                    return proof
+                if self.work > until:
+                    break
+        except Rejected:
+            pass
+        finally:
+            self._open.remove(goal)
+        self._failed[goal] = (depth, allowed)
+        return None
+
+    def _apply(self, goal: Goal, move: Move, depth: int, until: float) -> Proof | None:
+        name, args = move
+        if name in ("z3", "boxes"):
+            return node(name, args, [])
+        self.work += 500 + 40 * goal.shows.size
+        try:
+            subgoals = rules.apply(goal, "factors" if name == "quotient" else name, args)
+            if any(sub in self._open or sub.shows.size > 1500 for sub in subgoals):
+                return None
+            if any(self._at_once(sub) is None and self._sampled(sub).is_false for sub in subgoals) and self.guided:
+                return None
+        except Rejected:
+            return None
+        proofs = []
+        for subgoal in subgoals:
+            if name == "quotient" and subgoal is subgoals[-1]:
+                # Factoring this would only undo the division.
+                self._asked.add((subgoal, "quotient"))
+            if (proof := self._prove(subgoal, depth, until)) is None:
+                return None
+            proofs.append(proof)
+        return node("factors" if name == "quotient" else name, args, proofs)
+
+    def _z3(self, goal: Goal, level: int, limit: int, whole: bool = False) -> Iterator[tuple[int, Move]]:
+        if (goal, level, limit, whole) not in self._asked:
+            self._asked.add((goal, level, limit, whole))
+            proved, used = smt.decide(goal, level, whole, limit, seconds=max(1.0, limit / 2e5))
+            self.work += 9000 + _Z3_UNIT * min(used, limit) * (1 if proved or used < limit else 1.5)
+            if proved:
+                yield 0, ("z3", [level, whole])
+
+    def _boxes(self, goal: Goal, most: int) -> Iterator[tuple[int, Move]]:
+        if (goal, most) not in self._asked and len(goal.shows.free) <= 3:
+            self._asked.add((goal, most))
+            cuts, count = subdivide(goal, most)
+            self.work += count * 14 * (goal.shows.size + sum(h.size for h in goal.given))
+            if cuts is not None:
+                yield 0, ("boxes", [cuts])
+
+    def _moves(self, goal: Goal, depth: int, until: float) -> Iterator[tuple[int, Move]]:
+        shows = goal.shows
+        if shows.op == "and":
+            yield 0, ("parts", [])
+            return
+        samples = self._sampled(goal)
+        moves = Moves(goal, samples)
+        opaque = any(transcendental(term) for term in (shows, *goal.given))
+        whole = bool(goal.integers & goal.names) or any(t.op in ("floor", "ceil") for t in shows.walk())
+
+        def kinds(cost: int, *names: str) -> Iterator[tuple[int, Move]]:
+            return ((cost, move) for move in moves.each(*names)) if depth >= cost else iter(())
+
+        if shows.op not in ("le", "lt", "ge", "gt"):
+            if shows.op in RELATIONS and moves.algebra.is_zero(shows.args[0] - shows.args[1]):
+                yield 0, ("normalize", [False])
+            if shows.op != "eq":
+                yield from ((0, ("side", [n])) for n in range(len(shows.args)))
+            yield from self._z3(goal, 0, 100_000)
+            yield from kinds(0, "pinned")
+            if shows.op == "eq":
+                yield from kinds(1, "inductions", "branches")
+                yield 0, ("parts", [])
+            yield from self._z3(goal, 2, 100_000)
+            if whole:
+                yield from self._z3(goal, 1, 100_000, whole=True)
+            return
+        if not shows.free:
+            yield from kinds(0, "normalized")
+        if (goal, "quotient") in self._asked:
+            yield from kinds(1, "monotone", "equality_points", "turning_points")
+        yield from self._z3(goal, int(opaque), 40_000)
+        yield from kinds(0, "pinned")
+        if opaque and samples.margin > 1e-4:
+            yield from self._boxes(goal, 60)
+        if opaque and len(transcendental(shows)) <= 6:
+            yield from self._z3(goal, 2, 60_000)
+        for _, move in kinds(0, "branches"):
+            yield 0, move
+            return
+        yield from kinds(0, "relevant")
+        yield from kinds(1, "inductions")
+        yield from kinds(0, "factored", "normalized")
+        if whole and (not opaque or any(t.op in ("floor", "ceil") for t in shows.walk())):
+            yield from self._z3(goal, int(opaque), 150_000, whole=True)
+        finite = all(type(end) is not float for name in shows.free for end in goal.box[name])
+        if samples.margin > 1e-9 and finite or shows.free <= goal.integers and finite:
+            yield from self._boxes(goal, int(min(20_000, (until - self.work) / (30 * shows.size))))
+        yield from kinds(1, "coefficients", "eliminations")
+        if opaque:
+            yield from kinds(1, "monotone", "equality_points", "logarithms", "concave", "isolations")
+            yield from self._z3(goal, 3, 100_000)
+            yield from kinds(1, "turning_points", "substitutions", "first_case")
+            if any(transcendental(h) for h in goal.given):
+                yield 1, ("normalize", [True])
+        if until - self.work > 4e5:
+            yield from self._z3(goal, 2 * opaque, 600_000)
+        if not opaque:
+            yield from kinds(1, "monotone", "equality_points")

@@ -1,0 +1,71 @@
+"""Float samples of a goal. They steer the prover away from false subgoals, and prove nothing."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arithmetic.base import Array
+from ..arithmetic.evaluator import Evaluator
+from ..arithmetic.floats import Floats
+from ..kernel.goals import Goal
+from ..language.statement import Statement, Variable
+from ..language.terms import Term
+from ..models.knobs import from_genes
+from ..models.space import Layout, Space
+from ..search.screen import score
+
+_COUNT = 500
+_GENES = np.random.default_rng(0).random((64, _COUNT))
+_DECADES = np.resize([0.5, 1, 1, 2, 3], _COUNT)
+
+
+class Samples:
+    def __init__(self, goal: Goal) -> None:
+        variables = {n: Variable("integer" if n in goal.integers else "real") for n in sorted(goal.names)}
+        self.statement = Statement(variables, goal.given, goal.shows)
+        self.space = Space(self.statement, Layout(horizon=30, variant=1))
+        self.knobs = from_genes(self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES)
+        self.scores = score(self.space, self.knobs)
+        self.work = self.scores.work + 1500
+
+    @property
+    def is_false(self) -> bool:
+        return bool((self.scores.tightness > 1e-9).any())
+
+    @property
+    def margin(self) -> float:
+        """How far from equality the samples stay, relative to the size of the terms."""
+        return float(-self.scores.by_measure[1].max())
+
+    @cached_property
+    def _scope(self) -> Evaluator:
+        ar = Floats()
+        with ar.active():
+            return self.space.build(ar, self.knobs[:, self.scores.met])[0]
+
+    def values(self, term: Term) -> Array:
+        if not self.scores.met.any() or not term.free <= set(self.statement.variables):
+            return np.zeros(0)
+        with self._scope.ar.active():
+            values = self._scope(term)
+        return values[np.isfinite(values)]
+
+    def sign(self, term: Term) -> int:
+        """±1 if the term keeps that sign but for what looks like rounding, and else 0."""
+        values = self.values(term)
+        noise = 1e-12 * sum(np.median(np.abs(self.values(part)).tolist() or [0]) for part in term.args if term.op == "add")
+        above, below = (values > noise).sum(), (values < -noise).sum()
+        return 1 if below <= above / 30 else -1 if above <= below / 30 else 0
+
+    def vanishes(self, term: Term, beside: Term) -> bool:
+        values, sizes = np.abs(self.values(term)), np.abs(self.values(beside))
+        return len(values) > 0 < len(sizes) and np.median(values) <= 1e-11 * (1 + np.median(sizes))
+
+    def along(self, term: Term, name: str, points: Array) -> Array:
+        """A term in one variable, at these values of it."""
+        ar = Floats()
+        ar.most_summands = 1000
+        with ar.active():
+            return np.broadcast_to(Evaluator(self.statement, ar, {name: points})(term), len(points))

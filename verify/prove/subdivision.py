@@ -1,0 +1,47 @@
+"""Propose a subdivision of a goal's box on which interval arithmetic settles it."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from ..kernel.goals import Goal
+from ..kernel.intervals import Box, Interval
+from ..kernel.rules import halves, settles
+
+_DEEPEST = 44
+
+
+def _cut(span: Interval) -> fmpq | None:
+    """Halve a narrow range; halve the exponent of a wide one."""
+    low, high = span
+    if low < 0 < high:
+        return fmpq(0)
+    if high <= 0 and low < 0:
+        mirrored = _cut(Interval(-high, -low))
+        return None if mirrored is None else -mirrored
+    if type(high) is float:
+        return None if low > 2**64 else max(2 * low, low * low, fmpq(1))
+    if low == high:
+        return None
+    if high > 16 * max(low, fmpq(1)):
+        return fmpq(2) ** ((high.floor().bit_length() + low.floor().bit_length()) // 2)
+    return (low + high) / 2
+
+
+def subdivide(goal: Goal, most: int) -> tuple[list[str] | None, int]:
+    """The cuts, or None after `most` boxes; and how many boxes were looked at."""
+    names = sorted(goal.shows.free) or sorted(goal.names)
+    cuts: list[str] = []
+    pending: list[tuple[Box, int]] = [(goal.box, 0)]
+    while pending:
+        box, depth = pending.pop()
+        if settles(goal, box):
+            cuts.append("")
+            continue
+        turn = names[depth % len(names) :] + names[: depth % len(names)] if names else []
+        name, cut = next(((name, cut) for name in turn if (cut := _cut(box[name])) is not None), ("", None))
+        if cut is None or len(cuts) > most or depth > _DEEPEST * len(names):
+            return None, len(cuts)
+        cuts.append(f"{name} {cut}")
+        pending += [(half, depth + 1) for half in halves(goal, box, name, cut)[::-1]]
+    return cuts, len(cuts)

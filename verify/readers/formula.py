@@ -1,0 +1,379 @@
+"""From a parsed formula to a term. Whatever could be read in two ways is refused."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from ..language.statement import call
+from ..language.terms import ONE, PI, TRUE, TWO, ZERO, ClaimError, E, Term, num, op, rational, sym
+from .grammar import Node
+from .names import Names, Spelling, is_call_bracket
+from .source import LARGEST_POWER, LARGEST_TERM, Formula
+from .vocabulary import DECLINED
+
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
+_ARITIES = {"flow": 2, "ridge": 2, "binomial": 2}
+_GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
+
+
+def joined(operation: str, terms: list[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else op(operation, *terms)
+
+
+class Reader:
+    """Reads the expressions of one formula. `Conditions` adds its relations."""
+
+    def __init__(self, formula: Formula, names: Names, indices: tuple[str, ...] = ()) -> None:
+        self.formula, self.names, self.indices = formula, names, indices
+
+    def error(self, where: Any, problem: str) -> ClaimError:
+        return self.formula.error(where.position, problem)
+
+    def condition(self, node: Node) -> Term:
+        raise NotImplementedError
+
+    def placed(self, term: Term, where: Any) -> Term:
+        if term.size > LARGEST_TERM:
+            raise self.error(where, f"written out, this has more than {LARGEST_TERM} operations")
+        self.names.places.setdefault(term, (self.formula, where.position))
+        return term
+
+    def expression(self, node: Node) -> Term:
+        if node.type == "group":
+            if len(node.children) == 5:
+                return op(node.children[2].value, *map(self.expression, node.children[1::2]))
+            return self.expression(node.children[1])
+        total = node.only("sum")
+        if total is None:
+            inner = next(t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2])
+            raise self.error(inner, "a single number or vector is needed here")
+        terms = [self._term(list(total.children[0].children))]
+        for sign, child in zip(total.children[1::2], total.children[2::2], strict=True):
+            term = self._term(list(child.children))
+            summed = {part.name for earlier in terms for part in _trailing(earlier)}
+            if stray := sorted(summed & term.free - set(self.indices)):
+                raise self.error(child, f"{stray[0]} is used after its sum has ended: bracket the whole summand")
+            terms.append(op("neg", term) if sign.value == "-" else term)
+        return self.placed(joined("add", terms), total)
+
+    def arguments(self, node: Node) -> list[Term]:
+        return [self.expression(clause) for clause in node.children[1].children[::2]]
+
+    def _term(self, items: list[Any]) -> Term:
+        """Signs, factors and the operators between them, consumed from the front."""
+        if items[0].type == "SIGN":
+            sign = items.pop(0)
+            return op("neg", self._term(items)) if sign.value == "-" else self._term(items)
+        start = items[0]
+        value = joined("mul", self._adjacent(items))
+        while items:
+            operator, negative = items.pop(0), False
+            while items[0].type == "SIGN":
+                negative ^= items.pop(0).value == "-"
+            factors = self._adjacent(items)
+            if operator.value == "/" and len(factors) > 1:
+                raise self.error(operator, "a/bc is ambiguous: write a/(bc) or (a/b)c, or use \\frac")
+            right = op("neg", joined("mul", factors)) if negative else joined("mul", factors)
+            value = self.placed(op("div" if operator.value == "/" else "times", value, right), operator)
+        return self.placed(value, start)
+
+    def _adjacent(self, items: list[Any]) -> list[Term]:
+        factors, before = [], None
+        while items and items[0].type == "factor":
+            if before is not None:
+                self._check_neighbours(before, items[0])
+            remaining = list(items)
+            factors.append(self.placed(self._factor(items), remaining[0]))
+            before = remaining[len(remaining) - len(items) - 1]
+        return factors
+
+    def _check_neighbours(self, before: Node, factor: Node) -> None:
+        first, previous = factor.children[0], before.children[0]
+        bare_number = previous.type == "NUMBER" and len(before.children) == 1
+        fraction = first.type == "pair" and first.children[0].value == "div" and len(factor.children) == 1
+        if bare_number and fraction and all(t.type != "NUMBER" or t.value.isdigit() for t in factor.tokens()):
+            parts = [rational(self.expression(group)) for group in first.children[1:]]
+            if previous.value.isdigit() and None not in parts and not first.children[0].space.startswith("t"):
+                raise self.error(factor, "this could be a mixed number: write + or \\cdot before the fraction")
+        if first.type != "NUMBER":
+            return
+        if bare_number and first.space == "thin" and len(first.value.partition(".")[0]) == 3:
+            raise self.error(first, "digits in groups of three: write them together, or use \\cdot for a product")
+        powered = any(t.type == "NAME" for t in factor.tokens()) and first.value not in ("0", "1")
+        after_letter = previous.type == "NAME" and len(before.children) == 1
+        if first.space != "thin" and (bare_number or (after_letter and not powered)):
+            advice = f"write {previous.value}_{first.value} or {previous.value}^{first.value}, or " * after_letter
+            raise self.error(first, f"a number cannot follow here: {advice}use \\cdot for a product")
+
+    def _factor(self, items: list[Any]) -> Term:
+        factor = items.pop(0)
+        atom, *scripts = factor.children
+        match atom.type:
+            case "NAME":
+                return self._named(factor, items)
+            case "FUNC":
+                return self._function(atom, scripts, items)
+            case "WORD" if atom.value in ("sum", "product"):
+                return self._series(atom, scripts, items)
+            case "WORD" if atom.value == "nabla":
+                return self._gradient(factor, items)
+            case "WORD":
+                advice = "write a sum with \\sum" if atom.value == "dots" else "it can only bound a range"
+                raise self.error(atom, f"this is not a number: {advice}")
+            case "NUMBER":
+                mantissa, _, power = atom.value.partition("e")
+                value = Term("num", value=Fraction(mantissa))
+                value = value * self._power(num(10), num(int(power)), atom) if power else value
+            case "pair":
+                value = op(atom.children[0].value, *map(self.expression, atom.children[1:]))
+            case "root":
+                value = op(atom.children[0].value, self.expression(atom.children[1]))
+            case "cases":
+                rows = [row.children for row in atom.children[1::2]]
+                tests = [TRUE if test.type == "OTHERWISE" else self.condition(test) for _, _, test in rows]
+                value = op("cases", *(t for row, test in zip(rows, tests, strict=True) for t in (self.expression(row[0]), test)))
+            case "group":
+                value = self.expression(atom)
+            case _:
+                value = self._bracket(atom, scripts)
+        return self._scripted(value, scripts)
+
+    def _bracket(self, bracket: Node, scripts: list[Any]) -> Term:
+        opener, inside, closer = bracket.children
+        if opener.value != closer.value:
+            raise self.error(closer, "this bracket does not match the one that it closes")
+        if opener.value == "dot":
+            if len(inside.children) != 3:
+                raise self.error(opener, "an inner product has two arguments")
+            return op("dot", *self.arguments(bracket))
+        value, kind, nested = self.expression(inside), opener.value, inside.only("bracket")
+        if kind == "abs" and nested is not None and nested.position == opener.position + 1 and value.op == "abs":
+            kind, value = "norm", value.args[0]
+        subscripts = [s for s in scripts if s.type == "script" and s.children[0].type == "SUB"]
+        if kind == "norm" and subscripts:
+            scripts.remove(subscripts[0])
+            which = "".join(t.value for t in subscripts[0].children[1].children[1].tokens())
+            if which not in ("1", "2", "infinity"):
+                raise self.error(subscripts[0], "only the norms with subscript 1, 2 and \\infty are known")
+            kind = {"1": "norm1", "2": "norm", "infinity": "peak"}[which]
+        if kind in ("(", "[") and scripts and scripts[0].type == "MARK" and scripts[0].value == "plus":
+            del scripts[0]
+            return op("max", value, ZERO)
+        return value if kind in ("(", "[", "set") else op(kind, value)
+
+    def _scripted(self, value: Term, scripts: list[Any]) -> Term:
+        for script, before in zip(scripts, [None, *scripts], strict=False):
+            if before is not None and before.type == script.type:
+                raise self.error(script, "two of these in a row are ambiguous: add braces or brackets")
+            if script.type == "BANG":
+                value = op("factorial", value)
+            elif script.type == "MARK" and script.value == "top":
+                value = op("transpose", value)
+            elif script.type == "script" and script.children[0].type == "SUP":
+                value = self._power(value, self.expression(script.children[1]), script)
+            else:
+                raise self.error(script, "a subscript or mark can follow only a letter")
+        return value
+
+    def _power(self, base: Term, exponent: Term, where: Any) -> Term:
+        power = op("exp", exponent) if base is E else op("pow", base, exponent)
+        size, times = _estimate(base), _estimate(exponent)
+        if times is not None and (abs(times) > 1e100 or (size and abs(times * math.log10(abs(size))) > LARGEST_POWER)):
+            raise self.error(where, f"this exponent is too large: a constant may have {LARGEST_POWER} digits")
+        return power
+
+    def _named(self, factor: Node, items: list[Any]) -> Term:
+        names, token = self.names, factor.children[0]
+        spelt = Spelling(factor, names.sequences.get(Spelling(factor).sequence, "SUB"))
+        name, called = spelt.name, bool(items) and is_call_bracket(items[0])
+        ours = name in names.declared or name in self.indices
+        if len(token.run) > 2 and token.value not in names.lone | names.declared:
+            advice = "declare it under reals if it is one name, or put spaces between its letters"
+            raise self.error(token, f"{token.run} is no known name or function: {advice}")
+        if spelt.index is not None and spelt.sequence in names.sequences:
+            return self._scripted(self.placed(Term("at", (self.expression(spelt.index),), spelt.sequence), token), spelt.rest)
+        if called and not spelt.rest and (name in names.functions or name == names.model):
+            return self._apply(name, items.pop(0), token)
+        if name == f"{names.model}_star" and not ours:
+            if names.minimizer is None:
+                raise self.error(token, "the optimal value needs a minimizer: add one to function")
+            return self._scripted(call(names.model, "value", names.minimizer), spelt.rest)
+        special = {"W": "W", "W_0": "W", "W_-1": "Wm1", "Gamma": "gamma"}.get(name)
+        if special and called and not ours and name not in names.plain:
+            return self._function(type(token)("FUNC", special, token.position), spelt.rest, items)
+        if name == names.model or name in names.functions:
+            raise self.error(token, f"{name} is a function: give its argument in brackets")
+        if name in ("e", "pi") and not ours:
+            return self._scripted(E if name == "e" else PI, spelt.rest)
+        if called and not spelt.rest and not ours and (name not in names.plain or name in _GROWTH[2:5]):
+            problem = f"{name} is not a known function: define it under where, or write {name} \\cdot (…) for a product"
+            raise self.error(token, DECLINED["O"] if name in _GROWTH else DECLINED.get(name, problem))
+        self._check_name(spelt, factor)
+        return self._scripted(self.placed(sym(name), token), spelt.rest)
+
+    def _check_name(self, spelt: Spelling, factor: Node) -> None:
+        token, name = factor.children[0], spelt.name
+        inner = [] if spelt.index is None else list(spelt.index.tokens())
+        if any(t.type == "NAME" and t.value in self.indices for t in inner):
+            raise self.error(token, f"{spelt.sequence} changes with its index: define it under where, or remove the index")
+        if any(t.type in ("SUP", "PAIR", "OP", "REL", "SQRT", "BEGIN") for t in inner):
+            raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
+        if spelt.stem == "e" and spelt.index is not None and factor.children[1] in spelt.rest:
+            raise self.error(token, "it is unclear where this exponent ends: put it in braces")
+        if name in self.names.sequences:
+            raise self.error(token, f"{name} is a sequence: give its index, as in {name}_k")
+        if self.names.model and name.startswith(f"{self.names.model}prime"):
+            raise self.error(token, f"write the derivative as \\nabla {self.names.model}(x)")
+
+    def _apply(self, name: str, factor: Node, where: Any, method: str = "value") -> Term:
+        bracket, *scripts = factor.children
+        args = self.arguments(bracket)
+        parameters, body = self.names.functions.get(name, (["x"], None))
+        if len(args) != len(parameters):
+            raise self.error(where, f"{name} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}")
+        value = call(name, method, *args) if body is None else body.substitute(dict(zip(parameters, args, strict=True)))
+        return self._scripted(self.placed(value, where), scripts)
+
+    def _gradient(self, factor: Node, items: list[Any]) -> Term:
+        model = self.names.model
+        if len(factor.children) > 1:
+            raise self.error(factor, DECLINED["matrix"] if factor.children[1].children[0].type == "SUP" else "write \\nabla f(x)")
+        if len(items) < 2 or [t.value for t in items[0].tokens()] != [model] or not is_call_bracket(items[1]):
+            raise self.error(factor, f"write \\nabla {model}(x)" if model else "\\nabla f needs the key function, to say what f is")
+        del items[0]
+        return self._apply(model, items.pop(0), factor, "grad")
+
+    def _function(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
+        name = token.value
+        given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
+        base, power = given.get("SUB"), given.get("SUP")
+        if len(given) < len(scripts) or (base is not None and name != "log"):
+            raise self.error(scripts[0], f"{name} takes no subscript: list its arguments in brackets")
+        if power is not None and power.op == "neg":
+            raise self.error(scripts[0], "a negative power of a function is ambiguous: use a fraction, or \\arcsin and its like")
+        if not items or items[0].type != "factor":
+            raise self.error(token, f"{name} needs an argument" + ": put it in brackets" * bool(items))
+        first, *after = items[0].children
+        if first.type == "bracket" and first.children[0].value in ("(", "[", "set"):
+            if first.children[0].value != first.children[2].value:
+                raise self.error(first.children[2], "this bracket does not match the one that it closes")
+            if name == "log" and token.macro and after:
+                raise self.error(after[0], "\\log(x)^2 is ambiguous: write (\\log x)^2 or \\log(x^2)")
+            args = self.arguments(first)
+            del items[0]
+        elif first.type == "group" and not after:
+            args = self.arguments(first) if len(first.children) == 3 else [self.expression(first)]
+            del items[0]
+        else:
+            args, after = [self._bare_argument(token, items)], []
+        value = self._built(token, args, base)
+        return self._scripted(value if power is None else self._power(value, power, token), after)
+
+    def _bare_argument(self, token: Any, items: list[Any]) -> Term:
+        """As in \\log n, \\log\\log n and \\sin 2\\pi x."""
+
+        def starts(kinds: tuple[str, ...]) -> bool:
+            return bool(items) and items[0].type == "factor" and items[0].children[0].type in kinds
+
+        factors = [self._factor(items)]
+        while factors[-1].op in ("num", "pi") and starts(("NAME",)) and token.value != "sqrt":
+            if items[0].children[0].space == "thin":
+                break
+            factors.append(self._factor(items))
+        argument = joined("mul", factors)
+        if items and items[0].type == "factor" and not starts(("FUNC", "WORD")):
+            raise self.error(items[0], f"it is unclear where the argument of {token.value} ends: put it in brackets")
+        if len(items) > 1 and items[0].type == "OP" and items[0].value == "/" and items[1].type == "factor":
+            below = {t.value for t in items[1].tokens() if t.type == "NAME"}
+            clear = items[1].children[0].type == "FUNC" or (below and below <= argument.free)
+            if not clear:
+                raise self.error(items[0], f"it is unclear whether {token.value} applies to the quotient: add brackets")
+        return argument
+
+    def _built(self, token: Any, args: list[Term], base: Term | None) -> Term:
+        name = token.value
+        if name in ("min", "max"):
+            if len(args) < 2:
+                raise self.error(token, f"{name} needs at least two arguments, separated by commas")
+            return op(name, *args)
+        if len(args) != _ARITIES.get(name, 1):
+            raise self.error(token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}")
+        if name in ("flow", "ridge"):
+            if not self.names.model:
+                raise self.error(token, f"{name} needs the key function, to say what f is")
+            return call(self.names.model, name, *args)
+        base = {"log2": TWO, "log10": num(10)}.get(name, base)
+        if base is not None:
+            return op("log", *args) if base is E else op("log_base", *args, base)
+        if name == "cot":
+            return op("div", op("cos", *args), op("sin", *args))
+        return op("div", ONE, op(_RECIPROCALS[name], *args)) if name in _RECIPROCALS else op(name, *args)
+
+    def _series(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
+        limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
+        chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
+        senses = [relation.value for relation in chain.children[1::2]] if chain else []
+        if chain and senses == ["eq"] and "SUP" in limits:
+            index, low, high = map(self.expression, (*chain.children[::2], limits["SUP"]))
+        elif chain and len(senses) == 2 and set(senses) <= {"le", "lt"} and "SUP" not in limits:
+            low, index, high = map(self.expression, chain.children[::2])
+            low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
+        else:
+            raise self.error(token, "write the limits as in \\sum_{i=1}^{n}")
+        if index.op != "sym" or not items or items[0].type != "factor":
+            raise self.error(token, "write a sum as in \\sum_{i=1}^{n} a, with brackets around a signed term")
+        # The summand runs to the end of the product, or to the next sum over the same index.
+        end = next((n for n, item in enumerate(items) if n and _is_series_over(item, index.name)), len(items))
+        end -= items[end - 1].type == "OP"
+        own, items[:] = items[:end], items[end:]
+        if token.value == "product" and any(item.type == "OP" and item.value == "*" for item in own):
+            raise self.error(token, "it is unclear where this product ends: put its factor in brackets")
+        body = type(self)(self.formula, self.names, (*self.indices, index.name))._term(own)
+        return Term(token.value, (low, high, body), index.name)
+
+
+def _is_series_over(item: Any, index: str) -> bool:
+    if item.type != "factor" or item.children[0].type != "WORD" or item.children[0].value not in ("sum", "product"):
+        return False
+    tokens = list(item.tokens())
+    return any(a.value == index and b.value == "eq" for a, b in zip(tokens, tokens[1:], strict=False))
+
+
+def _trailing(term: Term) -> list[Term]:
+    """The sums whose summand a reader might take to run on into the next addend."""
+    if term.op in ("mul", "neg", "times"):
+        return _trailing(term.args[-1])
+    return [term] if term.op in ("sum", "product") else []
+
+
+def _estimate(term: Term) -> float | None:
+    """The rough value of a constant, to refuse a tower of powers before anything computes it."""
+    values = [_estimate(arg) for arg in term.args]
+    numbers = [value for value in values if value is not None]
+    if term.free or len(numbers) < len(values):
+        return None
+    try:
+        match term.op:
+            case "num" | "e" | "pi":
+                return {"e": math.e, "pi": math.pi}.get(term.op) or float(term.value)
+            case "neg":
+                return -numbers[0]
+            case "add":
+                return sum(numbers)
+            case "mul" | "times":
+                return math.prod(numbers)
+            case "div":
+                return numbers[0] / numbers[1]
+            case "pow":
+                return math.pow(*numbers)
+            case "exp":
+                return math.exp(numbers[0])
+            case "factorial":
+                return math.gamma(numbers[0] + 1)
+    except OverflowError:
+        return 1e308
+    except (ValueError, ZeroDivisionError):
+        pass
+    return None

@@ -1,0 +1,92 @@
+"""TOML claim files. They are data: no text from one is ever run."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..language.claim import Claim
+from ..language.terms import ClaimError
+from .source import LARGEST_FILE, Formula
+from .table import read_table
+
+_PIECES = re.compile(
+    r"""(?P<header>^[ \t]*\[\[[ \t]*claim[ \t]*\]\])|\#[^\n]*|'''.*?'{3,5}|'[^'\n]*'"""
+    r'''|(?P<quoted>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*")''',
+    re.MULTILINE | re.DOTALL,
+)
+_QUOTES = "in double quotes TOML reads \\theta and \\nu as control characters: put LaTeX in 'single quotes'"
+
+
+def read_toml(file: Path) -> Iterator[Claim | ClaimError]:
+    """Each table is parsed by itself, so that a slip in one does not cost the others."""
+    try:
+        if file.stat().st_size > LARGEST_FILE:
+            raise ClaimError(f"{file}: a claim file may have {LARGEST_FILE // 10**6} MB; split it")
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ClaimError(f"{file}: this is not UTF-8 text; save it with that encoding") from None
+    except OSError as error:
+        raise ClaimError(f"{file}: {error.strerror}") from None
+    starts = [0, *(match.start() for match in _PIECES.finditer(text) if match["header"])]
+    line, found = 1, False
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        for item in _Section(str(file), text[start:end], line).claims():
+            found = True
+            yield item
+        line += text.count("\n", start, end)
+    if not found:
+        yield ClaimError(f"{file}: there is no [[claim]] table")
+
+
+class _Section:
+    def __init__(self, file: str, text: str, line: int) -> None:
+        self.file, self.text, self.line = file, text, line
+        self.whole = Formula(text, file, line)
+
+    def claims(self) -> Iterator[Claim | ClaimError]:
+        named = re.search(r"""^\s*id\s*=\s*["']([^"'\n]+)""", self.text, re.MULTILINE)
+        place = f"{Path(self.file).name}:{self.line}"
+        if (escape := self._latex_in_double_quotes()) is not None:
+            yield Claim(named[1] if named else place, shows=self.whole.error(escape, _QUOTES))
+            return
+        try:
+            data = tomllib.loads(self.text, parse_float=str)
+        except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+            yield self._syntax_error(str(error))
+            return
+        tables = data.pop("claim", [])
+        if data or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            key = next(iter(data), "claim")
+            yield self.whole.error(max(0, self.text.find(key)), "each claim starts with a line [[claim]], and the file holds nothing else")
+        for table in tables if isinstance(tables, list) else ():
+            if isinstance(table, dict):
+                yield read_table(table, self._locate, place)
+
+    def _latex_in_double_quotes(self) -> int | None:
+        for match in _PIECES.finditer(self.text):
+            key = re.findall(r"^\s*(\w+)\s*=", self.text[: match.start()], re.MULTILINE)[-1:] if match["quoted"] else []
+            for escape in re.finditer(r"\\(.)([a-zA-Z]?)", match["quoted"] or ""):
+                prose = key in (["note"], ["source"]) and escape[1] == "n"
+                code = re.match(r"u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}", match["quoted"][escape.start() + 1 :])
+                if not (escape[1] in '\\"' or prose or code or (escape[1] in "nt" and not escape[2])):
+                    return match.start() + escape.start()
+        return None
+
+    def _syntax_error(self, message: str) -> ClaimError:
+        where = re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)", message)
+        position = len(self.text.rstrip())
+        if where and where[1]:
+            position = sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
+        row = self.text.split("\n")[self.text.count("\n", 0, position)]
+        advice = "; use straight quotes" if re.search("[‘’“”]", row) else ""
+        advice = advice or "; a formula with a prime goes in '''three quotes'''" * (row.count("'") > 2)
+        return self.whole.error(position, f"this is not valid TOML: {message[: where.start() if where else 200]}{advice}")
+
+    def _locate(self, text: str) -> Formula:
+        """A key or a value of this table, with its line."""
+        spellings = [f"'{text}'", f'"{text}"'.replace("\\", "\\\\"), f"\n{text} ", f"\n{text}=", text]
+        offsets = [self.text.find(spelling) + (spelling != text) for spelling in spellings if spelling in self.text]
+        return Formula(text, self.file, self.line + self.text.count("\n", 0, offsets[0] if offsets else 0))

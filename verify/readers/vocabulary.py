@@ -1,0 +1,118 @@
+"""Every spelling that the LaTeX reader knows."""
+
+from __future__ import annotations
+
+from ..language.latex import GREEK
+
+_SAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "min", "max", "sqrt", "abs", "floor", "ceil")
+FUNCTIONS = {name: name for name in (*_SAME, "sign", "erf", "norm", "flow", "ridge", "factorial", "binomial")}
+FUNCTIONS |= {name: name for name in ("cot", "sec", "csc", "coth", "sech", "log2", "log10")}
+FUNCTIONS |= {"ln": "log", "sgn": "sign", "ceiling": "ceil", "LambertW": "W", "lambertw": "W", "binom": "binomial"}
+FUNCTIONS |= {"Abs": "abs", "Min": "min", "Max": "max"}
+FUNCTIONS |= {
+    prefix + name: "a" + name
+    for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+    for prefix in ("a", "arc", "ar")
+    if prefix != "ar" or name.endswith("h")
+}
+LETTERS = {name: name for name in (*GREEK, "pi")} | {"varepsilon": "epsilon", "eps": "epsilon"}
+ABBREVIATIONS = {"lam": "lambda", "lamda": "lambda"}
+ACCENT_OF = {
+    "hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde",
+    "check": "check", "mathcal": "cal",
+    "\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check",
+}  # fmt: skip
+FONTS = ("mathbf", "boldsymbol", "bm", "vec", "mathit", "pmb")
+WORDS = ("text", "textrm", "textit", "textnormal", "mathrm", "mathsf", "mbox", "operatorname", "rm")
+
+# What stands for a token of the grammar, as spelling: (type, value).
+SIGNS = {
+    spelling: meaning
+    for meaning, spellings in {
+        ("REL", "le"): r"\le \leq \leqslant \leqq <= ≤ ⩽ ≦",
+        ("REL", "ge"): r"\ge \geq \geqslant \geqq >= ≥ ⩾ ≧",
+        ("REL", "lt"): r"< \lt",
+        ("REL", "gt"): r"> \gt",
+        ("REL", "eq"): r"= == := \coloneqq \triangleq ≔",
+        ("REL", "ne"): r"\ne \neq \not= != ≠",
+        ("REL", "in"): r"\in ∈",
+        ("SIGN", "+"): "+",
+        ("SIGN", "-"): "- − – ‐ ‑",
+        ("OP", "*"): r"* \cdot \times \ast \cdotp · ⋅ × ∗ ∙",
+        ("OP", "/"): r"/ \div ÷ ∕ ⁄",
+        ("COMMA", ","): ", ;",
+        ("COMMA", "and"): r"\wedge \land ∧",
+        ("OR", "or"): r"\vee \lor ∨",
+        ("OPEN", "("): "(",
+        ("CLOSE", "("): ")",
+        ("OPEN", "["): r"[ \lbrack",
+        ("CLOSE", "["): r"] \rbrack",
+        ("OPEN", "set"): r"\{ \lbrace",
+        ("CLOSE", "set"): r"\} \rbrace",
+        ("OPEN", "dot"): r"\langle ⟨ 〈 〈",
+        ("CLOSE", "dot"): r"\rangle ⟩ 〉 〉",
+        ("OPEN", "floor"): r"\lfloor ⌊",
+        ("CLOSE", "floor"): r"\rfloor ⌋",
+        ("OPEN", "ceil"): r"\lceil ⌈",
+        ("CLOSE", "ceil"): r"\rceil ⌉",
+        ("OPEN", "abs"): r"\lvert",
+        ("CLOSE", "abs"): r"\rvert",
+        ("OPEN", "norm"): r"\lVert",
+        ("CLOSE", "norm"): r"\rVert",
+        ("BAR", "abs"): r"| \vert ∣",
+        ("BAR", "norm"): r"\| \Vert ‖ ∥",
+        ("LBRACE", "{"): "{",
+        ("RBRACE", "}"): "}",
+        ("SUP", "^"): "^",
+        ("SUP", "**"): "**",
+        ("SUB", "_"): "_",
+        ("BANG", "!"): "!",
+        ("MARK", "prime"): "' ′ ’",
+        ("STAR", "star"): r"\star ⋆ ★",
+        ("STAR", "dagger"): r"\dagger \dag †",
+        ("STAR", "top"): r"\top \intercal ⊤",
+        ("STAR", "prime"): r"\prime",
+        ("PAIR", "div"): r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+        ("PAIR", "binomial"): r"\binom \dbinom \tbinom",
+        ("INFIX", "div"): r"\over",
+        ("INFIX", "binomial"): r"\choose",
+        ("SQRT", "sqrt"): r"\sqrt",
+        ("FUNC", "sqrt"): "√",
+        ("WORD", "sum"): r"\sum ∑",
+        ("WORD", "product"): r"\prod ∏",
+        ("WORD", "nabla"): r"\nabla ∇",
+        ("WORD", "infinity"): r"\infty ∞",
+        ("WORD", "dots"): r"\dots \ldots \cdots \dotsc ... …",
+        ("WORD", "R"): "ℝ",
+        ("WORD", "N"): "ℕ",
+        ("WORD", "Z"): "ℤ",
+        ("ROW", "row"): "\\\\",
+        ("COLUMN", "column"): "&",
+    }.items()
+    for spelling in spellings.split()
+}
+IGNORED = r"$ \[ \] \( \) \displaystyle \textstyle \limits \nolimits \nonumber \notag \! \middle \mathop".split()  # noqa: SIM905
+THIN_SPACES = (r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace", "\u2009")
+ENVIRONMENTS = ("equation", "align", "aligned", "gather", "multline", "split", "eqnarray", "displaymath")
+
+_ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
+_CHANCE = "expectations and probabilities cannot be typed in LaTeX claims: write a Python claim"
+_MATRIX = "matrices cannot be typed in LaTeX claims: write a Python claim"
+DECLINED = {
+    spelling: reason
+    for reason, spellings in {
+        _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
+        _CHANCE: r"\Pr \E \Var E P Var Pr 𝔼 ℙ",
+        _MATRIX: r"\succeq \preceq \succ \prec \det \tr ⪰ ⪯ ≻ ≺ matrix pmatrix bmatrix array tr Tr",
+        "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
+            r"\int \lim \sup \inf \limsup \liminf \to \partial \arg \argmin \argmax ∫ → ∂"
+        ),
+        "put the conditions under given, and only the conclusion under shows": (
+            r"\forall \implies \Rightarrow \Longrightarrow \iff ∀ ⇒ ⟹ =>"
+        ),
+        "a claim is about all values of its variables: name the value that is said to exist": r"\exists ∃",
+        "write the two signs as two claims": r"\pm \mp ±",
+        "the base of \\lg differs between authors: write \\log_2 or \\log_{10}": r"\lg",
+    }.items()
+    for spelling in spellings.split()
+}
