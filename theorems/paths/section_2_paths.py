@@ -1,0 +1,102 @@
+"""Section 2: on a strongly convex function, gradient flow stays close to the ridge path."""
+
+from sympy import Eq, Expr, exp
+
+from verify import Claim, Dimension, Function, Link, Part, Remark, Vector, define, norm, reals
+
+from .source import paper
+
+m, M, t = reals("m M t")
+p = Dimension("p")
+start, minimizer = Vector("theta_0", p), Vector("thetahat", p)
+f = Function("f", p, strongly_convex=m, smooth=M, minimizer=minimizer, twice_differentiable=True)
+curvatures = [m > 0, m <= M]
+setting = [*curvatures, t >= 0]
+
+c = define("c", 2 * m / (m + M))
+g = define("g", norm(f.grad(start)))
+
+
+def matching_nu(time: Expr) -> Expr:
+    """The point of the ridge path that is compared with the flow at this time."""
+    return (exp(c * M * time) - 1) / (c * m)
+
+
+def path_bound(gradient: Expr = g, time: Expr = t, denominator: Expr = None) -> Expr:
+    """Theorem 1's bound. Theorem 2's differs from it in the denominator alone."""
+    if denominator is None:
+        denominator = 1 - c - exp(c * M * time)
+    return gradient / m * (exp(-m * time) + c / denominator)
+
+
+nu = define("nu", matching_nu(t))
+flow, ridge = f.flow(start, t), f.ridge(start, nu)
+distance = norm(flow - ridge)
+detour = norm(flow - minimizer) + norm(ridge - minimizer)
+
+bound = path_bound()
+weak_bound_printed = path_bound(denominator=1 - c + exp(c * M * t))
+weak_bound = path_bound(denominator=c - 1 + exp(c * M * t))
+rate = exp(-m * t) - exp(-M * t)
+
+theorem_1 = Claim(
+    "paths/theorem-1",
+    source=paper("Theorem 1"),
+    given=setting,
+    shows=distance <= bound,
+    note="The paper's main result. It cannot be improved: f = mθ²/2 attains it at every t.",
+)
+
+theorem_1_equal_curvature = Claim(
+    "paths/theorem-1-equal-curvature",
+    source=paper("after Theorem 1"),
+    given=[m > 0, Eq(M, m), t >= 0],
+    shows=Eq(bound, 0),
+    note="When m = M the bound vanishes, so the two paths coincide.",
+)
+
+theorem_2 = Claim(
+    "paths/theorem-2",
+    source=paper("Theorem 2"),
+    given=setting,
+    shows=[distance <= detour, detour <= weak_bound_printed],
+    expect="refuted",
+    note="Only the second inequality fails, and it looks like a misprint of 1 − c for c − 1. The distance "
+    "between the paths does obey the printed bound, by Theorem 1.",
+)
+
+theorem_2_corrected = Claim(
+    "paths/theorem-2-corrected",
+    source=paper("Theorem 2"),
+    origin="ours",
+    given=setting,
+    shows=[distance <= detour, detour <= weak_bound],
+    corrects="paths/theorem-2",
+    note="With c − 1 in the denominator the fraction is 1/(1 + mν), and f = mθ²/2 attains the bound.",
+)
+
+theorem_1_beats_2 = Claim(
+    "paths/theorem-1-beats-2",
+    source=paper("after Theorem 2"),
+    given=setting,
+    parts={
+        "never worse": Part([bound <= weak_bound_printed, bound <= weak_bound]),
+        "strictly better": Part([bound < weak_bound_printed, bound < weak_bound], given=[g > 0]),
+    },
+    note="The comparison holds against Theorem 2 both as printed and as we correct it.",
+)
+
+theorem_1_rate = Claim(
+    "paths/theorem-1-rate",
+    source=paper("after Theorem 2"),
+    origin="ours",
+    given=setting,
+    shows=bound <= g / m * rate,
+    link=Link(r"\|\theta(t) - \theta_{\nu(t)}\| = O(e^{-mt} - e^{-Mt})", "order", t, (rate,)),
+    note="The paper gives the order. Bernoulli's inequality supplies the constant g/m, for all t ≥ 0.",
+)
+
+other_pairings = Remark(
+    paper("after Theorem 2"),
+    "Appendix A.1 pairs t with ν in other ways. We lacked the supplement, so they are not checked.",
+)
