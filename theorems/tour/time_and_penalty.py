@@ -46,7 +46,7 @@ gd_ridge_risk = Claim(
     "tour/gd-ridge-risk",
     source=talk("Convergence and stability"),
     origin="ours",
-    note="Discrete steps cost more than the flow: one full step fits all of the noise, where ridge fits half.",
+    note="Discrete steps cost more than the flow: one full step fits all the noise, where ridge fits half.",
     given=[*short_step, t >= 1, sigma >= 0],
     shows=descent_risk <= 4 * ridge_risk(descent_penalty),
 )

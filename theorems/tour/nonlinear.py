@@ -1,0 +1,138 @@
+"""Beyond linear models: one-homogeneous classifiers and two-layer networks."""
+
+from __future__ import annotations
+
+from sympy import Eq, exp, log, sign, sqrt
+
+from verify import (
+    Claim,
+    Dimension,
+    Matrix,
+    Remark,
+    Vector,
+    define,
+    dot,
+    integral,
+    maximum,
+    norm,
+    reals,
+    smallest,
+    total,
+    zeros,
+)
+
+from .problem import Expr, d, n
+from .source import talk
+
+theta = Vector("theta", d)
+A, B, C, c = Matrix("A", n, d), Matrix("B", n, d), Matrix("C", n, d), Vector("c", n)
+
+
+def softmin(scores: Expr) -> Expr:
+    """softmax(−scores), shifted so that large scores do not underflow."""
+    weights = exp(smallest(scores) - scores)
+    return weights / total(weights)
+
+
+def soft_margin_rises(point: Expr, loss: Expr, direction: Expr) -> Expr:
+    """The derivative of log(1/L)/‖θ‖ along θ′ = L·direction is not negative."""
+    return -log(loss) * dot(point, direction) <= norm(point) ** 2 * norm(direction) ** 2
+
+
+lengths = define("ell", sqrt((B @ theta) ** 2 + (C @ theta) ** 2))
+scores = define("q", A @ theta + c * lengths)
+loss, weights = define("L", total(exp(-scores))), define("p", softmin(scores))
+bend = weights * c / lengths
+ascent = define("h", A.T @ weights + B.T @ (bend * (B @ theta)) + C.T @ (bend * (C @ theta)))
+
+homogeneous_margin = Claim(
+    "tour/homogeneous-margin",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    note="The flow of the exponential loss L is θ′ = Lh, so this says that the smoothed margin log(1/L)/‖θ‖ "
+    "never falls once L < 1. Each score qᵢ is a linear form plus a multiple of a seminorm.",
+    given=[smallest(lengths) > 0, loss < 1],
+    shows=soft_margin_rises(theta, loss, ascent),
+)
+
+rho = reals("rho")
+chosen, rival = Vector("q", n), Vector("q_star", n)
+
+homogeneous_path = Claim(
+    "tour/homogeneous-path",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    corrects="tour/homogeneous-max-margin-literal",
+    note="q and q* are the scores of two unit vectors, in any one-homogeneous model. A global minimiser of "
+    "the loss on the sphere of radius ρ beats every rival, so it is within (log n)/ρ of the best margin.",
+    given=[rho > 0, total(exp(-rho * chosen)) <= total(exp(-rho * rival))],
+    shows=smallest(rival) - smallest(chosen) <= log(n) / rho,
+)
+
+a, b, v = Vector("a", d), Vector("b", d), Vector("v", d, form="unit")
+
+
+def larger_score(point: Expr) -> Expr:
+    return maximum(dot(a, point), dot(b, point))
+
+
+homogeneous_max_margin_literal = Claim(
+    "tour/homogeneous-max-margin-literal",
+    source=talk("Beyond linear models"),
+    origin="literal",
+    expect="refuted",
+    note="The slide leaves unsaid that the maximum is only a KKT point. Take one sample with the score "
+    "max(⟨a, θ⟩, ⟨b, θ⟩). On the ray through a the gradient is a, so descent from a keeps that direction "
+    "for ever, and yet another direction v can have a larger margin.",
+    given=[norm(a) > 0, dot(b, a) < dot(a, a)],
+    shows=larger_score(v) <= larger_score(a) / norm(a),
+)
+
+kkt_limit = Remark(
+    talk("Beyond linear models"),
+    "That the limit direction of a homogeneous model is a KKT point of the margin is a statement about a "
+    "limit, with no rate, so no instance can confirm or refute it. We check the inequality that drives it.",
+)
+
+infinite_width = Remark(
+    talk("Beyond linear models"),
+    "The theorem for infinitely wide two-layer networks is a qualitative limit over measures, and cannot be "
+    "checked. We check a bound for finitely many neurons with fixed directions.",
+)
+
+scale, horizon = reals("c T")
+neurons = Dimension("M", most=6)
+outputs, mixture = Matrix("A", n, neurons), Vector("b", neurons, form="simplex")
+mixture_margin = define("mu_1", smallest(outputs @ mixture))
+growth = Vector("z", neurons)  # log(θ/c)
+mass = scale * exp(growth)
+pull, margin = 4 * (outputs.T @ softmin(outputs @ mass)), smallest(outputs @ mass) / total(mass)
+regret = mixture_margin * horizon - integral(growth, pull, zeros(neurons), horizon, margin)
+softness = log(n) / (mixture_margin * scale)
+two_layer_setting = [mixture_margin > 0, scale > 0, horizon >= 0]
+
+two_layer_margin = Claim(
+    "tour/two-layer-margin",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    note="M neurons have fixed directions and weights θ = c·exp(z); Aᵢⱼ is the signed output of neuron j on "
+    "sample i. Over all time, the ℓ¹ margin of θ falls short of μ₁ by a bounded total. μ₁ is the margin of "
+    "any mixture b of the neurons, the best one included.",
+    given=two_layer_setting,
+    shows=regret <= (log(neurons) + softness) / 4,
+)
+
+outer_weight, inner_weights = reals("a"), Vector("w", d)
+inputs, loss_slopes = Matrix("X", n, d), Vector("g", n)
+activations = define("u", maximum(inputs @ inner_weights, 0))
+outer_velocity = define("adot", -dot(loss_slopes, activations))
+inner_velocity = define("wdot", -outer_weight * (inputs.T @ (loss_slopes * sign(activations))))
+
+two_layer_balance = Claim(
+    "tour/two-layer-balance",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    note="The flow conserves a² − ‖w‖² for a neuron a·relu⟨w, x⟩. The vector g holds the derivatives of the "
+    "loss in the network's outputs, so the loss and the other neurons are arbitrary.",
+    shows=Eq(outer_weight * outer_velocity, dot(inner_weights, inner_velocity)),
+)

@@ -1,0 +1,82 @@
+"""The reparametrization θ = β^⊙L of depth L, under which gradient flow on β is a mirror flow on θ."""
+
+from __future__ import annotations
+
+from sympy import Eq, diff, exp, log
+
+from verify import (
+    Claim,
+    Dimension,
+    Matrix,
+    Part,
+    Vector,
+    define,
+    integers,
+    largest,
+    norm1,
+    ode,
+    ones,
+    outer,
+    reals,
+)
+
+from .problem import Expr, n
+from .source import talk
+
+beta, x, gamma, slope = reals("beta x gamma g")
+L = integers("L")
+entropy = x * log(x) - x
+
+
+def flows_agree(potential: Expr, depth: Expr) -> Expr:
+    """Both flows have θ′ = −F′(θ) times a factor: (dθ/dβ)² for the one, and 1/φ″(θ) for the other."""
+    curvature = define("phiprimeprime", diff(potential, x, 2).subs(x, define("theta", beta**depth)))
+    return Eq(curvature * diff(beta**depth, beta) ** 2, 1)
+
+
+reparametrization = Claim(
+    "tour/reparametrization",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    corrects="tour/reparametrization-literal",
+    note="In continuous time the equivalence is exact, entry by entry. The potential φ is θ²/2 at depth 1, "
+    "(θ log θ − θ)/4 at depth 2, and −θ^(2/L)/(2(L − 2)) beyond.",
+    given=[beta > 0],
+    parts={
+        "L = 1": Part(flows_agree(x**2 / 2, L), given=[Eq(L, 1)]),
+        "L = 2": Part(flows_agree(entropy / 4, 2)),
+        "L ≥ 3": Part(flows_agree(-(x ** (2 / L)) / (2 * (L - 2)), L), given=[L >= 3]),
+    },
+)
+
+reparametrization_literal = Claim(
+    "tour/reparametrization-literal",
+    source=talk("Beyond linear models"),
+    origin="literal",
+    expect="refuted",
+    note="The slide leaves unsaid that the equivalence is between flows. At depth 2, with g = F′(θ), one "
+    "gradient step on β and one mirror step on θ agree only to first order in γ.",
+    given=[beta > 0, gamma > 0],
+    shows=Eq((beta - 2 * gamma * beta * slope) ** 2, beta**2 * exp(-4 * gamma * slope)),
+)
+
+d = Dimension("d", least=2, most=6)
+scale, time, reach = reals("c t s")
+# Any other interpolant differs from θ along a null vector u, and X is any matrix that has it.
+base, null, y = Matrix("M", n, d), Vector("u", d, form="unit"), Vector("y", n)
+X = define("X", base - outer(base @ null, null))
+# In logarithms, the flow of β from √c. They keep the relative accuracy of entries that die out.
+z = Vector("z", d)
+theta = define("theta", exp(ode(z, -4 * (X.T @ (X @ exp(z) - y)), log(scale) * ones(d), time)))
+rival_norm = define("Q", norm1(theta - reach * null / largest(null / theta)))
+sparsity_setting = [scale > 0, time >= 0, largest(null) > 0, reach >= 0, reach <= 1, rival_norm > d * scale]
+
+reparametrization_sparsity = Claim(
+    "tour/reparametrization-sparsity",
+    source=talk("Beyond linear models"),
+    origin="ours",
+    note="Depth 2 on least squares, from θ = c in every entry. Q is the ℓ¹ norm of any nonnegative vector "
+    "with the same predictions as θ, the least included. A small start thus leads to a nearly least ℓ¹ norm.",
+    given=sparsity_setting,
+    shows=norm1(theta) - rival_norm <= rival_norm * log(d) / log(rival_norm / (d * scale)),
+)
