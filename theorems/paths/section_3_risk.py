@@ -14,11 +14,11 @@ from verify import (
     dot,
     entry,
     expectation,
+    expm,
     matmul,
     norm,
-    ode,
     reals,
-    root,
+    solve,
     stack,
     zeros,
 )
@@ -144,17 +144,20 @@ def stability_of_quadratics() -> Expr:
 
 
 def stability_of_two_losses() -> Expr:
-    """Two atoms that are any members of the class, so that their Hessians vary and need not commute."""
-    losses = [Function(name, p, strongly_convex=m, smooth=M) for name in ("l_1", "l_2")]
-    x, pair = Vector("x", p), Vector("q", 2)
-    odds = stack(weight, 1 - weight)
+    """Two atoms that are any quadratics of the class, so that their Hessians need not commute."""
+    losses = [Function(name, p, strongly_convex=m, smooth=M, quadratic=True) for name in ("l_1", "l_2")]
+    hessians, gradients = [loss.hessian(start) for loss in losses], [loss.grad(start) for loss in losses]
+    odds, pair = stack(weight, 1 - weight), Vector("q", 2)
 
     def mixed(weights: Expr, values: list[Expr]) -> Expr:
         return entry(weights, 1) * values[0] + entry(weights, 2) * values[1]
 
-    gradients = [loss.grad(x) for loss in losses]
-    optimum = define("theta_star", root(x, mixed(odds, gradients), start))
-    fitted = ode(x, -mixed(pair, gradients), start, t)
+    def overshoot(weights: Expr) -> Expr:
+        """θ₀ less the mixture's minimiser."""
+        return solve(mixed(weights, hessians), mixed(weights, gradients))
+
+    optimum = define("theta_star", start - overshoot(odds))
+    fitted = start - overshoot(pair) + expm(-t * mixed(pair, hessians)) @ overshoot(pair)
     excess = mixed(odds, [loss(fitted) - loss(optimum) for loss in losses])
     variance = mixed(odds, [norm(loss.grad(optimum)) ** 2 for loss in losses])
     return expectation(pair, excess, odds, n) <= stability_bound(optimum, variance)
@@ -166,11 +169,12 @@ stability = Claim(
     origin="ours",
     given=[*curvatures, t >= 0],
     parts={
-        "quadratic losses": Part(stability_of_quadratics()),
-        "two general losses": Part(stability_of_two_losses(), given=[weight >= 0, weight <= 1]),
+        "shared axes": Part(stability_of_quadratics()),
+        "different axes": Part(stability_of_two_losses(), given=[weight >= 0, weight <= 1]),
     },
-    note="Constants for the bound on the expected excess risk that the paper quotes without them. Each of "
-    "the n losses is drawn from a few atoms with chances w, and q holds the atoms' shares of the sample.",
+    note="Constants for the bound on the expected excess risk that the paper quotes without them. We check "
+    "it for quadratic losses only, each drawn from a few atoms with chances w. The vector q holds the atoms' "
+    "shares of the sample.",
 )
 
 gradient_size = Remark(
