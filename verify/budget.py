@@ -14,6 +14,7 @@ class Budget:
     effort: str = "normal"
     seed: int = 0
     timeout: float | None = None  # seconds for one claim: a backstop, enforced only on worker processes
+    proving: float = 1.0  # the share of the usual work that goes into proofs
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:
@@ -34,7 +35,7 @@ class Budget:
 
     def proof_allowance(self, outlined: bool) -> float:
         """The work for one proof, or for one goal of an outline."""
-        return 4e6 * (max(1.0, self.scale) if outlined else self.scale)
+        return 4e6 * self.proving * (max(1.0, self.scale) if outlined else self.scale)
 
     def examples(self, statement: Statement) -> int:
         """How many instances to ask Hypothesis for. It takes longer to import than a scalar search to run."""

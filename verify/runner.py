@@ -27,9 +27,11 @@ from .search.simulation import FALSE_ALARM, survey
 
 def check(claim: Claim, budget: Budget | None = None) -> Record:
     """The claim's result, as it appears in the results file."""
-    return claim_record(
-        claim, {name: check_task(task, budget or Budget()) for name, task in claim.tasks.items()}
-    )
+    return claim_record(claim, check_tasks(claim.tasks, budget or Budget()))
+
+
+def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Record]:
+    return {name: check_task(task, budget) for name, task in tasks.items()}
 
 
 def check_task(task: Task, budget: Budget) -> Record:
@@ -52,7 +54,7 @@ def _by_instances(task: Task, budget: Budget) -> Record:
 
     statement = task.statement
     hunt = Hunt(statement, budget.allowance(statement), budget.seed)
-    ledger, record = hunt.ledger, {}
+    ledger, record = hunt.ledger, dict[str, Any]()
     if task.examples:
         record["examples"] = _pin(ledger, task)
     if "violated" not in ledger.against:
@@ -60,10 +62,14 @@ def _by_instances(task: Task, budget: Budget) -> Record:
     status = next((s for s in ("violated", "undefined", "suspect") if s in ledger.against), "")
     if status:
         record["witness"] = _witness(ledger, ledger.against[status])
-    proofs = attempt(task, budget) if not status or task.outline else {}
+    proofs = attempt(task, budget) if task.outline or (ledger.decided and not status) else {}
     evidence = Evidence(status, "proof" in proofs, ledger.decided, ledger.exhaustive)
     name, reason = verdict(evidence)
-    if name != "proved":
+    if name == "proved" and ledger.tightest is not None:
+        proofs["proof"]["instance"] = {
+            "values": instances.to_json(ledger.tightest.instance)
+        }  # it is not vacuous
+    else:
         proofs.pop("proof", None)
     if name == "undecided" and ledger.counts["strict tie"]:
         reason += "; the sides of a strict inequality agreed to 100 digits"

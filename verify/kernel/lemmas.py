@@ -8,7 +8,18 @@ from sympy import Abs, Eq, exp, log
 
 from ..language.claim import Claim
 from ..language.exhibits import Source
-from ..language.notation import Dimension, Function, Separable, Vector, dot, maximum, norm, reals, smallest, total
+from ..language.notation import (
+    Dimension,
+    Function,
+    Separable,
+    Vector,
+    dot,
+    maximum,
+    norm,
+    reals,
+    smallest,
+    total,
+)
 
 MOST_LEMMAS = 15
 LEMMAS: dict[str, Claim] = {}
@@ -16,7 +27,9 @@ _source = Source("Trusted lemmas", note="Textbook facts that proofs may cite. Th
 
 
 def _lemma(name: str, note: str, shows: Any, *given: Any) -> None:
-    LEMMAS[name] = Claim(f"lemmas/{name}", shows=shows, given=given, note=note, source=_source, origin="quoted")
+    LEMMAS[name] = Claim(
+        f"lemmas/{name}", shows=shows, given=given, note=note, source=_source, origin="quoted"
+    )
 
 
 m, M, nu, a, gamma = reals("m M nu a gamma")
@@ -29,7 +42,10 @@ curved, ridge = (0 < m, m <= M), f.ridge(x, nu)
 _lemma(
     "gradient-slopes",
     "The gradient of a strongly convex, smooth function is strongly monotone and Lipschitz.",
-    [dot(f.grad(x) - f.grad(y), x - y) >= m * norm(x - y) ** 2, norm(f.grad(x) - f.grad(y)) <= M * norm(x - y)],
+    [
+        dot(f.grad(x) - f.grad(y), x - y) >= m * norm(x - y) ** 2,
+        norm(f.grad(x) - f.grad(y)) <= M * norm(x - y),
+    ],
     *curved,
 )
 _lemma(
@@ -71,8 +87,18 @@ def _risk(theta: Any) -> Any:
 
 
 fitted, separable = Z.ridge(nu), (gamma > 0, nu > 0)
-_lemma("best-margin", "No direction has more than the best margin.", smallest(Z.points @ w) <= gamma * norm(w), gamma > 0)
-_lemma("largest-loss", "A sum of losses is at least its largest.", exp(-smallest(Z.points @ w)) <= n * _risk(w), gamma > 0)
+_lemma(
+    "best-margin",
+    "No direction has more than the best margin.",
+    smallest(Z.points @ w) <= gamma * norm(w),
+    gamma > 0,
+)
+_lemma(
+    "largest-loss",
+    "A sum of losses is at least its largest.",
+    exp(-smallest(Z.points @ w)) <= n * _risk(w),
+    gamma > 0,
+)
 _lemma(
     "exponential-ridge-stationary",
     "Stationarity of the ridge path, taken along the best direction.",

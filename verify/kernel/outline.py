@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..language.claim import Step
 from ..language.operations import ELEMENTWISE, REDUCTIONS
 from ..language.statement import Statement, call
-from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, Term, conjuncts, op, sym, upward
+from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, ClaimError, Term, conjuncts, op, sym, upward
 from .abstraction import Abstraction
 from .algebra import Rejected
 from .calculus import continuity, derivative
@@ -23,7 +23,10 @@ def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str
         raise Rejected("proofs do not cover simulated or numerical quantities")
     if statement.is_scalar and not steps and not statement.sequences:
         return [("the claim", goal) for goal in Goal.of(statement).total()]
-    return list(dict.fromkeys(_Outline(statement, steps).goals()))
+    try:
+        return list(dict.fromkeys(_Outline(statement, steps).goals()))
+    except ClaimError as error:
+        raise Rejected(str(error)) from None
 
 
 class _Outline:
@@ -45,7 +48,12 @@ class _Outline:
                 self._at_all_times(used, self.times[position])
 
     def _at_all_times(self, position: int, time: Term) -> None:
-        needed = {n for v in self.statement.variables for t in self.statement.parts_of(v) for n in self.statement.depends(t)}
+        needed = {
+            n
+            for v in self.statement.variables
+            for t in self.statement.parts_of(v)
+            for n in self.statement.depends(t)
+        }
         variable = self.statement.variables.get(time.name)
         if time.op != "sym" or variable is None or variable.kind != "real" or time.name in needed:
             raise Rejected("the time of a comparison must be a real variable that no model depends on")
@@ -85,9 +93,13 @@ class _Outline:
     def _defined(self, given: list[Term], term: Term) -> list[Goal]:
         """Goals for the term to have a value. Abstraction would hide a division inside a norm."""
         if not self.statement.depends(term) & {n for n, v in self.statement.variables.items() if v.shape}:
-            return self._goal(given, op("eq", term, term) if term.op not in (*RELATIONS, *CONNECTIVES) else term).domain(term)
+            return self._goal(
+                given, op("eq", term, term) if term.op not in (*RELATIONS, *CONNECTIVES) else term
+            ).domain(term)
         if term.op in (*REDUCTIONS, "dot") and any(part.op in ("at", "cases") for part in term.walk()):
-            return self._spectral(given, op("eq", *[term**2 if term.op == "norm" else term] * 2), only_defined=True)
+            return self._spectral(
+                given, op("eq", *[term**2 if term.op == "norm" else term] * 2), only_defined=True
+            )
         goals = [goal for arg in term.args[term.op == "call" :] for goal in self._defined(given, arg)]
         if term.op == "call":
             needs = self._call_needs(term)
@@ -117,7 +129,9 @@ class _Outline:
         return [op("ge", term.args[2], ZERO), *convex]
 
     def _is_twice_differentiable(self, term: Term) -> bool:
-        return bool({"quadratic", "twice_differentiable"} & set(self.statement.variables[term.args[0].name].flags))
+        return bool(
+            {"quadratic", "twice_differentiable"} & set(self.statement.variables[term.args[0].name].flags)
+        )
 
     def _have(self, step: Step, given: list[Term]) -> tuple[Term, list[Goal]]:
         return step.relation, self._show(given, step.relation)
@@ -153,7 +167,9 @@ class _Outline:
                 raise Rejected(f"the values do not fit the lemma {step.name}")
 
         goals = []
-        for name, variable in sorted(lemma.variables.items(), key=lambda item: not item[1].parameters or not item[1].shape):
+        for name, variable in sorted(
+            lemma.variables.items(), key=lambda item: not item[1].parameters or not item[1].shape
+        ):
             if variable.kind == "dimension":
                 continue
             if name not in values:
@@ -163,11 +179,18 @@ class _Outline:
                 goals += self._defined(given, values[name])
             else:
                 ours = self.statement.variables[values[name].name]
-                if values[name].op != "sym" or ours.kind != variable.kind or set(variable.flags) - set(ours.flags):
+                if (
+                    values[name].op != "sym"
+                    or ours.kind != variable.kind
+                    or set(variable.flags) - set(ours.flags)
+                ):
                     raise Rejected(f"the lemma {step.name} is about another class")
                 shape = ours.shape
                 for key, symbol in variable.parameters.items():
-                    match(symbol, self.statement.expand(ours.parameters[key]) if key in ours.parameters else None)
+                    match(
+                        symbol,
+                        self.statement.expand(ours.parameters[key]) if key in ours.parameters else None,
+                    )
             if len(shape) != len(variable.shape):
                 raise Rejected(f"the values do not fit the lemma {step.name}")
             for size, our_size in zip(variable.shape, shape, strict=True):

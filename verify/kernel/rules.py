@@ -141,7 +141,10 @@ def summands(goal: Goal, first: Term, *rest: Term) -> list[Goal]:
     """The gap is a sum of terms, none of them negative. In a strict goal, the first is positive."""
     _require(algebra_for(goal).is_zero(goal.gap - add(first, *rest)), "the sum is not the gap")
     goal = _with_domain(goal)
-    return [*goal.signed(first).total(), *(part for term in rest for part in goal.signed(term, False).total())]
+    return [
+        *goal.signed(first).total(),
+        *(part for term in rest for part in goal.signed(term, False).total()),
+    ]
 
 
 def _with_domain(goal: Goal) -> Goal:
@@ -184,10 +187,11 @@ def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, know
     return [*_total(goal, *premises), after]
 
 
-def _segment(goal: Goal, x: Term, anchor: Term, upward_: bool) -> tuple[Goal, list[Term]]:
+def _segment(goal: Goal, x: Term, anchor: Term, up: bool) -> tuple[Goal, list[Term]]:
     """Hypotheses free of x, and the far bounds, for the points between the anchor and the given x."""
+    goal = replace(goal, given=tuple(h for h in goal.given if h.op != "ne" or x.name not in h.free))
     bounds = {hypothesis: (sense, other) for hypothesis, sense, other in goal.bounds(x.name)}
-    others = [h for h in goal.given if x.name in h.free and (h not in bounds or bounds[h][0] in ("eq", "ne"))]
+    others = [h for h in goal.given if x.name in h.free and (h not in bounds or bounds[h][0] == "eq")]
     rest = Goal(tuple(h for h in goal.given if x.name not in h.free), goal.shows, goal.integers - {x.name})
     if others:
         end = sym(fresh(x.name, goal.names | anchor.free | goal.integers))
@@ -197,7 +201,7 @@ def _segment(goal: Goal, x: Term, anchor: Term, upward_: bool) -> tuple[Goal, li
     pairs = [
         op("lt" if "t" in s[1] + t[1] else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free
     ]
-    return rest.assuming(*pairs), [bound for _, bound in (highs if upward_ else lows)]
+    return rest.assuming(*pairs), [bound for _, bound in (highs if up else lows)]
 
 
 @rule

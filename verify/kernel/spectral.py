@@ -9,7 +9,21 @@ from __future__ import annotations
 
 from ..language.operations import ELEMENTWISE
 from ..language.statement import Statement, call
-from ..language.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, mul, num, op, sym, upward
+from ..language.terms import (
+    CONNECTIVES,
+    ONE,
+    RELATIONS,
+    TRUE,
+    TWO,
+    ZERO,
+    Term,
+    add,
+    mul,
+    num,
+    op,
+    sym,
+    upward,
+)
 from .abstraction import Abstraction
 from .algebra import Algebra, Rejected
 from .calculus import derivative
@@ -25,8 +39,12 @@ class Spectral:
             raise Rejected("spectral reduction needs exactly one quadratic or operator")
         self.name, self.model = models[0], statement.variables[models[0]]
         self.is_operator = self.model.kind == "operator"
-        if len(set(self.model.shape)) < len(self.model.shape) or not (self.is_operator or "quadratic" in self.model.flags):
-            raise Rejected("spectral reduction needs a quadratic, or an operator with two separate dimensions")
+        if len(set(self.model.shape)) < len(self.model.shape) or not (
+            self.is_operator or "quadratic" in self.model.flags
+        ):
+            raise Rejected(
+                "spectral reduction needs a quadratic, or an operator with two separate dimensions"
+            )
         self.needs: list[Term] = []  # conditions under which the translation is right
         self._state: Term | None = None
 
@@ -57,15 +75,25 @@ class Spectral:
                 return name + _LEVEL if term.op == "call" else name
             if term.op in ("add", "neg", "mul"):
                 return term.with_args(tuple(map(hidden, term.args)))
-            return hidden(term.args[0]) / self.abstract(term.args[1]) if term.op == "div" else self.abstract(term)
+            return (
+                hidden(term.args[0]) / self.abstract(term.args[1])
+                if term.op == "div"
+                else self.abstract(term)
+            )
 
         low, high = map(hidden, upward(relation).args)
         algebra, gap = Algebra(), high - low
         weights = {name: algebra.normal(derivative(gap, name.name)) for name in summands}
         names = {name.name for name in (*summands, _LEVEL)}
-        if any(w.free & names for w in weights.values()) or not algebra.is_zero(gap - add(*map(mul, weights.values(), weights))):
+        if any(w.free & names for w in weights.values()) or not algebra.is_zero(
+            gap - add(*map(mul, weights.values(), weights))
+        ):
             raise Rejected("the relation is not linear in squared norms, inner products and totals")
-        return op("eq" if relation.op == "eq" else "ge", add(*(weights[name] * summands[name] for name in summands)), ZERO)
+        return op(
+            "eq" if relation.op == "eq" else "ge",
+            add(*(weights[name] * summands[name] for name in summands)),
+            ZERO,
+        )
 
     def summand(self, term: Term) -> Term | None:
         """One coordinate's share of a number that is a sum over coordinates."""
@@ -91,7 +119,10 @@ class Spectral:
         return self._number(term)
 
     def _number(self, term: Term) -> Term:
-        if self._state is not None and self.statement.depends(term) & {self._state.name, *self._state.args[0].free}:
+        if self._state is not None and self.statement.depends(term) & {
+            self._state.name,
+            *self._state.args[0].free,
+        }:
             raise Rejected("the recurrence is not linear with constant coefficients")
         return self.abstract(term)
 
@@ -111,7 +142,9 @@ class Spectral:
         vectors = [arg for arg in term.args if term.op in ELEMENTWISE and self._shape(arg)]
         scaled = term.op in ("mul", "neg") or (term.op == "div" and vectors == [term.args[0]])
         if (term.op == "add" and len(vectors) == len(term.args)) or (scaled and len(vectors) == 1):
-            return term.with_args(tuple(self.coordinate(a) if a in vectors else self._number(a) for a in term.args))
+            return term.with_args(
+                tuple(self.coordinate(a) if a in vectors else self._number(a) for a in term.args)
+            )
         if term.op == "zeros":
             return ZERO
         if term.op == "sym":
@@ -123,7 +156,9 @@ class Spectral:
         raise Rejected(f"{term.op} does not act on each eigenvalue by itself")
 
     def _shape(self, term: Term) -> tuple[Term, ...]:
-        return self.shapes.of(term if self._state is None else term.substitute({self._state.args[0].name: ZERO}))
+        return self.shapes.of(
+            term if self._state is None else term.substitute({self._state.args[0].name: ZERO})
+        )
 
     def _on_operator(self, term: Term) -> Term:
         if term.name not in ("apply", "adjoint", "pinv", "tikhonov", "power"):
@@ -135,7 +170,11 @@ class Spectral:
             return s * x
         parameter = self._number(term.args[1])
         self.needs.append(op("gt" if term.name == "tikhonov" else "ge", parameter, ZERO))
-        return s * x / (s**2 + parameter) if term.name == "tikhonov" else s ** Algebra().normal(TWO * parameter) * x
+        return (
+            s * x / (s**2 + parameter)
+            if term.name == "tikhonov"
+            else s ** Algebra().normal(TWO * parameter) * x
+        )
 
     def _on_quadratic(self, term: Term) -> Term:
         s, x = _VALUE, self.coordinate(term.args[1])

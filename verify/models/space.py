@@ -143,7 +143,9 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
     variants = list(range(count))
     if statement.is_numerical:
         # Few of these are affordable, so the first ones must differ.
-        variants = sorted(variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16)))
+        variants = sorted(
+            variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16))
+        )
     for variant in variants:
         reach = (1, 1, 1, 2, 2, 2, 2, 3, 1, 2, 3, 5, 2, 1, 8, 1000)[variant % 16]
         for attempt in range(20):

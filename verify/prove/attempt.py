@@ -32,7 +32,9 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> dict[str, Any]:
     return found
 
 
-def _first_proof(statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool) -> dict[str, Any]:
+def _first_proof(
+    statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool
+) -> dict[str, Any]:
     failure = Rejected("no rule applies")
     for candidate in [steps] if steps else _outlines(statement):
         try:
@@ -66,7 +68,9 @@ def _outlines(statement: Statement) -> Iterator[tuple[Step, ...]]:
     kinds = {variable.kind for variable in statement.variables.values()}
     if kinds <= {"real", "integer", "array", "dimension"}:
         yield ()
-    elif "operator" in kinds or any("quadratic" in variable.flags for variable in statement.variables.values()):
+    elif "operator" in kinds or any(
+        "quadratic" in variable.flags for variable in statement.variables.values()
+    ):
         links = conjuncts(statement.expand(statement.shows))
         yield tuple(Step("termwise", _squared(statement, link)) for link in links)
 

@@ -16,13 +16,48 @@ from ..kernel.calculus import derivative
 from ..kernel.goals import Goal
 from ..kernel.intervals import Enclosures
 from ..kernel.signs import Signs, algebra_for
-from ..language.terms import ONE, PI, RELATIONS, ZERO, E, Term, add, all_of, conjuncts, fresh, mul, negation, num, op, rational, sym, upward
+from ..language.terms import (
+    ONE,
+    PI,
+    RELATIONS,
+    ZERO,
+    E,
+    Term,
+    add,
+    all_of,
+    conjuncts,
+    fresh,
+    mul,
+    negation,
+    num,
+    op,
+    rational,
+    sym,
+    upward,
+)
 from ..models.bounds import isolate
 from ..models.knobs import simplest_near
 from .samples import Samples
 
 Move = tuple[str, list[Any]]
-_ALGEBRAIC = ("num", "sym", "add", "mul", "neg", "div", "sqrt", "abs", "min", "max", "cases", "sign", "e", "pi", "and", "or")
+_ALGEBRAIC = (
+    "num",
+    "sym",
+    "add",
+    "mul",
+    "neg",
+    "div",
+    "sqrt",
+    "abs",
+    "min",
+    "max",
+    "cases",
+    "sign",
+    "e",
+    "pi",
+    "and",
+    "or",
+)
 
 
 def transcendental(term: Term) -> list[Term]:
@@ -85,7 +120,11 @@ class Moves:
         alone = Goal(tuple(goal.given[n] for n in kept), goal.shows, goal.integers)
         for name in sorted(goal.shows.free):
             x = sym(name)
-            ends = [op(s, x, num(to_fraction(e))) for s, e in zip(("ge", "le"), goal.box[name], strict=True) if type(e) is not float and e.height_bits() < 40]
+            ends = [
+                op(s, x, num(to_fraction(e)))
+                for s, e in zip(("ge", "le"), goal.box[name], strict=True)
+                if type(e) is not float and e.height_bits() < 40
+            ]
             for bound in (op("gt", x, ZERO), *ends):
                 if self.signs.knows(bound) and not Signs(alone).knows(bound):
                     yield "have", [bound]
@@ -107,7 +146,9 @@ class Moves:
                 base = term if sign > 0 else self.algebra.polynomial(-polynomial)
                 scale *= sign
                 size = base ** (abs(power) if power % 2 == 0 else 1)
-                terms += [size if power > 0 else ONE / size] + [base ** num(power - (1 if power > 0 else -1))] * (power % 2 and abs(power) > 1)
+                terms += [size if power > 0 else ONE / size] + [
+                    base ** num(power - (1 if power > 0 else -1))
+                ] * (power % 2 and abs(power) > 1)
             else:
                 rest.append(term ** num(power))
         if rest and scale < 0:
@@ -116,7 +157,7 @@ class Moves:
             yield "factors", [num(scale), *terms, *[self.algebra.normal(mul(*rest))] * bool(rest)]
 
     def normalized(self) -> Iterator[Move]:
-        if self.algebra.normal(self.goal.gap) is not self.goal.gap:
+        if _monomials(self.algebra.normal(self.goal.gap)) != _monomials(self.goal.gap):
             yield "normalize", [False]
 
     def coefficients(self) -> Iterator[Move]:
@@ -134,17 +175,28 @@ class Moves:
         for powers, coefficient in ratio.top.terms():
             grouped.setdefault(int(powers[position]), {})[powers] = coefficient
         ring = ratio.top.context()
-        return {n: algebra.term(Ratio.of(ring.from_dict(terms), ratio.bottom)) for n, terms in sorted(grouped.items())}
+        return {
+            n: algebra.term(Ratio.of(ring.from_dict(terms), ratio.bottom))
+            for n, terms in sorted(grouped.items())
+        }
 
     def eliminations(self) -> Iterator[Move]:
         """Subtract a multiple of a hypothesis, so that something that both have to the first power drops out."""
         algebra, gap = self.algebra, self.goal.gap
         ratio = algebra.ratio(gap)
-        for atom in sorted(list(algebra.atoms), key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)):
+        for atom in sorted(
+            list(algebra.atoms), key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)
+        ):
             ours = self._by_power(ratio, atom)
-            if max(ours, default=0) != 1 or any(atom in set(other.walk()) for other in algebra.atoms if other is not atom):
+            if max(ours, default=0) != 1 or any(
+                atom in set(other.walk()) for other in algebra.atoms if other is not atom
+            ):
                 continue
-            for hypothesis in (upward(h) for h in self.goal.given if upward(h).op in ("le", "lt", "eq") and h.free & atom.free):
+            for hypothesis in (
+                upward(h)
+                for h in self.goal.given
+                if upward(h).op in ("le", "lt", "eq") and h.free & atom.free
+            ):
                 slack = hypothesis.args[1] - hypothesis.args[0]
                 theirs = self._by_power(algebra.ratio(slack), atom)
                 if max(theirs, default=0) == 1 and len(theirs) == 2:
@@ -158,7 +210,10 @@ class Moves:
         goal = self.goal
         for name in (name for name in self.variables if name in goal.integers):
             low = goal.box[name].low
-            if type(low) is not float and any(name in atom.free and atom.op in ("sum", "product", "factorial", "pow", "binomial") for atom in transcendental(goal.shows)):
+            if type(low) is not float and any(
+                name in atom.free and atom.op in ("sum", "product", "factorial", "pow", "binomial")
+                for atom in transcendental(goal.shows)
+            ):
                 yield "induction", [sym(name), num(to_fraction(low))]
 
     def first_case(self) -> Iterator[Move]:
@@ -172,21 +227,37 @@ class Moves:
         """Bounds on a variable, as (is a lower bound, bound): the variable ones, then the best constants."""
         found = []
         for hypothesis in self.goal.given:
-            found += [(s[0] == "g", b) for s, b in isolate(self.samples.statement, name, hypothesis) or () if s != "eq"]
+            found += [
+                (s[0] == "g", b)
+                for s, b in isolate(self.samples.statement, name, hypothesis) or ()
+                if s != "eq"
+            ]
         enclose = Enclosures(self.goal.box)
         best = {True: self.goal.box[name].low, False: self.goal.box[name].high}
         stale = [(up, b) for up, b in found if not b.free and enclose(b)[not up] != best[up]]
         found = [end for end in found if end not in stale]
-        found += [(up, num(to_fraction(end))) for up, end in best.items() if type(end) is not float and not any(u == up and not b.free for u, b in found)]
+        found += [
+            (up, num(to_fraction(end)))
+            for up, end in best.items()
+            if type(end) is not float and not any(u == up and not b.free for u, b in found)
+        ]
         return sorted(dict.fromkeys(found), key=lambda end: not end[1].free)
 
     def _is_root(self, name: str, anchor: Term) -> bool:
         return self.samples.vanishes(self.goal.gap.substitute({name: anchor}), self.goal.gap)
 
-    def monotone(self) -> Iterator[Move]:
-        options = [(name, up, end) for name in self.variables for up, end in self._ends(name)]
-        for name, up, end in sorted(options, key=lambda option: not self._is_root(option[0], option[2])):
-            yield "monotone", [sym(name), end, up, self.goal.is_strict and self._is_root(name, end)]
+    def from_roots(self) -> Iterator[Move]:
+        """The gap vanishes at an end of a variable's range, and may grow from there."""
+        return self._monotone(True)
+
+    def from_ends(self) -> Iterator[Move]:
+        return self._monotone(False)
+
+    def _monotone(self, at_root: bool) -> Iterator[Move]:
+        for name in self.variables:
+            for up, end in self._ends(name):
+                if self._is_root(name, end) == at_root:
+                    yield "monotone", [sym(name), end, up, self.goal.is_strict and at_root]
 
     def concave(self) -> Iterator[Move]:
         for name in self.variables:
@@ -198,11 +269,26 @@ class Moves:
         """Split where the two sides touch, so that each half has an anchor."""
         for name in self.variables:
             x, others = sym(name), [sym(other) for other in self.variables if other != name]
-            candidates = [ZERO, ONE, *others, *(-other for other in others), -ONE, E, num(Fraction(1, 2)), num(2)]
+            candidates = [
+                ZERO,
+                ONE,
+                *others,
+                *(-other for other in others),
+                -ONE,
+                E,
+                num(Fraction(1, 2)),
+                num(2),
+            ]
             with contextlib.suppress(Rejected):
                 slope = derivative(self.goal.gap, name)
-                for form in (slope, self.algebra.polynomial(self.algebra.ratio(slope).top), _collected(slope)):
-                    candidates += [b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()]
+                for form in (
+                    slope,
+                    self.algebra.polynomial(self.algebra.ratio(slope).top),
+                    _collected(slope),
+                ):
+                    candidates += [
+                        b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()
+                    ]
             for anchor in dict.fromkeys(candidates):
                 inside = self.samples.values(x - anchor)
                 if (inside > 0).any() and (inside < 0).any() and self._is_root(name, anchor):
@@ -221,7 +307,13 @@ class Moves:
         if np.isinf(low) and np.isinf(high):
             yield "split", [op("ge", sym(name), ZERO)]
             return
-        grid = low + steps if np.isinf(high) else high - steps[::-1] if np.isinf(low) else low + (high - low) * steps / (1 + steps)
+        grid = (
+            low + steps
+            if np.isinf(high)
+            else high - steps[::-1]
+            if np.isinf(low)
+            else low + (high - low) * steps / (1 + steps)
+        )
         slope, height = (self.samples.along(term, name, grid) for term in (derivative(gap, name), gap))
         usable = np.isfinite(slope) & (np.abs(slope) > 1e-13)
         grid, slope, height = grid[usable], slope[usable], height[usable]
@@ -235,9 +327,17 @@ class Moves:
         if len(turns):
             first, last = grid[turns[0]], grid[turns[-1] + 1]
             if np.isinf(low) or abs(height[0]) < 0.02 * np.abs(height[: turns[0] + 1]).max():
-                cuts.append(_simple(first - 2 - abs(first), first - 1) if np.isinf(low) else _simple(low + (first - low) * 0.25, low + (first - low) * 0.45))
+                cuts.append(
+                    _simple(first - 2 - abs(first), first - 1)
+                    if np.isinf(low)
+                    else _simple(low + (first - low) * 0.25, low + (first - low) * 0.45)
+                )
             if np.isinf(high) or abs(height[-1]) < 0.02 * np.abs(height[turns[-1] :]).max():
-                cuts.append(_simple(last + 1 + abs(last), last + 2 + 2 * abs(last)) if np.isinf(high) else _simple(high - (high - last) * 0.45, high - (high - last) * 0.25))
+                cuts.append(
+                    _simple(last + 1 + abs(last), last + 2 + 2 * abs(last))
+                    if np.isinf(high)
+                    else _simple(high - (high - last) * 0.45, high - (high - last) * 0.25)
+                )
         elif np.isinf(high) and low < 2:
             cuts.append(num(2) if low >= 1 else ONE)
         for cut in cuts[:2]:
@@ -246,20 +346,28 @@ class Moves:
     def isolations(self) -> Iterator[Move]:
         """Divide by a logarithm's coefficient, or by an exponential, so that one derivative removes it."""
         ratio = self.algebra.ratio(self.goal.gap)
-        for atom in (a for a in list(self.algebra.atoms) if a.op in ("log", "atan", "asin", "exp") and a.free):
+        for atom in (
+            a for a in list(self.algebra.atoms) if a.op in ("log", "atan", "asin", "exp") and a.free
+        ):
             parts = self._by_power(ratio, atom)
             if len(parts) == 2 and max(parts) == 1:
                 weight = parts[1] if atom.op == "exp" else self.algebra.normal(parts[1] / atom)
                 if weight.free & atom.free and (sign := self.samples.sign(weight)):
                     weight = weight if sign > 0 else self.algebra.normal(-weight)
-                    yield "quotient", [weight, add(*(self.algebra.normal(part / weight) for part in parts.values()))]
+                    yield (
+                        "quotient",
+                        [weight, add(*(self.algebra.normal(part / weight) for part in parts.values()))],
+                    )
 
     def logarithms(self) -> Iterator[Move]:
         low, high = upward(self.goal.shows).args
         if low is ZERO:
             terms = high.args if high.op == "add" else ()
             low, high = add(*(-t for t in terms if t.op == "neg")), add(*(t for t in terms if t.op != "neg"))
-        if any(atom.op in ("exp", "pow") for atom in transcendental(low + high)) and low is not ZERO is not high:
+        if (
+            any(atom.op in ("exp", "pow") for atom in transcendental(low + high))
+            and low is not ZERO is not high
+        ):
             if self.samples.sign(low) > 0 and self.samples.sign(high) > 0:
                 yield "logarithms", [low, high]
 
@@ -274,9 +382,14 @@ class Moves:
             for atom in (atom for atom in atoms if name in atom.free):
                 inner = atom.args[0].args[0] if atom.args[0].op == "neg" else atom.args[0]
                 if len(inner.free) > 1 and not transcendental(inner):
-                    options += [(inner, b, 0) for _, b in isolate(self.samples.statement, name, op("eq", inner, u)) or ()]
+                    options += [
+                        (inner, b, 0)
+                        for _, b in isolate(self.samples.statement, name, op("eq", inner, u)) or ()
+                    ]
                 elif atom.op in backs:
-                    found = isolate(self.samples.statement, name, op("eq", atom.args[0], backs[atom.op])) or ()
+                    found = (
+                        isolate(self.samples.statement, name, op("eq", atom.args[0], backs[atom.op])) or ()
+                    )
                     options += [(atom, b, 1 if atom.op[0] == "W" else 3) for _, b in found]
             if type(goal.box[name].high) is float and self.signs.knows(op("gt", x, ZERO)):
                 options.append((ONE / x, ONE / u, 2))
@@ -286,7 +399,9 @@ class Moves:
     def _range(self, name: str, forward: Term, u: Term) -> Term:
         """Simple bounds on the new variable."""
         known = [op("gt", u, ZERO)] if self.signs.knows(op("gt", forward, ZERO)) else []
-        for sense, outward, end in zip(("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True):
+        for sense, outward, end in zip(
+            ("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True
+        ):
             if type(end) is not float:
                 short = Fraction(to_fraction(end)).limit_denominator(1000)
                 exact = abs(short - to_fraction(end)) < Fraction(1, 10**30)
@@ -309,4 +424,20 @@ def _simple(low: float, high: float) -> Term:
     middle = (low + high) / 2
     if low <= 0 <= high:
         return ZERO
-    return num(to_fraction(simplest_near(from_float(float(middle)), from_float(float(abs((high - low) / 2 / middle))))))
+    return num(
+        to_fraction(
+            simplest_near(from_float(float(middle)), from_float(float(abs((high - low) / 2 / middle))))
+        )
+    )
+
+
+def _monomials(term: Term) -> object:
+    """The term up to the order of its sums and products, which a normal form does not fix."""
+    parts = [_monomials(arg) for arg in term.args]
+    return (
+        term.op,
+        term.name,
+        term.value,
+        (frozenset if term.op in ("add", "mul") else tuple)(parts),
+        len(parts),
+    )

@@ -14,7 +14,8 @@ from .moves import Move, Moves, transcendental
 from .samples import Samples
 from .subdivision import subdivide
 
-_DEEPEST = 7  # choices that may be wrong, on one branch
+_LIKELY, _GUESS = 1, 3  # what a move costs of a branch's depth
+_DEPTHS = (6, 14)
 _Z3_UNIT = 0.6  # nominal microseconds for one unit of z3's work
 
 
@@ -31,7 +32,9 @@ class Prover:
 
     def prove(self, goal: Goal, allowance: float) -> Proof | None:
         until = self.work + allowance
-        return self._prove(goal, 3, self.work + allowance / 4) or self._prove(goal, _DEEPEST, until)
+        return self._prove(goal, _DEPTHS[0], self.work + allowance / 3) or self._prove(
+            goal, _DEPTHS[1], until
+        )
 
     def _sampled(self, goal: Goal) -> Samples:
         if goal not in self._samples:
@@ -51,7 +54,12 @@ class Prover:
             return proof
         tried_depth, tried_work = self._failed.get(goal, (-1, 0.0))
         allowed = until - self.work
-        if allowed <= 0 or goal in self._open or len(self._open) > 40 or (depth <= tried_depth and allowed <= 2 * tried_work):
+        if (
+            allowed <= 0
+            or goal in self._open
+            or len(self._open) > 40
+            or (depth <= tried_depth and allowed <= 2 * tried_work)
+        ):
             return None
         if self.guided and self._sampled(goal).is_false:
             return None
@@ -59,7 +67,8 @@ class Prover:
         try:
             for cost, move in self._moves(goal, depth, until):
                 # A choice that may be wrong gets only part of what is left.
-                limit = until if cost == 0 else self.work + 0.6 * (until - self.work)
+                forced = move[0] in ("parts", "side", "normalize") or (cost == 0 and move[0] == "split")
+                limit = until if forced else self.work + 0.65 * (until - self.work)
                 if (proof := self._apply(goal, move, depth - cost, limit)) is not None:
                     self._proved[goal] = proof
                     return proof
@@ -81,7 +90,10 @@ class Prover:
             subgoals = rules.apply(goal, "factors" if name == "quotient" else name, args)
             if any(sub in self._open or sub.shows.size > 1500 for sub in subgoals):
                 return None
-            if any(self._at_once(sub) is None and self._sampled(sub).is_false for sub in subgoals) and self.guided:
+            if (
+                any(self._at_once(sub) is None and self._sampled(sub).is_false for sub in subgoals)
+                and self.guided
+            ):
                 return None
         except Rejected:
             return None
@@ -132,7 +144,7 @@ class Prover:
             yield from self._z3(goal, 0, 100_000)
             yield from kinds(0, "pinned")
             if shows.op == "eq":
-                yield from kinds(1, "inductions", "branches")
+                yield from kinds(_LIKELY, "inductions", "branches")
                 yield 0, ("parts", [])
             yield from self._z3(goal, 2, 100_000)
             if whole:
@@ -141,7 +153,7 @@ class Prover:
         if not shows.free:
             yield from kinds(0, "normalized")
         if (goal, "quotient") in self._asked:
-            yield from kinds(1, "monotone", "equality_points", "turning_points")
+            yield from kinds(_LIKELY, "from_roots", "equality_points", "turning_points", "from_ends")
         yield from self._z3(goal, int(opaque), 40_000)
         yield from kinds(0, "pinned")
         if opaque and samples.margin > 1e-4:
@@ -152,21 +164,30 @@ class Prover:
             yield 0, move
             return
         yield from kinds(0, "relevant")
-        yield from kinds(1, "inductions")
-        yield from kinds(0, "factored", "normalized")
+        yield from kinds(_LIKELY, "inductions")
+        if transcendental(shows):
+            yield from kinds(_LIKELY, "from_roots")
+        yield from kinds(0, "factored")
+        for _, move in kinds(0, "normalized"):
+            yield 0, move
+            yield from kinds(_GUESS, "logarithms", "substitutions")
+            return
         if whole and (not opaque or any(t.op in ("floor", "ceil") for t in shows.walk())):
             yield from self._z3(goal, int(opaque), 150_000, whole=True)
         finite = all(type(end) is not float for name in shows.free for end in goal.box[name])
-        if samples.margin > 1e-9 and finite or shows.free <= goal.integers and finite:
+        if finite and (samples.margin > 1e-9 or shows.free <= goal.integers):
             yield from self._boxes(goal, int(min(20_000, (until - self.work) / (30 * shows.size))))
-        yield from kinds(1, "coefficients", "eliminations")
+        yield from kinds(_LIKELY, "coefficients")
         if opaque:
-            yield from kinds(1, "monotone", "equality_points", "logarithms", "concave", "isolations")
+            yield from kinds(_LIKELY, "equality_points", "turning_points")
             yield from self._z3(goal, 3, 100_000)
-            yield from kinds(1, "turning_points", "substitutions", "first_case")
-            if any(transcendental(h) for h in goal.given):
-                yield 1, ("normalize", [True])
+            yield from kinds(_LIKELY + 1, "isolations", "from_ends", "concave")
+        yield from kinds(_LIKELY + opaque, "eliminations")
+        if opaque:
+            yield from kinds(_GUESS, "logarithms", "substitutions", "first_case")
+            if depth >= _GUESS and any(transcendental(h) for h in goal.given):
+                yield _GUESS, ("normalize", [True])
         if until - self.work > 4e5:
             yield from self._z3(goal, 2 * opaque, 600_000)
         if not opaque:
-            yield from kinds(1, "monotone", "equality_points")
+            yield from kinds(_GUESS, "from_roots", "equality_points", "from_ends")

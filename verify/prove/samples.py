@@ -26,7 +26,9 @@ class Samples:
         variables = {n: Variable("integer" if n in goal.integers else "real") for n in sorted(goal.names)}
         self.statement = Statement(variables, goal.given, goal.shows)
         self.space = Space(self.statement, Layout(horizon=30, variant=1))
-        self.knobs = from_genes(self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES)
+        self.knobs = from_genes(
+            self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES
+        )
         self.scores = score(self.space, self.knobs)
         self.work = self.scores.work + 1500
 
@@ -55,7 +57,9 @@ class Samples:
     def sign(self, term: Term) -> int:
         """±1 if the term keeps that sign but for what looks like rounding, and else 0."""
         values = self.values(term)
-        noise = 1e-12 * sum(np.median(np.abs(self.values(part)).tolist() or [0]) for part in term.args if term.op == "add")
+        noise = 1e-12 * sum(
+            np.median(np.abs(self.values(part)).tolist() or [0]) for part in term.args if term.op == "add"
+        )
         above, below = (values > noise).sum(), (values < -noise).sum()
         return 1 if below <= above / 30 else -1 if above <= below / 30 else 0
 

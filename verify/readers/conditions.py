@@ -31,9 +31,13 @@ class Conditions(Reader):
             if before >= 0 and node.children[2 * n - 1].value == ",":
                 self._refuse_split_chain(clauses[before].children[-1], chains[0], node.children[2 * n - 1])
             if len(chains) > 1 and (leading or trailing or len(related) > 1):
-                raise self.error(clauses[n].children[1], "give a condition with 'or' separately from the others")
+                raise self.error(
+                    clauses[n].children[1], "give a condition with 'or' separately from the others"
+                )
             if trailing and not self._is_name(chains[-1].children[-1]):
-                raise self.error(trailing[0], "this has no relation; write numbers without commas, as in 1000 or 0.5")
+                raise self.error(
+                    trailing[0], "this has no relation; write numbers without commas, as in 1000 or 0.5"
+                )
             found.append(joined("or", [self._chain(chain, leading, trailing) for chain in chains]))
         return all_of(*found)
 
@@ -42,12 +46,17 @@ class Conditions(Reader):
         return factor is not None and factor.children[0].type == "NAME" and self.expression(side).op == "sym"
 
     def _refuse_split_chain(self, first: Node, second: Node, comma: object) -> None:
-        if len(first.children) == 3 == len(second.children) and "in" not in (first.children[1].value, second.children[1].value):
+        if len(first.children) == 3 == len(second.children) and "in" not in (
+            first.children[1].value,
+            second.children[1].value,
+        ):
             low, a, b = first.children[0], first.children[2], second.children[0]
             same_way = first.children[1].value[0] == second.children[1].value[0]
             if same_way and self._is_name(a) and self._is_name(b) and not self._is_name(low):
                 if self.expression(a) is not self.expression(b):
-                    raise self.error(comma, "0 < a, b < 1 is ambiguous: write a, b \\in (0, 1), or separate hypotheses")
+                    raise self.error(
+                        comma, "0 < a, b < 1 is ambiguous: write a, b \\in (0, 1), or separate hypotheses"
+                    )
 
     def _chain(self, chain: Node, leading: list, trailing: list) -> Term:
         sides, relations = [[side] for side in chain.children[::2]], chain.children[1::2]
@@ -66,7 +75,11 @@ class Conditions(Reader):
             for left, right in ((left, right) for left in lefts for right in rights):
                 low, high = (left, right) if relation.value[0] == "l" else (right, left)
                 if not (relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0)):
-                    links.append(self.placed(op(relation.value, self.expression(left), self.expression(right)), relation))
+                    links.append(
+                        self.placed(
+                            op(relation.value, self.expression(left), self.expression(right)), relation
+                        )
+                    )
         return all_of(*links)
 
     def _member(self, value: Term, where: Node) -> Term:
@@ -74,7 +87,9 @@ class Conditions(Reader):
             return self._in_number_set(value, factor)
         bracket = where.only("bracket")
         if bracket is None:
-            raise self.error(where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}")
+            raise self.error(
+                where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}"
+            )
         opener, inside, closer = bracket.children
         items = inside.children[::2]
         dots = [n for n, item in enumerate(items) if [t.value for t in item.tokens()] == ["dots"]]
@@ -82,18 +97,25 @@ class Conditions(Reader):
             return joined("or", [op("eq", value, self.expression(item)) for item in items])
         if opener.value == closer.value == "set" or (opener.value == "[" and len(items) == 1):
             first = [self.expression(item) for item in items[: dots[0]]] if dots else [ONE]
-            counts_up = all(b.op == a.op == "num" and b.value == a.value + 1 for a, b in zip(first, first[1:], strict=False))
+            counts_up = all(
+                b.op == a.op == "num" and b.value == a.value + 1
+                for a, b in zip(first, first[1:], strict=False)
+            )
             if not first or not counts_up or len(items) - len(first) > 2:
                 raise self.error(opener, "write a range of integers as \\{1, \\dots, n\\}")
             self._declare(value, self.names.integers, where)
             endless = dots == [len(items) - 1]
-            return all_of(op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1])))
+            return all_of(
+                op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1]))
+            )
         if len(items) != 2 or {opener.value, closer.value} - {"(", "["}:
             raise self.error(opener, "an interval has two ends, as in (0, 1]")
         ends = zip(items, (-1, 1), ("g", "l"), (opener, closer), strict=True)
         return all_of(
             *(
-                self.placed(op(sense + ("t" if token.value == "(" else "e"), value, self.expression(end)), where)
+                self.placed(
+                    op(sense + ("t" if token.value == "(" else "e"), value, self.expression(end)), where
+                )
                 for end, outward, sense, token in ends
                 if _infinity(end) != outward
             )
@@ -101,12 +123,20 @@ class Conditions(Reader):
 
     def _in_number_set(self, value: Term, factor: Node) -> Term:
         token, *scripts = factor.children
-        detail = "".join(t.value for script in scripts for t in (script.tokens() if isinstance(script, Node) else [script]))
+        detail = "".join(
+            t.value for script in scripts for t in (script.tokens() if isinstance(script, Node) else [script])
+        )
         detail = detail.replace("{", "").replace("}", "")
         if token.value == "R" and detail.startswith("^") and len(scripts) == 1:
             size = self.expression(scripts[0].children[1])
-            if size.op not in ("sym", "num") or self.names.dimension not in (None, size) or (size.op == "num" and size.value not in range(1, 101)):
-                raise self.error(token, "all vectors of a claim have one dimension: a letter, or a number up to 100")
+            if (
+                size.op not in ("sym", "num")
+                or self.names.dimension not in (None, size)
+                or (size.op == "num" and size.value not in range(1, 101))
+            ):
+                raise self.error(
+                    token, "all vectors of a claim have one dimension: a letter, or a number up to 100"
+                )
             self.names.dimension = size
             self._declare(value, self.names.vectors, factor)
             return TRUE

@@ -47,14 +47,18 @@ class Reader:
             return self.expression(node.children[1])
         total = node.only("sum")
         if total is None:
-            inner = next(t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2])
+            inner = next(
+                t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2]
+            )
             raise self.error(inner, "a single number or vector is needed here")
         terms = [self._term(list(total.children[0].children))]
         for sign, child in zip(total.children[1::2], total.children[2::2], strict=True):
             term = self._term(list(child.children))
             summed = {part.name for earlier in terms for part in _trailing(earlier)}
             if stray := sorted(summed & term.free - set(self.indices)):
-                raise self.error(child, f"{stray[0]} is used after its sum has ended: bracket the whole summand")
+                raise self.error(
+                    child, f"{stray[0]} is used after its sum has ended: bracket the whole summand"
+                )
             terms.append(op("neg", term) if sign.value == "-" else term)
         return self.placed(joined("add", terms), total)
 
@@ -96,15 +100,21 @@ class Reader:
         if bare_number and fraction and all(t.type != "NUMBER" or t.value.isdigit() for t in factor.tokens()):
             parts = [rational(self.expression(group)) for group in first.children[1:]]
             if previous.value.isdigit() and None not in parts and not first.children[0].space.startswith("t"):
-                raise self.error(factor, "this could be a mixed number: write + or \\cdot before the fraction")
+                raise self.error(
+                    factor, "this could be a mixed number: write + or \\cdot before the fraction"
+                )
         if first.type != "NUMBER":
             return
         if bare_number and first.space == "thin" and len(first.value.partition(".")[0]) == 3:
-            raise self.error(first, "digits in groups of three: write them together, or use \\cdot for a product")
+            raise self.error(
+                first, "digits in groups of three: write them together, or use \\cdot for a product"
+            )
         powered = any(t.type == "NAME" for t in factor.tokens()) and first.value not in ("0", "1")
         after_letter = previous.type == "NAME" and len(before.children) == 1
         if first.space != "thin" and (bare_number or (after_letter and not powered)):
-            advice = f"write {previous.value}_{first.value} or {previous.value}^{first.value}, or " * after_letter
+            advice = (
+                f"write {previous.value}_{first.value} or {previous.value}^{first.value}, or " * after_letter
+            )
             raise self.error(first, f"a number cannot follow here: {advice}use \\cdot for a product")
 
     def _factor(self, items: list[Any]) -> Term:
@@ -133,7 +143,14 @@ class Reader:
             case "cases":
                 rows = [row.children for row in atom.children[1::2]]
                 tests = [TRUE if test.type == "OTHERWISE" else self.condition(test) for _, _, test in rows]
-                value = op("cases", *(t for row, test in zip(rows, tests, strict=True) for t in (self.expression(row[0]), test)))
+                value = op(
+                    "cases",
+                    *(
+                        t
+                        for row, test in zip(rows, tests, strict=True)
+                        for t in (self.expression(row[0]), test)
+                    ),
+                )
             case "group":
                 value = self.expression(atom)
             case _:
@@ -149,7 +166,12 @@ class Reader:
                 raise self.error(opener, "an inner product has two arguments")
             return op("dot", *self.arguments(bracket))
         value, kind, nested = self.expression(inside), opener.value, inside.only("bracket")
-        if kind == "abs" and nested is not None and nested.position == opener.position + 1 and value.op == "abs":
+        if (
+            kind == "abs"
+            and nested is not None
+            and nested.position == opener.position + 1
+            and value.op == "abs"
+        ):
             kind, value = "norm", value.args[0]
         subscripts = [s for s in scripts if s.type == "script" and s.children[0].type == "SUB"]
         if kind == "norm" and subscripts:
@@ -180,7 +202,9 @@ class Reader:
     def _power(self, base: Term, exponent: Term, where: Any) -> Term:
         power = op("exp", exponent) if base is E else op("pow", base, exponent)
         size, times = _estimate(base), _estimate(exponent)
-        if times is not None and (abs(times) > 1e100 or (size and abs(times * math.log10(abs(size))) > LARGEST_POWER)):
+        if times is not None and (
+            abs(times) > 1e100 or (size and abs(times * math.log10(abs(size))) > LARGEST_POWER)
+        ):
             raise self.error(where, f"this exponent is too large: a constant may have {LARGEST_POWER} digits")
         return power
 
@@ -193,7 +217,9 @@ class Reader:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
         if spelt.index is not None and spelt.sequence in names.sequences:
-            return self._scripted(self.placed(Term("at", (self.expression(spelt.index),), spelt.sequence), token), spelt.rest)
+            return self._scripted(
+                self.placed(Term("at", (self.expression(spelt.index),), spelt.sequence), token), spelt.rest
+            )
         if called and not spelt.rest and (name in names.functions or name == names.model):
             return self._apply(name, items.pop(0), token)
         if name == f"{names.model}_star" and not ours:
@@ -217,7 +243,9 @@ class Reader:
         token, name = factor.children[0], spelt.name
         inner = [] if spelt.index is None else list(spelt.index.tokens())
         if any(t.type == "NAME" and t.value in self.indices for t in inner):
-            raise self.error(token, f"{spelt.sequence} changes with its index: define it under where, or remove the index")
+            raise self.error(
+                token, f"{spelt.sequence} changes with its index: define it under where, or remove the index"
+            )
         if any(t.type in ("SUP", "PAIR", "OP", "REL", "SQRT", "BEGIN") for t in inner):
             raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
         if spelt.stem == "e" and spelt.index is not None and factor.children[1] in spelt.rest:
@@ -233,15 +261,27 @@ class Reader:
         parameters, body = self.names.functions.get(name, (["x"], None))
         if len(args) != len(parameters):
             raise self.error(where, f"{name} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}")
-        value = call(name, method, *args) if body is None else body.substitute(dict(zip(parameters, args, strict=True)))
+        value = (
+            call(name, method, *args)
+            if body is None
+            else body.substitute(dict(zip(parameters, args, strict=True)))
+        )
         return self._scripted(self.placed(value, where), scripts)
 
     def _gradient(self, factor: Node, items: list[Any]) -> Term:
         model = self.names.model
         if len(factor.children) > 1:
-            raise self.error(factor, DECLINED["matrix"] if factor.children[1].children[0].type == "SUP" else "write \\nabla f(x)")
+            raise self.error(
+                factor,
+                DECLINED["matrix"] if factor.children[1].children[0].type == "SUP" else "write \\nabla f(x)",
+            )
         if len(items) < 2 or [t.value for t in items[0].tokens()] != [model] or not is_call_bracket(items[1]):
-            raise self.error(factor, f"write \\nabla {model}(x)" if model else "\\nabla f needs the key function, to say what f is")
+            raise self.error(
+                factor,
+                f"write \\nabla {model}(x)"
+                if model
+                else "\\nabla f needs the key function, to say what f is",
+            )
         del items[0]
         return self._apply(model, items.pop(0), factor, "grad")
 
@@ -252,7 +292,10 @@ class Reader:
         if len(given) < len(scripts) or (base is not None and name != "log"):
             raise self.error(scripts[0], f"{name} takes no subscript: list its arguments in brackets")
         if power is not None and power.op == "neg":
-            raise self.error(scripts[0], "a negative power of a function is ambiguous: use a fraction, or \\arcsin and its like")
+            raise self.error(
+                scripts[0],
+                "a negative power of a function is ambiguous: use a fraction, or \\arcsin and its like",
+            )
         if not items or items[0].type != "factor":
             raise self.error(token, f"{name} needs an argument" + ": put it in brackets" * bool(items))
         first, *after = items[0].children
@@ -284,12 +327,16 @@ class Reader:
             factors.append(self._factor(items))
         argument = joined("mul", factors)
         if items and items[0].type == "factor" and not starts(("FUNC", "WORD")):
-            raise self.error(items[0], f"it is unclear where the argument of {token.value} ends: put it in brackets")
+            raise self.error(
+                items[0], f"it is unclear where the argument of {token.value} ends: put it in brackets"
+            )
         if len(items) > 1 and items[0].type == "OP" and items[0].value == "/" and items[1].type == "factor":
             below = {t.value for t in items[1].tokens() if t.type == "NAME"}
             clear = items[1].children[0].type == "FUNC" or (below and below <= argument.free)
             if not clear:
-                raise self.error(items[0], f"it is unclear whether {token.value} applies to the quotient: add brackets")
+                raise self.error(
+                    items[0], f"it is unclear whether {token.value} applies to the quotient: add brackets"
+                )
         return argument
 
     def _built(self, token: Any, args: list[Term], base: Term | None) -> Term:
@@ -299,7 +346,9 @@ class Reader:
                 raise self.error(token, f"{name} needs at least two arguments, separated by commas")
             return op(name, *args)
         if len(args) != _ARITIES.get(name, 1):
-            raise self.error(token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}")
+            raise self.error(
+                token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}"
+            )
         if name in ("flow", "ridge"):
             if not self.names.model:
                 raise self.error(token, f"{name} needs the key function, to say what f is")
@@ -335,7 +384,11 @@ class Reader:
 
 
 def _is_series_over(item: Any, index: str) -> bool:
-    if item.type != "factor" or item.children[0].type != "WORD" or item.children[0].value not in ("sum", "product"):
+    if (
+        item.type != "factor"
+        or item.children[0].type != "WORD"
+        or item.children[0].value not in ("sum", "product")
+    ):
         return False
     tokens = list(item.tokens())
     return any(a.value == index and b.value == "eq" for a, b in zip(tokens, tokens[1:], strict=False))

@@ -74,7 +74,9 @@ def _parser() -> lark.Lark:
 
 
 def _node(tree: Any) -> Any:
-    return Node(str(tree.data), list(map(_node, tree.children))) if isinstance(tree, lark.Tree) else tree.value
+    return (
+        Node(str(tree.data), list(map(_node, tree.children))) if isinstance(tree, lark.Tree) else tree.value
+    )
 
 
 def parse(formula: Formula, declared: frozenset[str] = frozenset()) -> Node:
@@ -96,8 +98,12 @@ def _refuse_run_ons(formula: Formula, tokens: list[Token]) -> None:
             continue
         starts = token.type in ("NUMBER", "NAME", "FUNC", "OPEN", "PAIR", "SQRT", "WORD")
         if starts and token.space == "wide" and relations and relations[0] < n < relations[-1]:
-            raise formula.error(token.position, "a second formula seems to start here: give each one separately")
+            raise formula.error(
+                token.position, "a second formula seems to start here: give each one separately"
+            )
         if token.space and [t.type for t in tokens[n:]] == ["OPEN", "NUMBER", "CLOSE"] and token.value == "(":
             before = [t.type for t in tokens[:n] if t.type in ("FUNC", "REL", "SIGN", "OP")]
             if before[-1:] != ["FUNC"]:
-                raise formula.error(token.position, r"remove this equation number, or write \cdot if it is a factor")
+                raise formula.error(
+                    token.position, r"remove this equation number, or write \cdot if it is a factor"
+                )

@@ -35,14 +35,19 @@ class Names:
                     spelt, token = Spelling(item), item.children[0]
                     if not is_call_bracket(following) or any(s.type != "MARK" for s in spelt.rest if s):
                         self.plain.add(spelt.name)
-                    if len(token.run) < 3 or (len(token.run) == 3 and not is_call_bracket(_after_run(term, item))):
+                    if len(token.run) < 3 or (
+                        len(token.run) == 3 and not is_call_bracket(_after_run(term, item))
+                    ):
                         self.lone.add(token.value)
 
 
 def _after_run(term: Node, item: Node) -> Node | None:
     run = item.children[0].run
     later = term.children[term.children.index(item) :]
-    return next((other for other in later if other.type != "factor" or getattr(other.children[0], "run", "") != run), None)
+    return next(
+        (other for other in later if other.type != "factor" or getattr(other.children[0], "run", "") != run),
+        None,
+    )
 
 
 def is_call_bracket(item: Node | Token | None) -> bool:

@@ -24,12 +24,20 @@ class Entry:
     def index(self, script: str) -> tuple[str, int] | None:
         """(k, 1) for x_{k+1}, and ("", 0) for x_0."""
         group = Spelling(self.target, script).index
-        tokens = [t for t in group.tokens() if t.type in ("NAME", "NUMBER", "SIGN", "FUNC", "COMMA")] if group else []
+        tokens = (
+            [t for t in group.tokens() if t.type in ("NAME", "NUMBER", "SIGN", "FUNC", "COMMA")]
+            if group
+            else []
+        )
         letter = tokens.pop(0).value if tokens and tokens[0].type == "NAME" else ""
         offset = "".join(token.value for token in tokens)
         if len(letter) > 1 or not (letter or offset) or (letter and offset[:1].isdigit()):
             return None
-        return (letter, int(offset or 0)) if offset.lstrip("+-").isdigit() and len(offset) < 6 or not offset else None
+        return (
+            (letter, int(offset or 0))
+            if offset.lstrip("+-").isdigit() and len(offset) < 6 or not offset
+            else None
+        )
 
 
 def entries_of(formula: Formula, tree: Node) -> list[Entry]:
@@ -37,21 +45,30 @@ def entries_of(formula: Formula, tree: Node) -> list[Entry]:
     for clause in tree.children[::2]:
         chain = clause.only("chain")
         if chain is None or {relation.value for relation in chain.children[1::2]} != {"eq"}:
-            raise formula.error(clause.position, "an entry of where is written name = formula; put conditions under given")
+            raise formula.error(
+                clause.position, "an entry of where is written name = formula; put conditions under given"
+            )
         *targets, value = chain.children[::2]
         for target in targets:
             term = target.only("term")
             first, *rest = term.children if term else [target]
             named = first.type == "factor" and first.children[0].type == "NAME"
             if not named or (rest and not (len(rest) == 1 and is_call_bracket(rest[0]))):
-                raise formula.error(target.position, "the left side must be one name, such as c, x_{k+1} or g(x)")
+                raise formula.error(
+                    target.position, "the left side must be one name, such as c, x_{k+1} or g(x)"
+                )
             found.append(Entry(formula, first, rest[0].children[0] if rest else None, value))
     return found
 
 
 def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> None:
     """`c_p = …` names one number, unless p is an integer, or counts the steps of another sequence."""
-    indexed = [(e, script, index) for e in entries for script in ("SUP", "SUB") if (index := e.index(script)) and index[0]]
+    indexed = [
+        (e, script, index)
+        for e in entries
+        for script in ("SUP", "SUB")
+        if (index := e.index(script)) and index[0]
+    ]
     for entry, _, (letter, offset) in indexed:
         stem = entry.target.children[0].value
         if offset or any(token.value == stem for token in entry.value.tokens()):
@@ -107,12 +124,16 @@ class Where:
     def settle_starts(self, terms: list[Term]) -> None:
         """A term that the recurrences cannot compute is a free variable, if the claim names it."""
         named: dict[str, set[int]] = {name: set(self._initial[name]) for name in self.sequences}
-        for term in (part for top in (*terms, *(b for bs in self.bodies().values() for b in bs)) for part in top.walk()):
+        for term in (
+            part for top in (*terms, *(b for bs in self.bodies().values() for b in bs)) for part in top.walk()
+        ):
             if term.op == "at" and (position := rational(term.args[0])) is not None:
                 named[term.name].add(int(position))
         first = min((position for positions in named.values() for position in positions), default=0)
         if not any(named.values()):
-            stepping = [name for name, s in self.sequences.items() if any(n == name for n, _ in self._needs(name, 9))]
+            stepping = [
+                name for name, s in self.sequences.items() if any(n == name for n, _ in self._needs(name, 9))
+            ]
             named |= {name: {0} for name in stepping[:1]}
         last = first + 8
         known = {(name, position) for name in named for position in self._initial[name]}
@@ -133,9 +154,17 @@ class Where:
                 entry, missing = self._entries[name], (name, last)
                 for _ in range(60):
                     earlier = [need for need in self._needs(*missing) if need not in known]
-                    missing = next((need for need in earlier if need[1] >= first - (not named[need[0]] & {need[1] + 1} == set())), missing)
+                    missing = next(
+                        (
+                            need
+                            for need in earlier
+                            if need[1] >= first - (not named[need[0]] & {need[1] + 1} == set())
+                        ),
+                        missing,
+                    )
                 raise entry.formula.error(
-                    entry.target.position, f"the recurrence cannot start: give {missing[0]}_{{{missing[1]}}} under where"
+                    entry.target.position,
+                    f"the recurrence cannot start: give {missing[0]}_{{{missing[1]}}} under where",
                 )
             self.sequences[name] = replace(sequence, initial=dict(sorted(self._initial[name].items())))
 
@@ -168,5 +197,3 @@ def _constant(term: Term) -> int | None:
         return None if None in parts else sum(part or 0 for part in parts)
     value = rational(term)
     return None if value is None else int(value)
-
-

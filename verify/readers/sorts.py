@@ -35,7 +35,10 @@ class Sorts:
 
     def _demand(self, *terms: Term) -> None:
         for term in terms:
-            if term.op in ("sym", "at") and term.name not in self.names.reals | self.names.integers | self.vectors:
+            if (
+                term.op in ("sym", "at")
+                and term.name not in self.names.reals | self.names.integers | self.vectors
+            ):
                 self.vectors.add(term.name)
                 self._demand(*self.bodies.get(term.name, ()))
             elif term.op in ("add", "neg"):
@@ -52,25 +55,47 @@ class Sorts:
             return term.name != "value"
         if term.op in ("mul", "times"):
             return sum(self.is_vector(arg) or self._transposed(arg) is not None for arg in term.args) % 2 == 1
-        parts = {"add": term.args, "neg": term.args, "div": term.args[:1], "sum": term.args[2:], "cases": term.args[::2]}
+        parts = {
+            "add": term.args,
+            "neg": term.args,
+            "div": term.args[:1],
+            "sum": term.args[2:],
+            "cases": term.args[::2],
+        }
         return any(map(self.is_vector, parts.get(term.op, ())))
 
     def _transposed(self, term: Term) -> Term | None:
-        if term.op == "transpose" or (term.op == "pow" and term.args[1] is sym("T") and self.is_vector(term.args[0])):
+        if term.op == "transpose" or (
+            term.op == "pow" and term.args[1] is sym("T") and self.is_vector(term.args[0])
+        ):
             return term.args[0]
         return None
 
     def _error(self, term: Term, within: Term, problem: str) -> ClaimError:
         places = self.names.places
         around = places.get(within)
-        place = next((places[t] for t in (term, within) if t in places and (around is None or places[t][0] is around[0])), None)
-        if place is not None and around is not None and within.op not in ("le", "lt", "ge", "gt") and place[1] < around[1]:
+        place = next(
+            (
+                places[t]
+                for t in (term, within)
+                if t in places and (around is None or places[t][0] is around[0])
+            ),
+            None,
+        )
+        if (
+            place is not None
+            and around is not None
+            and within.op not in ("le", "lt", "ge", "gt")
+            and place[1] < around[1]
+        ):
             place = around
         return place[0].error(place[1], problem) if place else ClaimError(problem)
 
     def number(self, term: Term, within: Term) -> Term:
         if self.is_vector(term):
-            raise self._error(term, within, "a vector stands where a number belongs: write its norm, as in \\|x\\|")
+            raise self._error(
+                term, within, "a vector stands where a number belongs: write its norm, as in \\|x\\|"
+            )
         return self.checked(term)
 
     def vector(self, term: Term, within: Term) -> Term:
@@ -78,7 +103,9 @@ class Sorts:
             return op("zeros", self.dimension)
         if not self.is_vector(term):
             what = latex(term) if term.op in ("sym", "num") else "this"
-            raise self._error(term, within, f"{what} is a number, but a vector belongs here: list vectors under vectors")
+            raise self._error(
+                term, within, f"{what} is a number, but a vector belongs here: list vectors under vectors"
+            )
         return self.checked(term)
 
     def like(self, term: Term, vector: bool, within: Term) -> Term:
@@ -98,8 +125,16 @@ class Sorts:
         if term.op == "transpose":
             raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
         if term.op == "call":
-            return term.with_args((args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:])))
-        carriers = {"add": range(len(args)), "neg": [0], "div": [0], "sum": [2], "cases": range(0, len(args), 2)}
+            return term.with_args(
+                (args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:]))
+            )
+        carriers = {
+            "add": range(len(args)),
+            "neg": [0],
+            "div": [0],
+            "sum": [2],
+            "cases": range(0, len(args), 2),
+        }
         vectors = [0, 1] if term.op == "dot" else carriers.get(term.op, ()) if self.is_vector(term) else ()
         return term.with_args(tuple(self.like(arg, n in vectors, term) for n, arg in enumerate(args)))
 
@@ -113,7 +148,9 @@ class Sorts:
                 factors.append(op("dot", self.vector(row, term), self.checked(rest.pop(0))))
                 continue
             if self.is_vector(factor) and any(map(self.is_vector, factors)):
-                raise self._error(factor, term, "two vectors cannot be multiplied: write \\langle x, y \\rangle")
+                raise self._error(
+                    factor, term, "two vectors cannot be multiplied: write \\langle x, y \\rangle"
+                )
             checked = self.checked(factor)
             factors += checked.args if term.op == "times" and checked.op == "mul" else [checked]
         return joined("mul", factors)

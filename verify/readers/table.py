@@ -38,7 +38,11 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
     try:
         _check_keys(table, (*_TEXTS, *_LISTS, "function", "examples"), locate)
         for key in _TEXTS:
-            if key not in about and (key in table or key == "id") and not (key == "id" and table.get(key) == identifier):
+            if (
+                key not in about
+                and (key in table or key == "id")
+                and not (key == "id" and table.get(key) == identifier)
+            ):
                 raise locate(key).error(0, f"{key} must be given, as text in quotes")
         shows: Statement | ClaimError = _Assembly(table, locate).statement()
         examples = table.get("examples", [])
@@ -50,7 +54,9 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
         shows, examples = locate("shows").error(0, "the formulas are nested too deeply"), []
     claim = Claim(identifier, shows=shows, examples=examples, **about)
     if claim.problem and not isinstance(shows, ClaimError):
-        claim.problem = str(locate("expect" if "expect" in claim.problem else "shows").error(0, claim.problem))
+        claim.problem = str(
+            locate("expect" if "expect" in claim.problem else "shows").error(0, claim.problem)
+        )
     return claim
 
 
@@ -71,7 +77,9 @@ class _Assembly:
             raise locate("id").error(0, "a claim needs shows, the relation that it claims")
         if self.function is not None:
             if not isinstance(self.function, dict):
-                raise locate("function").error(0, "function is a table, such as { convex = true, smooth = 'L' }")
+                raise locate("function").error(
+                    0, "function is a table, such as { convex = true, smooth = 'L' }"
+                )
             _check_keys(self.function, (*_FLAGS, *_CONSTANTS, "minimizer", "name"), locate)
             for key in (*_CONSTANTS, "minimizer", "name"):
                 if key in self.function:
@@ -90,7 +98,9 @@ class _Assembly:
         return [self.locate(text) for text in texts]
 
     def _parse_all(self) -> dict[str, list[tuple[Formula, Node]]]:
-        declaring = [f.text for key in ("reals", "integers", "vectors", "name") for f in self.formulas.get(key, ())]
+        declaring = [
+            f.text for key in ("reals", "integers", "vectors", "name") for f in self.formulas.get(key, ())
+        ]
         heads = [re.match(r"\s*([a-zA-Z]+)(_\S+?|\(.*?\))?\s*:?=", f.text) for f in self.formulas["where"]]
         words = {word for text in declaring for word in re.findall(r"(?<![\\a-zA-Z_{])[a-zA-Z]{2,}", text)}
         words |= {head[1] for head in heads if head and len(head[1]) > 1}
@@ -98,8 +108,13 @@ class _Assembly:
         everything = [f for formulas in self.formulas.values() for f in formulas]
         if all(any(macro in f.text for f in everything) for macro in (r"\epsilon", r"\varepsilon")):
             formula = next(f for f in everything if r"\varepsilon" in f.text)
-            raise formula.error(formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout")
-        return {key: [(f, parse(f, frozenset(words))) for f in formulas] for key, formulas in self.formulas.items()}
+            raise formula.error(
+                formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout"
+            )
+        return {
+            key: [(f, parse(f, frozenset(words))) for f in formulas]
+            for key, formulas in self.formulas.items()
+        }
 
     def _declared(self, trees: list[tuple[Formula, Node]]) -> list[Term]:
         found = []
@@ -120,7 +135,9 @@ class _Assembly:
         entries = [entry for formula, tree in trees["where"] for entry in entries_of(formula, tree)]
         for _, tree in (pair for pairs in trees.values() for pair in pairs):
             names.notice(tree)
-        names.declared |= {e.target.children[0].value for e in entries if len(e.target.children) == 1 and not e.parameters}
+        names.declared |= {
+            e.target.children[0].value for e in entries if len(e.target.children) == 1 and not e.parameters
+        }
         names.integers = {term.name for term in self._declared(trees["integers"])}
         find_sequences(entries, names, names.integers | _summed(trees))
         vectors, reals = self._declared(trees["vectors"]), self._declared(trees["reals"])
@@ -148,7 +165,9 @@ class _Assembly:
         term = Conditions(formula, self.names).condition(tree)
         for part in conjuncts(term):
             if not part.free and {E, PI} & set(part.args):
-                raise formula.error(0, "e and \\pi are constants: to use one as a variable, list it under reals")
+                raise formula.error(
+                    0, "e and \\pi are constants: to use one as a variable, list it under reals"
+                )
         return term
 
     def _typed(self, where: Where, given: list[Term], shows: Term, parameters: dict[str, Term]) -> Statement:
@@ -182,14 +201,18 @@ class _Assembly:
             variables[names.model] = Variable("function", (dimension,), constants, flags)
         for name in sorted(frozenset().union(*(term.free for term in statement.terms())) | dimension.free):
             if name not in (*variables, *statement.definitions, *statement.sequences):
-                kind = "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
+                kind = (
+                    "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
+                )
                 variables[name] = Variable("array", (dimension,)) if name in sorts.vectors else Variable(kind)
         try:
             statement = statement.pruned()
             self._check_size(statement)
             return validated(self._with_conventions(statement, where))
         except ClaimError as error:
-            raise self.formulas["where" if self.formulas["where"] else "shows"][0].error(0, str(error)) from None
+            raise self.formulas["where" if self.formulas["where"] else "shows"][0].error(
+                0, str(error)
+            ) from None
 
     def _check_size(self, statement: Statement) -> None:
         for term in map(statement.expand, statement.terms()):
@@ -197,17 +220,24 @@ class _Assembly:
             for part in term.walk():
                 depths[part] = 1 + max((depths[arg] for arg in part.args), default=0)
             if term.size > LARGEST_TERM or depths[term] > 150:
-                raise ClaimError(f"written out, a formula may have {LARGEST_TERM} operations, nested 150 deep")
+                raise ClaimError(
+                    f"written out, a formula may have {LARGEST_TERM} operations, nested 150 deep"
+                )
 
     def _with_conventions(self, statement: Statement, where: Where) -> Statement:
         """What authors leave unsaid: counts are integers from their first value on, and moduli are positive."""
         variables, implied = dict(statement.variables), []
         constrained = frozenset().union(*(statement.depends(term) for term in statement.given))
-        outer = [part for term in (statement.shows, *statement.given) for part in statement.expand(term).walk()]
+        outer = [
+            part for term in (statement.shows, *statement.given) for part in statement.expand(term).walk()
+        ]
         for term in outer:
             counts: list[tuple[Term, Term | None]] = []
             if term.op in ("sum", "product"):
-                counts = [(term.args[0], None), (term.args[1], term.args[0] if not term.args[0].free else None)]
+                counts = [
+                    (term.args[0], None),
+                    (term.args[1], term.args[0] if not term.args[0].free else None),
+                ]
             elif term.op == "at":
                 counts = [(term.args[0], num(where.first_index(term.name)))]
             elif term.op == "factorial" or (term.op == "binomial" and term.args[1].free):
@@ -222,7 +252,9 @@ class _Assembly:
         implied, stated = list(strongest.values()), [upward(term) for term in statement.hypotheses]
         for variable in statement.variables.values():
             for modulus in (variable.parameters[key] for key in _CONSTANTS if key in variable.parameters):
-                if modulus.free and not any(term.args[1:] == (modulus,) and not term.args[0].free for term in stated):
+                if modulus.free and not any(
+                    term.args[1:] == (modulus,) and not term.args[0].free for term in stated
+                ):
                     implied.append(op("gt", modulus, ZERO))
         return replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
 
@@ -243,5 +275,7 @@ def _whole_parts(count: Term) -> list[tuple[str, int | None]]:
 def _summed(trees: dict[str, list[tuple[Formula, Node]]]) -> set[str]:
     """The letters in the limits of sums and products."""
     factors = (factor for pairs in trees.values() for _, tree in pairs for factor in tree.nodes("factor"))
-    series = (f for f in factors if f.children[0].type == "WORD" and f.children[0].value in ("sum", "product"))
+    series = (
+        f for f in factors if f.children[0].type == "WORD" and f.children[0].value in ("sum", "product")
+    )
     return {token.value for factor in series for token in factor.tokens() if token.type == "NAME"}

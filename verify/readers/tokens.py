@@ -57,7 +57,9 @@ def _scan(formula: Formula) -> Iterator[Token]:
             kind = "wide" if "quad" in text else "thin" if text in known.THIN_SPACES else "blank"
             space = max(space, kind, key=["", "blank", "thin", "wide"].index)
         elif match["size"]:
-            opens, closes = (re.fullmatch(rf"\\({word}|[bB]igg?{word[0]})\s*", text) for word in ("left", "right"))
+            opens, closes = (
+                re.fullmatch(rf"\\({word}|[bB]igg?{word[0]})\s*", text) for word in ("left", "right")
+            )
             side = "OPEN" if opens else "CLOSE" if closes else ""
         elif not (match["dropped"] or text in known.IGNORED):
             for kind, value in _meaning(formula, match):
@@ -118,7 +120,9 @@ def _word(formula: Formula, at: int, word: str) -> list[tuple[str, str]]:
     if word in ("Var", "Pr", "tr", "Tr"):
         raise formula.error(at, known.DECLINED[word])
     if not re.fullmatch("[a-zA-Z]+[0-9]*", word) or word in ("where", "with", "whenever", "all"):
-        raise formula.error(at, "words cannot be read: put conditions under given, and definitions under where")
+        raise formula.error(
+            at, "words cannot be read: put conditions under given, and definitions under where"
+        )
     return [("NAME", word)]
 
 
@@ -126,7 +130,9 @@ def _number(formula: Formula, match: re.Match[str]) -> str:
     text = match[0].replace("{,}", "").replace("−", "-").lower()
     mantissa, _, power = text.partition("e")
     if len(text) > 1000 or len(power) > 7:
-        raise formula.error(match.start(), "this number is too long: at most 1000 digits, and 10^6 as an exponent")
+        raise formula.error(
+            match.start(), "this number is too long: at most 1000 digits, and 10^6 as an exponent"
+        )
     if power[:1] in ("+", "-") and mantissa != "1" and "." not in mantissa and "e" in match[0]:
         choice = rf"write {mantissa} \cdot 10^{{{power}}}, or {mantissa}e {power[0]} {power[1:]} for the constant e"
         raise formula.error(match.start(), f"{text} is ambiguous: {choice}")
@@ -175,7 +181,11 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
                 kept.pop()
         if token.type == "BAR":
             starred = [t.type for t in kept[-2:]] in (["SUP", "OP"], ["SUB", "OP"])
-            closes = open_ones and open_ones[-1].value == token.value and (kept[-1].type in _ENDS_OPERAND or starred)
+            closes = (
+                open_ones
+                and open_ones[-1].value == token.value
+                and (kept[-1].type in _ENDS_OPERAND or starred)
+            )
             token = replace(token, type="CLOSE" if closes else "OPEN")
         if token.type in _OPENERS:
             open_ones.append(token)
@@ -226,8 +236,13 @@ class _Shaper:
             case "ACCENT":
                 inner = self._argument(token)[1:-1]
                 if inner[0].type != "NAME":
-                    raise self.formula.error(token.position, "an accent or font goes on one letter, as in \\hat{x}")
-                return [replace(inner[0], value=inner[0].value + token.value, space=token.space, run=""), *inner[1:]]
+                    raise self.formula.error(
+                        token.position, "an accent or font goes on one letter, as in \\hat{x}"
+                    )
+                return [
+                    replace(inner[0], value=inner[0].value + token.value, space=token.space, run=""),
+                    *inner[1:],
+                ]
             case "PAIR":
                 return [token, *self._argument(token, digit=True), *self._argument(token, digit=True)]
             case "SQRT" if self._peek().value == "[":
@@ -255,7 +270,11 @@ class _Shaper:
         if name := known.LETTERS.get(text) or known.ABBREVIATIONS.get(text):
             return [replace(token, type="NAME", value=name)]
         if text in ("inf", "infinity", "oo", "in"):
-            return [replace(token, type="REL" if text == "in" else "WORD", value="in" if text == "in" else "infinity")]
+            return [
+                replace(
+                    token, type="REL" if text == "in" else "WORD", value="in" if text == "in" else "infinity"
+                )
+            ]
         if text in ("for", "all", "where", "if", "when", "with", "then", "mod", "sum", "prod"):
             raise self.formula.error(token.position, f"the word {text!r} cannot be read here")
         hidden = [word for word in (*known.FUNCTIONS, *known.LETTERS, *self.declared) if word in text]
@@ -278,7 +297,9 @@ class _Shaper:
             return self._next()
         if token.type == "NUMBER" and digit and len(token.value) > 1:
             if not token.value[:2].isdigit():
-                raise self.formula.error(token.position, "put braces around the numerator and the denominator")
+                raise self.formula.error(
+                    token.position, "put braces around the numerator and the denominator"
+                )
             self.rest[-1] = replace(token, value=token.value[1:], position=token.position + 1, space="")
             return self._braced([replace(token, value=token.value[0])])
         if token.type not in ("NUMBER", "NAME", "LETTERS", "ACCENT", "PAIR", "SQRT", "WORD"):
@@ -294,7 +315,9 @@ class _Shaper:
         first = self._peek()
         if token.type == "SUB":
             if first.type == "LETTERS" and len(first.value) > 2 and first.value not in known.LETTERS:
-                raise self.formula.error(first.position, f"write _{{\\text{{{first.value}}}}} for a name, or braces")
+                raise self.formula.error(
+                    first.position, f"write _{{\\text{{{first.value}}}}} for a name, or braces"
+                )
             return [token, *self._argument(token)]
         sign = [self.rest.pop()] if first.type == "SIGN" else []
         if self._peek().value == "(":
@@ -306,11 +329,15 @@ class _Shaper:
         else:
             exponent = self._argument(token)
         after = self._peek()
-        runs_on = after.type in ("NAME", "LETTERS", "NUMBER", "OPEN") and not after.space and first.type != "LBRACE"
+        runs_on = (
+            after.type in ("NAME", "LETTERS", "NUMBER", "OPEN") and not after.space and first.type != "LBRACE"
+        )
         on_e = before is not None and before.value == "e" and first.type == "NUMBER" and after.type != "OPEN"
         half = first.type == "NUMBER" and first.value == "1" and after.value == "/"
         if half or (runs_on and (sign or on_e or token.value == "**")):
-            raise self.formula.error(first.position, "it is unclear where this exponent ends: put it in braces")
+            raise self.formula.error(
+                first.position, "it is unclear where this exponent ends: put it in braces"
+            )
         return [token, *(self._braced(sign + exponent) if sign or exponent[0].type != "LBRACE" else exponent)]
 
     def _mark(self, script: Token) -> str:
@@ -320,7 +347,14 @@ class _Shaper:
             length = next((n for n in (1, 2) if self._peek(n + 2).type == "RBRACE"), 0)
         inner = [self._peek(n + 1 + braced) for n in range(length)]
         text = "".join(token.value for token in inner)
-        marks = {"*": "star", "+": "plus", "++": "positive", "gt0": "positive", "ge0": "plus", "ge1": "positive"}
+        marks = {
+            "*": "star",
+            "+": "plus",
+            "++": "positive",
+            "gt0": "positive",
+            "ge0": "plus",
+            "ge1": "positive",
+        }
         mark = marks.get(text, text if inner and inner[0].type == "STAR" else "")
         if script.type == "SUB" and text in _SUBSCRIPT_WORDS and len(inner) == 1:
             mark = text

@@ -60,14 +60,21 @@ class _Section:
         tables = data.pop("claim", [])
         if data or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             key = next(iter(data), "claim")
-            yield self.whole.error(max(0, self.text.find(key)), "each claim starts with a line [[claim]], and the file holds nothing else")
+            yield self.whole.error(
+                max(0, self.text.find(key)),
+                "each claim starts with a line [[claim]], and the file holds nothing else",
+            )
         for table in tables if isinstance(tables, list) else ():
             if isinstance(table, dict):
                 yield read_table(table, self._locate, place)
 
     def _latex_in_double_quotes(self) -> int | None:
         for match in _PIECES.finditer(self.text):
-            key = re.findall(r"^\s*(\w+)\s*=", self.text[: match.start()], re.MULTILINE)[-1:] if match["quoted"] else []
+            key = (
+                re.findall(r"^\s*(\w+)\s*=", self.text[: match.start()], re.MULTILINE)[-1:]
+                if match["quoted"]
+                else []
+            )
             for escape in re.finditer(r"\\(.)([a-zA-Z]?)", match["quoted"] or ""):
                 prose = key in (["note"], ["source"]) and escape[1] == "n"
                 code = re.match(r"u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}", match["quoted"][escape.start() + 1 :])
@@ -79,14 +86,20 @@ class _Section:
         where = re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)", message)
         position = len(self.text.rstrip())
         if where and where[1]:
-            position = sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
+            position = (
+                sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
+            )
         row = self.text.split("\n")[self.text.count("\n", 0, position)]
         advice = "; use straight quotes" if re.search("[‘’“”]", row) else ""
         advice = advice or "; a formula with a prime goes in '''three quotes'''" * (row.count("'") > 2)
-        return self.whole.error(position, f"this is not valid TOML: {message[: where.start() if where else 200]}{advice}")
+        return self.whole.error(
+            position, f"this is not valid TOML: {message[: where.start() if where else 200]}{advice}"
+        )
 
     def _locate(self, text: str) -> Formula:
         """A key or a value of this table, with its line."""
         spellings = [f"'{text}'", f'"{text}"'.replace("\\", "\\\\"), f"\n{text} ", f"\n{text}=", text]
-        offsets = [self.text.find(spelling) + (spelling != text) for spelling in spellings if spelling in self.text]
+        offsets = [
+            self.text.find(spelling) + (spelling != text) for spelling in spellings if spelling in self.text
+        ]
         return Formula(text, self.file, self.line + self.text.count("\n", 0, offsets[0] if offsets else 0))

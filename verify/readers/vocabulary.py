@@ -4,10 +4,32 @@ from __future__ import annotations
 
 from ..language.latex import GREEK
 
-_SAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "min", "max", "sqrt", "abs", "floor", "ceil")
+_SAME = (
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "exp",
+    "log",
+    "min",
+    "max",
+    "sqrt",
+    "abs",
+    "floor",
+    "ceil",
+)
 FUNCTIONS = {name: name for name in (*_SAME, "sign", "erf", "norm", "flow", "ridge", "factorial", "binomial")}
 FUNCTIONS |= {name: name for name in ("cot", "sec", "csc", "coth", "sech", "log2", "log10")}
-FUNCTIONS |= {"ln": "log", "sgn": "sign", "ceiling": "ceil", "LambertW": "W", "lambertw": "W", "binom": "binomial"}
+FUNCTIONS |= {
+    "ln": "log",
+    "sgn": "sign",
+    "ceiling": "ceil",
+    "LambertW": "W",
+    "lambertw": "W",
+    "binom": "binomial",
+}
 FUNCTIONS |= {"Abs": "abs", "Min": "min", "Max": "max"}
 FUNCTIONS |= {
     prefix + name: "a" + name
@@ -91,11 +113,15 @@ SIGNS = {
     }.items()
     for spelling in spellings.split()
 }
-IGNORED = r"$ \[ \] \( \) \displaystyle \textstyle \limits \nolimits \nonumber \notag \! \middle \mathop".split()  # noqa: SIM905
+IGNORED = (
+    r"$ \[ \] \( \) \displaystyle \textstyle \limits \nolimits \nonumber \notag \! \middle \mathop".split()
+)  # noqa: SIM905
 THIN_SPACES = (r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace", "\u2009")
 ENVIRONMENTS = ("equation", "align", "aligned", "gather", "multline", "split", "eqnarray", "displaymath")
 
-_ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
+_ORDER = (
+    "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
+)
 _CHANCE = "expectations and probabilities cannot be typed in LaTeX claims: write a Python claim"
 _MATRIX = "matrices cannot be typed in LaTeX claims: write a Python claim"
 DECLINED = {

@@ -22,8 +22,16 @@ from .generated import generate
 from .ledger import Finding, Ledger, Refuted
 from .screen import MEASURES, score
 
+_CORNERS = np.array([0, 0.5, 0.75, 1])
 _DECADES = np.array([0.5, 1, 1, 2, 2, 3, 5, 8, 12])
 _WIDE_DECADES = np.array([0.5, 1, 1, 2, 2, 3, 5, 8, 12, 20, 50, 150])
+
+
+def random_genes(generator: np.random.Generator, knobs: int, count: int) -> Array:
+    """Worst cases sit at corners and at unit sizes far more often than chance would put them there."""
+    genes = generator.random((knobs, count))
+    pinned = generator.random(genes.shape, dtype=np.float32) < generator.choice([0, 0, 0.25, 0.6], count)
+    return np.where(pinned, _CORNERS[(genes * 4).astype(int)], genes)
 
 
 @dataclass(eq=False)
@@ -108,10 +116,7 @@ class Hunt:
 
     def _sample(self, region: Region, count: int, limit: float) -> float:
         space, generator = region.space, self.generator
-        genes = generator.random((len(space.kinds), count))
-        # Worst cases sit at corners and at unit sizes far more often than chance would put them there.
-        pinned = generator.random(genes.shape) < generator.choice([0, 0, 0.25, 0.6], count)
-        genes = np.where(pinned, generator.choice([0, 0.5, 0.75, 1], genes.shape), genes)
+        genes = random_genes(generator, len(space.kinds), count)
         decades = generator.choice(_WIDE_DECADES if self.statement.is_scalar else _DECADES, count)
         values = from_genes(space.kinds, genes, decades)
         scores = score(space, values, limit)

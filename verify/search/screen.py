@@ -15,11 +15,12 @@ from ..models.instances import in_range
 from ..models.space import Space
 
 UNMET = -2.0  # scores below this break a hypothesis, and say by how much
+MEASURES = 3
 
 
 @dataclass
 class Scores:
-    """`by_measure[0]` is (left − right)/(|left| + |right|), less its rounding error: a violation is positive."""
+    """The first measure is (left − right)/(|left| + |right|), less its rounding error: a violation is positive."""
 
     by_measure: Array
     broken: Array  # the hypotheses hold, and a side is not a number
@@ -34,26 +35,58 @@ class Scores:
         return self.tightness > UNMET
 
 
-MEASURES = 3
+class Batch:
+    """Instances in floats. If `careful`, each is computed twice, once with extra rounding, to see through noise."""
 
+    def __init__(self, space: Space, values: Array, limit: float = np.inf, careful: bool = True) -> None:
+        self.space, self.values, self.count, self.copies = space, values, values.shape[1], 1 + careful
+        self.ar = Floats(np.arange(2 * self.count) >= self.count) if careful else Floats()
+        self.ar.limit, self._charged = limit, -0.01 * values.size
+        self.unmet = np.zeros(self.count)
+        try:
+            with self.ar.active():
+                self.scope, _ = space.build(self.ar, np.tile(values, self.copies) if careful else values)
+                self.unmet += self.shortfall(space.statement.hypotheses)
+                if _needs_range_check(space):
+                    self.unmet += self._halves(in_range(self.scope))[0] != 1
+        except OutOfWork:
+            self.unmet += 1
 
-def score(space: Space, values: Array, limit: float = np.inf, careful: bool = True) -> Scores:
-    """If `careful`, each instance is computed twice, once with extra rounding, to see through noise."""
-    count = values.shape[1]
-    ar = Floats(np.arange(2 * count) >= count) if careful else Floats()
-    ar.limit = limit
+    def shortfall(self, hypotheses: tuple[Term, ...]) -> Array:
+        """By how much each instance misses the hypotheses. On their boundary, it does not."""
+        with self.ar.active():
+            misses = (np.nan_to_num(self._excess(h, True, 1)[0], nan=1.0) for h in hypotheses)
+            return sum((np.maximum(miss, 0) for miss in misses), np.zeros(self.count))
 
-    def halves(array: Array) -> Array:
-        return np.broadcast_to(array, count * (1 + careful)).reshape(-1, count)
+    def value(self, term: Term) -> Array:
+        with self.ar.active():
+            return self._halves(self.scope(term))[0]
 
-    def excess(condition: Term, generous: bool, measures: int) -> Array:
+    def scores(self, conclusion: Term, measures: int = MEASURES) -> Scores:
+        """What the conclusions of one batch have in common is computed once."""
+        unmet, found = self.unmet, np.zeros((measures, self.count))
+        if (unmet == 0).any() and not self.space.statement.is_random:
+            try:
+                with self.ar.active():
+                    found = self._excess(conclusion, False, measures)
+            except OutOfWork:
+                unmet = unmet + 1
+        broken = np.isnan(found[0]) & (unmet == 0)
+        found = np.where((unmet > 0) | broken, UNMET - 0.001 - unmet, np.nan_to_num(found, nan=-1.0))
+        work, self._charged = self.ar.work - self._charged, self.ar.work
+        return Scores(found, broken, work + 200 + 0.1 * self.count)
+
+    def _halves(self, array: Array) -> Array:
+        size = self.count * self.copies
+        return (array if len(array) == size else np.broadcast_to(array, size)).reshape(-1, self.count)
+
+    def _excess(self, condition: Term, hypothesis: bool, measures: int) -> Array:
         if condition.op in CONNECTIVES:
-            parts = [excess(arg, generous, measures) for arg in condition.args]
+            parts = [self._excess(arg, hypothesis, measures) for arg in condition.args]
             return reduce(np.maximum if condition.op == "and" else np.minimum, parts)
         sides = upward(condition).args
-        left, right = (halves(scope(side)) for side in sides)
-        gaps = left - right
-        size = np.abs(left[0]) + np.abs(right[0])
+        left, right = (self._halves(self.scope(side)) for side in sides)
+        gaps, size = left - right, np.abs(left[0]) + np.abs(right[0])
         noise = 4 * np.abs(gaps[-1] - gaps[0]) + 1e-15 * size + 1e-290
         gap = (
             np.abs(gaps[0]) if condition.op == "eq" else -np.abs(gaps[0]) if condition.op == "ne" else gaps[0]
@@ -62,28 +95,19 @@ def score(space: Space, values: Array, limit: float = np.inf, careful: bool = Tr
         scales = [size + noise]
         if measures > 1:
             # A ratio is flat where one side is 0, and drawn to where the claim is trivially tight.
-            bulk = sum(halves(_bulk(scope, side))[0] for side in sides)
+            bulk = sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
             scales += [bulk + size + noise, 1 + np.abs(gap)]
+        self.ar.work += 40
         found = gap / np.stack(scales)
-        return np.where(generous & (gaps[0] == 0) & (condition.op in ("lt", "ne")), 0.01, found)
+        return (
+            np.where(gaps[0] == 0, 0.01, found)
+            if hypothesis and condition.op in ("lt", "gt", "ne")
+            else found
+        )
 
-    try:
-        with ar.active():
-            scope, _ = space.build(ar, np.tile(values, 1 + careful))
-            unmet = np.zeros(count)
-            for hypothesis in space.statement.hypotheses:
-                unmet += np.maximum(np.nan_to_num(excess(hypothesis, True, 1)[0], nan=1.0), 0)
-            if _needs_range_check(space):
-                unmet += halves(in_range(scope))[0] != 1
-            if space.statement.is_random or not (unmet == 0).any():
-                measures = np.zeros((MEASURES, count))
-            else:
-                measures = excess(space.statement.shows, False, MEASURES)
-    except OutOfWork:
-        return Scores(np.full((MEASURES, count), 2 * UNMET), np.zeros(count, dtype=bool), ar.work)
-    broken = np.isnan(measures[0]) & (unmet == 0)
-    measures = np.where((unmet > 0) | broken, UNMET - 0.001 - unmet, np.nan_to_num(measures, nan=-1.0))
-    return Scores(measures, broken, ar.work + 150 + 0.02 * values.size + 0.06 * count)
+
+def score(space: Space, values: Array, limit: float = np.inf) -> Scores:
+    return Batch(space, values, limit).scores(space.statement.shows)
 
 
 def _needs_range_check(space: Space) -> bool:
@@ -96,6 +120,7 @@ def _needs_range_check(space: Space) -> bool:
 
 def _bulk(scope: Evaluator, term: Term) -> Array:
     """How large the term would be if nothing in it cancelled."""
+    scope.ar.work += 2
     if term.op in ("add", "mul", "neg", "abs"):
         return reduce(np.multiply if term.op == "mul" else np.add, (_bulk(scope, arg) for arg in term.args))
     if term.op == "div":

@@ -1,0 +1,214 @@
+"""What a result says, in plain sentences. The terminal, pytest and both pages share them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+
+from ..language.claim import VERDICTS
+from ..language.latex import latex_name
+from ..language.text import plain
+from ..results import Record, parts_of
+
+_RULE_NAMES = {
+    "z3": "z3", "boxes": "interval subdivision", "monotone": "the sign of a derivative", "concave": "concavity",
+    "induction": "induction", "factors": "factoring", "substitute": "a substitution", "split": "cases",
+    "logarithms": "logarithms", "normalize": "exact algebra", "summands": "exact algebra", "signs": "sign rules",
+    "compare": "a comparison of differential inequalities", "termwise": "spectral reduction",
+}  # fmt: skip
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's text are shown, and never obeyed."""
+    return "".join(c if c == "\n" or unicodedata.category(c)[0] != "C" else ascii(c)[1:-1] for c in text)
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def reading(statement: Record) -> list[tuple[str, str]]:
+    """How a statement was read, as (label, text)."""
+    rows = [("shows", [statement["latex"]]), ("given", statement["given"]), ("where", statement["where"])]
+    rows.append(("for all", statement["variables"]))
+    lines = [(label, ";  ".join(map(plain, formulas))) for label, formulas in rows if formulas]
+    if "eventually" in statement:
+        lines.append(("once", f"{plain(latex_name(statement['eventually']))} is large enough"))
+    return lines
+
+
+def evidence(part: Record) -> list[str]:
+    """What the verdict rests on."""
+    lines = [part["reason"]] if "reason" in part else []
+    if "link" in part:
+        link = part["link"]
+        lines.append(f"It implies the printed form by the trusted rule “{link['rule']}”. {link['says']}")
+    if "consequence" in part:
+        implied = part["consequence"]
+        lines.append(
+            f"By the trusted rule “{implied['rule']}” it implies {plain(implied['statement']['latex'])}, "
+            f"which is {implied['verdict']}. {implied['says']}"
+        )
+    if "witness" in part:
+        lines += _witness(part)
+    if "proof" in part:
+        lines.append(f"Proved {_method(part['proof'])}")
+    if "partial" in part:
+        lines.append(f"Proved only {part['partial']['scope']}, {_method(part['partial'])}")
+    if "unproved" in part:
+        lines.append(f"Its proof outline does not go through: {part['unproved']}.")
+    if "simulation" in part:
+        lines.append(_simulation(part["simulation"]))
+    if "search" in part and "witness" not in part:
+        lines += _search(part["search"])
+    for example in part.get("examples", ()):
+        if example["values"] != part.get("witness", {}).get("values"):
+            lines.append(f"Pinned example ({example['status']}): {'; '.join(example['text'])}.")
+    return lines
+
+
+def sides(instance: Record) -> str:
+    return f"the left side is {instance['left']} and the right side is {instance['right']}"
+
+
+def _witness(part: Record) -> list[str]:
+    witness, verdict = part["witness"], part["verdict"]
+    opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(
+        verdict, "It fails"
+    )
+    first, *more = witness["text"] or [""]
+    lines = [
+        f"{opening}{' at the pinned example' if witness['pinned'] else ' at' * bool(first)} {first}".strip(),
+        *more,
+    ]
+    relation = (
+        "" if witness["relation"] == part["statement"]["latex"] else f" of {plain(witness['relation'])}"
+    )
+    lines.append(
+        f"There{relation}: {sides(witness)}.".replace("There:", "There," if first else "In fact").replace(
+            "There of", "In"
+        )
+    )
+    if witness.get("difference") == "0":
+        lines.append("The sides are exactly equal.")
+    if verdict == "suspect":
+        lines.append(
+            "This is no certificate: the path has no error bound, or the function lacks a derivative that the claim assumes."
+        )
+    elif verdict == "refuted":
+        lines.append(
+            "Certified in exact arithmetic"
+            + (", and confirmed by mpmath." if witness["confirmed_by_mpmath"] else ".")
+        )
+    return lines
+
+
+def _method(proof: Record) -> str:
+    rules = list(dict.fromkeys(name for rule, name in _RULE_NAMES.items() if rule in proof["rules"]))
+    trusted = f"It trusts the lemmas {listed(proof['lemmas'])}." if proof["lemmas"] else "It cites no lemma."
+    return f"by {listed(rules)}. {trusted}"
+
+
+def _search(search: Record) -> list[str]:
+    if not search["certified"]:
+        return []
+    how = "numerically, with an error estimate and no bound" if search["numerical"] else "in exact arithmetic"
+    notes = [f"{search['hypothesis']} from Hypothesis"] * bool(search["hypothesis"])
+    notes += [counted(search["ties"], "tie")] * bool(search["ties"])
+    line = f"No violation in {counted(search['certified'], 'instance')} checked {how}"
+    line += f" ({', '.join(notes)})" * bool(
+        notes
+    ) + f", nor in {search['screened']:,} screened in floats" * bool(search["screened"])
+    lines = [line + "." + f" {search['unsettled']} more could not be decided." * bool(search["unsettled"])]
+    if search["ranges"]:
+        spans = (
+            f"{plain(latex_name(name))} from {low} to {high}"
+            for name, (low, high) in search["ranges"].items()
+        )
+        lines.append(f"Checked ranges: {', '.join(spans)}.")
+    tightest = search.get("tightest", {})
+    if "ratio" in tightest:
+        lines.append(
+            f"Tightest ratio {tightest['ratio']:.6g}"
+            + f", at {'; '.join(tightest['text'])}" * bool(tightest["text"])
+            + "."
+        )
+    return lines
+
+
+def _simulation(found: Record) -> str:
+    low, high = found["interval"]
+    return (
+        f"Simulated {counted(found['instances'], 'instance')} in {found['total_trials']:,} trials. The worst, "
+        f"{'; '.join(found['text'])}, failed {found['failures']:,} of {found['trials']:,} fresh trials, where the claim "
+        f"allows a rate of {found['allowed']:g}. The exact binomial interval is [{low:g}, {high:g}], at false-alarm "
+        f"level {found['false_alarm']:g}. A rate above about {found['visible_rate']:g} would have shown."
+    )
+
+
+def diagnosis(record: Record) -> list[str]:
+    found = record.get("diagnosis", {})
+    lines = [found[key] for key in ("where", "constant", "units") if key in found]
+    if record.get("repairs") == []:
+        lines.append(f"No repair: {record['no_repair']}.")
+    return lines
+
+
+def change(edit: Record) -> list[tuple[str, str]]:
+    """An edit as a difference."""
+    return [(sign, plain(edit[key])) for sign, key in (("-", "before"), ("+", "after")) if edit[key]]
+
+
+def slack(found: Record) -> str:
+    if "skipped" in found:
+        return f"No edits were tried: {found['skipped']}."
+    return (
+        f"{counted(found['edits'], 'single edit')}: {found['refuted']} refuted, {found['weaker']} weaker or equivalent, "
+        f"{len(found['stronger'])} stronger and still standing, {len(found['unsettled'])} unsettled."
+    )
+
+
+def summary(records: list[Record]) -> str:
+    counts = Counter(record["verdict"] for record in records)
+    expected = Counter(record["verdict"] for record in records if record["passed"] and record.get("expect"))
+    each = [
+        f"{counts[v]} {v}" + f" ({expected[v]} as expected)" * bool(expected[v])
+        for v in VERDICTS
+        if counts[v]
+    ]
+    failed = sum(not record["passed"] for record in records)
+    return f"{counted(len(records), 'claim')}: {', '.join(each)}. " + (
+        f"{failed} did not pass." if failed else "All passed."
+    )
+
+
+def headline(record: Record) -> str:
+    expected = record.get("expect")
+    return "" if not expected else "as expected" if record["passed"] else f"but {expected} was expected"
+
+
+def describe(record: Record, with_reading: bool = True, with_evidence: bool = True) -> list[str]:
+    lines = []
+    for part in parts_of(record):
+        body = (
+            [f"{label:>7}  {text}" for label, text in reading(part["statement"])]
+            if with_reading and "statement" in part
+            else []
+        )
+        body += evidence(part) if with_evidence else []
+        if "name" in part and body:
+            body = [f"part “{part['name']}”: {part['verdict']}", *(f"  {line}" for line in body)]
+        lines += body
+    return lines
+
+
+def describe_edits(edits: list[Record]) -> list[str]:
+    lines = []
+    for rank, edit in enumerate(edits, 1):
+        lines.append(f"{rank}. {edit['edit']}  [{edit['verdict']}]")
+        lines += [f"   {sign} {text}" for sign, text in change(edit)]
+    return lines

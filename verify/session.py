@@ -1,0 +1,68 @@
+"""Many claims at once, on worker processes: verdicts first, then repairs and slack."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from .budget import Budget
+from .language.claim import Claim
+from .results import Record, claim_record, parts_of
+from .workers import Failure, Job, Pool
+
+MENDABLE = ("refuted", "undefined")
+PASSING = ("proved", "survived")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def verdicts(claims: list[Claim], budget: Budget, pool: Pool) -> Iterator[Record]:
+    """One record for each claim, in order. The workers get statements, and never ids or expectations."""
+    jobs = [Job("verify.runner:check_tasks", (claim.tasks, budget), budget.seconds) for claim in claims]
+    for claim, outcome in zip(claims, in_order(pool, jobs), strict=True):
+        if isinstance(outcome, Failure):
+            outcome = {name: vars(outcome).copy() for name in claim.tasks}
+        yield claim_record(claim, outcome)
+
+
+def in_order(pool: Pool, jobs: list[Job]) -> Iterator[Any]:
+    finished, following = {}, 0
+    for position, result in pool.run(jobs):
+        finished[position] = result
+        while following in finished:
+            yield finished.pop(following)
+            following += 1
+
+
+def add_repairs(claims: list[Claim], records: list[Record], budget: Budget, pool: Pool) -> Iterator[Record]:
+    """Look for what each false claim meant, and yield its record when that is added."""
+    chosen = [(c, r) for c, r in zip(claims, records, strict=True) if r["verdict"] in MENDABLE]
+    jobs = [
+        Job(
+            "verify.typos.repairs:diagnose",
+            (c.tasks[r.get("part", "")].statement, r["witness"], budget),
+            budget.seconds,
+        )
+        for c, r in chosen
+    ]
+    for (_, record), outcome in zip(chosen, in_order(pool, jobs), strict=True):
+        record |= {"repairs": [], "no_repair": outcome.reason} if isinstance(outcome, Failure) else outcome
+        yield record
+
+
+def add_slack(claims: list[Claim], records: list[Record], budget: Budget, pool: Pool) -> Iterator[Record]:
+    """Sort the single edits of each true claim, and yield its record when that is added."""
+    chosen = [(c, r) for c, r in zip(claims, records, strict=True) if r["verdict"] in PASSING]
+    jobs = [
+        Job("verify.typos.slack:survey", (task.statement, budget), 10 * budget.seconds)
+        for claim, _ in chosen
+        for task in claim.tasks.values()
+    ]
+    outcomes = in_order(pool, jobs)
+    for _, record in chosen:
+        for part, outcome in zip(parts_of(record), outcomes, strict=False):
+            part["slack"] = {"skipped": outcome.reason} if isinstance(outcome, Failure) else outcome
+        yield record

@@ -1,0 +1,1 @@
+"""Single edits: repairs for false claims, and slack in true ones."""

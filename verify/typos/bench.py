@@ -1,0 +1,160 @@
+"""Cheap trials of many edits of one statement: stored witnesses first, then floats, then a short search."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arithmetic.base import Array
+from ..budget import Budget
+from ..kernel.witness import QUICK, Judge
+from ..language.claim import Task
+from ..language.shapes import validated
+from ..language.statement import Statement
+from ..language.terms import Term, conjuncts, upward
+from ..models.instances import Instances
+from ..models.knobs import exactly, from_genes
+from ..models.space import Layout, Space, layouts
+from ..results import Record, statement_record
+from ..runner import check_task
+from ..search.hunt import Hunt, random_genes
+from ..search.ledger import Ledger
+from ..search.screen import UNMET, Batch
+from .edits import Edit
+
+FAILING = ("violated", "undefined", "suspect")
+
+
+@dataclass
+class Trial:
+    """An edit's tightness on each sample, link by link: from −1 to 0 where it holds, and NaN off its hypotheses."""
+
+    batches: list[Batch]
+    links: Array
+    broken: Array
+
+    @property
+    def tightness(self) -> Array:
+        return self.links.max(axis=0)
+
+    @property
+    def fails(self) -> bool:
+        return bool((self.tightness > 1e-11).any())
+
+
+class Bench:
+    def __init__(self, statement: Statement, budget: Budget) -> None:
+        self.statement, self.budget = statement, budget
+        self.witnesses: list[Instances] = []
+        self.work = 0.0
+        short = [
+            replace(layout, horizon=min(layout.horizon, 16)) for layout in layouts(statement, 8, budget.seed)
+        ]
+        count = 1 if statement.is_scalar or statement.is_numerical else 8
+        self.layouts: list[Layout] = [short[n] for n in (0, 1, 3, 7) if n < count]
+        self.size = 1500 if statement.is_scalar else 100 if statement.is_numerical else 300
+        self._batches = [self._batch(statement, layout) for layout in self.layouts]
+        self.original = self._trial(self._batches, statement.shows)
+
+    def _batch(self, statement: Statement, layout: Layout) -> Batch:
+        space, generator = Space(statement, layout), np.random.default_rng(self.budget.seed)
+        decades = np.resize([0.5, 1, 1, 2, 2, 4], self.size)
+        self.work += 1500
+        return Batch(
+            space, from_genes(space.kinds, random_genes(generator, len(space.kinds), self.size), decades), 1e6
+        )
+
+    def _trial(self, batches: list[Batch], shows: Term) -> Trial:
+        rows, broken = [], []
+        for batch in batches:
+            batch.ar.limit = batch.ar.work + 1e6
+            scores = [batch.scores(link, 1) for link in conjuncts(shows)]
+            self.work += sum(each.work for each in scores)
+            rows.append(np.stack([each.tightness for each in scores]))
+            broken.append(np.any([each.broken for each in scores], axis=0))
+        links = np.concatenate(rows, axis=1)
+        return Trial(batches, np.where(links > UNMET, links, np.nan), np.concatenate(broken))
+
+    def trial(self, edit: Edit) -> Trial:
+        """It stops at the first batch that fails."""
+        if edit.in_conclusion and not _needs_own_batches(edit):
+            return self._trial(self._batches, edit.term)
+        batches: list[Batch] = []
+        for layout in self.layouts:
+            batches.append(self._batch(edit.statement, layout))
+            if self._trial(batches[-1:], edit.statement.shows).fails:
+                break
+        return self._trial(batches, edit.statement.shows)
+
+    def known_to_fail(self, statement: Statement, most: int = 6) -> str:
+        """The status at the first stored witness against it."""
+        judge = Judge(statement)
+        try:
+            for position, witness in enumerate(self.witnesses[:most]):
+                status = judge(witness, QUICK[:1], 1e5)[0].status
+                if status in FAILING:
+                    self.witnesses.insert(min(position, 1), self.witnesses.pop(position))
+                    return status
+            return ""
+        finally:
+            self.work += judge.work + 200
+
+    def certified_to_fail(self, edit: Edit, trial: Trial) -> str:
+        """Show the kernel the samples that floats took for violations, or could not compute."""
+        ledger = Ledger(edit.statement, 2e6)
+        suspicion = np.where(trial.broken, 1e-9, np.nan_to_num(trial.tightness, nan=-1.0))
+        for batch, own in zip(trial.batches, np.split(suspicion, len(trial.batches)), strict=True):
+            picked = [n for n in np.argsort(-own)[:2] if own[n] > 0]
+            for digits in (3, 17) if picked else ():
+                for finding in ledger.assess(batch.space, exactly(batch.values[:, picked], digits)).values():
+                    if finding.judgement.status in FAILING:
+                        self.work += ledger.work
+                        return finding.judgement.status
+        self.work += ledger.work
+        return ""
+
+    def hunt(self, statement: Statement, share: float) -> Ledger:
+        """A short search. What it finds is kept, to be tried first on the next edit."""
+        ledger = Hunt(statement, share * self.budget.allowance(statement), self.budget.seed).run(examples=0)
+        self.witnesses[1:1] = [finding.instance for finding in ledger.against.values()]
+        self.work += ledger.work
+        return ledger
+
+    def full_check(self, edit: Edit) -> Record:
+        statement = validated(edit.statement)
+        outcome = check_task(Task(statement), replace(self.budget, proving=0.2))
+        self.work += 1.5 * self.budget.allowance(statement)
+        shown = statement_record(statement)
+        record = {
+            "edit": edit.description,
+            **edit.difference(),
+            **outcome,
+            "statement": shown,
+            "given": shown["given"],
+        }
+        return record | {"claim": statement.to_json()}
+
+
+def _needs_own_batches(edit: Edit) -> bool:
+    """Shared batches are built for the original's counts of steps."""
+    return edit.statement.counters != edit.place.put(edit.place.term).counters
+
+
+def is_trivial(edit: Edit, trial: Trial) -> bool:
+    """Whether it says nothing: no instance, a repeated hypothesis, or sides that signs alone put in order."""
+    statement = edit.statement
+    met = ~np.isnan(trial.tightness)
+    if not met.any():
+        return True
+    if any(
+        upward(link) in map(upward, statement.hypotheses) or len(set(link.args)) == 1
+        for link in conjuncts(statement.shows)
+    ):
+        return True
+    return bool(
+        any(
+            np.nanmax(row) < -0.999 and all(side.free for side in link.args)
+            for row, link in zip(trial.links, conjuncts(statement.shows), strict=True)
+        )
+    )

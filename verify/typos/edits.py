@@ -1,0 +1,299 @@
+"""Every single edit of a statement: of its conclusion, hypotheses, definitions and recurrences."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..language.latex import Printer, latex, latex_name
+from ..language.shapes import Shapes, validated
+from ..language.statement import Statement
+from ..language.terms import (
+    BINDERS,
+    CONNECTIVES,
+    ONE,
+    RELATIONS,
+    TWO,
+    ZERO,
+    ClaimError,
+    E,
+    Term,
+    add,
+    mul,
+    num,
+    op,
+    sym,
+)
+from ..language.text import plain, text
+from .slips import Site, Slip, power_of, slips
+
+MOST_EDITS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """One formula of a statement."""
+
+    label: str
+    term: Term
+    put: Callable[[Term], Statement]
+    target: Term | None = None  # the left side, if it is a definition
+    index: str = ""
+    cost: float = 0.0
+
+    def shown(self, term: Term, statement: Statement) -> str:
+        return latex(term if self.target is None else op("eq", self.target, term), statement)
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    kind: str
+    cost: float
+    place: Place
+    term: Term  # the whole formula, edited
+    old: Term | None = None
+    new: Term | None = None
+
+    @cached_property
+    def statement(self) -> Statement:
+        return self.place.put(self.term)
+
+    @property
+    def in_conclusion(self) -> bool:
+        return self.place.label == "conclusion"
+
+    @property
+    def in_hypothesis(self) -> bool:
+        return self.place.label == "hypothesis"
+
+    def is_well_formed(self, original: Statement) -> bool:
+        """An edit that makes a name disappear changes what the claim is about."""
+        try:
+            checked = validated(self.statement)
+        except ClaimError:
+            return False
+        lost = {*original.variables, *original.sequences} - {*checked.variables, *checked.sequences}
+        return not lost
+
+    @property
+    def description(self) -> str:
+        statement = self.statement
+        if self.old is None or self.new is None:
+            return (
+                f"add the hypothesis {text(self._as_typed, statement)}" if self.kind == "range" else self.kind
+            )
+        where = "" if self.in_conclusion else f" (in the {self.place.label})"
+        if self.kind.startswith("exponent"):
+            (base, before), (_, after) = power_of(self.old), power_of(self.new)
+            if base not in (self.new, power_of(self.new)[0]):
+                before, base = type(before)(1), self.old
+            after = type(after)(1) if base is self.new else after
+            return f"exponent of {text(base, statement)}: {before} -> {after}{self.kind.removeprefix('exponent')}{where}"
+        if self.old.op in RELATIONS:
+            signs = (plain(Printer()(op(t.op, ZERO, ZERO))).strip("0 ") for t in (self.old, self.new))
+            return f"{self.kind}: {' -> '.join(signs)}{where}"
+        return f"{self.kind}: {text(self.old, statement)} -> {text(self.new, statement)}{where}"
+
+    @property
+    def _as_typed(self) -> Term:
+        is_zero_vector = self.kind == "range" and self.term.args[0].op == "norm"
+        return op("eq", self.term.args[0].args[0], ZERO) if is_zero_vector else self.term
+
+    def difference(self) -> dict[str, str]:
+        statement, place = self.statement, self.place
+        before = "" if self.old is None else place.shown(place.term, statement)
+        return {
+            "before": before,
+            "after": place.shown(self._as_typed, statement) if self.term.args or self.old else "",
+        }
+
+
+def places(statement: Statement) -> Iterator[Place]:
+    yield Place("conclusion", statement.shows, lambda term: replace(statement, shows=term))
+
+    def hypothesis(n: int) -> Place:
+        before, after = statement.given[:n], statement.given[n + 1 :]
+        return Place(
+            "hypothesis",
+            statement.given[n],
+            lambda t: replace(statement, given=(*before, t, *after)),
+            cost=0.25,
+        )
+
+    def definition(name: str) -> Place:
+        def put(term: Term) -> Statement:
+            return replace(statement, definitions={**statement.definitions, name: term})
+
+        return Place(
+            f"definition of {plain(latex_name(name))}", statement.definitions[name], put, sym(name), cost=0.15
+        )
+
+    def recurrence(name: str) -> Place:
+        sequence = statement.sequences[name]
+
+        def put(term: Term) -> Statement:
+            return replace(statement, sequences={**statement.sequences, name: replace(sequence, step=term)})
+
+        target = Term("at", (sym(sequence.index) + sequence.offset,), name)
+        return Place(
+            f"recurrence for {plain(latex_name(name))}", sequence.step, put, target, sequence.index, 0.1
+        )
+
+    yield from map(definition, statement.definitions)
+    yield from map(recurrence, statement.sequences)
+    yield from map(hypothesis, range(len(statement.given)))
+
+
+class _Editor:
+    def __init__(self, statement: Statement, place: Place) -> None:
+        self.statement, self.place, self.shapes = statement, place, Shapes(statement)
+        named = [
+            sym(n)
+            for n, v in statement.variables.items()
+            if v.kind in ("real", "integer", "array", "dimension")
+        ]
+        used = {term for term in statement.subterms() if term.op == "sym"}
+        sizes = {size for v in statement.variables.values() for size in v.shape}
+        spoken = {part for t in (statement.shows, *statement.definitions.values()) for part in t.walk()}
+        self.names = [s for s in named if s in used and (s not in sizes or s in spoken)] + [
+            sym(n) for n in statement.definitions
+        ]
+        if place.target is not None:
+            self.names = [s for s in self.names if place.target.name not in statement.depends(s)]
+        self.shapes.bound = {place.index: ()} if place.index else {}
+
+    def _shape(self, term: Term) -> tuple | None:
+        try:
+            return self.shapes.of(term)
+        except ClaimError:
+            return None
+
+    def _slips(self, term: Term, parent: Term | None, position: int) -> Iterator[Slip]:
+        if term.op in (*CONNECTIVES, "zeros", "ones") or (
+            parent is not None and parent.op in ("zeros", "ones")
+        ):
+            return iter(())
+        shape = () if term.op in RELATIONS else self._shape(term)
+        if shape is None:
+            return iter(())
+        others = [sym(name) for name in self.shapes.bound] + self.names
+        symbols = [s for s in others if term.op == "sym" and s is not term and self._shape(s) == shape]
+        if term.op == "at":
+            symbols = [Term("at", term.args, name) for name in self.statement.sequences if name != term.name]
+        numbers = [s for s in self.names if self._shape(s) == ()]
+        return slips(Site(term, parent, position, shape == ()), symbols, numbers)
+
+    def _visit(self, term: Term, parent: Term | None, position: int) -> Iterator[tuple[Slip, Term, Term]]:
+        """Each slip, with the subterm that it changes and what `term` becomes."""
+        yield from ((slip, term, slip.term) for slip in self._slips(term, parent, position))
+        for n, arg in enumerate(term.args):
+            outer = self.shapes.bound
+            if term.op in BINDERS and n == len(term.args) - 1:
+                self.shapes.bound = {**outer, term.name: self._shape(term.args[0]) or ()}
+            for slip, old, new in list(self._visit(arg, term, n)):
+                yield slip, old, _tidy(term.with_args((*term.args[:n], new, *term.args[n + 1 :])))
+            self.shapes.bound = outer
+
+    def edits(self) -> Iterator[Edit]:
+        place = self.place
+        found = list(self._visit(place.term, None, 0))
+        repeats = Counter((old, slip) for slip, old, _ in found)
+        shared = {
+            a.args[1]
+            for a, b in itertools.pairwise(place.term.args)
+            if place.term.op == "and" and a.args[1:] == b.args[:1]
+        }
+        inner = {part for side in shared for part in side.walk()}
+        for slip, old, term in found:
+            # The middle of a chain is typed once, and stored twice.
+            if old not in inner or repeats[old, slip] > 2 or all(side in term.walk() for side in shared):
+                yield Edit(slip.kind, slip.cost + place.cost, place, term, old, slip.term)
+        for (old, slip), count in repeats.items():
+            if count > 1:
+                term = place.term.rewrite(
+                    lambda part, old=old, new=slip.term: new if part is old else _tidy(part)
+                )  # type: ignore[misc]
+                kind = slip.kind + ", everywhere" * (old not in inner or count > 2)
+                yield Edit(
+                    kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term
+                )
+        present = [s for s in self.names if s.name in place.term.free]
+        for a, b in itertools.combinations(present, 2):
+            if self._shape(a) == self._shape(b):
+                yield Edit(
+                    "swap", 1.3 + place.cost, place, place.term.substitute({a.name: b, b.name: a}), a, b
+                )
+
+
+def _tidy(term: Term) -> Term:
+    if term.op in ("add", "mul"):
+        return (add if term.op == "add" else mul)(*term.args)
+    if term.op in ("div", "pow") and term.args[1] is ONE:
+        return term.args[0]
+    return -term.args[0] if term.op == "neg" else term
+
+
+def edits_of(statement: Statement) -> list[Edit]:
+    """The likeliest first, each resulting formula once."""
+    best: dict[tuple, Edit] = {}
+    for number, place in enumerate(places(statement)):
+        if place.term.size <= 400:
+            for edit in _Editor(statement, place).edits():
+                key = (number, edit.term)
+                if edit.term is not place.term and (key not in best or edit.cost < best[key].cost):
+                    best[key] = edit
+    return sorted(best.values(), key=lambda edit: edit.cost)[:MOST_EDITS]
+
+
+def narrowings(statement: Statement) -> Iterator[Edit]:
+    """Hypotheses that an author may have left unsaid."""
+    place = Place("hypothesis", op("and"), lambda term: replace(statement, given=(*statement.given, term)))
+    sizes = {size.name for variable in statement.variables.values() for size in variable.shape}
+    spoken = statement.depends(statement.shows) - sizes | statement.expand(statement.shows).free
+    numbers = [
+        sym(n)
+        for n, v in statement.variables.items()
+        if v.kind in ("real", "integer", "dimension") and n in spoken
+    ]
+    for x in numbers:
+        ranges = {
+            ("ge", ZERO): 1.2,
+            ("gt", ZERO): 1.25,
+            ("ge", ONE): 1.45,
+            ("le", ONE): 1.45,
+            ("gt", ONE): 1.55,
+        }
+        ranges |= {
+            ("lt", ONE): 1.55,
+            ("ge", TWO): 1.6,
+            ("ge", E): 1.7,
+            ("ge", num(3)): 1.9,
+            ("ne", ZERO): 1.3,
+        }
+        ranges |= {("le", ZERO): 2.0, ("le", ONE / 2): 1.9, ("ge", num(4)): 2.1, ("ne", ONE): 1.5}
+        yield from (Edit("range", cost, place, op(sense, x, end)) for (sense, end), cost in ranges.items())
+    for x, y in itertools.permutations(numbers, 2):
+        yield Edit("range", 1.8, place, op("le", x, y))
+        if x.name < y.name:
+            yield from (
+                Edit("range", 1.6, place, op("ne", x, y)),
+                Edit("range", 2.0, place, op("le", x * y, ONE)),
+            )
+    for name, variable in statement.variables.items():
+        if variable.kind == "array" and not (variable.parameters or variable.flags):
+            yield Edit("range", 1.3, place, op("eq", op("norm", sym(name)), ZERO))
+        if (
+            variable.kind == "function"
+            and "convex" not in variable.flags
+            and "strongly_convex" not in variable.parameters
+        ):
+            convex = replace(
+                statement,
+                variables={**statement.variables, name: replace(variable, flags=(*variable.flags, "convex"))},
+            )
+            yield Edit(
+                f"assume that {name} is convex", 1.0, replace(place, put=lambda _, s=convex: s), op("and")
+            )  # type: ignore[misc]
