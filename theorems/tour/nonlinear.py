@@ -8,6 +8,7 @@ from verify import (
     Claim,
     Dimension,
     Matrix,
+    Part,
     Remark,
     Vector,
     define,
@@ -100,16 +101,23 @@ infinite_width = Remark(
     "checked. We check a bound for finitely many neurons with fixed directions.",
 )
 
-scale, horizon = reals("c T")
+scale, stretch = reals("c s")
 neurons = Dimension("M", most=6)
-outputs, mixture = Matrix("A", n, neurons), Vector("b", neurons, form="simplex")
-mixture_margin = define("mu_1", smallest(outputs @ mixture))
-growth = Vector("z", neurons)  # log(θ/c)
-mass = scale * exp(growth)
-pull, margin = 4 * (outputs.T @ softmin(outputs @ mass)), smallest(outputs @ mass) / total(mass)
-regret = mixture_margin * horizon - integral(growth, pull, zeros(neurons), horizon, margin)
-softness = log(n) / (mixture_margin * scale)
-two_layer_setting = [mixture_margin > 0, scale > 0, horizon >= 0]
+
+
+def fixed_neurons(samples: Expr, spread: Expr) -> Part:
+    """The flow's total shortfall in margin is at most (spread + log(samples)/(μ₁c))/4."""
+    outputs = Matrix("A", samples, neurons)
+    target = define("mu_1", smallest(outputs @ Vector("b", neurons, form="simplex")))
+    # Any T ≥ 0. The weights grow exponentially, so a T drawn over many decades would mostly overflow them.
+    horizon = define("T", log(1 + stretch) / target)
+    z = Vector("z", neurons)
+    mass = scale * exp(z)
+    pull, margin = 4 * (outputs.T @ softmin(outputs @ mass)), smallest(outputs @ mass) / total(mass)
+    shortfall = target * horizon - integral(z, pull, zeros(neurons), horizon, margin)
+    bound = (spread + log(samples) / (target * scale)) / 4
+    return Part(shortfall <= bound, given=[target > 0, scale > 0, stretch >= 0])
+
 
 two_layer_margin = Claim(
     "tour/two-layer-margin",
@@ -118,8 +126,10 @@ two_layer_margin = Claim(
     note="M neurons have fixed directions and weights θ = c·exp(z); Aᵢⱼ is the signed output of neuron j on "
     "sample i. Over all time, the ℓ¹ margin of θ falls short of μ₁ by a bounded total. μ₁ is the margin of "
     "any mixture b of the neurons, the best one included.",
-    given=two_layer_setting,
-    shows=regret <= (log(neurons) + softness) / 4,
+    parts={
+        "any sample size": fixed_neurons(n, log(neurons)),
+        "one sample, where it is sharp": fixed_neurons(1, log(neurons)),
+    },
 )
 
 outer_weight, inner_weights = reals("a"), Vector("w", d)
