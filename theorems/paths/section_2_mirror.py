@@ -145,10 +145,10 @@ theorem_3 = Claim(
             given=[radius < smallest(positive_start)],
         ),
     },
-    note="For a Mahalanobis map this is Theorem 1 in other coordinates. For other maps we know no proof, and "
-    "solve numerically for x = ∇φ(θ) − ∇φ(θ₀), with ψ the conjugate of φ. Entropy has no global α, so that "
-    "part is our extension: α and β are taken on the least box around the two sets that the theorem names. "
-    "The extraction lost every β, so their places are our reading.",
+    note="For a Mahalanobis map, and in one dimension, this follows from Theorem 1 in other coordinates. "
+    "Otherwise we know no proof, and solve numerically for x = ∇φ(θ) − ∇φ(θ₀), with ψ the conjugate of φ. "
+    "Entropy has no global α, so that part is our extension: α and β are taken on the least box around the "
+    "two sets that the theorem names. The extraction lost every β, so their places are our reading.",
 )
 
 theorem_3_reduces = Claim(
