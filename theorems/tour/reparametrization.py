@@ -13,6 +13,7 @@ from verify import (
     define,
     integers,
     largest,
+    norm,
     norm1,
     ode,
     ones,
@@ -61,15 +62,26 @@ reparametrization_literal = Claim(
 )
 
 d = Dimension("d", least=2, most=6)
-scale, time, reach = reals("c t s")
+scale, stretch, reach = reals("c tau s")
 # Any other interpolant differs from θ along a null vector u, and X is any matrix that has it.
 base, null, y = Matrix("M", n, d), Vector("u", d, form="unit"), Vector("y", n)
 X = define("X", base - outer(base @ null, null))
+# Any t ≥ 0, on the scale at which θ starts to move: far shorter runs miss Q > dc, and far longer are stiff.
+frobenius = norm(norm(base))
+time = define("t", log(1 + stretch) / (norm(X.T @ y) + scale * frobenius**2))
 # In logarithms, the flow of β from √c. They keep the relative accuracy of entries that die out.
 z = Vector("z", d)
 theta = define("theta", exp(ode(z, -4 * (X.T @ (X @ exp(z) - y)), log(scale) * ones(d), time)))
 rival_norm = define("Q", norm1(theta - reach * null / largest(null / theta)))
-sparsity_setting = [scale > 0, time >= 0, largest(null) > 0, reach >= 0, reach <= 1, rival_norm > d * scale]
+sparsity_setting = [
+    scale > 0,
+    stretch >= 0,
+    frobenius > 0,
+    largest(null) > 0,
+    reach >= 0,
+    reach <= 1,
+    rival_norm > d * scale,
+]
 
 reparametrization_sparsity = Claim(
     "tour/reparametrization-sparsity",
