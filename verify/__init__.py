@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .budget import Budget as Budget
+    from .kernel.lemmas import trusted_lemmas as trusted_lemmas
     from .language.claim import Claim as Claim
     from .language.claim import Link as Link
     from .language.claim import Part as Part
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from .language.outline import compare as compare
     from .language.outline import have as have
     from .language.outline import termwise as termwise
+    from .models.quadratics import Quadratic as Quadratic
     from .readers.files import catalogue as catalogue
     from .readers.files import get_claim as get_claim
     from .readers.table import latex_claim as latex_claim
@@ -36,6 +38,8 @@ _HOMES = {
     "total transpose zeros",
     "readers.files": "catalogue get_claim",
     "language.outline": "cite compare have termwise",
+    "models.quadratics": "Quadratic",
+    "kernel.lemmas": "trusted_lemmas",
     "readers.table": "latex_claim",
     "runner": "check",
 }

@@ -19,7 +19,7 @@ from .language.statement import Statement
 from .language.terms import ClaimError
 from .models import instances
 from .results import Record, claim_record, statement_record
-from .search.hunt import Hunt
+from .search.hunt import Hunt, in_smaller_space
 from .search.ledger import Finding, Ledger, Refuted
 from .search.shrink import shrink
 from .search.simulation import FALSE_ALARM, survey
@@ -61,7 +61,7 @@ def _by_instances(task: Task, budget: Budget) -> Record:
         hunt.run(budget.examples(statement))
     status = next((s for s in ("violated", "undefined", "suspect") if s in ledger.against), "")
     if status:
-        record["witness"] = _witness(ledger, ledger.against[status])
+        record["witness"] = _witness(ledger, ledger.against[status], budget.seed)
     proofs = attempt(task, budget) if task.outline or (ledger.decided and not status) else {}
     evidence = Evidence(status, "proof" in proofs, ledger.decided, ledger.exhaustive)
     name, reason = verdict(evidence)
@@ -98,11 +98,12 @@ def _pin(ledger: Ledger, task: Task) -> list[Record]:
     return records
 
 
-def _witness(ledger: Ledger, finding: Finding) -> Record:
+def _witness(ledger: Ledger, finding: Finding, seed: int) -> Record:
     if not finding.pinned:
-        finding = shrink(ledger, finding, ledger.allowance / 2)
+        finding = shrink(ledger, in_smaller_space(ledger, finding, seed), ledger.allowance / 2)
     record = instance_record(ledger.statement, finding) | {"pinned": finding.pinned}
     if finding.judgement.status == "violated":
+        record["digits"] = finding.judgement.precision * 3 // 10  # enough to see it
         record["confirmed_by_mpmath"] = confirmed(ledger.statement, finding.instance, finding.judgement)
     return record
 

@@ -286,7 +286,7 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     "Wm1": _lambert(-1),
     "chi2_tail": _tail(lambda p, x: (x / 2).gamma_upper(p / 2, regularized=1)),
     "f_tail": _tail(lambda a, b, x: (b / (b + a * x)).beta_lower(b / 2, a / 2, regularized=1)),
-    "rounded": lambda x: x if type(x) is fmpq and x.q == 1 and x.height_bits() < 200 else arb(x),
+    "rounded": arb,
     "midpoint": lambda x: arb(x).mid(),
     **{
         function.__name__: function

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any
 
@@ -64,6 +65,15 @@ class Boxed(Arithmetic):
         super().__init__()
         self.precision = precision
         self.entry_cost = 0.8 + (precision / 700) ** 1.5
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        with self.numbers(), np.errstate(all="ignore"):
+            yield
+
+    @abstractmethod
+    def numbers(self) -> AbstractContextManager:
+        """Sets the library's precision."""
 
     @abstractmethod
     def function(self, name: str) -> Callable[..., Any]: ...

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
 from flint import ctx, fmpq
 
 from . import balls
@@ -19,10 +18,8 @@ class Exact(Boxed):
     def __init__(self, precision: int = 128) -> None:
         super().__init__(precision)
 
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        with ctx.workprec(self.precision), np.errstate(all="ignore"):
-            yield
+    def numbers(self) -> AbstractContextManager:
+        return ctx.workprec(self.precision)
 
     def array(self, rationals: Array) -> Array:
         return rationals

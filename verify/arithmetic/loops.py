@@ -52,7 +52,11 @@ class History:
 
     def term(self, position: int) -> Array:
         if position not in self.terms:
-            if position < self.first or position > self.scope.ar.most_steps or position in self.unfinished:
+            if (
+                position < self.first
+                or position > self.scope.ar.most_steps
+                or position >= min(self.unfinished, default=np.inf)
+            ):
                 return self._lacking(position < self.first)
             # In order, so that Python's stack never gets deep.
             while self.recurrence.initial and self.done < position:
@@ -110,13 +114,14 @@ def accumulate(scope: Evaluator, term: Term) -> Array:
 def _running(scope: Evaluator, term: Term, start: int, counts: Array, join: np.ufunc) -> Array:
     """The totals of the first `counts` summands, a block of indices at a time."""
     ar, body = scope.ar, term.args[2]
+    long = counts.max() > _BLOCK // 2
 
     def block(number: int, length: int) -> Array:
         indices = ar.near(np.arange(length, dtype=float)[:, None] + (start + number * _BLOCK))
+        if long:
+            indices = ar.apply("rounded", indices)  # exact sums of so many fractions would be huge
         summands = scope.within(term.name, indices, integer=True)(body)
         summands = np.broadcast_to(summands, (length, summands.shape[-1]))
-        if counts.max() > _BLOCK // 4:
-            summands = ar.apply("rounded", summands)  # exact sums of so many fractions get too long
         ar.charge(summands.size)
         return join.accumulate(summands, axis=0)
 

@@ -70,7 +70,7 @@ def _real(name: str) -> Callable[..., Any]:
 
 
 class Precise(Boxed):
-    def active(self) -> AbstractContextManager:
+    def numbers(self) -> AbstractContextManager:
         return mp.workprec(self.precision)
 
     def array(self, rationals: Array) -> Array:

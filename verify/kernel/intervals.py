@@ -172,7 +172,8 @@ def _closed(term: Term) -> Interval:
     ar = Exact(PRECISION)
     ar.limit = 3e7
     try:
-        return _around(Evaluator(Statement({}, (), TRUE), ar, {})(term)[0])
+        with ar.active():
+            return _around(Evaluator(Statement({}, (), TRUE), ar, {})(term)[0])
     except OutOfWork:
         return EVERYTHING
 

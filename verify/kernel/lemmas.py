@@ -117,3 +117,8 @@ _lemma(
     norm(fitted) ** 2 <= nu * _risk(fitted) * log(1 / _risk(fitted)),
     *separable,
 )
+
+
+def trusted_lemmas() -> dict[str, Claim]:
+    """Each lemma that `cite` accepts, as a claim."""
+    return dict(LEMMAS)

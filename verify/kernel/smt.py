@@ -206,11 +206,13 @@ class Encoding:
                     self.facts += [z3.Implies(a <= b, p <= q), z3.Implies(b <= a, q <= p)]
 
 
-def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 20) -> tuple[bool, int]:
-    """Whether z3 proves the goal within `limit` of its work units, and how many it used.
+def refutation_problem(
+    goal: Goal, level: int, whole: bool, limit: int, seconds: float
+) -> tuple[Any, Encoding]:
+    """A solver whose constraints any counterexample to the goal would satisfy.
 
-    `whole` tells z3 which variables are integers. Without it, it uses its complete method for the reals.
-    `seconds` is a backstop, for where z3 does not count its work.
+    `whole` tells z3 which variables are integers; without it, z3 uses its complete method for the reals.
+    `limit` is in z3's own units of work, and `seconds` is a backstop for where z3 does not count it.
     """
     encode = Encoding(goal, level, whole)
     assumed = [*goal.given]
@@ -219,9 +221,13 @@ def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 20)
     claims = [*map(encode, dict.fromkeys(assumed)), z3.Not(encode(goal.shows))]
     encode.relate()
     solver = z3.Solver(ctx=encode.context) if whole else z3.Tactic("qfnra-nlsat", encode.context).solver()
-    solver.set("rlimit", limit)
-    solver.set("timeout", int(1000 * seconds))
+    solver.set(rlimit=limit, timeout=int(1000 * seconds), ctrl_c=False)
     solver.add(*claims, *encode.facts)
+    return solver, encode
+
+
+def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 30) -> tuple[bool, int]:
+    """Whether z3 proves the goal, and how much of `limit` it used."""
+    solver, _ = refutation_problem(goal, level, whole, limit, seconds)
     proved = solver.check() == z3.unsat
-    statistics = solver.statistics()
-    return proved, statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else limit  # noqa: SIM118
+    return proved, dict(list(solver.statistics())).get("rlimit count", limit)

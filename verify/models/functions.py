@@ -215,6 +215,12 @@ class PiecewiseQuadratic(Member):
     def ridge(self, start: Array, nu: Array) -> Array:
         return self._along(self.profile.proximal(self._axes(start), nu), nu)
 
+    def descent(self, start: Array, step: Array, steps: int) -> Array:
+        """Gradient descent on a quadratic with a minimiser."""
+        (curvature,) = self.data["curvatures"]
+        decay = self.ar.apply("pow", 1 - step * curvature, self.ar.number(steps))
+        return self._along(decay * self._axes(start), self.ar.number(steps))
+
     def ridge_velocity(self, start: Array, nu: Array) -> Array:
         u = self.profile.proximal(self._axes(start), nu)
         velocity = self._back(self.ar.div(-self.profile.derivative(u), 1 + nu * self.profile.curvature(u)))

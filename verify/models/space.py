@@ -157,8 +157,6 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
             if _fits(statement, sizes):
                 break
         horizon = horizons[variant % len(horizons)]
-        if stepping and variant % 16 == 8 and statement.counters:
-            horizon = 4096
         found.append(Layout(sizes, variant % 16 not in (5, 7, 11, 12, 14, 15), horizon, variant))
     return found
 

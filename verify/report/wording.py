@@ -80,19 +80,14 @@ def _witness(part: Record) -> list[str]:
     opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(
         verdict, "It fails"
     )
+    place = " at the pinned example " if witness["pinned"] else " at "
     first, *more = witness["text"] or [""]
     lines = [
-        f"{opening}{' at the pinned example' if witness['pinned'] else ' at' * bool(first)} {first}".strip(),
-        *more,
+        f"{opening}{place * bool(first)}{first}.",
+        *(f"{line[0].upper() + line[1:] if line[:4] in ('the ', 'its ') else line}." for line in more),
     ]
-    relation = (
-        "" if witness["relation"] == part["statement"]["latex"] else f" of {plain(witness['relation'])}"
-    )
-    lines.append(
-        f"There{relation}: {sides(witness)}.".replace("There:", "There," if first else "In fact").replace(
-            "There of", "In"
-        )
-    )
+    whole = witness["relation"] == part.get("consequence", part)["statement"]["latex"]
+    lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
     if witness.get("difference") == "0":
         lines.append("The sides are exactly equal.")
     if verdict == "suspect":
@@ -172,18 +167,33 @@ def slack(found: Record) -> str:
     )
 
 
-def summary(records: list[Record]) -> str:
+def tally(records: list[Record]) -> str:
     counts = Counter(record["verdict"] for record in records)
-    expected = Counter(record["verdict"] for record in records if record["passed"] and record.get("expect"))
-    each = [
-        f"{counts[v]} {v}" + f" ({expected[v]} as expected)" * bool(expected[v])
-        for v in VERDICTS
-        if counts[v]
-    ]
-    failed = sum(not record["passed"] for record in records)
-    return f"{counted(len(records), 'claim')}: {', '.join(each)}. " + (
-        f"{failed} did not pass." if failed else "All passed."
+    return (
+        f"{counted(len(records), 'claim')}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v])}."
     )
+
+
+def summary(records: list[Record]) -> str:
+    failed = sum(not record["passed"] for record in records)
+    foreseen = sum(record["passed"] and record["verdict"] not in ("proved", "survived") for record in records)
+    outcome = f"{failed} did not pass" if failed else "All passed"
+    return f"{tally(records)} {outcome}" + f" ({foreseen} were expected to fail)" * bool(foreseen) + "."
+
+
+def by_verdict(records: list[Record]) -> list[Record]:
+    return sorted(records, key=lambda record: -VERDICTS.index(record["verdict"]))
+
+
+def tightest(record: Record) -> str:
+    ratios = [part.get("search", {}).get("tightest", {}).get("ratio") for part in parts_of(record)]
+    return f"{max(filter(None, ratios)):.4g}" if any(ratios) and "witness" not in record else ""
+
+
+def finding(record: Record) -> str:
+    if "witness" not in record:
+        return " ".join(evidence(record)[:2])
+    return " ".join(_witness(record)[:-1] if record["verdict"] == "refuted" else _witness(record))
 
 
 def headline(record: Record) -> str:

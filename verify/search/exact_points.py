@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq
 
 from ..arithmetic.base import Array
 from ..arithmetic.boxed import Missing
-from ..kernel.witness import THOROUGH, Judgement
+from ..kernel.witness import QUICK, Judgement
 from ..language.statement import Statement
 from ..language.terms import upward
 from ..models.instances import columns
@@ -116,6 +116,6 @@ def snap(ledger: Ledger, finding: Finding) -> None:
     submit_values(ledger, instances)
 
 
-def submit_values(ledger: Ledger, instances: dict) -> None:
-    for n, judgement in enumerate(ledger.judge(instances, THOROUGH[:2], ledger.allowance / 4)):
+def submit_values(ledger: Ledger, instances: dict, precisions: tuple = QUICK, share: float = 0.25) -> None:
+    for n, judgement in enumerate(ledger.judge(instances, precisions, share * ledger.allowance)):
         ledger.record(Finding(columns(instances, [n]), judgement))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from random import Random
 
 import numpy as np
@@ -14,12 +15,14 @@ from ..kernel.verdict import ENOUGH_INSTANCES
 from ..kernel.witness import QUICK, THOROUGH
 from ..language.statement import Statement
 from ..models.knobs import exactly, from_genes
-from ..models.space import Space, layouts
+from ..models.space import Layout, Space, layouts
 from . import exact_points, lines
+from .algebraic import ask_z3
 from .evolve import evolve
 from .finite import visit_all
 from .generated import generate
 from .ledger import Finding, Ledger, Refuted
+from .long_runs import sweep
 from .screen import MEASURES, score
 
 _CORNERS = np.array([0, 0.5, 0.75, 1])
@@ -53,14 +56,18 @@ class Region:
 
 
 class Hunt:
-    def __init__(self, statement: Statement, allowance: float, seed: int) -> None:
+    def __init__(
+        self, statement: Statement, allowance: float, seed: int, among: list[Layout] | None = None
+    ) -> None:
         self.statement, self.seed = statement, seed
         self.ledger = Ledger(statement, allowance)
         self.random, self.generator = Random(seed), np.random.default_rng(seed)
         count = (
             (6 if statement.counters else 3) if statement.is_scalar else 16 * max(1, int(allowance // 4e6))
         )
-        self.regions = [Region(Space(statement, layout)) for layout in layouts(statement, count, seed)]
+        self.regions = [
+            Region(Space(statement, layout)) for layout in among or layouts(statement, count, seed)
+        ]
         self.promising: list[Finding] = []
         self.simple: list[Finding] = []
 
@@ -78,8 +85,12 @@ class Hunt:
                 self._certify()
                 if not self.statement.is_numerical:
                     self._beyond_floats()
+                if self.statement.is_scalar and not self.statement.counters:
+                    ask_z3(self.ledger)
                 if examples:
                     self._generate(examples)
+                if self.statement.sequences and self.statement.counters and not self.statement.is_numerical:
+                    self._long_runs()
         return self.ledger
 
     def _share(self, share: float) -> float:
@@ -100,14 +111,11 @@ class Hunt:
         for region in self.regions:
             if ledger.work > until and sum(len(other.met) > 0 for other in self.regions) > 3:
                 break
-            # The long runs get a larger share, once: some claims first fail after a thousand steps.
-            limit = ledger.allowance * (1.5 if region.space.layout.horizon > 1000 else 1)
-            count = 384 if region.space.layout.horizon > 1000 else 96
-            count = min(count, max(24, 40_000 // max(1, len(region.space.kinds) * 10)))
+            limit, count = ledger.allowance, min(96, max(24, 4000 // max(1, len(region.space.kinds))))
             region.cost = self._sample(region, count, limit)
             spent, cost = region.cost, region.cost
             while spent + 2 * cost < each and (region.scores[0].max() < 0):
-                count = min(4 * count, 8192, 400_000 // len(region.space.kinds))
+                count = min(4 * count, 8192, 400_000 // max(1, len(region.space.kinds)))
                 cost = self._sample(region, count, limit)
                 spent += cost
             self._confirm(
@@ -212,8 +220,8 @@ class Hunt:
 
     def _beyond_floats(self) -> None:
         ledger, scalar = self.ledger, self.statement.is_scalar
-        until, ties = self._share(0.14 if scalar else 0.04), []
-        cheap = [region for region in self.regions[:6] if region.space.layout.horizon <= 40]
+        until, ties = self._share(0.14 if scalar else 0.04), list[Finding]()
+        cheap = [region for region in self.regions[:6] if region.space.layout.horizon <= 40] or self.regions
         for turn in range(40):
             if ledger.work > until:
                 break
@@ -237,11 +245,38 @@ class Hunt:
         # An isolated maximum has moderate knobs; an instance that is tight in a limit has extreme ones.
         starts.sort(key=lambda f: max(map(exact_points.scale, f.knobs)))
         until = self._share(0.14)
-        for start in starts[:8]:
+        for start in [*starts[:6], *self.promising[12:24:2], *self.promising[17:24:6]]:
             exact_points.snap(ledger, start)
         for start in sorted(starts[:6], key=lambda f: -exact_points.excess(f.judgement))[:3]:
             exact_points.climb(ledger, start, self.random, min(until, self._share(0.08)))
 
+    def _long_runs(self) -> None:
+        layout = self.regions[min(1, len(self.regions) - 1)].space.layout
+        space = Space(self.statement, replace(layout, horizon=50_000))
+        genes = self.generator.random((len(space.kinds), 700))
+        genes[:, :200] = random_genes(self.generator, len(space.kinds), 200)
+        sweep(self.ledger, space, from_genes(space.kinds, genes, self.generator.choice([2, 4, 5, 6], 700)))
+
     def _generate(self, examples: int) -> None:
         cheap = [r.space for r in self.regions if r.space.layout.horizon <= 40 and len(r.space.kinds) <= 150]
         generate(self.ledger, cheap or [self.regions[0].space], examples, self.seed)
+
+
+def in_smaller_space(ledger: Ledger, finding: Finding, seed: int) -> Finding:
+    """Look again with no rotation and in fewer dimensions, where a witness can be read and checked by hand."""
+    for _ in range(3):
+        if finding.space is None or ledger.statement.is_scalar or ledger.statement.is_numerical:
+            break
+        layout = finding.space.layout
+        options = [replace(layout, plain=True)] * (not layout.plain)
+        for name, size in layout.sizes.items():
+            smaller = {n for n in (1, 2, size // 2) if ledger.statement.size_range(name)[0] <= n < size}
+            options += [replace(layout, plain=True, sizes={**layout.sizes, name: n}) for n in smaller]
+        options.sort(key=lambda option: math.prod(option.sizes.values()))
+        found = options and Hunt(ledger.statement, ledger.allowance / 3, seed, options).run(0).against.get(
+            finding.judgement.status
+        )
+        if not found:
+            break
+        finding = found
+    return finding

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from copy import copy
 from dataclasses import dataclass
 from functools import reduce
 
@@ -54,9 +56,20 @@ class Batch:
 
     def shortfall(self, hypotheses: tuple[Term, ...]) -> Array:
         """By how much each instance misses the hypotheses. On their boundary, it does not."""
-        with self.ar.active():
+        with self.ar.active(), contextlib.suppress(OutOfWork):
             misses = (np.nan_to_num(self._excess(h, True, 1)[0], nan=1.0) for h in hypotheses)
             return sum((np.maximum(miss, 0) for miss in misses), np.zeros(self.count))
+        return np.ones(self.count)
+
+    def with_count(self, name: str, count: int) -> Batch:
+        """The same instances at another number of steps. The paths already computed are shared."""
+        other = copy(self)
+        other.scope = self.scope.within(name, self.ar.number(count), integer=True)
+        other.unmet, other._charged = (
+            self.unmet + other.shortfall(self.space.statement.hypotheses),
+            self.ar.work,
+        )
+        return other
 
     def value(self, term: Term) -> Array:
         with self.ar.active():
@@ -65,7 +78,9 @@ class Batch:
     def scores(self, conclusion: Term, measures: int = MEASURES) -> Scores:
         """What the conclusions of one batch have in common is computed once."""
         unmet, found = self.unmet, np.zeros((measures, self.count))
-        if (unmet == 0).any() and not self.space.statement.is_random:
+        if self.ar.work > self.ar.limit:
+            unmet = unmet + 1
+        elif (unmet == 0).any() and not self.space.statement.is_random:
             try:
                 with self.ar.active():
                     found = self._excess(conclusion, False, measures)

@@ -1,0 +1,204 @@
+"""The report: an HTML page that stands alone, a Markdown page with its pictures, and the results."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ..budget import Budget
+from ..readers.files import Library, UnusableInput, load
+from ..results import Record, parts_of
+from ..session import PASSING, in_order
+from ..workers import Failure, Job, Pool
+from . import markup, review, wording
+from .files import results_json, write_together
+
+_PICTURES = "report-figures"
+_ORIGINS = {
+    "printed": "as printed",
+    "quoted": "quoted from other work",
+    "literal": "our literal reading of an order of magnitude",
+    "ours": "our statement",
+}
+_FINDINGS = {
+    ("printed", "quoted"): ("False as printed", ""),
+    ("literal",): (
+        "Hypotheses left unsaid",
+        "Each of these reads an informal order of magnitude with constant 1. That it fails is no erratum: it shows what the order assumes.",
+    ),
+    ("ours",): (
+        "Variants of ours that fail",
+        "The sources do not print these. They mark how far a statement can be taken.",
+    ),
+}
+
+
+@dataclass
+class Picture:
+    svg: bytes
+    path: str
+    caption: str
+    measured: list[str]
+
+    @property
+    def uri(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+
+
+def anchor(name: str) -> str:
+    return (
+        re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
+        + "-"
+        + hashlib.sha256(name.encode()).hexdigest()[:4]
+    )
+
+
+def write_report(
+    folder: Path, library: Library, records: list[Record], budget: Budget, paths: list[str], pool: Pool
+) -> Path:
+    """Nothing is replaced until everything has been drawn."""
+    return _write(folder, library, records, budget, pool, paths, lambda _: paths)
+
+
+def write_report_of_files(
+    folder: Path, files: dict[str, Path], records: list[Record], budget: Budget, pool: Pool
+) -> Path:
+    """For a pytest run, which knows each claim's file."""
+    paths = list(map(str, dict.fromkeys(files.values())))
+    return _write(
+        folder, load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])]
+    )
+
+
+def _write(
+    folder: Path,
+    library: Library,
+    records: list[Record],
+    budget: Budget,
+    pool: Pool,
+    paths: list[str],
+    paths_of: Callable[[str], list[str]],
+) -> Path:
+    contents = {folder / "results.json": results_json(records, budget)}
+    exhibits, profiles = _draw(library, records, paths, pool, budget)
+
+    def command(record: Record) -> str:
+        settings = ["--seed", str(budget.seed)] * bool(budget.seed) + ["--effort", budget.effort] * (
+            budget.effort != "normal"
+        )
+        only = [f"--only={record['id']}"] if record["id"].startswith("-") else ["--only", record["id"]]
+        return shlex.join(["boundcheck", "check", *paths_of(record["id"]), *only, *settings])
+
+    view = _view(library, records) | {
+        "exhibits": exhibits,
+        "profiles": profiles,
+        "command": command,
+        "budget": budget,
+    }
+    for name, finalize in (("report.html", markup.html_text), ("report.md", markup.markdown_text)):
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader(__package__),
+            finalize=finalize,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            autoescape=name.endswith("html"),
+        )
+        environment.globals |= {
+            "wording": wording,
+            "review": review,
+            "parts_of": parts_of,
+            "anchor": anchor,
+            "origins": _ORIGINS,
+        }
+        environment.filters |= {
+            "math": markup.mathml if name.endswith("html") else markup.markdown_math,
+            "block": markup.markdown_block,
+        }
+        contents[folder / name] = environment.get_template(f"{name}.jinja").render(view).encode()
+    page = contents[folder / "report.md"].decode()
+    contents |= {folder / p.path: p.svg for p in (*exhibits.values(), *profiles.values()) if p.path in page}
+    write_together(contents)
+    for stale in (folder / _PICTURES).glob("*-[0-9a-f][0-9a-f][0-9a-f][0-9a-f].svg"):
+        if stale not in contents:
+            stale.unlink()
+    return folder / "report.html"
+
+
+def _draw(
+    library: Library, records: list[Record], paths: list[str], pool: Pool, budget: Budget
+) -> tuple[dict, dict]:
+    shown = [
+        (record["id"], part, instance)
+        for record in records
+        for part in parts_of(record)
+        if "relation" in (instance := part.get("witness") or part.get("search", {}).get("tightest", {}))
+        and "consequence" not in part
+    ]
+    jobs = [
+        Job("verify.report.pictures:exhibit", (paths, figure.id), max(600, budget.seconds))
+        for figure in library.figures
+    ]
+    jobs += [
+        Job("verify.report.pictures:profile", (part["claim"], instance, "witness" in part), 60)
+        for _, part, instance in shown
+    ]
+    outcomes, exhibits, profiles = in_order(pool, jobs), {}, {}
+    for figure, outcome in zip(library.figures, outcomes, strict=False):
+        if isinstance(outcome, Failure):
+            raise UnusableInput(f"no report was written: the figure {figure.id} failed: {outcome.reason}")
+        exhibits[figure.id] = Picture(
+            outcome[0], f"{_PICTURES}/{anchor(figure.id)}.svg", figure.caption, outcome[1]
+        )
+    for (name, part, _), outcome in zip(shown, outcomes, strict=True):
+        if not isinstance(outcome, Failure) and outcome[0]:
+            which = "counterexample" if "witness" in part else "tightest instance"
+            caption = f"Both sides as {outcome[1]} moves, with all else as at the {which}, which the dotted line marks."
+            profiles[name, part.get("name", "")] = Picture(
+                outcome[0], f"{_PICTURES}/{anchor(name + part.get('name', ''))}.svg", caption, []
+            )
+    return exhibits, profiles
+
+
+def _view(library: Library, records: list[Record]) -> dict[str, Any]:
+    sources: dict[str, dict[str, Any]] = {}
+
+    def section(source: dict[str, str]) -> dict[str, Any]:
+        title = source.get("title", "Claims")
+        return sources.setdefault(
+            title, {**source, "title": title, "records": [], "figures": [], "remarks": []}
+        )
+
+    for record in records:
+        source = record.get("source", {})
+        # A bare text is a place, such as "Lemma 3", more often than a title.
+        section(source if source.get("place") or source.get("note") else {})["records"].append(record)
+    for figure in library.figures:
+        section(vars(figure.source.source))["figures"].append(figure)
+    for remark in library.remarks:
+        section(vars(remark.source.source))["remarks"].append(remark)
+    false = [record for record in records if record["verdict"] == "refuted"]
+    findings = [
+        (*heading, [r for r in false if r.get("origin") in origins]) for origins, heading in _FINDINGS.items()
+    ]
+    doubtful = [record for record in records if record["verdict"] not in (*PASSING, "refuted")]
+    findings.append(("Not settled", "These neither passed nor were refuted.", doubtful))
+    corrections = {
+        r["id"]: [c for c in records if c.get("corrects") == r["id"] and c["verdict"] in PASSING]
+        for r in records
+    }
+    return {
+        "records": records,
+        "sources": list(sources.values()),
+        "findings": [f for f in findings if f[2]],
+        "corrections": corrections,
+    }

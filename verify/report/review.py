@@ -1,0 +1,148 @@
+"""A refutation for someone without boundcheck: a paragraph for a review, and a few lines of mpmath."""
+
+from __future__ import annotations
+
+import keyword
+import re
+
+from ..language.statement import Statement
+from ..language.terms import Term, conjuncts
+from ..language.latex import latex
+from ..language.text import plain
+from ..results import Record
+from . import wording
+
+_OPERATORS = {
+    "add": " + ", "mul": " * ", "div": " / ", "pow": " ** ", "and": " and ", "or": " or ",
+    "le": " <= ", "lt": " < ", "ge": " >= ", "gt": " > ", "eq": " == ", "ne": " != ",
+}  # fmt: skip
+_CALLS = {
+    "neg": "(-{0})", "abs": "abs({0})", "e": "mp.e", "pi": "mp.pi", "W": "mp.lambertw({0}).real",
+    "Wm1": "mp.lambertw({0}, -1).real", "log_base": "mp.log({0}, {1})",
+    "nth_root": "(mp.sign({0}) * abs({0}) ** (1 / {1}))",
+    "chi2_tail": "mp.gammainc({0} / 2, {1} / 2, regularized=True)",
+    "f_tail": "mp.betainc({1} / 2, {0} / 2, 0, {1} / ({1} + {0} * {2}), regularized=True)",
+}  # fmt: skip
+_TAKEN = ("mp", "mpf", "left", "right", "abs", "min", "max", "int", "range", "print", "cache", "map")
+
+
+def paragraph(record: Record, correction: str) -> str:
+    source, witness, statement = record.get("source", {}), record["witness"], record["statement"]
+    subject = source.get("place") or f"The statement “{record['id']}”"
+    if record.get("origin") == "literal":
+        subject = f"Read with constant 1, the order of magnitude under “{subject}”"
+    given = [plain(hypothesis) for hypothesis in statement["given"]]
+    sentences = [
+        f"{subject} does not hold as stated.",
+        f"It claims {plain(statement['latex'])}" + f" whenever {wording.listed(given)}" * bool(given) + ".",
+    ]
+    if statement["where"]:
+        sentences.append(f"Here {wording.listed([plain(line) for line in statement['where']])}.")
+    if "consequence" in record:
+        implied = record["consequence"]
+        sentences.append(f"By the {implied['rule']}, it implies {plain(implied['statement']['latex'])}.")
+    if witness["text"]:
+        sentences.append(f"Take {'; '.join(witness['text'])}.")
+    relation = (
+        ""
+        if witness["relation"] == record.get("consequence", record)["statement"]["latex"]
+        else f" in {plain(witness['relation'])}"
+    )
+    opening = "Every hypothesis then holds, but" if given else "But"
+    sentences.append(f"{opening}{relation} {wording.sides(witness)}; both were enclosed rigorously.")
+    return " ".join([*sentences, correction]).strip()
+
+
+def snippet(record: Record) -> str:
+    """Empty unless the claim is about numbers only."""
+    statement, witness = Statement.from_json(record["claim"]), record["witness"]
+    if not statement.is_scalar or any(
+        term.op in ("ode", "root", "slope", "stack") for term in statement.subterms()
+    ):
+        return ""
+    links = [part for link in conjuncts(statement.shows) for part in link.walk() if len(part.args) == 2]
+    link = next(part for part in links if latex(part, statement) == witness["relation"])
+    digits = max(50, witness["digits"], 2 * max(map(len, witness["values"].values()), default=0))
+    lines = ["from functools import cache"] * bool(statement.sequences) + [
+        "from mpmath import mp, mpf",
+        "",
+        f"mp.dps = {digits}",
+    ]
+    for name, value in witness["values"].items():
+        top, _, bottom = value.partition("/")
+        lines.append(f'{_identifier(name)} = mpf("{top}")' + f' / mpf("{bottom}")' * bool(bottom))
+    for name, sequence in statement.sequences.items():
+        starts = "".join(
+            f"{_code(statement.expand(v))} if i == {k} else " for k, v in sequence.initial.items()
+        )
+        step = f"(lambda {_identifier(sequence.index)}: {_code(statement.expand(sequence.step))})(mpf(i - {sequence.offset}))"
+        lines.append(f"{_identifier(name)} = cache(lambda i: {starts}{step})")
+    for name, sequence in statement.sequences.items():
+        if sequence.initial:
+            last = max(
+                [
+                    1,
+                    *(
+                        int(v)
+                        for n, v in witness["values"].items()
+                        if n in statement.counters and "/" not in v
+                    ),
+                ]
+            )
+            lines.append(
+                f"[{_identifier(name)}(i) for i in range({min(sequence.initial)}, {last})]  # in order, to spare the stack"
+            )
+    lines += [f"{_identifier(name)} = {_code(body)}" for name, body in statement.definitions.items()]
+    lines += [f"{side} = {_code(term)}" for side, term in zip(("left", "right"), link.args, strict=True)]
+    claimed = f"left{_OPERATORS[link.op]}right"
+    shown = "mp.nstr(left, 15), mp.nstr(right, 15), mp.nstr(mp.chop(left - right, mpf(10) ** (5 - mp.dps) * abs(left)), 5)"
+    return "\n".join([*lines, f"print({shown})  # and their difference; the claim is {claimed}"])
+
+
+def _identifier(name: str) -> str:
+    name = re.sub(r"\W", lambda sign: {"+": "p", "-": "m"}.get(sign[0], "_"), name, flags=re.ASCII)
+    return name + "_" * (keyword.iskeyword(name) or name in _TAKEN)
+
+
+def _code(term: Term, outermost: bool = True) -> str:
+    args = [_code(arg, False) for arg in term.args]
+    if term.op == "num":
+        return f'mpf("{latex(term)}")' if term.value.denominator > 1 else f"mpf({term.value})"
+    if term.op in ("sym", "at"):
+        return _identifier(term.name) + (f"(int({args[0]}))" if args else "")
+    if term.op in _OPERATORS:
+        text = _OPERATORS[term.op].join(args) or "True"
+        return text if outermost else f"({text})"
+    if term.op in ("sum", "product"):
+        terms = (
+            f"{args[2]} for {_identifier(term.name)} in map(mpf, range(int({args[0]}), int({args[1]}) + 1))"
+        )
+        return f"mp.{'fsum' if term.op == 'sum' else 'fprod'}({terms})"
+    if term.op == "cases":
+        return (
+            "(" + "".join(f"{v} if {c} else " for v, c in zip(args[::2], args[1::2], strict=True)) + "mp.nan)"
+        )
+    if term.op in _CALLS:
+        return _CALLS[term.op].format(*args)
+    return f"{'' if term.op in ('min', 'max') else 'mp.'}{term.op}({', '.join(args)})"
+
+
+def remedy(record: Record, corrections: list[Record]) -> str:
+    """The last sentence of the paragraph."""
+    if corrections:
+        statement, original = corrections[0]["statement"], record["statement"]
+        added = [
+            plain(hypothesis) for hypothesis in statement["given"] if hypothesis not in original["given"]
+        ]
+        named = [plain(line) for line in statement["where"] if line not in original["where"]]
+        return (
+            f"A form that {'is proved' if corrections[0]['verdict'] == 'proved' else 'survived our search'} is {plain(statement['latex'])}"
+            + f", with {wording.listed(named)}" * bool(named)
+            + f", provided that {wording.listed(added)}" * bool(added)
+            + "."
+        )
+    if record.get("repairs"):
+        repair = record["repairs"][0]
+        outcome = "is proved" if repair["verdict"] == "proved" else "survived our search"
+        return f"With one change ({repair['edit']}) the statement {outcome}; perhaps that was meant."
+    return ""

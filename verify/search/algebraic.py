@@ -1,0 +1,38 @@
+"""For a polynomial claim, z3 can name a counterexample that no sampling would hit, such as a lone point."""
+
+from __future__ import annotations
+
+import contextlib
+
+import z3
+from flint import fmpq
+
+from ..kernel import smt
+from ..kernel.algebra import Rejected
+from ..kernel.goals import Goal
+from ..language.terms import sym
+from ..models.knobs import as_columns
+from .exact_points import submit_values
+from .ledger import Ledger
+
+
+def ask_z3(ledger: Ledger) -> None:
+    statement = ledger.statement
+    goal = Goal.of(statement)
+    whole = bool(goal.integers)
+    with contextlib.suppress(Rejected):
+        solver, encode = smt.refutation_problem(goal, 0, whole, 100_000, 1)
+        if solver.check() == z3.sat:
+            model = solver.model()
+            values = {
+                name: model.eval(encode(sym(name)), model_completion=True) for name in statement.variables
+            }
+            values = {
+                name: value if z3.is_rational_value(value) else value.approx(40)
+                for name, value in values.items()
+            }
+            exact = {
+                name: fmpq(value.numerator_as_long(), value.denominator_as_long())
+                for name, value in values.items()
+            }
+            submit_values(ledger, {name: as_columns([[value]], 1)[0] for name, value in exact.items()})
