@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from .kernel import laws
 from .kernel.algebra import Rejected
-from .kernel.certificate import check_certificate
+from .kernel.certificate import check_certificate, check_spelling
 from .kernel.scope import restricted
 from .kernel.verdict import worst
 from .kernel.witness import Judge
+from .language.claim import VERDICTS
 from .language.shapes import validated
 from .language.statement import Statement
 from .language.terms import ClaimError
@@ -46,12 +47,18 @@ def _recheck(record: Record) -> Iterator[str]:
     for inner in (*record.get("parts", ()), *record.get("repairs", ()), *slack.get("stronger", ())):
         yield from _recheck(inner)
     verdict = record["verdict"]
+    if verdict not in VERDICTS:
+        raise Rejected(f"{verdict!r} is not a verdict")
+    if "witness" in record and verdict not in (*_STATUS_OF, "error"):
+        raise Rejected(f"a claim with a witness against it cannot be {verdict}")
     if "claim" not in record and verdict in ("error", "undecided"):
         return
     statement = validated(Statement.from_json(record["claim"]))
+    check_spelling(statement.subterms())
     if any(record["statement"][key] != value for key, value in statement_record(statement).items()):
         raise Rejected("the printed statement is not the one that was checked")
-    if verdict in ("refuted", "undefined") or "witness" in record:
+    # Only a simulation can make a claim suspect with no witness.
+    if "witness" in record or (verdict in _STATUS_OF and not (verdict == "suspect" and statement.is_random)):
         yield _witness(statement, record)
     for example in record.get("examples", ()):
         _expect(statement, example, example["status"])

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..language.operations import ELEMENTWISE, NUMERICAL
 from ..language.statement import Statement
-from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, Term
+from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, ClaimError, Term
 from . import numerical
 from .base import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .floats import Floats
@@ -24,6 +24,7 @@ _OPERATORS = {"add": operator.add, "mul": operator.mul}
 _KEEP_INTEGERS = ("add", "mul", "pow", "factorial", "binomial")
 _UNROUNDED = ("neg", "abs", "min", "max", "floor", "ceil", "sign")
 MOST_OUTCOMES = 5000
+_UNDERFLOW = 1e-40  # a modest power of anything smaller is 0 in floats, which no error estimate shows
 
 
 class Evaluator:
@@ -60,7 +61,10 @@ class Evaluator:
         return self.ar.holds(condition.op, *map(self, condition.args))
 
     def size(self, dimension: Term) -> int:
-        return int(self.ar.floats(self(dimension))[0])
+        sizes = self.ar.floats(self(dimension))
+        if sizes[0] % 1 != 0 or sizes[0] < 1 or (len(sizes) > 1 and (sizes != sizes[0]).any()):
+            raise ClaimError("the size of a vector must be a Dimension or a positive integer")
+        return int(sizes[0])
 
     def history(self, name: str) -> History:
         if name not in self._histories:
@@ -177,7 +181,11 @@ class Evaluator:
                 orders = math.factorial(count) // math.prod(map(math.factorial, counts))
                 shares = np.stack([ar.number(Fraction(n, count)) for n in counts])
                 value = self.within(term.name, shares)(term.args[2])
-                outcomes.append(math.prod((chances[atom] for atom in picks), start=ar.number(orders)) * value)
+                chance = math.prod((chances[atom] for atom in picks), start=ar.number(orders))
+                share = chance * value
+                if not isinstance(ar, Floats):  # an outcome that cannot happen need not have a value
+                    share = np.where(ar.sign(chance) == 0, chance, share)
+                outcomes.append(share)
             mean = np.where(draws == count, reduce(operator.add, outcomes), mean)
         return ar.where(valid, mean, ar.missing(True))
 
@@ -199,7 +207,7 @@ class Evaluator:
         value = self._solve(term, floats, floats.tolerance, twice)
         fine, rough = np.split(np.broadcast_to(value, (*value.shape[:-1], 2 * batch)), 2, axis=-1)
         size, spread = (np.abs(x).reshape(-1, batch).max(axis=0) for x in (fine, fine - rough))
-        return ar.near(fine, 30 * spread + 100 * floats.tolerance[0] * size + 1e-290)
+        return ar.near(fine, 30 * spread + 100 * floats.tolerance[0] * size + _UNDERFLOW)
 
     def _solve(self, term: Term, floats: Floats, tolerance: Any, convert: Callable[[Array], Array]) -> Array:
         floats.tolerance, floats.limit = tolerance, self.ar.limit - self.ar.work

@@ -43,6 +43,9 @@ def _inverse(ar: Floats, matrix: Array) -> Array:
 
 def integrate(ar: Floats, field: Field, start: Array, time: Array) -> Array:
     """Extrapolated linearly implicit Euler steps, which stiffness does not slow. NaN where it gave up."""
+    if ar.rough is not None:
+        # A path that ends near 0 has errors of the size of its motion, which a later end brings out.
+        time = time * (1 + ar.rough * ar.tolerance / 30)
     value = field(start)
     x, _, left = (array.copy() for array in np.broadcast_arrays(start, value, time + 0 * ar.tolerance))
     left = np.where((left[0] >= 0) & np.isfinite(value).all(axis=0), left[0], np.nan)
@@ -102,9 +105,16 @@ def find_root(ar: Floats, field: Field, start: Array) -> Array:
 
 
 def differentiate(ar: Floats, value: Field, at: Array) -> Array:
+    """Central differences. NaN where the values are far from a line: at a kink, or on a fast oscillation."""
     step = ar.tolerance**0.25 / 30 * np.where(at == 0, 1.0, np.abs(at))
-    near, far = (value(at + h) - value(at - h) for h in (step, 2 * step))
-    return (8 * near - far) / (12 * step)
+    first, before, after, last = (value(at + n * step) for n in (-2, -1, 1, 2))
+    near, far = after - before, last - first
+    bend = np.abs(last + first - after - before) + np.abs(far - 2 * near)
+    bend, allowed = (
+        x.reshape(-1, x.shape[-1]).max(axis=0)
+        for x in (bend, 0.02 * np.abs(near) + ar.tolerance * np.abs(after))
+    )
+    return np.where(bend <= allowed, (8 * near - far) / (12 * step), np.nan)
 
 
 def integrate_along(ar: Floats, field: Field, start: Array, time: Array) -> Array:

@@ -38,6 +38,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nth_root": lambda x, n: -((-x) ** (1 / n)) if x < 0 and n % 2 == 1 else x ** (1 / n),
     "log_base": mpmath.log,
     "softplus": lambda x: mpmath.log1p(mpmath.exp(x)),
+    "binomial": lambda n, k: mpf(0) if k < 0 else mpmath.binomial(n, k),
     "W": mpmath.lambertw,
     "Wm1": lambda x: mpmath.lambertw(x, -1),
     "chi2_tail": lambda p, x: mpmath.gammainc(p / 2, max(x, 0) / 2, regularized=True),

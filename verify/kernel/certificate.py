@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from ..language.claim import Step
 from ..language.shapes import Shapes
 from ..language.statement import Statement, Variable
-from ..language.terms import CONNECTIVES, RELATIONS, Term, from_tree, to_tree
+from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, Term, from_tree, to_tree
 from . import outline, rules
 from .algebra import Rejected
 from .goals import Goal
@@ -21,8 +23,32 @@ def node(rule: str, args: list[Any], children: list[Proof]) -> Proof:
 
 def check_proof(goal: Goal, proof: Proof) -> None:
     rule, args, children = proof
-    terms = [_scalar(from_tree(arg["term"])) if isinstance(arg, dict) else arg for arg in args]
+    if not all(_is_well_sorted(term, True) for term in (goal.shows, *goal.given)):
+        raise Rejected("a step has put a number for a condition, or a condition for a number")
+    terms = [_scalar(_read(arg["term"])) if isinstance(arg, dict) else arg for arg in args]
     _check_all(rules.apply(goal, rule, terms), children)
+
+
+@lru_cache(maxsize=8192)
+def _is_well_sorted(term: Term, is_condition: bool) -> bool:
+    return (term.op in (*RELATIONS, *CONNECTIVES)) == is_condition and all(
+        _is_well_sorted(arg, term.op in CONNECTIVES or (term.op == "cases" and n % 2 == 1))
+        for n, arg in enumerate(term.args)
+    )
+
+
+def check_spelling(terms: Iterable[Term]) -> None:
+    """JSON can spell terms that no claim holds, and the rules would read them each in its own way."""
+    for term in terms:
+        named, leaf = term.op in (*BINDERS, "sym", "at", "call"), term.op in ("sym", "e", "pi")
+        if bool(term.name) != named or (leaf and term.args) or term.value < 0:
+            raise Rejected(f"{term!r} is not a term")
+
+
+def _read(tree: Any) -> Term:
+    term = from_tree(tree)
+    check_spelling(term.walk())
+    return term
 
 
 def _scalar(term: Term) -> Term:
@@ -61,9 +87,9 @@ def check_certificate(statement: Statement, data: dict[str, Any]) -> list[str]:
         steps = tuple(
             Step(
                 entry["rule"],
-                None if entry["relation"] is None else from_tree(entry["relation"]),
+                None if entry["relation"] is None else _read(entry["relation"]),
                 entry["name"],
-                {key: from_tree(tree) for key, tree in entry["values"].items()},
+                {key: _read(tree) for key, tree in entry["values"].items()},
                 tuple(entry["using"]),
             )
             for entry in data["outline"]

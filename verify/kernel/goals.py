@@ -14,15 +14,29 @@ from flint import fmpq
 
 from ..language.statement import Statement
 from ..language.terms import (
-    CONNECTIVES, MIRRORED, ONE, RELATIONS, TRUE, ZERO, E, Term, all_of, conjuncts, fresh, negation, op, rational, sym,
+    CONNECTIVES,
+    MIRRORED,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    E,
+    Term,
+    all_of,
+    conjuncts,
+    fresh,
+    negation,
+    op,
+    rational,
+    sym,
     upward,
-)  # fmt: skip
+)
 from .algebra import Rejected
 from .intervals import EVERYTHING, Enclosures, Interval, greatest, least
 
 _ALWAYS_DEFINED = (
-    "num", "sym", "e", "pi", "add", "mul", "neg", "exp", "abs", "min", "max", "sign", "floor", "ceil", "sin", "cos",
-    "atan", "sinh", "cosh", "tanh", "asinh", "erf", *RELATIONS, *CONNECTIVES,
+    "num", "sym", "e", "pi", "add", "mul", "neg", "exp", "abs", "min", "max", "sign", "floor",
+    "ceil", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", *RELATIONS, *CONNECTIVES,
 )  # fmt: skip
 
 
@@ -97,9 +111,8 @@ class Goal:
         if term.op in ("sym", "num"):
             return term.name in self.integers if term.op == "sym" else term.value.denominator == 1
         if term.op == "pow":
-            return (
-                self.is_integer(term.args[0]) and term.args[1].op == "num" and self.is_integer(term.args[1])
-            )
+            exponent = term.args[1]
+            return exponent.op == "num" and exponent.value >= 0 and all(map(self.is_integer, term.args))
         closed = ("add", "mul", "neg", "abs", "min", "max", "factorial", "binomial")
         return term.op in ("floor", "ceil", "sign") or (
             term.op in closed and all(map(self.is_integer, term.args))

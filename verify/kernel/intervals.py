@@ -173,7 +173,8 @@ def _closed(term: Term) -> Interval:
     ar.limit = 3e7
     try:
         with ar.active():
-            return _around(Evaluator(Statement({}, (), TRUE), ar, {})(term)[0])
+            value = Evaluator(Statement({}, (), TRUE), ar, {})(term)
+            return EVERYTHING if ar.estimated or value.ndim > 1 else _around(value[0])
     except OutOfWork:
         return EVERYTHING
 

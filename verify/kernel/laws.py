@@ -82,14 +82,14 @@ def _derive(
         rule, degrees = "least-squares law", n - p + 1
         tail, given = op("f_tail", p, degrees, bound * degrees / p), [*given, op("ge", n, p)]
     elif estimator.name != "least_squares" and statement.variables[n.name].is_number:
-        limit = _Limit(n, estimator.name, scalar(estimator.args[1]), given, statement.eventually)
-        if not limit.applies() or limit.moving & level.free:
+        limit = _Limit(n, p, estimator.name, scalar(estimator.args[1]), given, statement.eventually)
+        if limit.moving & (level.free | p.free) or not limit.applies():
             return None
         rule, tail, given = "least-squares limit", op("chi2_tail", p, limit.of(n * bound)), limit.given
     else:
         return None
     numbers = {name: v for name, v in statement.variables.items() if v.is_number}
-    variables = {**numbers, p.name: Variable("integer"), size.name: Variable()}
+    variables = {**numbers, **dict.fromkeys((n.name, p.name), Variable("integer")), size.name: Variable()}
     return Consequence(rule, validated(Statement(variables, tuple(given), op("ge", ONE - tail, level))))
 
 
@@ -114,8 +114,8 @@ def _isotropic(term: Term, p: Term, truth: Term, spectrum: Term | None, size: Te
 class _Limit:
     """n → ∞, with a free ν or t sent along. sympy takes the limits: it is trusted here and nowhere else."""
 
-    def __init__(self, n: Term, path: str, tuning: Term, given: list[Term], eventually: str) -> None:
-        self.n, self.path, self.tuning = n, path, tuning
+    def __init__(self, n: Term, p: Term, path: str, tuning: Term, given: list[Term], eventually: str) -> None:
+        self.n, self.p, self.path, self.tuning = n, p, path, tuning
         self.moving = {n.name} | ({tuning.name} if tuning.op == "sym" else set())
         self.along = dict.fromkeys(self.moving, n)
         self.lasting = [term for term in given if term.free & self.moving]
@@ -128,16 +128,20 @@ class _Limit:
         import sympy
 
         for relation in map(upward, self.lasting):
-            if (
-                relation.op not in ("le", "lt")
-                or not self._limit(relation.args[1] - relation.args[0]).is_extended_positive
+            if relation.op not in ("le", "lt") or not self._ends_positive(
+                relation.args[1] - relation.args[0]
             ):
                 return False
         if self.path == "ridge":
             return self.allowed and self._limit(self.tuning / op("sqrt", self.n)) is sympy.oo
-        return self.allowed and bool(
-            (self._limit(self.tuning * 2 / op("log", self.n)) - 1).is_extended_positive
-        )
+        return self.allowed and self._ends_positive(self.tuning * 2 / op("log", self.n) - 1)
+
+    def _ends_positive(self, term: Term) -> bool:
+        import sympy
+
+        # The dimension is at least 1, which signs such as that of log 3p² rest on.
+        at_least_one = {sympy.Symbol(self.p.name, positive=True): 1 + sympy.Dummy(nonnegative=True)}
+        return bool(self._limit(term).xreplace(at_least_one).is_extended_positive)
 
     def of(self, term: Term) -> Term:
         import sympy
@@ -159,7 +163,7 @@ class _Limit:
         # Where the limit of a bound is positive, so is the bound from some n on.
         clamps = [part for part in term.walk() if part.op == "max" and part.args[1:] == (ZERO,)]
         for clamp in clamps:
-            if not self._limit(clamp.args[0] * op("sqrt", self.n)).is_positive:
+            if not self._ends_positive(clamp.args[0] * op("sqrt", self.n)):
                 raise ClaimError("the bound is not eventually positive")
         term = term.rewrite(lambda part: part.args[0] if part in clamps else part).substitute(self.along)
         self.positive |= term.free - self.moving

@@ -19,8 +19,8 @@ RULES = {
     "and that the rate does tend to 0.",
     "lyapunov": "If a flow conserves a function, and on its level set a second function decays at a fixed "
     "exponential rate and bounds the distance to a point, then the flow converges to that point.",
-    "nearest minimiser": "Let f be convex. If f(θ) tends to its least value along a path, and θ is never further "
-    "from θ₀ than any minimiser is, then θ tends to the minimiser nearest θ₀.",
+    "nearest minimiser": "Let f be convex. If f(θ) tends to its least value along a path, and θ is never "
+    "further from θ₀ than any minimiser is, then θ tends to the minimiser nearest θ₀.",
     "tail ratio": "Let ψ be non-increasing, with ψ((1 − ε)u)/ψ(u) → ∞ as u rises to T, for each ε > 0. If "
     "ψ(a) ≤ nψ(b) with a ≤ b along a path on which b rises to T, then a/b → 1.",
 }
@@ -49,9 +49,20 @@ def check_link(statement: Statement, link: Link) -> None:
         sides = upward(relation).args[link.rule == "limit" :]
         if not any(_is_multiple(statement, side, rate, name) for side in sides):
             raise ClaimError(f"no bound is a multiple of its rate by a factor that is free of {name}")
-        at_infinity = enclose(rate, {name: Interval(math.inf, math.inf)})
-        if link.rule == "limit" and not (rate.free == {name} and at_infinity.low == 0 == at_infinity.high):
+        if link.rule == "limit" and not _tends_to_zero(rate, name):
             raise ClaimError("the rate is not seen to tend to 0")
+
+
+def _tends_to_zero(rate: Term, name: str) -> bool:
+    """The value at ∞ is the limit only if nothing jumps there, and no power is of the form 0⁰ or ∞⁰."""
+    if rate.free != {name} or any(
+        part.op in ("floor", "ceil", "sign", "cases") or (part.op == "pow" and all(a.free for a in part.args))
+        for part in rate.walk()
+        if part.free
+    ):
+        return False
+    at_infinity = enclose(rate, {name: Interval(math.inf, math.inf)})
+    return bool(at_infinity.low == 0 == at_infinity.high)
 
 
 def _is_lower_bound(statement: Statement, hypothesis: Term, variable: Term) -> bool:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from ..language.statement import Statement
 from ..language.terms import num, op, sym
 from .algebra import Rejected
+from .goals import Goal
+from .intervals import EVERYTHING
 
 _FEW = 10
 
@@ -19,10 +21,15 @@ def restrictions(statement: Statement) -> dict[str, Statement]:
         quadratic = replace(variables[wider[0]], flags=(*variables[wider[0]].flags, "quadratic"))
         found["for quadratics"] = replace(statement, variables={**variables, wider[0]: quadratic})
     counts = [name for name, variable in variables.items() if variable.kind == "integer"]
-    if statement.is_scalar and len(counts) == 1:
+    if statement.is_scalar and len(counts) == 1 and _may_be_few(statement, counts[0]):
         limit = op("le", sym(counts[0]), num(_FEW))
         found[f"for {counts[0]} ≤ {_FEW}"] = replace(statement, given=(*statement.given, limit))
     return found
+
+
+def _may_be_few(statement: Statement, name: str) -> bool:
+    """Otherwise the partial proof would be about nothing."""
+    return bool(Goal.of(statement).box.get(name, EVERYTHING).low <= _FEW)
 
 
 def restricted(statement: Statement, scope: str) -> Statement:

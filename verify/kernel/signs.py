@@ -66,7 +66,7 @@ class Signs:
         return term.op in _KEEP_SIGN and self._positive(args[0], strict)
 
     def _by_hypothesis(self, term: Term, strict: bool) -> bool:
-        """The term is a hypothesis's slack times a positive constant, or its slack plus something positive."""
+        """The term is a hypothesis's slack, times a positive constant or plus something positive."""
         for relation in self.relations:
             slack = relation.args[1] - relation.args[0]
             if not slack.free & term.free:
@@ -78,11 +78,11 @@ class Signs:
             # Where the slack is 0 the quotient is not defined, but its normal form still gives the identity.
             if multiple is not None and multiple > 0 and (relation.op == "lt" or not strict):
                 return True
-            if rest.size < term.size + (term.op == "sym") * 3 and rest.free.isdisjoint(
-                term.free if term.op == "sym" else ()
-            ):
-                if self._positive(rest, strict and relation.op == "le"):
-                    return True
+            is_simpler = (
+                rest.size < 4 and term.name not in rest.free if term.op == "sym" else rest.size < term.size
+            )
+            if is_simpler and self._positive(rest, strict and relation.op == "le"):
+                return True
         return False
 
 

@@ -55,10 +55,11 @@ class Profile:
         return total
 
     def curvature(self, u: Array) -> Array:
-        """From the right, at a knot."""
+        """Not computed at a knot, where there may be none."""
         value = self.curvatures[0] + 0 * u
         for knot, curvature in zip(self.knots, self.curvatures[1:], strict=True):
-            value = self.ar.where(self.ar.holds("ge", u, knot), curvature, value)
+            side = self.ar.sign(u - knot)
+            value = self.ar.where(np.where(side == 0, np.nan, (side + 1) / 2), curvature, value)
         return value
 
     def proximal(self, u: Array, nu: Array) -> Array:

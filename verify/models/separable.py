@@ -1,4 +1,4 @@
-"""Linearly separable data whose best margin is known exactly, because the optimality conditions are planted."""
+"""Separable data whose best margin is known exactly, because the optimality conditions are planted."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def _reciprocal(ar: Arithmetic, u: Array) -> tuple[Array, Array, Array]:
     return (
         tail - ar.minimum(u, ar.number(0)),
         -tail * tail,
-        ar.near(2.0 * (ar.floats(u) > 0)) * tail * tail * tail,
+        ar.near(2.0 * (ar.floats(u) >= 0)) * tail * tail * tail,
     )
 
 
@@ -158,7 +158,7 @@ class _Objective:
             best = np.where(moving, theta, theta + step)
             # Newton gains one unit of margin a step on an exponential tail, so longer steps are tried too.
             pending = moving
-            for length in (1, 4, 0.3, 0.05, 0.003, 1e-4):
+            for length in (1, 4, 0.3, 0.05, 0.003, 1e-4, 1e-6, 1e-8, 1e-11, 1e-14):
                 trial = theta + length * step
                 level = height(trial)
                 better = pending & (level <= lowest * (1 + 1e-14 if length == 1 else 1 - 1e-14))

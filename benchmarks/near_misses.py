@@ -1,0 +1,96 @@
+"""No false claim is ever proved: hand the prover single edits of true claims that are known to be false.
+
+python benchmarks/near_misses.py [COUNT] [--seed N]
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from verify import Budget, Claim
+from verify.kernel.scope import restricted
+from verify.kernel.witness import Judge
+from verify.language.claim import Task
+from verify.language.shapes import validated
+from verify.language.statement import Statement
+from verify.prove.attempt import attempt
+from verify.readers.toml import read_toml
+from verify.search.hunt import Hunt
+from verify.search.ledger import Finding
+from verify.typos.edits import edits_of
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCES = (ROOT / "tests" / "cases" / "scalars.toml", ROOT / "benchmarks" / "textbook.toml")
+SEARCH_WORK = 1e5
+PROVING = Budget(proving=0.03)
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    name: str
+    statement: Statement
+    witness: Finding
+
+
+def claims_in(file: Path) -> list[Claim]:
+    return [claim for claim in read_toml(file) if isinstance(claim, Claim)]
+
+
+def near_misses(seed: int = 0) -> Iterator[NearMiss]:
+    """Edits at which the kernel certifies a violation, or a side with no value. The claims take turns."""
+    random, queues = Random(seed), []
+    for claim in (claim for file in SOURCES for claim in claims_in(file) if claim.expect is None):
+        statement = claim.tasks[""].statement
+        edits = edits_of(statement)
+        random.shuffle(edits)
+        queues.append([(claim.id, statement, edit) for edit in edits])
+    random.shuffle(queues)
+    for name, original, edit in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues))):
+        if not edit.is_well_formed(original):
+            continue
+        statement = validated(edit.statement)
+        hunt = Hunt(statement, SEARCH_WORK, seed)
+        hunt.run(0)
+        against = hunt.ledger.against
+        if witness := against.get("violated") or against.get("undefined"):
+            yield NearMiss(f"{name}, {edit.description}", statement, witness)
+
+
+def is_falsely_proved(miss: NearMiss) -> bool:
+    """With no search and no sampling to stop it. A partial proof is false if its scope holds the witness."""
+    found = attempt(Task(miss.statement), PROVING, guided=False)
+    if "partial" in found:
+        (judgement,) = Judge(restricted(miss.statement, found["partial"]["scope"]))(miss.witness.instance)
+        return judgement.status != "outside"
+    return "proof" in found
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Count proofs of near misses. There must be none.")
+    parser.add_argument("count", type=int, nargs="?", default=1000, help="how many violated edits to try")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    counts: Counter[str] = Counter()
+    for miss in near_misses(options.seed):
+        counts[miss.witness.judgement.status] += 1
+        if is_falsely_proved(miss):
+            counts["proved"] += 1
+            print(f"falsely proved: {miss.name}", flush=True)
+        if counts["violated"] >= options.count:
+            break
+    print(
+        f"{counts['violated']} violated and {counts['undefined']} undefined near misses; "
+        f"{counts['proved']} proved"
+    )
+    return int(counts["proved"] > 0 or counts["violated"] < options.count)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
