@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .language.claim import Claim as Claim
     from .language.claim import Link as Link
     from .language.claim import Part as Part
+    from .language.claim import Step as Step
     from .language.exhibits import Figure as Figure
     from .language.exhibits import Remark as Remark
     from .language.exhibits import Source as Source
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "budget": "Budget",
-    "language.claim": "Claim Link Part",
+    "language.claim": "Claim Link Part Step",
     "language.exhibits": "Figure Remark Source",
     "language.notation": "Dimension Function Matrix Normal Operator Regression Separable Sequence Vector "
     "chi2_tail clip define diag dot entry expectation expm f_tail integers integral largest matmul maximum minimum norm "

@@ -2,8 +2,9 @@
 
 from sympy import Eq, Expr, exp
 
-from verify import Claim, Dimension, Function, Link, Part, Remark, Vector, define, norm, reals
+from verify import Claim, Dimension, Function, Link, Part, Remark, Vector, cite, define, have, norm, reals
 
+from .outlines import flow_approaches, minimizer_is_near, paths_stay_close, ridge_approaches
 from .source import paper
 
 m, M, t = reals("m M t")
@@ -44,6 +45,7 @@ theorem_1 = Claim(
     source=paper("Theorem 1"),
     given=setting,
     shows=distance <= bound,
+    proof=[paths_stay_close(f, start, nu, c, bound)],
     note="The paper's main result. It cannot be improved: f = mθ²/2 attains it at every t.",
 )
 
@@ -65,12 +67,22 @@ theorem_2 = Claim(
     "between the paths does obey the printed bound, by Theorem 1.",
 )
 
+both_approach = [
+    flow_approaches(f, start, minimizer, 0, cite("fermat", f=f, u=flow - minimizer)),
+    ridge_approaches(f, start, nu, minimizer, 0, cite("fermat", f=f, u=ridge - minimizer)),
+    minimizer_is_near(f, start, minimizer),
+]
+
 theorem_2_corrected = Claim(
     "paths/theorem-2-corrected",
     source=paper("Theorem 2"),
     origin="ours",
     given=setting,
     shows=[distance <= detour, detour <= weak_bound],
+    proof=[
+        cite("triangle", u=flow - minimizer, v=minimizer - ridge),
+        have(detour <= weak_bound, *both_approach),
+    ],
     corrects="paths/theorem-2",
     note="With c − 1 in the denominator the fraction is 1/(1 + mν), and f = mθ²/2 attains the bound.",
 )
@@ -92,6 +104,7 @@ theorem_1_rate = Claim(
     origin="ours",
     given=setting,
     shows=bound <= g / m * rate,
+    proof=[have(1 / (1 + m * nu) >= exp(-M * t), have(c - 1 + exp(c * M * t) <= c * exp(M * t)))],
     link=Link(r"\|\theta(t) - \theta_{\nu(t)}\| = O(e^{-mt} - e^{-Mt})", "order", t, (rate,)),
     note="The paper gives the order. Bernoulli's inequality supplies the constant g/m, for all t ≥ 0.",
 )

@@ -9,12 +9,15 @@ from verify import (
     Matrix,
     Part,
     Remark,
+    Step,
     Vector,
+    cite,
     define,
     dot,
     entry,
     expectation,
     expm,
+    have,
     matmul,
     norm,
     reals,
@@ -23,6 +26,7 @@ from verify import (
     zeros,
 )
 
+from .outlines import flow_approaches, paths_stay_close, ridge_approaches
 from .section_2_paths import M, c, curvatures, m, p, path_bound, start, t
 from .section_2_paths import nu as nu_at_t
 from .source import paper
@@ -37,12 +41,14 @@ setting = [*curvatures, norm(truth) > 0]
 
 ridge_error = norm(risk.ridge(zeros(p), nu) - truth)
 strong_penalty = [*setting, nu > 0, 2 * nu * G <= norm(truth)]
+ridge_is_close = ridge_approaches(risk, zeros(p), nu, truth, G)
 
 theorem_4 = Claim(
     "paths/theorem-4",
     source=paper("Theorem 4"),
     given=strong_penalty,
     shows=ridge_error <= 3 * norm(truth) / (m * nu),
+    proof=[ridge_is_close],
     note="True with a factor of at least 2 to spare. θ* may be any nonzero vector.",
 )
 
@@ -52,6 +58,7 @@ theorem_4_sharp = Claim(
     origin="ours",
     given=strong_penalty,
     shows=ridge_error <= 3 * norm(truth) / (2 * (1 + m * nu)),
+    proof=[ridge_is_close],
     note="The same hypotheses give less than half the printed bound, and this one is attained.",
 )
 
@@ -59,11 +66,30 @@ theorem_4_sharp = Claim(
 early_enough = [*setting, t > 0, 2 * nu_at_t * smooth_G <= norm(truth)]
 
 
+def ridge_term(factor: Expr) -> Expr:
+    return factor * exp(-c * M * t) / (1 - exp(-c * M * t)) * norm(truth)
+
+
 def stopped_early(origin: Expr, factor: Expr) -> Expr:
     """Corollary 5 for the flow from `origin`: Theorem 1's bound, plus a multiple of Theorem 4's."""
     between_paths = path_bound(norm(smooth_risk.grad(origin)))
-    of_ridge = factor * exp(-c * M * t) / (1 - exp(-c * M * t)) * norm(truth)
-    return norm(smooth_risk.flow(origin, t) - truth) <= between_paths + of_ridge
+    return norm(smooth_risk.flow(origin, t) - truth) <= between_paths + ridge_term(factor)
+
+
+def by_way_of_ridge(factor: Expr) -> list[Step]:
+    flow, ridge = smooth_risk.flow(zeros(p), t), smooth_risk.ridge(zeros(p), nu_at_t)
+    near_ridge = paths_stay_close(
+        smooth_risk, zeros(p), nu_at_t, c, path_bound(norm(smooth_risk.grad(zeros(p))))
+    )
+    near_truth = have(
+        norm(ridge - truth) <= 3 * norm(truth) / (2 * (1 + m * nu_at_t)),
+        ridge_approaches(smooth_risk, zeros(p), nu_at_t, truth, smooth_G),
+    )
+    return [
+        near_ridge,
+        have(norm(ridge - truth) <= ridge_term(factor), near_truth),
+        cite("triangle", u=flow - ridge, v=ridge - truth),
+    ]
 
 
 corollary_5 = Claim(
@@ -83,6 +109,7 @@ corollary_5_corrected = Claim(
     origin="ours",
     given=early_enough,
     shows=stopped_early(zeros(p), 3 / c),
+    proof=by_way_of_ridge(3 / c),
     corrects="paths/corollary-5",
     note="The printed bound, for the flow that starts at 0.",
 )
@@ -93,6 +120,7 @@ corollary_5_sharp = Claim(
     origin="ours",
     given=early_enough,
     shows=stopped_early(zeros(p), 3 * c),
+    proof=by_way_of_ridge(3 * c),
     note="Adding Theorems 1 and 4 gives the factor 3c. The printed 3/c is larger, since c ≤ 1.",
 )
 
@@ -115,6 +143,7 @@ flow_error = Claim(
     origin="ours",
     given=[*setting, t >= 0],
     shows=norm(risk.flow(zeros(p), t) - truth) <= exp(-m * t) * norm(truth) + (1 - exp(-m * t)) * G / m,
+    proof=[flow_approaches(risk, zeros(p), truth, G)],
     note="A bound on the flow that needs no ridge path and no limit on t. It is attained.",
 )
 

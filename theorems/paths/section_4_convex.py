@@ -10,6 +10,7 @@ from verify import (
     Operator,
     Part,
     Vector,
+    cite,
     define,
     entry,
     norm,
@@ -47,6 +48,10 @@ theorem_8 = Claim(
             norm(ridge - minimizer) ** 2 + norm(ridge - start) ** 2 + 2 * nu * (f(ridge) - f(minimizer))
             <= norm(minimizer - start) ** 2,
             link=Link(limit_latex, "nearest minimiser"),
+            proof=[
+                cite("convex-tangent", f=f, x=ridge, y=minimizer),
+                cite("ridge-stationary", f=f, x=start, nu=nu, u=ridge - minimizer),
+            ],
         ),
         "quadratic": Part(
             still_to_go <= norm(nearest - start) / (1 + nu * least_curvature), given=[X.norm > 0]

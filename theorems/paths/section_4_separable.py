@@ -13,6 +13,7 @@ from verify import (
     Separable,
     Vector,
     define,
+    have,
     largest,
     maximum,
     norm,
@@ -23,6 +24,7 @@ from verify import (
     zeros,
 )
 
+from .outlines import LambertRates
 from .source import paper
 
 gamma, nu, t = reals("gamma nu t")
@@ -76,6 +78,12 @@ s = define("s", gamma**2 * nu)
 C_1 = define("C_1", maximum(1, 1 / gamma**2))
 # From here on, γ²ν/n is at least √ν, and 1 + B²ν at most ν². The same goes for t.
 late = define("T", maximum(E**2, 1 + B**2, n**2, n**2 / gamma**4))
+rates = LambertRates(data, n, nu, risk(ridge))
+rescaled = have(
+    risk(ridge) <= C_1 * LambertW(nu) / nu,
+    rates.risk,
+    have(LambertW(s) <= maximum(gamma**2, 1) * LambertW(nu)),
+)
 
 theorem_9_risk = Claim(
     "paths/theorem-9-risk",
@@ -84,11 +92,14 @@ theorem_9_risk = Claim(
     given=[gamma > 0],
     parts={
         "explicit": Part(
-            [risk(ridge) <= LambertW(s) / s, risk(ridge) <= C_1 * LambertW(nu) / nu], given=[nu > 0]
+            [risk(ridge) <= LambertW(s) / s, risk(ridge) <= C_1 * LambertW(nu) / nu],
+            given=[nu > 0],
+            proof=[have(risk(ridge) <= LambertW(s) / s, rates.risk), rescaled],
         ),
         "order": Part(
             risk(ridge) <= C_1 * log(nu) / nu,
             given=[nu >= E],
+            proof=[rescaled, have(LambertW(nu) <= log(nu))],
             link=Link(r"R_n(\theta_\nu) = O(\log \nu / \nu)", "order", nu, (log(nu) / nu,)),
         ),
     },
@@ -102,7 +113,9 @@ theorem_9_norm = Claim(
     given=[gamma > 0],
     parts={
         "explicit": Part(
-            [LambertW(s / n) / gamma <= norm(ridge), norm(ridge) <= LambertW(s) / gamma], given=[s >= E]
+            [LambertW(s / n) / gamma <= norm(ridge), norm(ridge) <= LambertW(s) / gamma],
+            given=[s >= E],
+            proof=[rates.long, rates.short],
         ),
         "order": Part(
             [log(nu) / (4 * gamma) <= norm(ridge), norm(ridge) <= 2 * log(nu) / gamma],
@@ -166,6 +179,7 @@ theorem_9_margin_corrected = Claim(
     origin="ours",
     given=[gamma >= 1, nu >= E, n <= E * nu / log(nu)],
     shows=printed_margin,
+    proof=[rates.printed_margin],
     corrects="paths/theorem-9-margin",
     note="The printed bound holds once γ ≥ 1 and ν is large for the number of points.",
 )
@@ -178,6 +192,7 @@ theorem_9_margin_lambert = Claim(
     origin="ours",
     given=[gamma > 0, s >= lambert_start],
     shows=margin(ridge) >= gamma * (1 - log(n) / LambertW(s)),
+    proof=[rates.margin],
     note="A form for every γ, which does not change when the data are rescaled.",
 )
 

@@ -10,14 +10,17 @@ from verify import (
     Operator,
     Part,
     Vector,
+    cite,
     define,
     dot,
     entry,
+    have,
     integers,
     largest,
     norm,
     reals,
     smallest,
+    termwise,
     total,
 )
 
@@ -30,6 +33,7 @@ from .problem import (
     delta,
     lam,
     n,
+    noise,
     observations,
     r,
     solution,
@@ -114,7 +118,10 @@ tikhonov_approximation_literal = Claim(
 )
 
 half_smooth = SourceCondition(Rational(1, 2))
-tuned_fit = tikhonov("thetahat_lambda", half_smooth.yhat, define("lambda", delta / norm(w)))
+tuned = define("lambda", delta / norm(w))
+tuned_fit = tikhonov("thetahat_lambda", half_smooth.yhat, tuned)
+from_noise = tuned_fit - X.tikhonov(tuned, half_smooth.y)
+from_bias = X.tikhonov(tuned, half_smooth.y) - half_smooth.solution
 
 tikhonov_rate = Claim(
     "tour/tikhonov-rate",
@@ -123,6 +130,17 @@ tikhonov_rate = Claim(
     note="Stability and approximation in balance, under a source condition of order ½.",
     given=[delta > 0, bounded_noise, norm(w) > 0],
     shows=norm(tuned_fit - half_smooth.solution) <= sqrt(delta * norm(w)),
+    proof=[
+        have(
+            norm(from_noise) <= delta / (2 * sqrt(tuned)),
+            termwise(4 * tuned * norm(from_noise) ** 2 <= norm(noise) ** 2),
+        ),
+        have(
+            norm(from_bias) <= norm(w) * sqrt(tuned) / 2,
+            termwise(4 * norm(from_bias) ** 2 <= tuned * norm(w) ** 2),
+        ),
+        cite("triangle", u=from_noise, v=from_bias),
+    ],
 )
 
 grid = Dimension("m", most=6)
@@ -163,9 +181,8 @@ def strongly_convex(step: Expr, change_of_subgradient: Expr) -> list[Expr]:
 
 clean_minimiser = Vector("theta_lambda", d)
 noisy_minimiser = define("thetahat_lambda", clean_minimiser + shift)
-both_are_minimisers = strongly_convex(
-    shift, optimal_subgradient("ghat", noisy_minimiser, yhat) - optimal_subgradient("g", clean_minimiser, y)
-)
+change = optimal_subgradient("ghat", noisy_minimiser, yhat) - optimal_subgradient("g", clean_minimiser, y)
+both_are_minimisers = strongly_convex(shift, change)
 
 penalty_stability = Claim(
     "tour/penalty-stability",
@@ -175,14 +192,14 @@ penalty_stability = Claim(
     "g and ĝ, the subgradients that optimality asks of it at the two minimisers.",
     given=[lam > 0, bounded_noise, *both_are_minimisers],
     shows=norm(noisy_minimiser - clean_minimiser) <= delta / sqrt(2 * lam * alpha),
+    proof=[termwise(dot(change, shift) <= norm(noise) ** 2 / (2 * lam))],
 )
 
 interpolant = Vector("theta_dagger", d)
 estimate = define("thetahat_lambda", interpolant + shift)
 _, measured = observations(X @ interpolant)
-estimate_is_minimiser = strongly_convex(
-    shift, optimal_subgradient("ghat", estimate, measured) - X.adjoint(multiplier)
-)
+offset = optimal_subgradient("ghat", estimate, measured) - X.adjoint(multiplier)
+estimate_is_minimiser = strongly_convex(shift, offset)
 
 penalty_convergence = Claim(
     "tour/penalty-convergence",
@@ -192,4 +209,11 @@ penalty_convergence = Claim(
     "which makes θ† the interpolant of least R. Optimality asks for the subgradient ĝ at the estimate.",
     given=[lam > 0, bounded_noise, *estimate_is_minimiser],
     shows=alpha * norm(estimate - interpolant) ** 2 <= (delta + lam * norm(multiplier) / 2) ** 2 / (2 * lam),
+    proof=[
+        termwise(dot(offset, shift) <= norm(noise - lam * multiplier / 2) ** 2 / (2 * lam)),
+        have(
+            norm(noise - lam * multiplier / 2) <= delta + lam * norm(multiplier) / 2,
+            cite("triangle", u=noise, v=-lam * multiplier / 2),
+        ),
+    ],
 )

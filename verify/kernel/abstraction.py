@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ..language.operations import ELEMENTWISE
 from ..language.shapes import Shapes
-from ..language.statement import Statement
+from ..language.statement import Statement, call
 from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, Term, add, mul, op, sym
 from .algebra import Algebra, Rejected
 
@@ -38,15 +38,25 @@ class Abstraction:
     def restored(self, term: Term) -> Term:
         return term.substitute({symbol.name: meaning for meaning, symbol in self.names.items()})
 
-    def facts(self, about: frozenset[str], products: bool = True) -> list[Term]:
+    def facts(self, about: frozenset[str]) -> list[Term]:
         """What the fresh variables among these names are known to satisfy."""
-        found = [
+        ordered: list[Term] = []
+        for meaning, least in list(self.names.items()):
+            if meaning.name == "least" and least.name in about:
+                norm = self._name(call(meaning.args[0].name, "norm"))
+                about |= norm.free
+                ordered += [
+                    op("ge", least, ZERO),
+                    op("le", least, norm),
+                    op("or", op("gt", least, ZERO), op("le", norm, ZERO)),
+                ]
+        found = ordered + [
             op("ge", symbol, ZERO)
             for meaning, symbol in self.names.items()
-            if meaning.op == "norm" and symbol.name in about
+            if "norm" in (meaning.op, meaning.name) and symbol.name in about
         ]
         for symbol, combination in list(self._norms):
-            if products and symbol.name in about and len(combination) > 1:
+            if symbol.name in about and len(combination) > 1:
                 found.append(op("eq", symbol**2, self._inner(combination, combination)))
         return found
 

@@ -100,15 +100,12 @@ class Algebra:
         return add(*terms)
 
     def factors(self, ratio: Ratio) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
-        """A constant, and irreducible factors with their powers. Each factor's lowest term is monic."""
+        """A constant, and irreducible factors with their powers."""
         scale, found = Fraction(1), []
         for polynomial, side in ((ratio.top, 1), (ratio.bottom, -1)):
             content, factors = polynomial.factor()
             scale *= to_fraction(content) ** side
-            for factor, power in factors:
-                lowest = factor.coeffs()[-1]
-                scale *= to_fraction(lowest) ** (side * int(power))
-                found.append((factor / lowest, side * int(power)))
+            found += [(factor, side * int(power)) for factor, power in factors]
         return scale, found
 
     def ratio(self, term: Term) -> Ratio:
@@ -308,7 +305,10 @@ class Algebra:
     def _exp(self, ratio: Ratio) -> Ratio:
         """One atom for each monomial of the exponent, so that e^(a + b) and e^a e^b agree."""
         result = constant(1)
-        for polynomial, bottom in zip(divmod(ratio.top, ratio.bottom), (None, ratio.bottom), strict=True):
+        # p/(p − 1) is 1 + 1/(p − 1). Dividing by several variables would only scatter the exponent.
+        simple = sum(degree > 0 for degree in ratio.bottom.degrees()) <= 1
+        parts = divmod(ratio.top, ratio.bottom) if simple else (0 * ratio.top, ratio.top)
+        for polynomial, bottom in zip(parts, (None, ratio.bottom), strict=True):
             for powers, coefficient in polynomial.terms():
                 unit, times = Ratio.of(_RING.from_dict({powers: 1}), bottom), to_fraction(coefficient)
                 inside = self.term(unit)

@@ -40,13 +40,16 @@ _lemma("triangle", "The triangle inequality.", norm(u + v) <= norm(u) + norm(v))
 f = Function(strongly_convex=m, smooth=M)
 curved, ridge = (0 < m, m <= M), f.ridge(x, nu)
 _lemma(
-    "gradient-slopes",
-    "The gradient of a strongly convex, smooth function is strongly monotone and Lipschitz.",
-    [
-        dot(f.grad(x) - f.grad(y), x - y) >= m * norm(x - y) ** 2,
-        norm(f.grad(x) - f.grad(y)) <= M * norm(x - y),
-    ],
+    "strong-monotonicity",
+    "The gradient of a strongly convex function is strongly monotone.",
+    dot(f.grad(x) - f.grad(y), x - y) >= m * norm(x - y) ** 2,
     *curved,
+)
+convex = Function(convex=True)
+_lemma(
+    "convex-tangent",
+    "A convex function lies above its tangents.",
+    convex(y) >= convex(x) + dot(convex.grad(x), y - x),
 )
 _lemma(
     "fermat",
@@ -56,8 +59,7 @@ _lemma(
 _lemma(
     "ridge-stationary",
     "The optimality condition of the ridge path.",
-    Eq(dot(nu * f.grad(ridge) + ridge, u), dot(x, u)),
-    *curved,
+    Eq(dot(nu * convex.grad(convex.ridge(x, nu)) + convex.ridge(x, nu), u), dot(x, u)),
     nu >= 0,
 )
 _lemma(

@@ -7,14 +7,26 @@ from collections.abc import Iterator
 from ..language.claim import Step
 from ..language.operations import ELEMENTWISE, REDUCTIONS
 from ..language.statement import Statement, call
-from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, ClaimError, Term, conjuncts, op, sym, upward
+from ..language.terms import (
+    CONNECTIVES,
+    ONE,
+    RELATIONS,
+    ZERO,
+    ClaimError,
+    Term,
+    all_of,
+    conjuncts,
+    op,
+    sym,
+    upward,
+)
 from .abstraction import Abstraction
 from .algebra import Rejected
 from .calculus import continuity, derivative
 from .goals import Goal
 from .spectral import Spectral
 
-_LINEAR = ("sym", "num", "e", "pi", "zeros", "ones", "dot", "matmul", "transpose", *REDUCTIONS)
+_LINEAR = ("sym", "num", "e", "pi", "dot", "matmul", "transpose", *REDUCTIONS)
 
 
 def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str, Goal]]:
@@ -35,7 +47,8 @@ class _Outline:
         self.abstract = Abstraction(statement)
         self.whole = Goal.of(statement)
         sizes = [op("ge", sym(n), ONE) for n, v in statement.variables.items() if v.kind == "dimension"]
-        self.hypotheses = [*self.whole.given, *sizes]
+        self._vectors = {name for name, variable in statement.variables.items() if variable.shape}
+        self.hypotheses = [*filter(self._is_unconditional, self.whole.given), *sizes]
         self.facts: list[Term] = []
         # A comparison looks at every earlier time, so what it uses must not rest on hypotheses about the time.
         self.times: dict[int, Term] = {}
@@ -46,6 +59,11 @@ class _Outline:
                 self._at_all_times(position, time)
             for used in step.using if position in self.times else ():
                 self._at_all_times(used, self.times[position])
+
+    def _is_unconditional(self, hypothesis: Term) -> bool:
+        """Facts about a norm assume that it has a value, which one in an unused branch may not."""
+        branches = [part for part in hypothesis.walk() if part.op in ("or", "cases")]
+        return not any(self.statement.depends(part) & self._vectors for part in branches)
 
     def _at_all_times(self, position: int, time: Term) -> None:
         needed = {
@@ -92,7 +110,9 @@ class _Outline:
 
     def _defined(self, given: list[Term], term: Term) -> list[Goal]:
         """Goals for the term to have a value. Abstraction would hide a division inside a norm."""
-        if not self.statement.depends(term) & {n for n, v in self.statement.variables.items() if v.shape}:
+        if term.op in ("zeros", "ones"):
+            return []
+        if not self.statement.depends(term) & self._vectors:
             return self._goal(
                 given, op("eq", term, term) if term.op not in (*RELATIONS, *CONNECTIVES) else term
             ).domain(term)
@@ -151,7 +171,7 @@ class _Outline:
         facts = tuple(spectral.facts())
         goals = [part for need in spectral.needs for part in self._goal(given, need, facts).total()]
         # The numbers inside the vectors were given names, and must have values themselves.
-        named = [self.abstract.restored(sym(name)) for name in sorted(one.free)]
+        named = [self.abstract.restored(sym(name)) for name in sorted(all_of(one, *spectral.needs).free)]
         goals += [goal for term in named if term.op != "sym" for goal in self._defined(given, term)]
         return goals + self._goal(given, one, facts).total()[: -1 if only_defined else None]
 
@@ -179,11 +199,12 @@ class _Outline:
                 goals += self._defined(given, values[name])
             else:
                 ours = self.statement.variables[values[name].name]
-                if (
-                    values[name].op != "sym"
-                    or ours.kind != variable.kind
-                    or set(variable.flags) - set(ours.flags)
-                ):
+                lacking = set(variable.flags) - set(ours.flags)
+                if "convex" in lacking and "strongly_convex" in ours.parameters:
+                    lacking.remove("convex")
+                    modulus = self.statement.expand(ours.parameters["strongly_convex"])
+                    goals += self._show(given, op("ge", modulus, ZERO))
+                if values[name].op != "sym" or ours.kind != variable.kind or lacking:
                     raise Rejected(f"the lemma {step.name} is about another class")
                 shape = ours.shape
                 for key, symbol in variable.parameters.items():

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
 
 from ..language.terms import (
-    RELATIONS, ZERO, Term, add, conjuncts, fresh, mul, negation, num, op, rational, read_rational, sym, upward,
+    RELATIONS, TRUE, ZERO, Term, add, conjuncts, fresh, mul, negation, num, op, rational, read_rational, sym, upward,
 )  # fmt: skip
 from . import smt
 from .algebra import Rejected
@@ -56,7 +57,37 @@ def settles(goal: Goal, box: Box) -> bool:
     if any(less(high, low) for low, high in box.values()):
         return True
     enclose = Enclosures(box)
-    return enclose.truth(goal.shows) is True or any(enclose.truth(h) is False for h in goal.given)
+    if enclose.truth(goal.shows) is True or any(enclose.truth(h) is False for h in goal.given):
+        return True
+    return upward(goal.shows).op in ("le", "lt") and _by_mean_value(goal, enclose)
+
+
+@lru_cache(maxsize=64)
+def _slopes(gap: Term) -> tuple[dict[str, Term], list[Term]] | None:
+    """The partial derivatives, and the conditions under which they and the gap are defined."""
+    try:
+        slopes = {name: derivative(gap, name) for name in sorted(gap.free)}
+        needs = Goal((), TRUE).domain(add(gap, *slopes.values()))
+    except Rejected:
+        return None
+    return None if any(need.given for need in needs) else (slopes, [need.shows for need in needs])
+
+
+def _by_mean_value(goal: Goal, enclose: Enclosures) -> bool:
+    """gap(centre) + slopes × offsets. Near a tight point, its error shrinks with the square of the width."""
+    box, found = enclose.box, _slopes(goal.gap)
+    if found is None or any(type(end) is float for name in found[0] for end in box[name]):
+        return False
+    slopes, needs = found
+    if not all(map(enclose.truth, needs)):
+        return False
+    centre = {name: (box[name].low + box[name].high) / 2 for name in slopes}
+    pieces = {"value": Enclosures({name: Interval(x, x) for name, x in centre.items()})(goal.gap)}
+    for name, slope in slopes.items():
+        pieces[f"slope {name}"] = enclose(slope)
+        pieces[f"offset {name}"] = Interval(*(end - centre[name] for end in box[name]))
+    form = add(sym("value"), *(sym(f"slope {name}") * sym(f"offset {name}") for name in slopes))
+    return Enclosures(pieces).truth(goal.signed(form).shows) is True
 
 
 def halves(goal: Goal, box: Box, name: str, cut: fmpq) -> tuple[Box, Box]:
@@ -187,21 +218,18 @@ def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, know
     return [*_total(goal, *premises), after]
 
 
-def _segment(goal: Goal, x: Term, anchor: Term, up: bool) -> tuple[Goal, list[Term]]:
-    """Hypotheses free of x, and the far bounds, for the points between the anchor and the given x."""
+def _segment(goal: Goal, x: Term, anchor: Term, up: bool) -> tuple[Goal, list[tuple[str, Term]]]:
+    """What is known without x, and the far bounds on the points between the anchor and the given x."""
     goal = replace(goal, given=tuple(h for h in goal.given if h.op != "ne" or x.name not in h.free))
     bounds = {hypothesis: (sense, other) for hypothesis, sense, other in goal.bounds(x.name)}
-    others = [h for h in goal.given if x.name in h.free and (h not in bounds or bounds[h][0] == "eq")]
-    rest = Goal(tuple(h for h in goal.given if x.name not in h.free), goal.shows, goal.integers - {x.name})
-    if others:
+    about_x = [h for h in goal.given if x.name in h.free]
+    rest = Goal(tuple(h for h in goal.given if h not in about_x), goal.shows, goal.integers - {x.name})
+    if any(h not in bounds or h.op == "eq" for h in about_x):
         end = sym(fresh(x.name, goal.names | anchor.free | goal.integers))
-        rest = rest.assuming(*(h.substitute({x.name: end}) for h in goal.given if x.name in h.free))
-        return rest, [end]
+        return rest.assuming(*(h.substitute({x.name: end}) for h in about_x)), [("le" if up else "ge", end)]
     lows, highs = ([(s, b) for s, b in bounds.values() if s[0] == letter] for letter in "gl")
-    pairs = [
-        op("lt" if "t" in s[1] + t[1] else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free
-    ]
-    return rest.assuming(*pairs), [bound for _, bound in (highs if up else lows)]
+    pairs = [op("lt" if "t" in s + t else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free]
+    return rest.assuming(*pairs), highs if up else lows
 
 
 @rule
@@ -211,12 +239,10 @@ def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> lis
     For a strict goal, either the gap starts above 0, or it rises `strictly`.
     """
     _require(x.op == "sym" and x.name not in anchor.free, "the anchor must not depend on the variable")
-    strictly = strictly and goal.is_strict
+    strictly, beyond = strictly and goal.is_strict, "g" if up else "l"
     gap, (rest, ends) = goal.gap, _segment(goal, x, anchor, up)
-    beyond, before = ("g", "l") if up else ("l", "g")
-    closed, inside = (
-        rest.assuming(op(beyond + e, x, anchor), *(op(before + e, x, end) for end in ends)) for e in "et"
-    )
+    closed = rest.assuming(op(beyond + "e", x, anchor), *(op(sense, x, end) for sense, end in ends))
+    inside = rest.assuming(op(beyond + "t", x, anchor), *(op(sense[0] + "t", x, end) for sense, end in ends))
     slope = derivative(gap, x.name)
     return [
         *_total(goal, op(beyond + ("t" if strictly else "e"), x, anchor)),

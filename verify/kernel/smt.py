@@ -177,7 +177,10 @@ class Encoding:
             )
         else:
             self.facts.append(z3.Implies(z3.And(base >= 0, exponent >= 0, exponent <= 1), y <= line))
-        if self.level >= 2:
+        if self.level == 3:
+            above = self(op("exp", term.args[1] * (term.args[0] - 1)))
+            self.facts.append(z3.Implies(z3.And(base >= 0, exponent >= 0), z3.And(y >= 0, y <= above)))
+        if self.level == 2:
             self.curve.append((base > 0, exponent * self(op("log", term.args[0])), y))
 
     def relate(self) -> None:
@@ -189,6 +192,8 @@ class Encoding:
         for first, second in itertools.combinations([origin, *self.curve], 2):
             (g, a, p), (h, b, q) = first, second
             facts = [(a <= b) == (p <= q), (b <= a) == (q <= p)]
+            if self.level == 1 and first is not origin:
+                facts += [(a + b <= 0) == (p * q <= 1), (a + b >= 0) == (p * q >= 1)]
             if self.level >= (1 if first is origin else 2):
                 facts += [z3.Or(a == b, z3.And(q > p * (1 + b - a), p > q * (1 + a - b)))]
             self.facts.append(z3.Implies(z3.And(g, h), z3.And(facts)))

@@ -27,6 +27,7 @@ from ..language.terms import (
 from .abstraction import Abstraction
 from .algebra import Algebra, Rejected
 from .calculus import derivative
+from .goals import Goal
 
 _VALUE, _PRESENT, _SLOPE, _LEVEL, _STATE = map(sym, ("#s", "#present", "#slope", "#level", "#state"))
 
@@ -193,13 +194,17 @@ class Spectral:
     def _iterate(self, term: Term) -> Term:
         """x⁺ = ax + b has the solution aⁿx₀ + b(1 + a + … + aⁿ⁻¹)."""
         sequence = self.statement.sequences[term.name]
-        if len(sequence.initial) != 1 or sequence.offset != 1:
+        if (
+            len(sequence.initial) != 1
+            or sequence.offset != 1
+            or not Goal.of(self.statement).is_integer(term.args[0])
+        ):
             raise Rejected("only one-step recurrences have a spectral form here")
         ((first, start),) = sequence.initial.items()
         steps, begin = self._number(term.args[0]) - num(first), self.coordinate(self.statement.expand(start))
         self._state = Term("at", (sym(sequence.index),), term.name)
         step, self._state = self.coordinate(self.statement.expand(sequence.step)), None
-        self.needs += [op("ge", steps, ZERO), op("eq", steps, op("floor", steps)), op("eq", step, step)]
+        self.needs += [op("ge", steps, ZERO), op("eq", step, step)]
         b = step.substitute({_STATE.name: ZERO})
         a = Algebra().normal(step.substitute({_STATE.name: ONE}) - b)
         if not Algebra().is_zero(step - (a * _STATE + b)):

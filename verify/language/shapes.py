@@ -107,10 +107,14 @@ class Shapes:
                 return tuple(rest)
             case "stack", [first, *others] if len(first) < 2 and all(s == first for s in others):
                 return (num(len(shapes)), *first)
-            case (("ones" | "zeros"), [()]):
+            case (("ones" | "zeros"), [()]) if term.args[0].op == "num" or self._is_dimension(term.args[0]):
                 return term.args
         found = ", ".join(map(_describe, shapes))
         raise ClaimError(f"the operation {term.op!r} does not apply to ({found})")
+
+    def _is_dimension(self, term: Term) -> bool:
+        variable = self.statement.variables.get(term.name)
+        return term.op == "sym" and variable is not None and variable.kind == "dimension"
 
     def _broadcast(self, term: Term, shapes: list[Shape]) -> Shape:
         widest = max(shapes, key=len)
@@ -139,6 +143,8 @@ class Shapes:
         return tuple(variable.shape[int(axis)] for axis in method.result)
 
     def _under(self, name: str, shape: Shape, body: Term) -> Shape:
+        if name in self.statement.definitions or name in self.statement.sequences:
+            raise ClaimError(f"{name} is both a running index and a defined name: rename one of them")
         outer = self.bound
         self.bound = {**outer, name: shape}
         try:

@@ -81,6 +81,11 @@ class Declared(ArrayOperators, sympy.Symbol):
         symbol.declaration, symbol.serial = declaration, next(_serials)
         return symbol
 
+    @property
+    def meaning(self) -> Any:
+        """What a name from `define` stands for."""
+        return self.declaration.parameters
+
     def _hashable_content(self) -> tuple:
         return (*super()._hashable_content(), self.serial)
 

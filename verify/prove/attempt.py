@@ -11,11 +11,13 @@ from ..budget import Budget
 from ..kernel import outline
 from ..kernel.algebra import Rejected
 from ..kernel.certificate import Proof, certificate, check_certificate
+from ..kernel.goals import Goal
 from ..kernel.scope import restricted, restrictions
 from ..language.claim import Step, Task
 from ..language.statement import Statement
 from ..language.terms import ONE, Term, conjuncts, op, upward
 from .prover import Prover
+from .samples import Samples
 
 
 def attempt(task: Task, budget: Budget, guided: bool = True) -> dict[str, Any]:
@@ -27,7 +29,10 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> dict[str, Any]:
         found: dict[str, Any] = {"unproved": str(error)} if task.outline else {}
     for scope in restrictions(statement):
         with contextlib.suppress(Rejected):
-            proof = _first_proof(restricted(statement, scope), (), allowance / 3, guided)
+            narrower = restricted(statement, scope)
+            if narrower.is_scalar and (narrower.sequences or not Samples(Goal.of(narrower)).scores.met.any()):
+                continue  # a vacuous proof is not worth showing
+            proof = _first_proof(narrower, (), allowance / 6, guided)
             return found | {"partial": {"scope": scope, **proof}}
     return found
 
@@ -66,11 +71,8 @@ def _rules(proof: Proof) -> Iterator[str]:
 def _outlines(statement: Statement) -> Iterator[tuple[Step, ...]]:
     """With no hint: as it stands, or by spectral reduction of each link."""
     kinds = {variable.kind for variable in statement.variables.values()}
-    if kinds <= {"real", "integer", "array", "dimension"}:
-        yield ()
-    elif "operator" in kinds or any(
-        "quadratic" in variable.flags for variable in statement.variables.values()
-    ):
+    yield ()
+    if "operator" in kinds or any("quadratic" in variable.flags for variable in statement.variables.values()):
         links = conjuncts(statement.expand(statement.shows))
         yield tuple(Step("termwise", _squared(statement, link)) for link in links)
 

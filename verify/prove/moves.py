@@ -131,6 +131,12 @@ class Moves:
                     return
         yield "keep", [kept]
 
+    def without_equations(self) -> Iterator[Move]:
+        """The inner products that a norm opens into are often not needed, and they slow z3 down."""
+        kept = [n for n, h in enumerate(self.goal.given) if h.op != "eq" or len(h.free) < 3]
+        if len(kept) < len(self.goal.given):
+            yield "keep", [kept]
+
     def factored(self) -> Iterator[Move]:
         """Split off the denominator and every factor that keeps its sign."""
         scale, factors = self.algebra.factors(self.algebra.ratio(self.goal.gap))
@@ -156,13 +162,20 @@ class Moves:
         if terms and scale > 0:
             yield "factors", [num(scale), *terms, *[self.algebra.normal(mul(*rest))] * bool(rest)]
 
+    def monomial_factors(self) -> Iterator[Move]:
+        """Factor at once if that removes a variable."""
+        for move in self.factored():
+            if all(len(term.free) < len(self.variables) for term in move[1]):
+                yield move
+
     def normalized(self) -> Iterator[Move]:
         if _monomials(self.algebra.normal(self.goal.gap)) != _monomials(self.goal.gap):
             yield "normalize", [False]
 
     def coefficients(self) -> Iterator[Move]:
         """A polynomial in a variable, whose terms each keep their sign."""
-        for name in self.variables[:4]:
+        inside_atoms = frozenset().union(*(atom.free for atom in transcendental(self.goal.shows)))
+        for name in [name for name in self.variables if name not in inside_atoms][:4]:
             parts = self._by_power(self.algebra.ratio(self.goal.gap), sym(name))
             if len(parts) > 1 and all(self.samples.sign(part) > 0 for part in parts.values()):
                 yield "summands", list(parts.values())
@@ -210,6 +223,8 @@ class Moves:
         goal = self.goal
         for name in (name for name in self.variables if name in goal.integers):
             low = goal.box[name].low
+            if any(name in atom.free for h in goal.given for atom in transcendental(h) if atom.op != "log"):
+                continue  # this is the step of an induction already
             if type(low) is not float and any(
                 name in atom.free and atom.op in ("sum", "product", "factorial", "pow", "binomial")
                 for atom in transcendental(goal.shows)
@@ -371,6 +386,19 @@ class Moves:
             if self.samples.sign(low) > 0 and self.samples.sign(high) > 0:
                 yield "logarithms", [low, high]
 
+    def merges(self) -> Iterator[Move]:
+        """Name a product, if the goal then has fewer variables."""
+        for move in self.substitutions() if len(self.variables) > 1 else ():
+            x, _, forward, back, _ = move[1]
+            if len(forward.free) > 1:
+                _, factors = self.algebra.factors(
+                    self.algebra.ratio(self.goal.gap.substitute({x.name: back}))
+                )
+                if max((len(self.algebra.polynomial(f).free) for f, _ in factors), default=0) < len(
+                    self.variables
+                ):
+                    yield move
+
     def substitutions(self) -> Iterator[Move]:
         """x = u·eᵘ for W, x = eᵘ for log, one name for a product, and 1/x for a tail."""
         goal = self.goal
@@ -399,6 +427,8 @@ class Moves:
     def _range(self, name: str, forward: Term, u: Term) -> Term:
         """Simple bounds on the new variable."""
         known = [op("gt", u, ZERO)] if self.signs.knows(op("gt", forward, ZERO)) else []
+        if self.signs.knows(op("le", forward, ONE)) and Enclosures(self.goal.box)(forward).high == np.inf:
+            known.append(op("le", u, ONE))
         for sense, outward, end in zip(
             ("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True
         ):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from itertools import islice
+
 from ..kernel import rules, smt
 from ..kernel.algebra import Rejected
 from ..kernel.certificate import Proof, node
@@ -15,6 +17,7 @@ from .samples import Samples
 from .subdivision import subdivide
 
 _LIKELY, _GUESS = 1, 3  # what a move costs of a branch's depth
+_DISCRETE = ("sum", "product", "factorial", "binomial", "pow")
 _DEPTHS = (6, 14)
 _Z3_UNIT = 0.6  # nominal microseconds for one unit of z3's work
 
@@ -67,8 +70,8 @@ class Prover:
         try:
             for cost, move in self._moves(goal, depth, until):
                 # A choice that may be wrong gets only part of what is left.
-                forced = move[0] in ("parts", "side", "normalize") or (cost == 0 and move[0] == "split")
-                limit = until if forced else self.work + 0.65 * (until - self.work)
+                forced = cost == 0 and move[0] not in ("factors", "side")
+                limit = until if forced else self.work + 0.7 * (until - self.work)
                 if (proof := self._apply(goal, move, depth - cost, limit)) is not None:
                     self._proved[goal] = proof
                     return proof
@@ -81,21 +84,24 @@ class Prover:
         self._failed[goal] = (depth, allowed)
         return None
 
-    def _apply(self, goal: Goal, move: Move, depth: int, until: float) -> Proof | None:
+    def _subgoals(self, goal: Goal, move: Move) -> list[Goal] | None:
+        """None if the move does not apply, or leads to something false."""
         name, args = move
-        if name in ("z3", "boxes"):
-            return node(name, args, [])
         self.work += 500 + 40 * goal.shows.size
         try:
             subgoals = rules.apply(goal, "factors" if name == "quotient" else name, args)
             if any(sub in self._open or sub.shows.size > 1500 for sub in subgoals):
                 return None
-            if (
-                any(self._at_once(sub) is None and self._sampled(sub).is_false for sub in subgoals)
-                and self.guided
-            ):
-                return None
+            hopeless = (self._at_once(sub) is None and self._sampled(sub).is_false for sub in subgoals)
+            return None if self.guided and any(hopeless) else subgoals
         except Rejected:
+            return None
+
+    def _apply(self, goal: Goal, move: Move, depth: int, until: float) -> Proof | None:
+        name, args = move
+        if name in ("z3", "boxes"):
+            return node(name, args, [])
+        if (subgoals := self._subgoals(goal, move)) is None:
             return None
         proofs = []
         for subgoal in subgoals:
@@ -119,7 +125,7 @@ class Prover:
         if (goal, most) not in self._asked and len(goal.shows.free) <= 3:
             self._asked.add((goal, most))
             cuts, count = subdivide(goal, most)
-            self.work += count * 14 * (goal.shows.size + sum(h.size for h in goal.given))
+            self.work += count * 30 * (goal.shows.size + sum(h.size for h in goal.given))
             if cuts is not None:
                 yield 0, ("boxes", [cuts])
 
@@ -139,9 +145,10 @@ class Prover:
         if shows.op not in ("le", "lt", "ge", "gt"):
             if shows.op in RELATIONS and moves.algebra.is_zero(shows.args[0] - shows.args[1]):
                 yield 0, ("normalize", [False])
+            yield from self._z3(goal, 0, 100_000)
+            yield from kinds(0, "without_equations")
             if shows.op != "eq":
                 yield from ((0, ("side", [n])) for n in range(len(shows.args)))
-            yield from self._z3(goal, 0, 100_000)
             yield from kinds(0, "pinned")
             if shows.op == "eq":
                 yield from kinds(_LIKELY, "inductions", "branches")
@@ -154,19 +161,33 @@ class Prover:
             yield from kinds(0, "normalized")
         if (goal, "quotient") in self._asked:
             yield from kinds(_LIKELY, "from_roots", "equality_points", "turning_points", "from_ends")
+        if opaque and len(goal.names) > 3:
+            yield from self._z3(goal, 0, 40_000)
         yield from self._z3(goal, int(opaque), 40_000)
-        yield from kinds(0, "pinned")
+        yield from kinds(0, "without_equations", "pinned")
+        if len(goal.names) > 3:
+            yield from islice(kinds(_LIKELY, "eliminations"), 1)
         if opaque and samples.margin > 1e-4:
             yield from self._boxes(goal, 60)
-        if opaque and len(transcendental(shows)) <= 6:
+        if opaque and len(transcendental(shows)) <= 6 and (shows.size < 60 or len(self._open) == 1):
             yield from self._z3(goal, 2, 60_000)
         for _, move in kinds(0, "branches"):
             yield 0, move
             return
-        yield from kinds(0, "relevant")
+        for _, move in kinds(0, "relevant"):
+            if self._subgoals(goal, move) is not None:
+                yield 0, move
+                yield from self._z3(goal, 2 * opaque, 300_000)
+                return
         yield from kinds(_LIKELY, "inductions")
+        if any(atom.op in _DISCRETE for h in goal.given for atom in transcendental(h)):
+            yield from kinds(_LIKELY, "eliminations")
         if transcendental(shows):
+            yield from kinds(0, "monomial_factors", "coefficients", "merges")
             yield from kinds(_LIKELY, "from_roots")
+        finite = all(type(end) is not float for name in shows.free for end in goal.box[name])
+        if opaque and finite and samples.margin > 1e-7:
+            yield from self._boxes(goal, 400)
         yield from kinds(0, "factored")
         for _, move in kinds(0, "normalized"):
             yield 0, move
@@ -174,10 +195,10 @@ class Prover:
             return
         if whole and (not opaque or any(t.op in ("floor", "ceil") for t in shows.walk())):
             yield from self._z3(goal, int(opaque), 150_000, whole=True)
-        finite = all(type(end) is not float for name in shows.free for end in goal.box[name])
         if finite and (samples.margin > 1e-9 or shows.free <= goal.integers):
-            yield from self._boxes(goal, int(min(20_000, (until - self.work) / (30 * shows.size))))
-        yield from kinds(_LIKELY, "coefficients")
+            yield from self._boxes(goal, int(min(20_000, (until - self.work) / (50 * shows.size))))
+        if not transcendental(shows):
+            yield from kinds(_LIKELY, "coefficients")
         if opaque:
             yield from kinds(_LIKELY, "equality_points", "turning_points")
             yield from self._z3(goal, 3, 100_000)

@@ -10,12 +10,14 @@ from ..arithmetic.base import Array
 from ..arithmetic.evaluator import Evaluator
 from ..arithmetic.floats import Floats
 from ..kernel.goals import Goal
+from ..kernel.intervals import Enclosures
 from ..language.statement import Statement, Variable
 from ..language.terms import Term
 from ..models.knobs import from_genes
 from ..models.space import Layout, Space
 from ..search.screen import score
 
+_EXACT = ("lt", "gt", "num", "sym", "add", "mul", "neg")
 _COUNT = 500
 _GENES = np.random.default_rng(0).random((64, _COUNT))
 _DECADES = np.resize([0.5, 1, 1, 2, 3], _COUNT)
@@ -34,7 +36,14 @@ class Samples:
 
     @property
     def is_false(self) -> bool:
-        return bool((self.scores.tightness > 1e-9).any())
+        shows = self.statement.shows
+        if not shows.free:
+            return Enclosures({}).truth(shows) is False and bool(self.scores.met.any())
+        # In a short polynomial, a float zero is a true one.
+        short = shows.size < 10 and all(part.op in _EXACT for part in shows.walk())
+        if short and shows.op in ("lt", "gt") and (self.values(shows.args[0] - shows.args[1]) == 0).any():
+            return True
+        return bool((self.scores.by_measure[1] > 1e-10).any())
 
     @property
     def margin(self) -> float:

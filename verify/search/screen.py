@@ -106,12 +106,10 @@ class Batch:
         gap = (
             np.abs(gaps[0]) if condition.op == "eq" else -np.abs(gaps[0]) if condition.op == "ne" else gaps[0]
         )
-        gap = gap - noise
-        scales = [size + noise]
-        if measures > 1:
-            # A ratio is flat where one side is 0, and drawn to where the claim is trivially tight.
-            bulk = sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
-            scales += [bulk + size + noise, 1 + np.abs(gap)]
+        bulk = 0 if hypothesis else sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
+        gap = gap - noise - 2e-16 * bulk
+        # A ratio is flat where one side is 0, and drawn to where the claim is trivially tight.
+        scales = [size + noise + 2e-16 * bulk, bulk + size + noise, 1 + np.abs(gap)][:measures]
         self.ar.work += 40
         found = gap / np.stack(scales)
         return (
