@@ -34,7 +34,7 @@ class QuadraticCase:
 
 @dataclass(frozen=True)
 class PiecewiseCase:
-    """An m-strongly convex, M-smooth sum of piecewise quadratics. `member` can be pinned as a claim's function."""
+    """An m-strongly convex, M-smooth function. `member` can be pinned in a claim's `examples`."""
 
     member: dict[str, Any]
     m: Fraction
@@ -43,7 +43,7 @@ class PiecewiseCase:
 
 @dataclass(frozen=True)
 class SeparableCase:
-    """`separator` is the shortest vector with margin 1 on `points`, `weights` its multipliers, and `margin` 1/its length."""
+    """`separator` is the shortest vector with margin 1, of length 1/`margin`. `weights` prove it so."""
 
     points: list[Row]
     separator: Row
@@ -83,7 +83,7 @@ def _curvatures(draw: st.DrawFn) -> dict[str, Fraction]:
 
 @st.composite
 def quadratics(draw: st.DrawFn, max_dimension: int = 20) -> QuadraticCase:
-    """Condition numbers from 1 to 10⁸; repeated and extreme eigenvalues; rotated, shifted, and at any scale."""
+    """Condition numbers from 1 to 10⁸; repeated and extreme eigenvalues; rotated, shifted and scaled."""
     size, bounds = draw(st.integers(1, max_dimension)), _curvatures(draw)
     data = _member(draw, PiecewiseQuadratic, (size,), bounds, ("quadratic",))
     minimizer, start = (_numbers(draw, *["real"] * size) for _ in range(2))
@@ -108,7 +108,7 @@ def piecewise_quadratics(draw: st.DrawFn, max_dimension: int = 5) -> PiecewiseCa
 def separable_data(draw: st.DrawFn, max_points: int = 200, max_features: int = 12) -> SeparableCase:
     """Margins above and below 1; more features than points, and fewer; repeated and badly scaled points."""
     shape = (
-        draw(st.integers(1, min(8, max_points)) | st.integers(1, max_points)),
+        draw(st.integers(1, min(8, max_points)) | st.integers(1, max_points) | st.just(max_points)),
         draw(st.integers(1, max_features)),
     )
     (margin,) = _numbers(draw, "positive", decades=3)

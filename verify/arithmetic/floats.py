@@ -34,6 +34,13 @@ def _nth_root(x: Array, n: Array) -> Array:
     return np.where((x < 0) & (n % 2 == 1), -(np.abs(x) ** (1 / n)), x ** (1 / n))
 
 
+def _binomial(n: Array, k: Array) -> Array:
+    """scipy has no value at a negative integer n."""
+    if not (n < 0).any():
+        return _special().binom(n, k)
+    return np.where(n < 0, (-1.0) ** k * _special().binom(k - n - 1, k), _special().binom(n, k))
+
+
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "e": lambda _: np.array([np.e]),
     "pi": lambda _: np.array([np.pi]),
@@ -52,7 +59,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "Wm1": _lambert(-1),
     "gamma": lambda x: _special().gamma(x),
     "factorial": lambda x: _special().gamma(np.where(x < 0, np.nan, x + 1)),
-    "binomial": lambda n, k: _special().binom(n, k),
+    "binomial": _binomial,
     "erf": lambda x: _special().erf(x),
     "chi2_tail": lambda p, x: _special().chdtrc(p, np.maximum(x, 0)),
     "f_tail": lambda a, b, x: _special().fdtrc(a, b, np.maximum(x, 0)),

@@ -1,0 +1,44 @@
+"""With the search switched off, the prover fails on claims that are known to be false."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+
+from benchmarks.near_misses import PROVING, claims_in, is_falsely_proved, near_misses
+from verify import catalogue
+from verify.language.claim import Task
+from verify.prove.attempt import attempt
+
+FALSE = ("refuted", "undefined", "suspect")
+
+
+def proves(tasks):
+    return all("proof" in attempt(task, PROVING, guided=False) for task in tasks)
+
+
+def test_no_near_miss_is_proved():
+    misses = list(itertools.islice(near_misses(seed=1), 30))
+    assert len(misses) == 30
+    assert [miss.name for miss in misses if is_falsely_proved(miss)] == []
+
+
+@pytest.mark.parametrize("file", ["scalars.toml", "functions.toml"])
+def test_no_false_case_is_proved(file):
+    false = [claim for claim in claims_in(Path(__file__).parent / "cases" / file) if claim.expect in FALSE]
+    assert false
+    assert [claim.id for claim in false if proves(claim.tasks.values())] == []
+
+
+def test_no_false_claim_of_the_catalogue_is_proved():
+    false = [claim for claim in catalogue().values() if claim.expect in FALSE]
+    assert len(false) > 10 and all(claim.tasks for claim in false)
+    assert [claim.id for claim in false if proves(claim.tasks.values())] == []
+
+
+def test_the_same_budget_does_prove_true_claims():
+    true = [
+        claim for claim in claims_in(Path(__file__).parent / "cases" / "scalars.toml") if not claim.expect
+    ]
+    proved = (claim for claim in true if proves([Task(claim.tasks[""].statement)]))
+    assert len(list(itertools.islice(proved, 5))) == 5
