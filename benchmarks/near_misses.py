@@ -10,9 +10,13 @@ import itertools
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from verify import Budget, Claim
 from verify.kernel.scope import restricted
@@ -63,9 +67,13 @@ def near_misses(seed: int = 0) -> Iterator[NearMiss]:
             yield NearMiss(f"{name}, {edit.description}", statement, witness)
 
 
-def is_falsely_proved(miss: NearMiss) -> bool:
-    """With no search and no sampling to stop it. A partial proof is false if its scope holds the witness."""
-    found = attempt(Task(miss.statement), PROVING, guided=False)
+def blind_attempt(task: Task) -> dict[str, Any]:
+    """What the prover finds with no search and no sampling to stop it."""
+    return attempt(task, PROVING, guided=False)
+
+
+def is_false_proof(found: dict[str, Any], miss: NearMiss) -> bool:
+    """A partial proof is false too, if its scope holds the witness."""
     if "partial" in found:
         (judgement,) = Judge(restricted(miss.statement, found["partial"]["scope"]))(miss.witness.instance)
         return judgement.status != "outside"
@@ -78,16 +86,27 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     counts: Counter[str] = Counter()
+    # z3 has been seen to crash its process, which should cost one attempt and not the run.
+    new_worker = partial(ProcessPoolExecutor, 1, get_context("spawn"))
+    worker = new_worker()
     for miss in near_misses(options.seed):
+        try:
+            found = worker.submit(blind_attempt, Task(miss.statement)).result()
+        except BrokenProcessPool:
+            counts["crashed"] += 1
+            print(f"the prover crashed: {miss.name}", flush=True)
+            worker = new_worker()
+            continue
         counts[miss.witness.judgement.status] += 1
-        if is_falsely_proved(miss):
+        if is_false_proof(found, miss):
             counts["proved"] += 1
             print(f"falsely proved: {miss.name}", flush=True)
         if counts["violated"] >= options.count:
             break
+    worker.shutdown()
     print(
         f"{counts['violated']} violated and {counts['undefined']} undefined near misses; "
-        f"{counts['proved']} proved"
+        f"{counts['proved']} proved; {counts['crashed']} more crashed the prover"
     )
     return int(counts["proved"] > 0 or counts["violated"] < options.count)
 

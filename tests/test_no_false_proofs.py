@@ -5,22 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.near_misses import PROVING, claims_in, is_falsely_proved, near_misses
+from benchmarks.near_misses import blind_attempt, claims_in, is_false_proof, near_misses
 from verify import catalogue
 from verify.language.claim import Task
-from verify.prove.attempt import attempt
 
 FALSE = ("refuted", "undefined", "suspect")
 
 
 def proves(tasks):
-    return all("proof" in attempt(task, PROVING, guided=False) for task in tasks)
+    return all("proof" in blind_attempt(task) for task in tasks)
 
 
 def test_no_near_miss_is_proved():
     misses = list(itertools.islice(near_misses(seed=1), 30))
     assert len(misses) == 30
-    assert [miss.name for miss in misses if is_falsely_proved(miss)] == []
+    assert [miss.name for miss in misses if is_false_proof(blind_attempt(Task(miss.statement)), miss)] == []
 
 
 @pytest.mark.parametrize("file", ["scalars.toml", "functions.toml"])

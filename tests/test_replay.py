@@ -30,7 +30,8 @@ def test_records_recheck_with_no_search_loaded(stored):
     script = (
         "import json, sys; from verify.replay import replay\n"
         "found = {name: replay(record) for name, record in json.load(sys.stdin).items()}\n"
-        "print(json.dumps([found, [m for m in sys.modules if m.startswith(('verify.search', 'verify.prove'))]]))"
+        "loaded = [name for name in sys.modules if name.startswith(('verify.search', 'verify.prove'))]\n"
+        "print(json.dumps([found, loaded]))"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(stored), capture_output=True, text=True, check=True

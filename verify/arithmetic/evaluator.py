@@ -150,7 +150,7 @@ class Evaluator:
                 return np.stack(np.broadcast_arrays(*args))
             case "entry":
                 index = ar.integers(args[1])
-                value = np.where(np.isnan(index), ar.missing(False), ar.missing(True))
+                value: Array = np.where(np.isnan(index), ar.missing(False), ar.missing(True))
                 for position, row in enumerate(x, 1):
                     value = np.where(index == position, row, value)
                 return value

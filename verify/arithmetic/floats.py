@@ -73,7 +73,7 @@ class Floats(Arithmetic):
     def __init__(self, rough: Array | None = None, tolerance: float = 1e-7) -> None:
         super().__init__()
         self.rough = rough
-        self.tolerance = tolerance if rough is None else tolerance * np.where(rough, 30.0, 1.0)
+        self.tolerance: Array = tolerance if rough is None else tolerance * np.where(rough, 30.0, 1.0)
         self._blurs = itertools.cycle([] if rough is None else list(1 + np.outer(_BLURS, rough)))
 
     def active(self) -> AbstractContextManager:

@@ -89,7 +89,7 @@ def accumulate(scope: Evaluator, term: Term) -> Array:
     usable = (np.abs(low) < 2.0**50) & (high - low < ar.most_summands)
     neutral = ar.number(int(term.op == "product"))
     join = np.multiply if term.op == "product" else np.add
-    value = np.where(usable, neutral, ar.missing(False))
+    value: Array = np.where(usable, neutral, ar.missing(False))
     side_by_side = all(part.op in _SIDE_BY_SIDE for part in scope.statement.expand(body).walk()) and all(
         getattr(scope.values.get(name), "ndim", 1) == 1 for name in scope.statement.depends(body)
     )
