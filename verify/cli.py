@@ -7,13 +7,14 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from . import session
 from .budget import EFFORTS, Budget
 from .language.claim import Claim
 from .readers.files import Library, UnusableInput, load
-from .readers.source import Formula
+from .readers.table import read_table
 from .report.files import check_writable, write_results
 from .report.terminal import Terminal
 from .results import SCHEMA, Record
@@ -22,13 +23,13 @@ from .workers import Failure, Job, Pool
 PASSED, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
 
-def _positive(kind: type) -> object:
-    def convert(text: str) -> object:
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def convert(text: str) -> float:
         if not 0 < kind(text) < 1e9:
             raise ValueError
         return kind(text)
 
-    convert.__name__ = "positive number"
+    convert.__name__ = "positive number"  # argparse names the type in its message
     return convert
 
 
@@ -54,11 +55,11 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--effort", choices=EFFORTS, default="normal", help="how hard to search")
             sub.add_argument(
                 "--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim"
-            )  # type: ignore[arg-type]
+            )
         if paths and runs:
             sub.add_argument(
                 "--jobs", type=_positive(int), default=session.cores(), metavar="N", help="worker processes"
-            )  # type: ignore[arg-type]
+            )
         if runs and name != "report":
             sub.add_argument("--json", type=Path, metavar="FILE", help="write the results here")
         return sub
@@ -73,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         "--where", action="append", default=[], metavar="FORMULA", help="a definition or recurrence"
     )
     single.add_argument("--integer", action="append", default=[], metavar="NAME", help="an integer variable")
+    single.add_argument("--real", action="append", default=[], metavar="NAME", help="a real variable")
     single.add_argument("--vector", action="append", default=[], metavar="NAME", help="a vector variable")
     command("typos", "find repairs for false claims, and slack in true ones")
     command("report", "write an HTML page, a Markdown page and the results").add_argument(
@@ -152,11 +154,13 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
 
 
 def _typed(options: argparse.Namespace) -> Library:
-    from .readers.table import read_table
-
     table = {"id": "formula", "shows": options.formula, "given": options.given, "where": options.where}
-    table |= {"integers": options.integer, **({"vectors": options.vector} if options.vector else {})}
-    return Library([read_table(table, Formula)])
+    table |= {
+        "integers": options.integer,
+        "reals": options.real,
+        **({"vectors": options.vector} if options.vector else {}),
+    }
+    return Library([read_table(table)])
 
 
 def _check(

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _POOL = pytest.StashKey["Pool"]()
 _SEEN = pytest.StashKey[dict["Claim", Path]]()
+_FILE_OF_ID = pytest.StashKey[dict[str, Path]]()
+_POSITION = pytest.StashKey[int]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -68,29 +70,43 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
     ]
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> pytest.Item | None:
+def pytest_pycollect_makeitem(collector: pytest.Collector, obj: Any) -> pytest.Item | None:
     """A claim at the top level of an ordinary test module."""
     module = sys.modules.get(f"{__package__}.language.claim")
     if module is not None and type(obj) is module.Claim:
-        return ClaimItem.from_parent(collector, name=obj.id, claim=obj)  # type: ignore[attr-defined]
+        return ClaimItem.from_parent(collector, name=_test_name(obj), claim=obj)
     return None
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    for position, item in enumerate(session.items):
+        item.stash[_POSITION] = position
 
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from .language.claim import Claim
         from .language.terms import ClaimError
-        from .readers.files import load
+        from .readers.files import duplicate, load
 
         library = load([self.path])
         unreadable = [
             Claim(f"{self.path.name}:unreadable", shows=ClaimError(text)) for text in library.problems
         ]
         seen = self.config.stash.setdefault(_SEEN, {})
+        files = self.config.stash.setdefault(_FILE_OF_ID, {})
         for claim in (*unreadable, *library.claims):
             # A claim that one file imports from another is still one test.
-            if seen.setdefault(claim, self.path) == self.path:
-                yield ClaimItem.from_parent(self, name=claim.id, claim=claim)
+            if seen.setdefault(claim, self.path) != self.path:
+                continue
+            first = files.setdefault(claim.id, self.path)
+            if first != self.path and not claim.problem:
+                claim = duplicate(claim, self.path, first)
+            yield ClaimItem.from_parent(self, name=_test_name(claim), claim=claim)
+
+
+def _test_name(claim: Claim) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in claim.id)
 
 
 class ClaimFailed(Exception):
@@ -137,7 +153,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo) -> Any:
     report = yield
     if isinstance(item, ClaimItem) and call.when == "call" and item.record:
         # As text on the report, which is what reaches the controller under pytest-xdist.
-        report.boundcheck = json.dumps([item.session.items.index(item), str(item.path), item.record])
+        report.boundcheck = json.dumps([item.stash.get(_POSITION, 0), str(item.path), item.record])
     return report
 
 

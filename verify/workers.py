@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
 import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
@@ -35,17 +38,19 @@ def _serve(connection: Connection) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     while True:
         try:
-            job = connection.recv()
-        except EOFError:
+            request = connection.recv_bytes()
+        except (EOFError, OSError):
             return
-        module, name = job.function.split(":")
         try:
-            result = getattr(importlib.import_module(module), name)(*job.args)
+            job = pickle.loads(request)
+            module, name = job.function.split(":")
+            answer = pickle.dumps(getattr(importlib.import_module(module), name)(*job.args))
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-            result = Failure("error", f"the checker failed at {place}: {type(error).__name__}: {error}")
-        connection.send(result)
+            reason = f"the checker failed at {place}: {type(error).__name__}: {error}"
+            answer = pickle.dumps(Failure("error", reason))
+        connection.send_bytes(answer)
 
 
 def _die_with_parent() -> None:
@@ -54,12 +59,27 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so Ctrl-C cannot make it print a traceback while it starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Worker:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        self.process.start()
+        with _interrupts_held():
+            self.process.start()
         theirs.close()
 
     def stop(self) -> None:
@@ -93,39 +113,48 @@ class Pool:
         try:
             while waiting or self._busy:
                 while waiting and len(self._busy) < self.size:
-                    self._start(*waiting.pop())
-                soonest = min(deadline for _, _, deadline in self._busy.values())
-                ready = wait(
-                    [w.connection for w in self._busy], min(3600, max(0, soonest - time.monotonic()))
-                )
-                for worker, (position, job, deadline) in list(self._busy.items()):
-                    if worker.connection in ready or time.monotonic() >= deadline:
-                        yield position, self._finish(worker, job, worker.connection in ready)
+                    position, job = waiting.pop()
+                    if failure := self._start(position, job):
+                        yield position, failure
+                yield from self._collect()
         finally:
             # An abandoned job's result must not be taken for the next one's.
             for worker in self._busy:
                 worker.stop()
             self._busy = {}
 
-    def _start(self, position: int, job: Job) -> None:
+    def _collect(self) -> Iterator[tuple[int, Any]]:
+        if self._busy:
+            soonest = min(deadline for _, _, deadline in self._busy.values())
+            wait([worker.connection for worker in self._busy], min(3600, max(0, soonest - time.monotonic())))
+        for worker, (position, job, deadline) in list(self._busy.items()):
+            if (answered := worker.connection.poll()) or time.monotonic() >= deadline:
+                yield position, self._finish(worker, job, answered)
+
+    def _start(self, position: int, job: Job) -> Failure | None:
+        try:
+            request = pickle.dumps(job)
+        except Exception as error:
+            return Failure("error", f"the claim holds something that cannot be sent to a worker: {error}")
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
         worker = self._idle.pop() if self._idle else _Worker()
         self._busy[worker] = (position, job, time.monotonic() + job.seconds)
         try:
-            worker.connection.send(job)
+            worker.connection.send_bytes(request)
         except OSError:
             worker.process.kill()  # it died on the way, and is reported as a crash
+        return None
 
     def _finish(self, worker: _Worker, job: Job, answered: bool) -> Any:
         try:
-            result = worker.connection.recv() if answered else None
+            answer = worker.connection.recv_bytes() if answered else b""
         except (EOFError, OSError):
-            result = None
+            answer = b""
         del self._busy[worker]
-        if result is not None:
+        if answer:
             self._idle.append(worker)
-            return result
+            return pickle.loads(answer)
         worker.stop()
         if answered:
             return Failure("error", f"the checker crashed, with exit status {worker.process.exitcode}")

@@ -12,7 +12,8 @@ from .terms import CONNECTIVES, ONE, RELATIONS, TRUE, Term, num, sym
 GREEK = (
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu",
     "nu", "xi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "vartheta", "varphi",
-    "varrho", "ell", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
+    "varrho", "ell", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi",
+    "Omega",
 )  # fmt: skip
 ACCENTS = ("hat", "bar", "tilde", "check", "dot", "cal")
 MARKS = {"star": "*", "dagger": r"\dagger", "plus": "+", "minus": "-"}
@@ -132,11 +133,15 @@ class Printer:
                 return f"[{self(args[0])}]_{{{self(args[1])}}}"
             case "min" | "max":
                 return rf"\{term.op}" + self._around(", ".join(map(self, args)))
+            case "largest" if args[0].op == "abs":
+                return self._fill(r"\lVert #0 \rVert_\infty", [self(args[0].args[0])])
             case "stack":
                 return self._around(", ".join(map(self, args)))
             case "sum" | "product":
                 sign = r"\sum" if term.op == "sum" else r"\prod"
-                body = self._bracketed(args[2], args[2].op in ("add", "neg"))
+                # Where a product ends matters: a constant factor inside it counts many times.
+                loose = ("add", "neg", "mul") if term.op == "product" else ("add", "neg")
+                body = self._bracketed(args[2], args[2].op in loose)
                 return f"{sign}_{{{latex_name(term.name)}={self(args[0])}}}^{{{self(args[1])}}} {body}"
             case "cases":
                 rows = [
@@ -154,10 +159,8 @@ class Printer:
                 return f"{self(args[0])} {SIGNS[relation]} {self(args[1])}"
         if term.op in _TEMPLATES:
             return self._fill(_TEMPLATES[term.op].replace("#b", latex_name(term.name)), list(map(self, args)))
-        return (
-            rf"\operatorname{{{_word(term.op).removeprefix(chr(92) + 'mathrm').strip('{}')}}}"
-            + self._around(", ".join(map(self, args)))
-        )
+        name = re.sub(r"\W", "", term.op)
+        return rf"\operatorname{{{name}}}" + self._around(", ".join(map(self, args)))
 
     def _call(self, term: Term) -> str:
         variable = self.variables.get(term.args[0].name)
@@ -193,7 +196,7 @@ class Printer:
         text = ""
         for arg in term.args:
             factor = self._bracketed(arg, arg.op in _OPEN or arg.op == "mul")
-            after_number = text[-1:].isdigit() and factor.startswith((r"\frac", "e"))
+            after_number = text[-1:].isdigit() and factor.startswith(r"\frac")
             text += (r" \cdot " if factor[0].isdigit() or after_number else " ") * bool(text) + factor
         return text
 

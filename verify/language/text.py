@@ -11,10 +11,9 @@ from .terms import Term
 
 _SYMBOLS = {
     "le": "≤", "ge": "≥", "ne": "≠", "pi": "π", "ell": "ℓ", "nabla": "∇", "partial": "∂", "cdot": "·",
-    "times": "×", "in": "∈", "to": "→", "sum": "Σ", "prod": "Π", "top": "T", "dagger": "†", "sim": "~",
-    "langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "infty": "∞",
-    "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "left": "", "right": "", "quad": "",
-    "vartheta": "ϑ", "varphi": "ϕ", "varrho": "ϱ", "|": "‖", " ": " ", ",": " ", "\\": ";",
+    "times": "×", "in": "∈", "to": "→", "sum": "Σ", "prod": "Π", "top": "⊤", "dagger": "†", "sim": "~",
+    "infty": "∞", "int": "∫", "left": "", "right": "", "quad": "",
+    "vartheta": "ϑ", "phi": "ϕ", "varphi": "φ", "varrho": "ϱ", "|": "‖", " ": " ", ",": " ", "\\": ";",
 }  # fmt: skip
 for _name in GREEK:
     _case = "CAPITAL" if _name[0].isupper() else "SMALL"
@@ -25,67 +24,104 @@ _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "check": "\u030
 _WRAPPERS = ("text", "mathrm", "mathbf", "mathcal", "operatorname")
 
 
+# While a formula is flattened, opening and closing bars differ, so that depth can be counted.
+_OPENING = {"langle": "⟨", "lfloor": "⌊", "lceil": "⌈", "lvert": "\ue000", "lVert": "\ue001"}
+_CLOSING = {"rangle": "⟩", "rfloor": "⌋", "rceil": "⌉", "rvert": "\ue002", "rVert": "\ue003"}
+_OPENERS, _CLOSERS = "([{«" + "".join(_OPENING.values()), ")]}»" + "".join(_CLOSING.values())
+_BARS = str.maketrans("\ue000\ue001\ue002\ue003", "|‖|‖")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ENDS_FRACTION = (
+    "",
+    *"+-},)]<>=&",
+    r"\le",
+    r"\ge",
+    r"\ne",
+    r"\right",
+    r"\end",
+    "\\\\",
+    *(f"\\{n}" for n in _CLOSING),
+)
+
+
 def text(term: Term, statement: Statement | None = None) -> str:
     return plain(latex(term, statement))
 
 
 def plain(formula: str) -> str:
-    """Flatten LaTeX that our own printer wrote."""
-    tokens = re.findall(r"\\[a-zA-Z]+|\\.|.", formula)[::-1]
+    """Flatten LaTeX that our own printer wrote, with brackets wherever two readings are possible."""
+    flat = re.sub(r" +", " ", _Flattener(formula).group(""))
+    return (
+        re.sub(f"(?<=[∇{re.escape(_OPENERS)}]) | (?=[{re.escape(_CLOSERS)}])", "", flat)
+        .translate(_BARS)
+        .strip()
+    )
 
-    def group(closer: str = "}") -> str:
-        out = ""
-        while tokens and tokens[-1] != closer:
-            out += item()
-        del tokens[-1:]
-        return out
 
-    def item() -> str:
-        token = tokens.pop()
-        name = token[1:]
+class _Flattener:
+    def __init__(self, formula: str) -> None:
+        self.rest = re.findall(r"\\[a-zA-Z]+|\\.|.", formula)[::-1]
+
+    def group(self, closer: str) -> str:
+        pieces = []
+        while self.rest and self.rest[-1] != closer:
+            pieces.append(self.item())
+        del self.rest[-1:]
+        return "".join(pieces)
+
+    def item(self) -> str:
+        token = self.rest.pop()
         if token == "{":
-            return group()
-        if token in "^_":
-            script = item().strip()
-            return script if script in ("*", "†") else token + _tight(script).replace(" ", "")
-        if token[0] != "\\":
-            return ":" if token == "&" else token
-        if name == "frac":
-            fraction = f"{_tight(item())}/{_tight(item())}"
-            following = "".join(tokens[::-1][:2]).strip()
-            alone = not following or following[0] in "+-},)<>=" or following in (r"\le", r"\ge", r"\right")
-            return fraction if alone or following.startswith(r"\right") else f"({fraction})"
-        if name == "sqrt":
-            degree = tokens.pop() and group("]") if tokens[-1] == "[" else ""
-            return f"root{degree}({item()})" if degree else f"sqrt({item()})"
-        if name == "binom":
-            return f"binom({item()}, {item()})"
-        if name in ("begin", "end"):
-            return item() and ("{" if name == "begin" else "}")
-        if name == "mathbb":
-            return {"R": "ℝ", "Z": "ℤ"}.get(letter := item(), letter)
-        if name == "boxed":
-            return f"«{item()}»"
+            return self.group("}")
+        if token in ("^", "_"):
+            return _script(token, self.item().strip())
+        if token[0] == "\\":
+            return self.macro(token[1:])
+        return ":" if token == "&" else token
+
+    def macro(self, name: str) -> str:
+        match name:
+            case "frac":
+                fraction = f"{_operand(self.item())}/{_operand(self.item())}"
+                following = next((token for token in reversed(self.rest) if token != " "), "")
+                return fraction if following in _ENDS_FRACTION else f"({fraction})"
+            case "sum" | "prod" if self.rest[-1:] == ["_"]:
+                self.rest.pop()
+                low, _, high = self.item(), self.rest.pop(), self.item()
+                return f"{_SYMBOLS[name]}[{low}..{high}]"
+            case "sqrt" if self.rest[-1] == "[":
+                self.rest.pop()
+                return f"root[{self.group(']')}]({self.item()})"
+            case "sqrt":
+                return f"sqrt({self.item()})"
+            case "binom":
+                return f"binom({self.item()}, {self.item()})"
+            case "begin" | "end":
+                self.item()
+                return "{" if name == "begin" else "}"
+            case "mathbb":
+                return {"R": "ℝ", "Z": "ℤ"}.get(letter := self.item(), letter)
+            case "boxed":
+                return f"«{self.item()}»"
         if name in _ACCENTS:
-            return item() + _ACCENTS[name]
-        return item() if name in _WRAPPERS else _SYMBOLS.get(name, name)
-
-    flat = re.sub(r"([⟨⌊⌈]) | ([⟩⌋⌉])|(?<=∇) ", r"\1\2", re.sub(r" +", " ", _hug(group(""), formula)))
-    return flat.strip()
+            return self.item() + _ACCENTS[name]
+        return self.item() if name in _WRAPPERS else (_SYMBOLS | _OPENING | _CLOSING).get(name, name)
 
 
-def _hug(flat: str, formula: str) -> str:
-    """Drop the spaces that only separated a bar's macro from its content."""
-    bars = iter(re.findall(r"\\([lr])[vV]ert|\\\|", formula))
+def _script(sign: str, script: str) -> str:
+    if script in ("*", "†", "⊤"):
+        return script.replace("⊤", "ᵀ")
+    if sign == "^" and re.fullmatch("-?[0-9]+", script):
+        return script.translate(_RAISED)
+    if re.fullmatch(r"[a-zA-Z0-9.]+|.|«\w+»", script):
+        return sign + script
+    return sign + "(" + re.sub(" ([+-]) ", r"\1", script) + ")"
 
-    def hugged(match: re.Match[str]) -> str:
-        side = next(bars, "")
-        return match[0].rstrip() if side == "l" else match[0].lstrip() if side == "r" else match[0]
 
-    return re.sub(r" ?[|‖](?: (?![|‖]))?", hugged, flat)
-
-
-def _tight(part: str) -> str:
-    part = part.strip()
-    simple = re.fullmatch(r"[^ +\-/·()]+|\w+\([^()]*\)|\([^()]*\)|[+-]|‖ [^‖]* ‖(\^\w)?", part)
-    return part if simple else f"({part})"
+def _operand(part: str) -> str:
+    """A numerator or denominator, in brackets unless it is one unbroken piece."""
+    depth, part = 0, part.strip().replace("∇ ", "∇")
+    for character in part:
+        depth += (character in _OPENERS) - (character in _CLOSERS)
+        if depth == 0 and character in " +-/·^":
+            return f"({part})"
+    return part

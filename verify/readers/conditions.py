@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from ..language.terms import ONE, TRUE, ZERO, Term, all_of, op
+import re
+from itertools import pairwise
+
+from ..language.terms import ONE, TRUE, Term, all_of, num, op
 from .formula import Reader, joined
 from .grammar import Node
+from .tokens import Token
 
 
 class Conditions(Reader):
@@ -24,6 +28,10 @@ class Conditions(Reader):
         related = [n for n, clause in enumerate(clauses) if clause.only("sum") is None]
         if not related:
             raise self.formula.error(len(self.formula.text.rstrip()), "a relation such as \\le is missing")
+        if len(related) < len(clauses):
+            if counting := self._counting(clauses):
+                return counting
+            self._check_bare_items(node)
         for n, before in zip(related, [-1, *related], strict=False):
             leading = [clause.only("sum") for clause in clauses[before + 1 : n]]
             trailing = [clause.only("sum") for clause in clauses[n + 1 :]] if n == related[-1] else []
@@ -41,22 +49,44 @@ class Conditions(Reader):
             found.append(joined("or", [self._chain(chain, leading, trailing) for chain in chains]))
         return all_of(*found)
 
+    def _counting(self, clauses: list[Node]) -> Term | None:
+        """As in k = 0, 1, \\dots"""
+        chain = clauses[0].only("chain")
+        if (
+            chain is None
+            or [r.value for r in chain.children[1::2]] != ["eq"]
+            or not any(map(_is_dots, clauses))
+        ):
+            return None
+        return self._in_integer_range(
+            self.expression(chain.children[0]), [chain.children[2], *clauses[1:]], chain
+        )
+
+    def _check_bare_items(self, node: Node) -> None:
+        for before, comma, after in zip(
+            node.children[::2], node.children[1::2], node.children[2::2], strict=False
+        ):
+            if before.only("sum") is None and after.only("sum") is None:
+                continue
+            if comma.value == "wedge":
+                raise self.error(comma, r"write \min(a, b), or a comma between names")
+            last, first = list(before.tokens())[-1], next(after.tokens())
+            if last.type == first.type == "NUMBER":
+                raise self.error(comma, "write numbers without commas, as in 1000 or 0.5")
+
     def _is_name(self, side: Node) -> bool:
         factor = side.only("factor")
         return factor is not None and factor.children[0].type == "NAME" and self.expression(side).op == "sym"
 
-    def _refuse_split_chain(self, first: Node, second: Node, comma: object) -> None:
-        if len(first.children) == 3 == len(second.children) and "in" not in (
-            first.children[1].value,
-            second.children[1].value,
-        ):
-            low, a, b = first.children[0], first.children[2], second.children[0]
-            same_way = first.children[1].value[0] == second.children[1].value[0]
-            if same_way and self._is_name(a) and self._is_name(b) and not self._is_name(low):
-                if self.expression(a) is not self.expression(b):
-                    raise self.error(
-                        comma, "0 < a, b < 1 is ambiguous: write a, b \\in (0, 1), or separate hypotheses"
-                    )
+    def _refuse_split_chain(self, first: Node, second: Node, comma: Token) -> None:
+        if len(first.children) != 3 or len(second.children) < 3:
+            return
+        (low, one, a), (b, other) = first.children, second.children[:2]
+        same_way = one.value[0] == other.value[0] and one.value[0] in "lg"
+        shared = same_way and self._is_name(a) and self._is_name(b) and not self._is_name(low)
+        if shared and self.expression(a) is not self.expression(b):
+            advice = r"write a, b \in (0, 1), or separate hypotheses"
+            raise self.error(comma, f"0 < a, b < 1 is ambiguous: {advice}")
 
     def _chain(self, chain: Node, leading: list, trailing: list) -> Term:
         sides, relations = [[side] for side in chain.children[::2]], chain.children[1::2]
@@ -75,12 +105,14 @@ class Conditions(Reader):
             for left, right in ((left, right) for left in lefts for right in rights):
                 low, high = (left, right) if relation.value[0] == "l" else (right, left)
                 if not (relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0)):
-                    links.append(
-                        self.placed(
-                            op(relation.value, self.expression(left), self.expression(right)), relation
-                        )
-                    )
+                    links.append(self._link(left, relation, right))
         return all_of(*links)
+
+    def _link(self, left: Node, relation: Token, right: Node) -> Term:
+        link = op(relation.value, self.expression(left), self.expression(right))
+        for term, side in zip(link.args, (left, right), strict=True):
+            self.names.sides.setdefault((link, term), (self.formula, side.position))
+        return self.placed(link, relation)
 
     def _member(self, value: Term, where: Node) -> Term:
         if factor := _set_of(where):
@@ -92,22 +124,10 @@ class Conditions(Reader):
             )
         opener, inside, closer = bracket.children
         items = inside.children[::2]
-        dots = [n for n, item in enumerate(items) if [t.value for t in item.tokens()] == ["dots"]]
-        if opener.value == closer.value == "set" and not dots:
+        if opener.value == closer.value == "set" and not any(map(_is_dots, items)):
             return joined("or", [op("eq", value, self.expression(item)) for item in items])
-        if opener.value == closer.value == "set" or (opener.value == "[" and len(items) == 1):
-            first = [self.expression(item) for item in items[: dots[0]]] if dots else [ONE]
-            counts_up = all(
-                b.op == a.op == "num" and b.value == a.value + 1
-                for a, b in zip(first, first[1:], strict=False)
-            )
-            if not first or not counts_up or len(items) - len(first) > 2:
-                raise self.error(opener, "write a range of integers as \\{1, \\dots, n\\}")
-            self._declare(value, self.names.integers, where)
-            endless = dots == [len(items) - 1]
-            return all_of(
-                op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1]))
-            )
+        if opener.value == closer.value == "set" or (opener.value == closer.value == "[" and len(items) == 1):
+            return self._in_integer_range(value, items, where)
         if len(items) != 2 or {opener.value, closer.value} - {"(", "["}:
             raise self.error(opener, "an interval has two ends, as in (0, 1]")
         ends = zip(items, (-1, 1), ("g", "l"), (opener, closer), strict=True)
@@ -119,6 +139,19 @@ class Conditions(Reader):
                 for end, outward, sense, token in ends
                 if _infinity(end) != outward
             )
+        )
+
+    def _in_integer_range(self, value: Term, items: list[Node], where: Node) -> Term:
+        """The items of 1, 2, …, n, or the n of [n]."""
+        dots = [n for n, item in enumerate(items) if _is_dots(item)]
+        first = [self.expression(item) for item in items[: dots[0]]] if dots else [ONE]
+        counts_up = all(a.op == b.op == "num" and b.value == a.value + 1 for a, b in pairwise(first))
+        if not first or not counts_up or len(items) - len(first) > 2:
+            raise self.error(where, "write a range of integers as \\{1, \\dots, n\\}")
+        self._declare(value, self.names.integers, where)
+        endless = dots == [len(items) - 1]
+        return all_of(
+            op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1]))
         )
 
     def _in_number_set(self, value: Term, factor: Node) -> Term:
@@ -142,13 +175,16 @@ class Conditions(Reader):
             return TRUE
         self._declare(value, self.names.reals if token.value == "R" else self.names.integers, factor)
         # Authors differ on whether ℕ has 0. Leaving it out can never refute them unfairly.
-        least = {"": "gt" if token.value == "N" else "", "_0": "ge", "positive": "gt"}
-        least["plus"] = "ge" if token.value == "R" else "gt"
-        if detail not in least:
+        usual = {"": "gt0" if token.value == "N" else "", "plus": "ge0" if token.value == "R" else "gt0"}
+        detail = (usual | {"_0": "ge0"} | ({"star": "gt0"} if token.value == "N" else {})).get(detail, detail)
+        if not detail:
+            return TRUE
+        bound = re.fullmatch("([lg][et])([0-9]+)", detail)
+        if bound is None:
             raise self.error(token, "this set is not known: give its bounds as hypotheses")
-        if token.value != "R" and least[detail] == "gt":
-            return op("ge", value, ONE)
-        return op(least[detail], value, ZERO) if least[detail] else TRUE
+        if token.value != "R" and bound[1] == "gt":
+            return op("ge", value, num(int(bound[2]) + 1))
+        return op(bound[1], value, num(int(bound[2])))
 
     def _declare(self, value: Term, kind: set[str], where: Node) -> None:
         if value.op == "at" and kind is not self.names.integers:
@@ -156,6 +192,10 @@ class Conditions(Reader):
         elif value.op != "sym":
             raise self.error(where, "only a variable can be declared to lie in this set")
         kind.add(value.name)
+
+
+def _is_dots(item: Node) -> bool:
+    return [token.value for token in item.tokens()] == ["dots"]
 
 
 def _set_of(side: Node) -> Node | None:

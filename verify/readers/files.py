@@ -20,6 +20,8 @@ from ..language.claim import Claim
 from ..language.exhibits import Figure, Remark
 from ..language.terms import ClaimError
 from .recognise import is_claim_file
+from .source import Formula
+from .toml import ID_LINES, read_toml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SKIPPED = re.compile(r"\..*|__pycache__|node_modules|site-packages|build|dist")
@@ -42,7 +44,8 @@ class Library:
 
         if not (patterns := list(patterns)):
             return self
-        used = {pattern for item in (*self.claims, *self.figures) for pattern in matches(item.id)}  # type: ignore[attr-defined]
+        ids = [claim.id for claim in self.claims] + [figure.id for figure in self.figures]
+        used = {pattern for name in ids for pattern in matches(name)}
         if unused := [pattern for pattern in patterns if pattern not in used]:
             raise UnusableInput(
                 "\n".join([*self.problems, f"no id matches {unused[0]!r}; `boundcheck list` shows them"])
@@ -62,36 +65,35 @@ def bundled() -> Path:
 
 def load(paths: Iterable[str | Path] = ()) -> Library:
     """The claims, figures and remarks in these files and folders, or in the catalogue if there are none."""
-    library, places = Library(), dict[str, Path]()
-    seen: list[object] = []
-    for root, file in dict(
-        (file, (root, file)) for root, file in _files([*map(Path, paths)] or [bundled()])
-    ).values():
+    library, places, seen = Library(), dict[str, Path](), dict[int, object]()
+    found: dict[Path, tuple[Path, Path]] = {}
+    for root, file in _files([*map(Path, paths)] or [bundled()]):
+        found.setdefault(file.resolve(), (root, file))
+    for root, file in found.values():
         try:
             items = read_file(file, root)
         except ClaimError as error:
-            library.problems.append(str(error))
-            continue
+            items = [error]
         for item in items:
+            if id(item) in seen:  # one module imported it from another
+                continue
+            seen[id(item)] = item
             if isinstance(item, ClaimError):
                 library.problems.append(str(item))
-                continue
-            if any(item is other for other in seen):
-                continue
-            seen += [item] if file.suffix == ".py" else []
-            if isinstance(item, Claim):
-                if item.id in places:
-                    item = Claim(
-                        item.id,
-                        shows=ClaimError(f"{file}: the id {item.id!r} is already used in {places[item.id]}"),
-                    )
+            elif isinstance(item, Claim):
+                library.claims.append(duplicate(item, file, places[item.id]) if item.id in places else item)
                 places.setdefault(item.id, file)
-                library.claims.append(item)
             elif isinstance(item, Figure):
                 library.figures.append(item)
             else:
                 library.remarks.append(item)
     return library
+
+
+def duplicate(claim: Claim, file: Path, first: Path) -> Claim:
+    """The error that stands in for a claim whose id is taken."""
+    problem = f"the id {claim.id!r} is already used in {first}: give this claim another"
+    return Claim(claim.id, shows=ID_LINES.get(claim, Formula(claim.id, str(file))).error(0, problem))
 
 
 def _files(paths: list[Path]) -> Iterator[tuple[Path, Path]]:
@@ -120,8 +122,6 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Remark | ClaimError]:
     if file.suffix.lower() == ".toml":
-        from .toml import read_toml
-
         return list(read_toml(file))
     try:
         module = _import(file.resolve(), (root or file.parent).resolve())

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
+from ..language.latex import latex_name
 from ..language.statement import call
 from ..language.terms import ONE, PI, TRUE, TWO, ZERO, ClaimError, E, Term, num, op, rational, sym
 from .grammar import Node
-from .names import Names, Spelling, is_call_bracket
+from .limits import is_too_large_a_factorial, is_too_large_a_power
+from .names import SPECIAL_FUNCTIONS, Names, Spelling, is_call_bracket, starts_with_letter
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
-from .vocabulary import DECLINED
+from .vocabulary import COUNTERS, DECLINED
 
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
 _ARITIES = {"flow": 2, "ridge": 2, "binomial": 2}
@@ -76,12 +78,19 @@ class Reader:
             operator, negative = items.pop(0), False
             while items[0].type == "SIGN":
                 negative ^= items.pop(0).value == "-"
+            if operator.value == "/":
+                self._refuse_open_series(items)
             factors = self._adjacent(items)
             if operator.value == "/" and len(factors) > 1:
                 raise self.error(operator, "a/bc is ambiguous: write a/(bc) or (a/b)c, or use \\frac")
             right = op("neg", joined("mul", factors)) if negative else joined("mul", factors)
             value = self.placed(op("div" if operator.value == "/" else "times", value, right), operator)
         return self.placed(value, start)
+
+    def _refuse_open_series(self, items: list[Any]) -> None:
+        """In a denominator or a bare argument, it matters whether a later factor belongs to the summand."""
+        if is_series(items[0]) and any(item.type == "OP" for item in items):
+            raise self.error(items[0], "it is unclear where this sum ends: put it in brackets")
 
     def _adjacent(self, items: list[Any]) -> list[Term]:
         factors, before = [], None
@@ -111,11 +120,13 @@ class Reader:
             )
         powered = any(t.type == "NAME" for t in factor.tokens()) and first.value not in ("0", "1")
         after_letter = previous.type == "NAME" and len(before.children) == 1
-        if first.space != "thin" and (bare_number or (after_letter and not powered)):
+        # A PDF pastes (k+1)² as (k+1)2.
+        unscripted = len(factor.children) == 1
+        if first.space != "thin" and (bare_number or unscripted or (after_letter and not powered)):
             advice = (
-                f"write {previous.value}_{first.value} or {previous.value}^{first.value}, or " * after_letter
+                f"write ^{first.value} for a power, _{first.value} for a subscript, or \\cdot for a product"
             )
-            raise self.error(first, f"a number cannot follow here: {advice}use \\cdot for a product")
+            raise self.error(first, f"a number cannot follow here: {advice}")
 
     def _factor(self, items: list[Any]) -> Term:
         factor = items.pop(0)
@@ -130,7 +141,7 @@ class Reader:
             case "WORD" if atom.value == "nabla":
                 return self._gradient(factor, items)
             case "WORD":
-                advice = "write a sum with \\sum" if atom.value == "dots" else "it can only bound a range"
+                advice = "write a sum with \\sum" if atom.value == "dots" else "it can only bound a variable"
                 raise self.error(atom, f"this is not a number: {advice}")
             case "NUMBER":
                 mantissa, _, power = atom.value.partition("e")
@@ -141,21 +152,16 @@ class Reader:
             case "root":
                 value = op(atom.children[0].value, self.expression(atom.children[1]))
             case "cases":
-                rows = [row.children for row in atom.children[1::2]]
-                tests = [TRUE if test.type == "OTHERWISE" else self.condition(test) for _, _, test in rows]
-                value = op(
-                    "cases",
-                    *(
-                        t
-                        for row, test in zip(rows, tests, strict=True)
-                        for t in (self.expression(row[0]), test)
-                    ),
-                )
+                value = op("cases", *(term for row in atom.children[1::2] for term in self._case(row)))
             case "group":
                 value = self.expression(atom)
             case _:
                 value = self._bracket(atom, scripts)
         return self._scripted(value, scripts)
+
+    def _case(self, row: Node) -> tuple[Term, Term]:
+        value, _, test = row.children
+        return self.expression(value), TRUE if test.type == "OTHERWISE" else self.condition(test)
 
     def _bracket(self, bracket: Node, scripts: list[Any]) -> Term:
         opener, inside, closer = bracket.children
@@ -183,6 +189,9 @@ class Reader:
         if kind in ("(", "[") and scripts and scripts[0].type == "MARK" and scripts[0].value == "plus":
             del scripts[0]
             return op("max", value, ZERO)
+        if kind in ("[", "set") and value.op == "sym":
+            advice = r"write \lfloor x \rfloor for the integer part, or remove them"
+            raise self.error(opener, f"these brackets around one letter are ambiguous: {advice}")
         return value if kind in ("(", "[", "set") else op(kind, value)
 
     def _scripted(self, value: Term, scripts: list[Any]) -> Term:
@@ -190,6 +199,8 @@ class Reader:
             if before is not None and before.type == script.type:
                 raise self.error(script, "two of these in a row are ambiguous: add braces or brackets")
             if script.type == "BANG":
+                if is_too_large_a_factorial(value):
+                    raise self.error(script, f"this is too large: a constant may have {LARGEST_POWER} digits")
                 value = op("factorial", value)
             elif script.type == "MARK" and script.value == "top":
                 value = op("transpose", value)
@@ -201,10 +212,7 @@ class Reader:
 
     def _power(self, base: Term, exponent: Term, where: Any) -> Term:
         power = op("exp", exponent) if base is E else op("pow", base, exponent)
-        size, times = _estimate(base), _estimate(exponent)
-        if times is not None and (
-            abs(times) > 1e100 or (size and abs(times * math.log10(abs(size))) > LARGEST_POWER)
-        ):
+        if is_too_large_a_power(base, exponent):
             raise self.error(where, f"this exponent is too large: a constant may have {LARGEST_POWER} digits")
         return power
 
@@ -213,7 +221,7 @@ class Reader:
         spelt = Spelling(factor, names.sequences.get(Spelling(factor).sequence, "SUB"))
         name, called = spelt.name, bool(items) and is_call_bracket(items[0])
         ours = name in names.declared or name in self.indices
-        if len(token.run) > 2 and token.value not in names.lone | names.declared:
+        if len(token.run) > 2 and token.value not in names.outside_runs | names.declared:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
         if spelt.index is not None and spelt.sequence in names.sequences:
@@ -226,16 +234,26 @@ class Reader:
             if names.minimizer is None:
                 raise self.error(token, "the optimal value needs a minimizer: add one to function")
             return self._scripted(call(names.model, "value", names.minimizer), spelt.rest)
-        special = {"W": "W", "W_0": "W", "W_-1": "Wm1", "Gamma": "gamma"}.get(name)
+        special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
             return self._function(type(token)("FUNC", special, token.position), spelt.rest, items)
         if name == names.model or name in names.functions:
             raise self.error(token, f"{name} is a function: give its argument in brackets")
         if name in ("e", "pi") and not ours:
             return self._scripted(E if name == "e" else PI, spelt.rest)
-        if called and not spelt.rest and not ours and (name not in names.plain or name in _GROWTH[2:5]):
-            problem = f"{name} is not a known function: define it under where, or write {name} \\cdot (…) for a product"
+        if (
+            items
+            and spelt.may_be_called_on(items[0])
+            and not ours
+            and (name not in names.plain or name in _GROWTH[2:5])
+        ):
+            shown = latex_name(name)
+            problem = f"{shown} is not a known function: define it under where, or write {shown} \\cdot (…)"
             raise self.error(token, DECLINED["O"] if name in _GROWTH else DECLINED.get(name, problem))
+        if name == "Delta" and not ours and name not in names.alone and starts_with_letter(items[0]):
+            raise self.error(
+                token, r"\Delta x may be one quantity: give it one letter, or write \Delta \cdot x"
+            )
         self._check_name(spelt, factor)
         return self._scripted(self.placed(sym(name), token), spelt.rest)
 
@@ -248,8 +266,20 @@ class Reader:
             )
         if any(t.type in ("SUP", "PAIR", "OP", "REL", "SQRT", "BEGIN") for t in inner):
             raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
-        if spelt.stem == "e" and spelt.index is not None and factor.children[1] in spelt.rest:
-            raise self.error(token, "it is unclear where this exponent ends: put it in braces")
+        introduced = name in self.names.declared | self.names.defined
+        counters = {t.value for t in inner} & COUNTERS & (self.names.plain | self.names.integers)
+        if counters and len(self.names.indices.get(spelt.sequence, ())) > 1 and not introduced:
+            advice = "give its recurrence under where, or declare its terms as separate variables"
+            raise self.error(token, f"{spelt.sequence} looks like a sequence: {advice}")
+        if name.endswith("_plus") and not introduced:
+            raise self.error(token, r"define or declare this name, or write \max(x, 0) for the positive part")
+        for script in (part for part in spelt.rest if isinstance(part, Node)):
+            kinds = [t.type for t in script.tokens()]
+            if kinds[2:3] == ["OPEN"] and len(kinds) == 6 and script.children[1].children[0].value:
+                raise self.error(
+                    script,
+                    "an index or derivative in brackets needs a recurrence; write a power without them",
+                )
         if name in self.names.sequences:
             raise self.error(token, f"{name} is a sequence: give its index, as in {name}_k")
         if self.names.model and name.startswith(f"{self.names.model}prime"):
@@ -287,6 +317,14 @@ class Reader:
 
     def _function(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         name = token.value
+        if name == "prox":
+            return self._prox(token, scripts, items)
+        if name in ("min", "max") and any(
+            s.type == "script" and s.children[0].type == "SUB" for s in scripts
+        ):
+            raise self.error(
+                token, f"{name} over an index or a set is not supported: list its arguments in brackets"
+            )
         given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
         base, power = given.get("SUB"), given.get("SUP")
         if len(given) < len(scripts) or (base is not None and name != "log"):
@@ -299,6 +337,8 @@ class Reader:
         if not items or items[0].type != "factor":
             raise self.error(token, f"{name} needs an argument" + ": put it in brackets" * bool(items))
         first, *after = items[0].children
+        if first.type == "group" and after and len(first.children) == 3:
+            first = first.children[1].only("bracket") or first
         if first.type == "bracket" and first.children[0].value in ("(", "[", "set"):
             if first.children[0].value != first.children[2].value:
                 raise self.error(first.children[2], "this bracket does not match the one that it closes")
@@ -314,12 +354,37 @@ class Reader:
         value = self._built(token, args, base)
         return self._scripted(value if power is None else self._power(value, power, token), after)
 
+    def _prox(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
+        """prox_{λf}(x) is ridge(x, λ)."""
+        model = self.names.model
+        scaled = (
+            scripts[0].children[1].children[1].only("term")
+            if [s.type for s in scripts] == ["script"]
+            else None
+        )
+        if (
+            scaled is None
+            or [t.value for t in scaled.children[-1].tokens()] != [model]
+            or not items
+            or not is_call_bracket(items[0])
+        ):
+            raise self.error(
+                token, r"write \operatorname{prox}_{\lambda f}(x), with f under the key function"
+            )
+        *step, _ = scaled.children
+        if step and step[-1].type != "factor":
+            raise self.error(step[-1], "write the step directly before the function")
+        bracket, *after = items.pop(0).children
+        point = self.expression(bracket.children[1])
+        return self._scripted(call(model, "ridge", point, self._term(step) if step else ONE), after)
+
     def _bare_argument(self, token: Any, items: list[Any]) -> Term:
         """As in \\log n, \\log\\log n and \\sin 2\\pi x."""
 
         def starts(kinds: tuple[str, ...]) -> bool:
             return bool(items) and items[0].type == "factor" and items[0].children[0].type in kinds
 
+        self._refuse_open_series(items)
         factors = [self._factor(items)]
         while factors[-1].op in ("num", "pi") and starts(("NAME",)) and token.value != "sqrt":
             if items[0].children[0].space == "thin":
@@ -375,23 +440,32 @@ class Reader:
             raise self.error(token, "write a sum as in \\sum_{i=1}^{n} a, with brackets around a signed term")
         # The summand runs to the end of the product, or to the next sum over the same index.
         end = next((n for n, item in enumerate(items) if n and _is_series_over(item, index.name)), len(items))
-        end -= items[end - 1].type == "OP"
+        while items[end - 1].type != "factor":
+            end -= 1
         own, items[:] = items[:end], items[end:]
         if token.value == "product" and any(item.type == "OP" and item.value == "*" for item in own):
             raise self.error(token, "it is unclear where this product ends: put its factor in brackets")
+        several = len(own) > 1
         body = type(self)(self.formula, self.names, (*self.indices, index.name))._term(own)
+        last = body.args[-1] if body.op in ("mul", "div") and several else body
+        if token.value == "product" and last is not body and index.name not in last.free:
+            raise self.error(token, "it is unclear where this product ends: put its factor in brackets")
         return Term(token.value, (low, high, body), index.name)
 
 
+def is_series(item: Any) -> bool:
+    return (
+        item.type == "factor"
+        and item.children[0].type == "WORD"
+        and item.children[0].value in ("sum", "product")
+    )
+
+
 def _is_series_over(item: Any, index: str) -> bool:
-    if (
-        item.type != "factor"
-        or item.children[0].type != "WORD"
-        or item.children[0].value not in ("sum", "product")
-    ):
+    if not is_series(item):
         return False
     tokens = list(item.tokens())
-    return any(a.value == index and b.value == "eq" for a, b in zip(tokens, tokens[1:], strict=False))
+    return any(a.value == index and b.value == "eq" for a, b in pairwise(tokens))
 
 
 def _trailing(term: Term) -> list[Term]:
@@ -399,34 +473,3 @@ def _trailing(term: Term) -> list[Term]:
     if term.op in ("mul", "neg", "times"):
         return _trailing(term.args[-1])
     return [term] if term.op in ("sum", "product") else []
-
-
-def _estimate(term: Term) -> float | None:
-    """The rough value of a constant, to refuse a tower of powers before anything computes it."""
-    values = [_estimate(arg) for arg in term.args]
-    numbers = [value for value in values if value is not None]
-    if term.free or len(numbers) < len(values):
-        return None
-    try:
-        match term.op:
-            case "num" | "e" | "pi":
-                return {"e": math.e, "pi": math.pi}.get(term.op) or float(term.value)
-            case "neg":
-                return -numbers[0]
-            case "add":
-                return sum(numbers)
-            case "mul" | "times":
-                return math.prod(numbers)
-            case "div":
-                return numbers[0] / numbers[1]
-            case "pow":
-                return math.pow(*numbers)
-            case "exp":
-                return math.exp(numbers[0])
-            case "factorial":
-                return math.gamma(numbers[0] + 1)
-    except OverflowError:
-        return 1e308
-    except (ValueError, ZeroDivisionError):
-        pass
-    return None

@@ -9,6 +9,7 @@ from .grammar import Node
 from .source import Formula
 from .tokens import Token
 
+SPECIAL_FUNCTIONS = {"W": "W", "W_0": "W", "W_-1": "Wm1", "Gamma": "gamma"}
 _NAME_MARKS = ("star", "dagger", "plus")
 
 
@@ -16,7 +17,10 @@ _NAME_MARKS = ("star", "dagger", "plus")
 class Names:
     declared: set[str] = field(default_factory=set)
     plain: set[str] = field(default_factory=set)  # used somewhere without a bracket after it
-    lone: set[str] = field(default_factory=set)  # letters that occur outside long runs
+    defined: set[str] = field(default_factory=set)  # the left sides under where, with their scripts
+    indices: dict[str, set[str]] = field(default_factory=dict)  # the names made by subscripting each letter
+    alone: set[str] = field(default_factory=set)  # used somewhere without a letter after it
+    outside_runs: set[str] = field(default_factory=set)  # letters that occur outside long runs
     sequences: dict[str, str] = field(default_factory=dict)  # the script that holds the index: SUB or SUP
     functions: dict[str, tuple[list[str], Term]] = field(default_factory=dict)
     model: str = ""
@@ -26,19 +30,29 @@ class Names:
     reals: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
     places: dict[Term, tuple[Formula, int]] = field(default_factory=dict)
+    sides: dict[tuple[Term, Term], tuple[Formula, int]] = field(default_factory=dict)  # by relation and side
 
     def notice(self, tree: Node) -> None:
         """Record how a formula uses its letters, before any formula is read."""
         for term in tree.nodes("term"):
             for item, following in zip(term.children, [*term.children[1:], None], strict=True):
                 if item.type == "factor" and item.children[0].type == "NAME":
-                    spelt, token = Spelling(item), item.children[0]
-                    if not is_call_bracket(following) or any(s.type != "MARK" for s in spelt.rest if s):
-                        self.plain.add(spelt.name)
-                    if len(token.run) < 3 or (
-                        len(token.run) == 3 and not is_call_bracket(_after_run(term, item))
-                    ):
-                        self.lone.add(token.value)
+                    self._notice_letter(term, item, following)
+
+    def _notice_letter(self, term: Node, factor: Node, following: Node | None) -> None:
+        spelt, token = Spelling(factor), factor.children[0]
+        if not spelt.may_be_called_on(following):
+            self.plain.add(spelt.name)
+        if not starts_with_letter(following):
+            self.alone.add(spelt.name)
+        if spelt.index is not None:
+            self.indices.setdefault(spelt.sequence, set()).add(spelt.name)
+        if len(token.run) < 3 or (len(token.run) == 3 and not is_call_bracket(_after_run(term, factor))):
+            self.outside_runs.add(token.value)
+
+
+def starts_with_letter(item: Node | Token | None) -> bool:
+    return isinstance(item, Node) and item.children[0].type == "NAME"
 
 
 def _after_run(term: Node, item: Node) -> Node | None:
@@ -69,12 +83,24 @@ class Spelling:
                 self.stem += "prime"
             elif script.type == "MARK" and script.value in _NAME_MARKS:
                 self.marks += f"_{script.value}"
-            elif script.type == "MARK" and script.value not in ("top", "positive"):
+            elif script.type == "MARK" and script.value.isalpha() and script.value != "top":
                 self.stem += f"_{script.value}"
             elif script.type == "script" and script.children[0].type == index_script and self.index is None:
                 self.index = script.children[1]
             else:
                 self.rest.append(script)
+
+    def may_be_called_on(self, following: Node | Token | None) -> bool:
+        """True of g(x), g^2(x) and g^{-1}(1-x). In L^2(1+x), the brackets have another reason to be there."""
+        if not isinstance(following, Node) or not is_call_bracket(following):
+            return False
+        if not self.rest or self.name in SPECIAL_FUNCTIONS:
+            return True
+        if not isinstance(self.rest[0], Node):
+            return False
+        exponent = "".join(token.value for token in self.rest[0].children[1].children[1].tokens())
+        needless = following.children[0].children[1].only("factor") is not None
+        return exponent == "-1" or (needless and exponent.isdigit())
 
     @property
     def sequence(self) -> str:

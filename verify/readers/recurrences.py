@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
+from ..language.latex import latex_name
 from ..language.statement import Recurrence
-from ..language.terms import Term, num, rational, sym
+from ..language.terms import Term, rational, sym
 from .conditions import Conditions
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
 from .source import Formula
+from .starts import Starts, Unreachable
+from .vocabulary import COUNTERS
 
 
 @dataclass
@@ -33,11 +37,7 @@ class Entry:
         offset = "".join(token.value for token in tokens)
         if len(letter) > 1 or not (letter or offset) or (letter and offset[:1].isdigit()):
             return None
-        return (
-            (letter, int(offset or 0))
-            if offset.lstrip("+-").isdigit() and len(offset) < 6 or not offset
-            else None
-        )
+        return (letter, int(offset or 0)) if re.fullmatch(r"([+-]?[0-9]{1,4})?", offset) else None
 
 
 def entries_of(formula: Formula, tree: Node) -> list[Entry]:
@@ -69,9 +69,20 @@ def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> Non
         for script in ("SUP", "SUB")
         if (index := e.index(script)) and index[0]
     ]
-    for entry, _, (letter, offset) in indexed:
-        stem = entry.target.children[0].value
-        if offset or any(token.value == stem for token in entry.value.tokens()):
+    for entry, script, (letter, offset) in indexed:
+        spelt = Spelling(entry.target, script)
+        varies = any(token.value == letter for token in entry.value.tokens())
+        # Were a_n one number, a_{n+1} would silently be an unrelated variable.
+        reused = varies and script == "SUB" and len(names.indices.get(spelt.sequence, ())) > 1
+        if reused and not offset and letter not in COUNTERS | counted and entry.parameters is None:
+            advice = f"define {spelt.stem}({letter}), or list {letter} under integers"
+            raise entry.formula.error(
+                entry.target.position, f"this is used with other subscripts too: {advice}"
+            )
+        recurs = (
+            varies and script == "SUP" and any(token.value == spelt.stem for token in entry.value.tokens())
+        )
+        if offset or reused or recurs:
             counted.add(letter)
     for entry, script, (letter, _) in indexed:
         if letter in counted and entry.parameters is None:
@@ -94,28 +105,29 @@ class Where:
         script = names.sequences.get(Spelling(entry.target).sequence, "SUB")
         spelt, index = Spelling(entry.target, script), entry.index(script)
         name, reader = spelt.name, Conditions(formula, names)
-        table: dict = self.definitions
-        key: str | int = name
         if spelt.rest or name == names.model:
             raise reader.error(entry.target, "the left side must be a new name, with no exponent")
+
+        def enter(table: dict, key: str | int, value: object) -> None:
+            if key in table:
+                raise reader.error(entry.target, f"{name} is defined twice")
+            table[key] = value
+
         if entry.parameters is not None:
             parameters = reader.arguments(entry.parameters)
             if any(parameter.op != "sym" for parameter in parameters):
                 raise reader.error(entry.parameters, "a function's parameters must be names")
-            table, value = names.functions, ([p.name for p in parameters], reader.expression(entry.value))
+            enter(names.functions, name, ([p.name for p in parameters], reader.expression(entry.value)))
         elif spelt.sequence not in names.sequences:
-            value = reader.expression(entry.value)  # type: ignore[assignment]
+            enter(self.definitions, name, reader.expression(entry.value))
         elif index is None:
             raise reader.error(entry.target, "a sequence is defined at k, k+1 or a number")
         elif index[0]:
             step = Conditions(formula, names, (index[0],)).expression(entry.value)
-            table, key, value = self.sequences, spelt.sequence, Recurrence(*index, step)  # type: ignore[assignment]
+            enter(self.sequences, spelt.sequence, Recurrence(*index, step))
             self._entries[spelt.sequence] = entry
         else:
-            table, key, value = self._initial[spelt.sequence], index[1], reader.expression(entry.value)  # type: ignore[assignment]
-        if key in table:
-            raise reader.error(entry.target, f"{name} is defined twice")
-        table[key] = value
+            enter(self._initial[spelt.sequence], index[1], reader.expression(entry.value))
 
     def bodies(self) -> dict[str, list[Term]]:
         found = {name: [body] for name, body in self.definitions.items()}
@@ -123,56 +135,22 @@ class Where:
 
     def settle_starts(self, terms: list[Term]) -> None:
         """A term that the recurrences cannot compute is a free variable, if the claim names it."""
-        named: dict[str, set[int]] = {name: set(self._initial[name]) for name in self.sequences}
-        for term in (
-            part for top in (*terms, *(b for bs in self.bodies().values() for b in bs)) for part in top.walk()
-        ):
-            if term.op == "at" and (position := rational(term.args[0])) is not None:
-                named[term.name].add(int(position))
-        first = min((position for positions in named.values() for position in positions), default=0)
-        if not any(named.values()):
-            stepping = [
-                name for name, s in self.sequences.items() if any(n == name for n, _ in self._needs(name, 9))
-            ]
-            named |= {name: {0} for name in stepping[:1]}
-        last = first + 8
-        known = {(name, position) for name in named for position in self._initial[name]}
-
-        def computable(name: str, position: int, depth: int = 0) -> bool:
-            if (name, position) not in known and first <= position and depth < 50:
-                if all(computable(*need, depth + 1) for need in self._needs(name, position)):
-                    known.add((name, position))
-            return (name, position) in known
-
-        for position, name in sorted((p, name) for name in named for p in named[name] if p <= last):
-            if not computable(name, position):
-                start = f"{name}_{position}"
-                self._initial[name][position], self.starts[start] = sym(start), name
-                known.add((name, position))
-        for name, sequence in self.sequences.items():
-            if not computable(name, last):
-                entry, missing = self._entries[name], (name, last)
-                for _ in range(60):
-                    earlier = [need for need in self._needs(*missing) if need not in known]
-                    missing = next(
-                        (
-                            need
-                            for need in earlier
-                            if need[1] >= first - (not named[need[0]] & {need[1] + 1} == set())
-                        ),
-                        missing,
-                    )
-                raise entry.formula.error(
-                    entry.target.position,
-                    f"the recurrence cannot start: give {missing[0]}_{{{missing[1]}}} under where",
+        bodies = [body for bodies in self.bodies().values() for body in bodies]
+        try:
+            free = Starts(self.sequences, self._initial, [*terms, *bodies]).free()
+        except Unreachable as gap:
+            entry, shown = self._entries[gap.name], latex_name(gap.name, str(gap.position))
+            problem = f"the recurrence cannot start: give {shown} under where"
+            if gap.circular:
+                problem = (
+                    f"{shown} depends on itself: write a proximal step as \\operatorname{{ridge}}(x_k, t)"
                 )
+            raise entry.formula.error(entry.target.position, problem) from None
+        for name, position in free:
+            start = f"{name}_{position}"
+            self._initial[name][position], self.starts[start] = sym(start), name
+        for name, sequence in self.sequences.items():
             self.sequences[name] = replace(sequence, initial=dict(sorted(self._initial[name].items())))
-
-    def _needs(self, name: str, position: int) -> list[tuple[str, int]]:
-        sequence = self.sequences[name]
-        step = sequence.step.substitute({sequence.index: num(position - sequence.offset)})
-        places = [(term.name, _constant(term.args[0])) for term in step.walk() if term.op == "at"]
-        return [(other, place) for other, place in places if place is not None]
 
     def first_index(self, name: str) -> int:
         own = self._initial[name] or {p: None for initial in self._initial.values() for p in initial}
@@ -189,11 +167,3 @@ class Where:
             return sym(start) if start in self.starts else part
 
         return term.rewrite(rule)
-
-
-def _constant(term: Term) -> int | None:
-    if term.op == "add":
-        parts = [_constant(arg) for arg in term.args]
-        return None if None in parts else sum(part or 0 for part in parts)
-    value = rational(term)
-    return None if value is None else int(value)

@@ -20,7 +20,7 @@ class Sorts:
         self.vectors = set(names.vectors)
 
     def infer(self, terms: Iterable[Term], starts: dict[str, str], guess: bool) -> None:
-        """Definitions have the sort of their bodies. If `guess`, so have undeclared names in norms and calls."""
+        """Definitions have the sort of their bodies. With `guess`, names in norms and calls are vectors."""
         everything = [part for term in terms for part in term.walk()]
         count = -1
         while count < len(self.vectors):
@@ -72,23 +72,10 @@ class Sorts:
         return None
 
     def _error(self, term: Term, within: Term, problem: str) -> ClaimError:
-        places = self.names.places
-        around = places.get(within)
-        place = next(
-            (
-                places[t]
-                for t in (term, within)
-                if t in places and (around is None or places[t][0] is around[0])
-            ),
-            None,
-        )
-        if (
-            place is not None
-            and around is not None
-            and within.op not in ("le", "lt", "ge", "gt")
-            and place[1] < around[1]
-        ):
-            place = around
+        """A term may occur twice, and its first place counts only if that can be inside `within`."""
+        own, around = self.names.places.get(term), self.names.places.get(within)
+        inside = own and (around is None or (own[0] is around[0] and own[1] >= around[1]))
+        place = self.names.sides.get((within, term)) or (own if inside else around)
         return place[0].error(place[1], problem) if place else ClaimError(problem)
 
     def number(self, term: Term, within: Term) -> Term:

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from ..language.terms import ClaimError
 
 LARGEST_FILE = 2_000_000  # bytes
+LARGEST_CLAIM = 100_000  # characters
 LONGEST_FORMULA = 4000  # characters
 DEEPEST_NESTING = 40  # brackets
 LARGEST_POWER = 10**6  # decimal digits of a constant power, large or small
+DEEPEST_TERM = 150  # operations, with definitions written out
 LARGEST_TERM = 20_000  # operations, with definitions written out
 
 

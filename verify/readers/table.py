@@ -11,18 +11,23 @@ from typing import Any
 from ..language.claim import Claim
 from ..language.shapes import validated
 from ..language.statement import Statement, Variable
-from ..language.terms import PI, TRUE, ZERO, ClaimError, E, Term, conjuncts, num, op, rational, sym, upward
+from ..language.terms import PI, TRUE, ClaimError, E, Term, conjuncts, op, sym
 from . import vocabulary
 from .conditions import Conditions
+from .conventions import MODULI, with_conventions
+from .doubts import refuse_doubtful_letters
+from .formula import is_series
 from .grammar import Node, parse
-from .names import Names
+from .limits import check_size, check_unfolding
+from .names import Names, Spelling
 from .recurrences import Where, entries_of, find_sequences
 from .sorts import Sorts
-from .source import LARGEST_TERM, Formula
+from .source import Formula
 
 _TEXTS = ("id", "source", "note", "expect", "corrects", "origin")
 _LISTS = ("shows", "given", "where", "reals", "integers", "vectors")
-_FLAGS, _CONSTANTS = ("convex", "quadratic"), ("strongly_convex", "smooth")
+_FLAGS = ("convex", "quadratic")
+_HEAD = r"\s*([a-zA-Z]+[0-9]*)(_\S+?|\(.*?\))?\s*:?="  # the left side of an entry of where
 Locate = Callable[[str], Formula]
 
 
@@ -38,11 +43,7 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
     try:
         _check_keys(table, (*_TEXTS, *_LISTS, "function", "examples"), locate)
         for key in _TEXTS:
-            if (
-                key not in about
-                and (key in table or key == "id")
-                and not (key == "id" and table.get(key) == identifier)
-            ):
+            if (key in table or key == "id") and not isinstance(table.get(key), str):
                 raise locate(key).error(0, f"{key} must be given, as text in quotes")
         shows: Statement | ClaimError = _Assembly(table, locate).statement()
         examples = table.get("examples", [])
@@ -80,8 +81,8 @@ class _Assembly:
                 raise locate("function").error(
                     0, "function is a table, such as { convex = true, smooth = 'L' }"
                 )
-            _check_keys(self.function, (*_FLAGS, *_CONSTANTS, "minimizer", "name"), locate)
-            for key in (*_CONSTANTS, "minimizer", "name"):
+            _check_keys(self.function, (*_FLAGS, *MODULI, "minimizer", "name"), locate)
+            for key in (*MODULI, "minimizer", "name"):
                 if key in self.function:
                     value = self.function[key]
                     self.formulas[key] = self._formulas(key, str(value) if type(value) is int else value)[:1]
@@ -101,9 +102,9 @@ class _Assembly:
         declaring = [
             f.text for key in ("reals", "integers", "vectors", "name") for f in self.formulas.get(key, ())
         ]
-        heads = [re.match(r"\s*([a-zA-Z]+)(_\S+?|\(.*?\))?\s*:?=", f.text) for f in self.formulas["where"]]
-        words = {word for text in declaring for word in re.findall(r"(?<![\\a-zA-Z_{])[a-zA-Z]{2,}", text)}
-        words |= {head[1] for head in heads if head and len(head[1]) > 1}
+        heads = [re.match(_HEAD, f.text[:200]) for f in self.formulas["where"]]
+        words = {word for text in declaring for word in re.findall(r"(?<![\\a-zA-Z_{])[a-zA-Z]+[0-9]*", text)}
+        words = {word for word in words | {head[1] for head in heads if head} if len(word) > 1}
         words -= {*vocabulary.LETTERS, *vocabulary.ABBREVIATIONS, *vocabulary.FUNCTIONS}
         everything = [f for formulas in self.formulas.values() for f in formulas]
         if all(any(macro in f.text for f in everything) for macro in (r"\epsilon", r"\varepsilon")):
@@ -121,8 +122,8 @@ class _Assembly:
         for formula, tree in trees:
             for clause in tree.children[::2]:
                 factor = clause.only("factor")
-                if factor is not None and factor.children[0].type == "NAME" and len(factor.children) == 1:
-                    self.names.declared.add(factor.children[0].value)
+                if factor is not None and factor.children[0].type == "NAME":
+                    self.names.declared.add(Spelling(factor).name)
                 term = Conditions(formula, self.names).expression(clause)
                 if term.op not in ("sym", "at"):
                     raise formula.error(clause.position, "this must be the name of a variable")
@@ -138,6 +139,7 @@ class _Assembly:
         names.declared |= {
             e.target.children[0].value for e in entries if len(e.target.children) == 1 and not e.parameters
         }
+        names.defined = {Spelling(entry.target).name for entry in entries}
         names.integers = {term.name for term in self._declared(trees["integers"])}
         find_sequences(entries, names, names.integers | _summed(trees))
         vectors, reals = self._declared(trees["vectors"]), self._declared(trees["reals"])
@@ -145,7 +147,7 @@ class _Assembly:
         parameters: dict[str, Term] = {}
         if self.function is not None:
             model = self._declared(trees["name"])[0].name if trees.get("name") else "f"
-            for key in (key for key in _CONSTANTS if trees.get(key)):
+            for key in (key for key in MODULI if trees.get(key)):
                 parameters[key] = Conditions(trees[key][0][0], names).expression(trees[key][0][1])
             if trees.get("minimizer"):
                 formula, tree = trees["minimizer"][0]
@@ -206,76 +208,20 @@ class _Assembly:
                 )
                 variables[name] = Variable("array", (dimension,)) if name in sorts.vectors else Variable(kind)
         try:
+            check_unfolding(statement)
             statement = statement.pruned()
-            self._check_size(statement)
-            return validated(self._with_conventions(statement, where))
+            check_size(statement)
+            statement = validated(with_conventions(statement, names.reals, where.first_index))
         except ClaimError as error:
             raise self.formulas["where" if self.formulas["where"] else "shows"][0].error(
                 0, str(error)
             ) from None
-
-    def _check_size(self, statement: Statement) -> None:
-        for term in map(statement.expand, statement.terms()):
-            depths: dict[Term, int] = {}
-            for part in term.walk():
-                depths[part] = 1 + max((depths[arg] for arg in part.args), default=0)
-            if term.size > LARGEST_TERM or depths[term] > 150:
-                raise ClaimError(
-                    f"written out, a formula may have {LARGEST_TERM} operations, nested 150 deep"
-                )
-
-    def _with_conventions(self, statement: Statement, where: Where) -> Statement:
-        """What authors leave unsaid: counts are integers from their first value on, and moduli are positive."""
-        variables, implied = dict(statement.variables), []
-        constrained = frozenset().union(*(statement.depends(term) for term in statement.given))
-        outer = [
-            part for term in (statement.shows, *statement.given) for part in statement.expand(term).walk()
-        ]
-        for term in outer:
-            counts: list[tuple[Term, Term | None]] = []
-            if term.op in ("sum", "product"):
-                counts = [
-                    (term.args[0], None),
-                    (term.args[1], term.args[0] if not term.args[0].free else None),
-                ]
-            elif term.op == "at":
-                counts = [(term.args[0], num(where.first_index(term.name)))]
-            elif term.op == "factorial" or (term.op == "binomial" and term.args[1].free):
-                counts = [(arg, ZERO) for arg in term.args]
-            for count, least in counts:
-                for name, offset in _whole_parts(count):
-                    if name in variables and variables[name].is_number and name not in self.names.reals:
-                        variables[name] = Variable("integer")
-                        if least is not None and offset is not None and name not in constrained:
-                            implied.append(op("ge", sym(name), num((rational(least) or 0) - min(offset, 0))))
-        strongest = {term.args[0]: term for term in sorted(implied, key=lambda t: rational(t.args[1]) or 0)}
-        implied, stated = list(strongest.values()), [upward(term) for term in statement.hypotheses]
-        for variable in statement.variables.values():
-            for modulus in (variable.parameters[key] for key in _CONSTANTS if key in variable.parameters):
-                if modulus.free and not any(
-                    term.args[1:] == (modulus,) and not term.args[0].free for term in stated
-                ):
-                    implied.append(op("gt", modulus, ZERO))
-        return replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
-
-
-def _whole_parts(count: Term) -> list[tuple[str, int | None]]:
-    """The variables that must be integers for a count to be one, each with its offset if it stands alone."""
-    if count.op == "sym":
-        return [(count.name, 0)]
-    if count.op not in ("add", "neg", "mul"):
-        return []
-    parts = [part for arg in count.args for part in _whole_parts(arg)]
-    constants = [value for arg in count.args if (value := rational(arg)) is not None]
-    if count.op == "add" and len(parts) == 1 and parts[0][1] == 0 and len(constants) == len(count.args) - 1:
-        return [(parts[0][0], int(sum(constants)))]
-    return [(name, None) for name, _ in parts]
+        refuse_doubtful_letters(statement, names)
+        return statement
 
 
 def _summed(trees: dict[str, list[tuple[Formula, Node]]]) -> set[str]:
     """The letters in the limits of sums and products."""
     factors = (factor for pairs in trees.values() for _, tree in pairs for factor in tree.nodes("factor"))
-    series = (
-        f for f in factors if f.children[0].type == "WORD" and f.children[0].value in ("sum", "product")
-    )
+    series = filter(is_series, factors)
     return {token.value for factor in series for token in factor.tokens() if token.type == "NAME"}

@@ -6,17 +6,22 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from ..language.claim import Claim
 from ..language.terms import ClaimError
-from .source import LARGEST_FILE, Formula
+from .source import LARGEST_CLAIM, LARGEST_FILE, Formula
 from .table import read_table
 
+# Closing quotes are optional, so that an unclosed string is passed once and not once for each quote in it.
 _PIECES = re.compile(
-    r"""(?P<header>^[ \t]*\[\[[ \t]*claim[ \t]*\]\])|\#[^\n]*|'''.*?'{3,5}|'[^'\n]*'"""
-    r'''|(?P<quoted>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*")''',
+    r"""(?P<header>^[ \t]*+\[\[[ \t]*claim[ \t]*\]\])|^[ \t]*+(?P<key>\w++)[ \t]*=|\#[^\n]*"""
+    r"""|'''.*?'{3,5}|'[^'\n]*'?"""
+    r'''|(?P<quoted>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"?)''',
     re.MULTILINE | re.DOTALL,
 )
+ID_LINES: WeakKeyDictionary[Claim, Formula] = WeakKeyDictionary()  # to point at a duplicate
+_MOST_DOTS = 1000  # outside strings: tomllib takes quadratic time on a dotted key
 _QUOTES = "in double quotes TOML reads \\theta and \\nu as control characters: put LaTeX in 'single quotes'"
 
 
@@ -47,8 +52,12 @@ class _Section:
         self.whole = Formula(text, file, line)
 
     def claims(self) -> Iterator[Claim | ClaimError]:
-        named = re.search(r"""^\s*id\s*=\s*["']([^"'\n]+)""", self.text, re.MULTILINE)
+        named = re.search(r"""^[ \t]*+id[ \t]*=[ \t]*["']([^"'\n]+)""", self.text, re.MULTILINE)
         place = f"{Path(self.file).name}:{self.line}"
+        if len(self.text) > LARGEST_CLAIM or _PIECES.sub("", self.text).count(".") > _MOST_DOTS:
+            problem = f"a claim may have {LARGEST_CLAIM} characters, and {_MOST_DOTS} dots outside quotes"
+            yield Claim(named[1] if named else place, shows=self.whole.error(0, problem))
+            return
         if (escape := self._latex_in_double_quotes()) is not None:
             yield Claim(named[1] if named else place, shows=self.whole.error(escape, _QUOTES))
             return
@@ -66,18 +75,17 @@ class _Section:
             )
         for table in tables if isinstance(tables, list) else ():
             if isinstance(table, dict):
-                yield read_table(table, self._locate, place)
+                claim = read_table(table, self._locate, place)
+                ID_LINES[claim] = self._locate(claim.id)
+                yield claim
 
     def _latex_in_double_quotes(self) -> int | None:
+        key = ""
         for match in _PIECES.finditer(self.text):
-            key = (
-                re.findall(r"^\s*(\w+)\s*=", self.text[: match.start()], re.MULTILINE)[-1:]
-                if match["quoted"]
-                else []
-            )
+            key = match["key"] or key
             for escape in re.finditer(r"\\(.)([a-zA-Z]?)", match["quoted"] or ""):
-                prose = key in (["note"], ["source"]) and escape[1] == "n"
-                code = re.match(r"u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}", match["quoted"][escape.start() + 1 :])
+                prose = key in ("note", "source") and escape[1] == "n"
+                code = re.match(r"u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}", match["quoted"][escape.start() + 1 :][:9])
                 if not (escape[1] in '\\"' or prose or code or (escape[1] in "nt" and not escape[2])):
                     return match.start() + escape.start()
         return None

@@ -5,32 +5,14 @@ from __future__ import annotations
 from ..language.latex import GREEK
 
 _SAME = (
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "exp",
-    "log",
-    "min",
-    "max",
-    "sqrt",
-    "abs",
-    "floor",
-    "ceil",
-)
-FUNCTIONS = {name: name for name in (*_SAME, "sign", "erf", "norm", "flow", "ridge", "factorial", "binomial")}
-FUNCTIONS |= {name: name for name in ("cot", "sec", "csc", "coth", "sech", "log2", "log10")}
-FUNCTIONS |= {
-    "ln": "log",
-    "sgn": "sign",
-    "ceiling": "ceil",
-    "LambertW": "W",
-    "lambertw": "W",
-    "binom": "binomial",
-}
-FUNCTIONS |= {"Abs": "abs", "Min": "min", "Max": "max"}
+    "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "exp", "log", "log2",
+    "log10", "min", "max", "sqrt", "abs", "floor", "ceil", "sign", "erf", "norm", "flow", "ridge", "prox",
+    "factorial", "binomial",
+)  # fmt: skip
+FUNCTIONS = {name: name for name in _SAME} | {
+    "ln": "log", "sgn": "sign", "ceiling": "ceil", "LambertW": "W", "lambertw": "W", "binom": "binomial",
+    "Abs": "abs", "Min": "min", "Max": "max",
+}  # fmt: skip
 FUNCTIONS |= {
     prefix + name: "a" + name
     for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
@@ -38,6 +20,7 @@ FUNCTIONS |= {
     if prefix != "ar" or name.endswith("h")
 }
 LETTERS = {name: name for name in (*GREEK, "pi")} | {"varepsilon": "epsilon", "eps": "epsilon"}
+COUNTERS = frozenset("ijkmntKNT")  # as a subscript, these number the terms of a sequence
 ABBREVIATIONS = {"lam": "lambda", "lamda": "lambda"}
 ACCENT_OF = {
     "hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde",
@@ -55,7 +38,7 @@ SIGNS = {
         ("REL", "ge"): r"\ge \geq \geqslant \geqq >= ≥ ⩾ ≧",
         ("REL", "lt"): r"< \lt",
         ("REL", "gt"): r"> \gt",
-        ("REL", "eq"): r"= == := \coloneqq \triangleq ≔",
+        ("REL", "eq"): r"= == := \coloneqq \triangleq ≔ ≜ \leftarrow \gets ←",
         ("REL", "ne"): r"\ne \neq \not= != ≠",
         ("REL", "in"): r"\in ∈",
         ("SIGN", "+"): "+",
@@ -63,7 +46,7 @@ SIGNS = {
         ("OP", "*"): r"* \cdot \times \ast \cdotp · ⋅ × ∗ ∙",
         ("OP", "/"): r"/ \div ÷ ∕ ⁄",
         ("COMMA", ","): ", ;",
-        ("COMMA", "and"): r"\wedge \land ∧",
+        ("COMMA", "wedge"): r"\wedge \land ∧",
         ("OR", "or"): r"\vee \lor ∨",
         ("OPEN", "("): "(",
         ("CLOSE", "("): ")",
@@ -105,19 +88,37 @@ SIGNS = {
         ("WORD", "nabla"): r"\nabla ∇",
         ("WORD", "infinity"): r"\infty ∞",
         ("WORD", "dots"): r"\dots \ldots \cdots \dotsc ... …",
-        ("WORD", "R"): "ℝ",
-        ("WORD", "N"): "ℕ",
-        ("WORD", "Z"): "ℤ",
+        ("NAME", "Delta"): "∆",
+        ("NAME", "ell"): "ℓ",
+        ("WORD", "R"): r"ℝ \R",
+        ("WORD", "N"): r"ℕ \N",
+        ("WORD", "Z"): r"ℤ \Z",
         ("ROW", "row"): "\\\\",
         ("COLUMN", "column"): "&",
     }.items()
     for spelling in spellings.split()
 }
 IGNORED = (
-    r"$ \[ \] \( \) \displaystyle \textstyle \limits \nolimits \nonumber \notag \! \middle \mathop".split()
-)  # noqa: SIM905
+    r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\!", r"\middle",
+    r"\mathop", r"\boxed", r"\qedhere",
+)  # fmt: skip
+# What separates one formula from the next, if there are two.
+WIDE_SPACES = (r"\quad", r"\qquad", "$", r"\[", r"\]", r"\(", r"\)")
 THIN_SPACES = (r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\enspace", "\u2009")
-ENVIRONMENTS = ("equation", "align", "aligned", "gather", "multline", "split", "eqnarray", "displaymath")
+ENVIRONMENTS = (
+    "equation",
+    "align",
+    "aligned",
+    "gather",
+    "multline",
+    "split",
+    "eqnarray",
+    "displaymath",
+    "gathered",
+    "flalign",
+    "alignat",
+    "subequations",
+)
 
 _ORDER = (
     "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
@@ -129,7 +130,7 @@ DECLINED = {
     for reason, spellings in {
         _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
         _CHANCE: r"\Pr \E \Var E P Var Pr 𝔼 ℙ",
-        _MATRIX: r"\succeq \preceq \succ \prec \det \tr ⪰ ⪯ ≻ ≺ matrix pmatrix bmatrix array tr Tr",
+        _MATRIX: r"\succeq \preceq \succ \prec \det \tr ⪰ ⪯ ≻ ≺ matrix pmatrix bmatrix tr Tr",
         "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
             r"\int \lim \sup \inf \limsup \liminf \to \partial \arg \argmin \argmax ∫ → ∂"
         ),
@@ -137,6 +138,9 @@ DECLINED = {
             r"\forall \implies \Rightarrow \Longrightarrow \iff ∀ ⇒ ⟹ =>"
         ),
         "a claim is about all values of its variables: name the value that is said to exist": r"\exists ∃",
+        "write cases with \\begin{cases}; " + _MATRIX: "array",
+        "remove this comment; for a percentage or a remainder, write the fraction out": r"% \% \bmod \mod",
+        "write the opposite relation": r"\not \notin \nleq \ngeq ∉",
         "write the two signs as two claims": r"\pm \mp ±",
         "the base of \\lg differs between authors: write \\log_2 or \\log_{10}": r"\lg",
     }.items()
