@@ -125,6 +125,7 @@ def test_a_formula_has_the_value_meant(formula):
         (r"x \le 1e-3.", "x ≤ 10⁻³"),
         ("x <= 5e-4", "x ≤ 5 · 10⁻⁴"),
         ("x!=0", "x ≠ 0"),
+        (r"a_{k+1} \le a_k + \pi^*", "a_(k+1) ≤ a_k + π*"),
         (
             r"\begin{align} a &\le b \nonumber \\ &\quad + c \\[1ex] &< d. \label{e} \end{align}",
             "a ≤ b + c < d",
@@ -256,6 +257,8 @@ def test_a_stated_lower_bound_replaces_the_implied_one():
         (r"\sum_{i=1}^n i + §i^2 < 1", "bracket"),
         (r"\sum_{i=1}^n §a_i < 1", "index"),
         (r"§a_{k+1} \le q^k a_0", "sequence"),
+        (r"§\frac{d}{dx} x^2 < 1", "derivative"),
+        (r"§a_k \le a_0", "sequence"),
         (r"§\overline{x+y} < 1", "one letter"),
         (r"\mathbf{§x} < x", "two fonts"),
         (r"§\Delta t < 1", "one quantity"),

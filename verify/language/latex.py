@@ -71,7 +71,7 @@ def latex_name(name: str, index: str = "") -> str:
 
 
 def _word(word: str) -> str:
-    if word in GREEK:
+    if word in (*GREEK, "pi"):
         return "\\" + word
     for accent in ACCENTS:
         stem = word.removesuffix(accent)

@@ -126,6 +126,7 @@ class Reader:
             advice = (
                 f"write ^{first.value} for a power, _{first.value} for a subscript, or \\cdot for a product"
             )
+            advice = "write its digits together, or use \\cdot for a product" if bare_number else advice
             raise self.error(first, f"a number cannot follow here: {advice}")
 
     def _factor(self, items: list[Any]) -> Term:
@@ -148,6 +149,9 @@ class Reader:
                 value = Term("num", value=Fraction(mantissa))
                 value = value * self._power(num(10), num(int(power)), atom) if power else value
             case "pair":
+                above, below = ([t.value for t in group.children[1].tokens()] for group in atom.children[1:])
+                if above[0] == below[0] == "d" and len(below) > 1 and below[1].isalpha():
+                    raise self.error(atom, "derivatives are not supported: write the derivative out")
                 value = op(atom.children[0].value, *map(self.expression, atom.children[1:]))
             case "root":
                 value = op(atom.children[0].value, self.expression(atom.children[1]))
@@ -267,8 +271,14 @@ class Reader:
         if any(t.type in ("SUP", "PAIR", "OP", "REL", "SQRT", "BEGIN") for t in inner):
             raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
         introduced = name in self.names.declared | self.names.defined
-        counters = {t.value for t in inner} & COUNTERS & (self.names.plain | self.names.integers)
-        if counters and len(self.names.indices.get(spelt.sequence, ())) > 1 and not introduced:
+        # a_{k+1} and a_k can be any two numbers, but not beside a_0 or a formula in k.
+        counters, siblings = (
+            {t.value for t in inner} & COUNTERS,
+            self.names.indices.get(spelt.sequence, set()),
+        )
+        numbered = any(sibling.removeprefix(f"{spelt.stem}_")[:1].isdigit() for sibling in siblings)
+        counted = counters & (self.names.plain | self.names.integers)
+        if counters and len(siblings) > 1 and (numbered or counted) and not introduced:
             advice = "give its recurrence under where, or declare its terms as separate variables"
             raise self.error(token, f"{spelt.sequence} looks like a sequence: {advice}")
         if name.endswith("_plus") and not introduced:
@@ -300,18 +310,13 @@ class Reader:
 
     def _gradient(self, factor: Node, items: list[Any]) -> Term:
         model = self.names.model
-        if len(factor.children) > 1:
-            raise self.error(
-                factor,
-                DECLINED["matrix"] if factor.children[1].children[0].type == "SUP" else "write \\nabla f(x)",
-            )
-        if len(items) < 2 or [t.value for t in items[0].tokens()] != [model] or not is_call_bracket(items[1]):
-            raise self.error(
-                factor,
-                f"write \\nabla {model}(x)"
-                if model
-                else "\\nabla f needs the key function, to say what f is",
-            )
+        if not model:
+            raise self.error(factor, r"\nabla f needs the key function, to say what f is")
+        if any(token.type == "SUP" for token in factor.tokens()):
+            raise self.error(factor, DECLINED["matrix"])
+        applied = len(items) > 1 and items[0].type == "factor" and is_call_bracket(items[1])
+        if len(factor.children) > 1 or not applied or [t.value for t in items[0].tokens()] != [model]:
+            raise self.error(factor, rf"write \nabla {model}(x)")
         del items[0]
         return self._apply(model, items.pop(0), factor, "grad")
 

@@ -84,7 +84,7 @@ def parse(formula: Formula, declared: frozenset[str] = frozenset()) -> Node:
     tokens = tokenize(formula, declared)
     _refuse_run_ons(formula, tokens)
     try:
-        return _node(_parser().parse(tokens))  # type: ignore[arg-type]
+        return _node(_parser().parse(tokens))
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise formula.error(len(formula.text.rstrip()), "the formula ends too early") from None

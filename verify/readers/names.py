@@ -34,14 +34,16 @@ class Names:
 
     def notice(self, tree: Node) -> None:
         """Record how a formula uses its letters, before any formula is read."""
+        subscripts = [script for script in tree.nodes("script") if script.children[0].type == "SUB"]
+        in_subscripts = {term for script in subscripts for term in script.nodes("term")}
         for term in tree.nodes("term"):
             for item, following in zip(term.children, [*term.children[1:], None], strict=True):
                 if item.type == "factor" and item.children[0].type == "NAME":
-                    self._notice_letter(term, item, following)
+                    self._notice_letter(term, item, following, term in in_subscripts)
 
-    def _notice_letter(self, term: Node, factor: Node, following: Node | None) -> None:
+    def _notice_letter(self, term: Node, factor: Node, following: Node | None, lowered: bool) -> None:
         spelt, token = Spelling(factor), factor.children[0]
-        if not spelt.may_be_called_on(following):
+        if not (lowered or spelt.may_be_called_on(following)):
             self.plain.add(spelt.name)
         if not starts_with_letter(following):
             self.alone.add(spelt.name)

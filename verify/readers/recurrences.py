@@ -153,7 +153,7 @@ class Where:
             self.sequences[name] = replace(sequence, initial=dict(sorted(self._initial[name].items())))
 
     def first_index(self, name: str) -> int:
-        own = self._initial[name] or {p: None for initial in self._initial.values() for p in initial}
+        own = [*self._initial[name]] or [p for initial in self._initial.values() for p in initial]
         free = [p for p in own if f"{name}_{p}" in self.starts]
         return min(free) if free else max(0, min(own, default=1))
 

@@ -166,10 +166,10 @@ def _number(formula: Formula, match: re.Match[str]) -> str:
 
 
 def _unicode(formula: Formula, at: int, text: str, unknown: ClaimError) -> list[tuple[str, str]]:
-    if unicodedata.category(text) == "Cc":
-        raise formula.error(at, "a control character: in TOML, put LaTeX in 'single quotes'")
     if text in known.DECLINED:
         raise unknown
+    if unicodedata.category(text) == "Cc":
+        raise formula.error(at, "a control character: in TOML, put LaTeX in 'single quotes'")
     plain = unicodedata.normalize("NFKD", text)
     if fraction := re.fullmatch("([0-9]+)⁄([0-9]+)", plain):
         digits = [[("LBRACE", "{"), ("NUMBER", part), ("RBRACE", "}")] for part in fraction.groups()]
