@@ -33,9 +33,7 @@ def main(counts: list[int]) -> None:
         checking = ["--effort", "quick", "--jobs", "1", "--json", str(file.with_suffix(".json"))]
         for command, options in (("list", []), ("check", checking)):
             for count in counts:
-                file.write_text(
-                    "".join(CLAIM.format(n=n, square=n * n, double=2 * n) for n in range(1, count + 1))
-                )
+                file.write_text("".join(CLAIM.format(n=n, square=n * n, double=2 * n) for n in range(1, count + 1)))
                 seconds, memory = measure(command, str(file), *options)
                 print(
                     f"| {command} | {count} | {seconds:.2f} | {1000 * seconds / count:.1f} | {memory:.0f} |",

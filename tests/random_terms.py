@@ -13,9 +13,7 @@ from verify.language.statement import Statement, Variable
 from verify.language.terms import PI, RELATIONS, TRUE, E, Term, num, op, sym
 
 NAMES = ("x", "y")
-CORNERS = [
-    Fraction(n, d) for n, d in ((0, 1), (1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (1, 4))
-]
+CORNERS = [Fraction(n, d) for n, d in ((0, 1), (1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (1, 4))]
 EXPONENTS = [Fraction(n, d) for n, d in ((0, 1), (2, 1), (3, 1), (-1, 1), (-2, 1), (1, 2), (1, 3), (-3, 2))]
 COMMON = ("neg", "sqrt", "exp", "log", "abs")
 

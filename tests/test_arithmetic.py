@@ -150,9 +150,7 @@ def test_each_instance_of_a_batch_stops_at_its_own_index():
     ends = [-3, 0, 1, 511, 512, 513, 1500]
     statement = Statement({"x": Variable("integer")}, (), TRUE)
     for _ in range(2):  # the second time, from stored blocks
-        assert batch(statement, Term("sum", (ONE, x, k), "k"), ends) == [
-            max(n, 0) * (n + 1) // 2 for n in ends
-        ]
+        assert batch(statement, Term("sum", (ONE, x, k), "k"), ends) == [max(n, 0) * (n + 1) // 2 for n in ends]
 
 
 def test_a_sequence_has_no_value_before_its_start():
@@ -266,9 +264,7 @@ def test_derivatives_meet_the_mean_value_theorem():
         moved = exactly(term, **{**point, "x": point["x"] + step})
         if "x" not in term.free or Missing in (type(moved), type(exactly(slope, **point))):
             continue
-        box = {
-            name: Interval(rational(at), rational(at + step * (name == "x"))) for name, at in point.items()
-        }
+        box = {name: Interval(rational(at), rational(at + step * (name == "x"))) for name, at in point.items()}
         low, high = enclose(slope, box)
         if type(low) is type(high) is fmpq:
             with Exact(256).active():

@@ -34,9 +34,7 @@ def trees(library):
 def test_every_known_case_is_read():
     library = load([ROOT / "tests" / "cases", ROOT / "benchmarks" / "textbook.toml"])
     assert len(library.claims) > 44
-    assert [
-        line for line in complaints(library).splitlines() if "already used" not in line and line[:1].strip()
-    ] == []
+    assert [line for line in complaints(library).splitlines() if "already used" not in line and line[:1].strip()] == []
 
 
 def test_a_byte_order_mark_and_windows_line_ends_change_nothing(read):

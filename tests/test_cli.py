@@ -44,9 +44,7 @@ def results(name="out.json"):
 
 def test_check_writes_the_same_results_with_any_number_of_jobs_and_they_replay():
     for jobs in "12":
-        assert (
-            main(["check", "paper.toml", "--effort", "quick", "--jobs", jobs, "--json", f"{jobs}.json"]) == 1
-        )
+        assert main(["check", "paper.toml", "--effort", "quick", "--jobs", jobs, "--json", f"{jobs}.json"]) == 1
     assert Path("1.json").read_bytes() == Path("2.json").read_bytes()
     records = results("1.json")
     assert [record["passed"] for record in records.values()] == [True, False, True]
@@ -59,17 +57,13 @@ def test_check_writes_the_same_results_with_any_number_of_jobs_and_they_replay()
 
 
 def test_only_chooses_claims_and_an_expected_refutation_passes():
-    assert (
-        main(["check", ".", "--only", "known-*", "--only", "true", "--jobs", "1", "--json", "out.json"]) == 0
-    )
+    assert main(["check", ".", "--only", "known-*", "--only", "true", "--jobs", "1", "--json", "out.json"]) == 0
     assert list(results()) == ["true", "known-false"]
 
 
 def test_an_unreadable_claim_does_not_stop_the_others():
     Path("paper.toml").write_text(CLAIMS.replace("x < x^2", "1/2x < 1"))
-    assert (
-        main(["check", ".", "--only", "known-*", "--only", "true", "--jobs", "1", "--json", "out.json"]) == 1
-    )
+    assert main(["check", ".", "--only", "known-*", "--only", "true", "--jobs", "1", "--json", "out.json"]) == 1
     assert [record["passed"] for record in results().values()] == [True, False]
     assert results()["known-false"]["verdict"] == "error"
 
@@ -121,9 +115,7 @@ def test_an_interrupt_leaves_no_worker_and_keeps_the_old_results():
     Path("paper.toml").write_text("".join(CLAIMS.replace("id = '", f"id = '{n}") for n in range(100)))
     Path("out.json").write_text("old")
     command = [sys.executable, "-m", "verify", "check", "paper.toml", "--jobs", "1", "--json", "out.json"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
-    ) as run:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as run:
         run.stdout.readline()
         os.killpg(run.pid, signal.SIGINT)
         # Workers share these pipes, so the end of the output shows that all of them have gone.

@@ -45,9 +45,7 @@ class TestRegression:
     @pytest.fixture(scope="class")
     @classmethod
     def curves(cls):
-        noisy, slight = experiments.regression_risks(
-            SIZES, [2, 1], dimension=25, trials=30, last_step=1600, seed=1
-        )
+        noisy, slight = experiments.regression_risks(SIZES, [2, 1], dimension=25, trials=30, last_step=1600, seed=1)
         return {"noisy": noisy, "slight": slight}
 
     def test_closed_forms_match_the_iteration_and_a_linear_solve(self):
@@ -205,9 +203,7 @@ class TestTour:
     def test_semiconvergence_comes_from_the_noise(self):
         problem = tour.two_scale_problem()
         residuals = tour.descent_residuals(problem.singular_values, 0.5, 2000)
-        noisy, clean = (
-            iterate_least_squares(np.diag([1, 0.1]), np.array([1, noise]), 0.5, 2000) for noise in (0.1, 0)
-        )
+        noisy, clean = (iterate_least_squares(np.diag([1, 0.1]), np.array([1, noise]), 0.5, 2000) for noise in (0.1, 0))
         assert agree(problem.errors(residuals), np.linalg.norm(noisy - [1, 0], axis=1))
         assert agree(problem.approximation_errors(residuals), np.linalg.norm(clean - [1, 0], axis=1))
         assert agree(problem.stability_errors(residuals), np.linalg.norm(noisy - clean, axis=1))

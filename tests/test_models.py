@@ -221,9 +221,7 @@ def test_a_piecewise_ridge_point_is_the_minimiser_or_is_not_computed(least_curva
     ar = Exact()
     for member, derivative, start, nu in random_profiles(least_curvature):
         with ar.active():
-            point = (
-                at(Function(size=1), ar, f=member).values["f"].ridge(vector(ar, start), ar.number(nu))[0, 0]
-            )
+            point = at(Function(size=1), ar, f=member).values["f"].ridge(vector(ar, start), ar.number(nu))[0, 0]
         if 1 + nu * min(member["curvatures"])[0] <= 0:
             assert point is UNKNOWN
         else:

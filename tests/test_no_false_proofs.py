@@ -36,8 +36,6 @@ def test_no_false_claim_of_the_catalogue_is_proved():
 
 
 def test_the_same_budget_does_prove_true_claims():
-    true = [
-        claim for claim in claims_in(Path(__file__).parent / "cases" / "scalars.toml") if not claim.expect
-    ]
+    true = [claim for claim in claims_in(Path(__file__).parent / "cases" / "scalars.toml") if not claim.expect]
     proved = (claim for claim in true if proves([Task(claim.tasks[""].statement)]))
     assert len(list(itertools.islice(proved, 5))) == 5

@@ -339,11 +339,7 @@ def evaluate(term, values):
     args = [evaluate(arg, values) for arg in term.args]
     if any(arg.imag or not abs(arg) < 1e4 for arg in args):
         raise ArithmeticError
-    return (
-        {"add": sum, "mul": math.prod}[term.op](args)
-        if term.op in ("add", "mul")
-        else MEANINGS[term.op](*args)
-    )
+    return {"add": sum, "mul": math.prod}[term.op](args) if term.op in ("add", "mul") else MEANINGS[term.op](*args)
 
 
 def test_printed_terms_read_back_to_the_same_value():
@@ -392,9 +388,7 @@ def test_damaged_formulas_give_readings_or_clean_errors():
         keys = dict(draw.choice(claims))
         key = draw.choice(sorted(set(keys) - {"function"}))
         keys[key] = (
-            damaged(keys[key])
-            if key == "shows"
-            else [damaged(f) if draw.random() < 0.5 else f for f in keys[key]]
+            damaged(keys[key]) if key == "shows" else [damaged(f) if draw.random() < 0.5 else f for f in keys[key]]
         )
         claim = latex_claim("claim", **keys)
         assert claim.problem.endswith("^") if claim.problem else reading(claim.tasks[""].statement), keys

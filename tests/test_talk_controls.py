@@ -256,9 +256,7 @@ def test_a_known_witness_refutes_its_claim(name):
 
 
 def test_nesterov_with_beta_2_fails_after_4000_steps():
-    left, right = sides_at(
-        nesterov_with_beta_2(), diagonal(1) | {"n": 1, "eta": "1/8584", "t": 4000, "w": [1]}
-    )
+    left, right = sides_at(nesterov_with_beta_2(), diagonal(1) | {"n": 1, "eta": "1/8584", "t": 4000, "w": [1]})
     assert left / right == pytest.approx(1.38, abs=0.005)
 
 

@@ -179,9 +179,7 @@ def test_an_exact_law_refutes_a_claim_and_not_its_correction(name):
 
 def test_a_limit_needs_a_rate_that_tends_to_zero():
     def linked(rate):
-        return check(
-            Claim("c", given=[a >= 1], shows=1 / a**2 <= rate, link=Link("0", "limit", a, (rate,))), QUICK
-        )
+        return check(Claim("c", given=[a >= 1], shows=1 / a**2 <= rate, link=Link("0", "limit", a, (rate,))), QUICK)
 
     assert "link" in linked(1 / a)
     assert "tend to 0" in linked(ceiling(1 / a))["reason"]

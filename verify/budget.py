@@ -30,8 +30,10 @@ class Budget:
 
     def allowance(self, statement: Statement) -> float:
         """The work for one search, in nominal microseconds."""
-        costly = statement.sequences or statement.is_numerical
-        return self.scale * (2e6 if costly else 0.8e6 if statement.is_scalar else 1.1e6)
+        kinds = {variable.kind for variable in statement.variables.values()}
+        # A class of functions has the most room to hide a counterexample.
+        costly = statement.sequences or statement.is_numerical or "function" in kinds
+        return self.scale * (2e6 if costly else 0.8e6 if statement.is_scalar else 1e6)
 
     def proof_allowance(self, outlined: bool) -> float:
         """The work for one proof, or for one goal of an outline."""

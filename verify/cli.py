@@ -42,20 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, about: str, paths: bool = True, runs: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
         if paths:
-            sub.add_argument(
-                "paths", nargs="*", metavar="PATH", help="claim files or folders; the catalogue if none"
-            )
-            sub.add_argument(
-                "--only", action="append", default=[], metavar="GLOB", help="ids to take; may be repeated"
-            )
+            sub.add_argument("paths", nargs="*", metavar="PATH", help="claim files or folders; the catalogue if none")
+            sub.add_argument("--only", action="append", default=[], metavar="GLOB", help="ids to take; may be repeated")
         if runs:
-            sub.add_argument(
-                "--seed", type=int, default=0, metavar="N", help="the same seed gives the same results"
-            )
+            sub.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same results")
             sub.add_argument("--effort", choices=EFFORTS, default="normal", help="how hard to search")
-            sub.add_argument(
-                "--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim"
-            )
+            sub.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
         if paths and runs:
             sub.add_argument(
                 "--jobs", type=_positive(int), default=session.cores(), metavar="N", help="worker processes"
@@ -70,9 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     single = command("try", "check one formula, typed in LaTeX or plainly", paths=False)
     single.add_argument("formula", metavar="FORMULA")
     single.add_argument("--given", action="append", default=[], metavar="FORMULA", help="a hypothesis")
-    single.add_argument(
-        "--where", action="append", default=[], metavar="FORMULA", help="a definition or recurrence"
-    )
+    single.add_argument("--where", action="append", default=[], metavar="FORMULA", help="a definition or recurrence")
     single.add_argument("--integer", action="append", default=[], metavar="NAME", help="an integer variable")
     single.add_argument("--real", action="append", default=[], metavar="NAME", help="a real variable")
     single.add_argument("--vector", action="append", default=[], metavar="NAME", help="a vector variable")
@@ -84,9 +74,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="the folder to write to (default: reports)",
     )
-    command(
-        "replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False
-    ).add_argument("results", type=Path, metavar="RESULTS.json")
+    command("replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False).add_argument(
+        "results", type=Path, metavar="RESULTS.json"
+    )
     command("list", "list claims without checking them", runs=False)
     return parser
 
@@ -169,11 +159,7 @@ def _check(
     command, records = options.command, []
     brief = command == "report" or not getattr(options, "paths", True)
     for record in terminal.track(session.verdicts(claims, budget, pool), len(claims), "checking"):
-        full = (
-            not record["passed"]
-            or getattr(options, "verbose", False)
-            or (len(claims) == 1 and command != "report")
-        )
+        full = not record["passed"] or getattr(options, "verbose", False) or (len(claims) == 1 and command != "report")
         terminal.result(record, evidence=full, reading=full or not brief)
         records.append(record)
     # A claim that expects its refutation is no news, so it gets repairs only where they are asked for.
@@ -201,9 +187,7 @@ def _replay(path: Path, terminal: Terminal) -> int:
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise UnusableInput(f"{path}: this is not a boundcheck results file")
     if document.get("schema") != SCHEMA:
-        raise UnusableInput(
-            f"{path}: it has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}"
-        )
+        raise UnusableInput(f"{path}: it has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}")
     faults = 0
     with Pool(session.cores()) as pool:
         jobs = [Job("verify.replay:replay", (record,), Budget("deep").seconds) for record in records]

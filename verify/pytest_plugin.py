@@ -90,9 +90,7 @@ class ClaimFile(pytest.File):
         from .readers.files import duplicate, load
 
         library = load([self.path])
-        unreadable = [
-            Claim(f"{self.path.name}:unreadable", shows=ClaimError(text)) for text in library.problems
-        ]
+        unreadable = [Claim(f"{self.path.name}:unreadable", shows=ClaimError(text)) for text in library.problems]
         seen = self.config.stash.setdefault(_SEEN, {})
         files = self.config.stash.setdefault(_FILE_OF_ID, {})
         for claim in (*unreadable, *library.claims):
@@ -177,9 +175,7 @@ class _Summary:
         self.results.sort(key=lambda result: result[0])
         files = {record["id"]: Path(path) for _, path, record in self.results}
         records = [record for _, _, record in self.results]
-        self.written = str(
-            write_report_of_files(folder, files, records, _budget(self.config), _pool(self.config))
-        )
+        self.written = str(write_report_of_files(folder, files, records, _budget(self.config), _pool(self.config)))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if not self.results:

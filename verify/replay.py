@@ -86,6 +86,4 @@ def _expect(statement: Statement, instance: Record, *statuses: str) -> None:
     (judgement,) = Judge(statement)(from_json(statement, instance["values"]))
     if judgement.status not in statuses:
         found = {"outside": "a hypothesis fails", "holds": "the claim holds", "tie": "the sides agree"}
-        raise Rejected(
-            f"at the stored instance {found.get(judgement.status, 'the claim is ' + judgement.status)}"
-        )
+        raise Rejected(f"at the stored instance {found.get(judgement.status, 'the claim is ' + judgement.status)}")

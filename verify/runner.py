@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from .arithmetic.boxed import Missing
+from .arithmetic.boxed import UNDEFINED, Missing
 from .budget import Budget
 from .kernel import laws, links
 from .kernel.second_opinion import Disagreement, confirmed
@@ -58,17 +58,16 @@ def _by_instances(task: Task, budget: Budget) -> Record:
     if task.examples:
         record["examples"] = _pin(ledger, task)
     if "violated" not in ledger.against:
-        hunt.run(budget.examples(statement))
+        hunt.run(budget.examples(statement), z3=budget.proving > 0)
     status = next((s for s in ("violated", "undefined", "suspect") if s in ledger.against), "")
     if status:
         record["witness"] = _witness(ledger, ledger.against[status], budget.seed)
-    proofs = attempt(task, budget) if task.outline or (ledger.decided and not status) else {}
+    worth_proving = budget.proving and (task.outline or (ledger.decided and not status))
+    proofs = attempt(task, budget) if worth_proving else {}
     evidence = Evidence(status, "proof" in proofs, ledger.decided, ledger.exhaustive)
     name, reason = verdict(evidence)
     if name == "proved" and ledger.tightest is not None:
-        proofs["proof"]["instance"] = {
-            "values": instances.to_json(ledger.tightest.instance)
-        }  # it is not vacuous
+        proofs["proof"]["instance"] = {"values": instances.to_json(ledger.tightest.instance)}  # it is not vacuous
     else:
         proofs.pop("proof", None)
     if name == "undecided" and ledger.counts["strict tie"]:
@@ -90,9 +89,7 @@ def _pin(ledger: Ledger, task: Task) -> list[Record]:
         if judgement.status == "outside":
             raise ClaimError(f"the example {instances.to_json(instance)} does not meet the hypotheses")
         finding = Finding(instance, judgement, pinned=True)
-        records.append(
-            {**instance_record(task.statement, finding), "status": judgement.status, "pinned": True}
-        )
+        records.append({**instance_record(task.statement, finding), "status": judgement.status, "pinned": True})
         with contextlib.suppress(Refuted):
             ledger.record(finding)
     return records
@@ -128,23 +125,24 @@ def instance_record(statement: Statement, finding: Finding) -> Record:
     return record | ({} if ratio is None or ratio > 1e300 else {"ratio": float(f"{ratio:.9g}")})
 
 
+def _decimal(value: Any, digits: int) -> str:
+    if type(value) is Missing:
+        return "no real value" if value is UNDEFINED else "not computed"
+    ball = arb(value)
+    if ball.contains(0):
+        return "0"
+    mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return mantissa + f"e{exponent}" * bool(exponent)
+
+
 def _digits(left: Any, right: Any, precision: int, most: int) -> Record:
     """Both sides in decimals, with enough digits to tell them apart."""
 
-    def spelt(side: Any, digits: int) -> str:
-        if type(side) is Missing:
-            return "no real value" if side.name == "undefined" else "not computed"
-        ball = arb(side)
-        if ball.contains(0):
-            return "0"
-        mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
-        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-        return mantissa + f"e{exponent}" * bool(exponent)
-
     with ctx.workprec(max(precision, 256)):
-        digits = next((n for n in range(7, most) if spelt(left, n - 2) != spelt(right, n - 2)), min(most, 10))
-        record = {"left": spelt(left, digits), "right": spelt(right, digits)}
-        return record | ({"difference": spelt(left - right, 4)} if most > 10 else {})
+        digits = next((n for n in range(7, most) if _decimal(left, n - 2) != _decimal(right, n - 2)), min(most, 10))
+        record = {"left": _decimal(left, digits), "right": _decimal(right, digits)}
+        return record | ({"difference": _decimal(left - right, 4)} if most > 10 else {})
 
 
 def _search(ledger: Ledger) -> Record:
@@ -156,9 +154,7 @@ def _search(ledger: Ledger) -> Record:
         "unsettled": counts["unknown"],
         "hypothesis": counts["hypothesis"],
         "numerical": ledger.statement.is_numerical,
-        "ranges": {
-            name: [arb(end).str(3, radius=False) for end in ends] for name, ends in ledger.ranges.items()
-        },
+        "ranges": {name: [_decimal(end, 3) for end in ends] for name, ends in ledger.ranges.items()},
     }
     if ledger.tightest is not None and not ledger.against:
         record["tightest"] = instance_record(ledger.statement, ledger.tightest)
@@ -198,7 +194,5 @@ def _by_chance(task: Task, budget: Budget) -> Record:
             "reason": "it fails in simulation, but claims only large samples",
             **record,
         }
-    name, reason = verdict(
-        Evidence("violated" if "witness" in record else "suspect" * alarming, decided=count)
-    )
+    name, reason = verdict(Evidence("violated" if "witness" in record else "suspect" * alarming, decided=count))
     return {"verdict": name, **({"reason": reason} if reason else {}), **record}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from .budget import Budget
@@ -21,10 +22,17 @@ def cores() -> int:
 
 def verdicts(claims: list[Claim], budget: Budget, pool: Pool) -> Iterator[Record]:
     """One record for each claim, in order. The workers get statements, and never ids or expectations."""
-    jobs = [Job("verify.runner:check_tasks", (claim.tasks, budget), budget.seconds) for claim in claims]
-    for claim, outcome in zip(claims, in_order(pool, jobs), strict=True):
+
+    def job(claim: Claim, budget: Budget) -> Job:
+        return Job("verify.runner:check_tasks", (claim.tasks, budget), budget.seconds)
+
+    for claim, outcome in zip(claims, in_order(pool, [job(claim, budget) for claim in claims]), strict=True):
+        if isinstance(outcome, Failure) and outcome.crashed:
+            # z3 crashes on a rare goal. That should cost the claim its proof, and not its verdict.
+            with Pool(1) as spare:
+                (outcome,) = in_order(spare, [job(claim, replace(budget, proving=0))])
         if isinstance(outcome, Failure):
-            outcome = {name: vars(outcome).copy() for name in claim.tasks}
+            outcome = {name: {"verdict": outcome.verdict, "reason": outcome.reason} for name in claim.tasks}
         yield claim_record(claim, outcome)
 
 

@@ -71,9 +71,7 @@ def _member(
         data = model.build(
             Knobs(ar, layout, values), shape, {key: ar.number(x) for key, x in parameters.items()}, flags
         )
-    return {
-        key: np.vectorize(to_fraction, otypes=[object])(array[..., 0]).tolist() for key, array in data.items()
-    }
+    return {key: np.vectorize(to_fraction, otypes=[object])(array[..., 0]).tolist() for key, array in data.items()}
 
 
 def _curvatures(draw: st.DrawFn) -> dict[str, Fraction]:

@@ -29,6 +29,7 @@ class Job:
 class Failure:
     verdict: str
     reason: str
+    crashed: bool = False
 
 
 def _serve(connection: Connection) -> None:
@@ -157,5 +158,5 @@ class Pool:
             return pickle.loads(answer)
         worker.stop()
         if answered:
-            return Failure("error", f"the checker crashed, with exit status {worker.process.exitcode}")
+            return Failure("error", f"the checker crashed, with exit status {worker.process.exitcode}", crashed=True)
         return Failure("undecided", f"time ran out after {job.seconds:g} s; raise --timeout")

@@ -123,9 +123,7 @@ entropy_alpha = define("alpha", 1 / largest(maximum(*_ends(0))))
 entropy_beta = define("beta", 1 / smallest(minimum(*_ends(-1))))
 
 
-positive_loss = Function(
-    "f", p, strongly_convex=m, smooth=M, minimizer=positive_minimizer, twice_differentiable=True
-)
+positive_loss = Function("f", p, strongly_convex=m, smooth=M, minimizer=positive_minimizer, twice_differentiable=True)
 
 
 def entropy_map(shift: Expr) -> Expr:
@@ -165,9 +163,7 @@ penalty, running = reals("nu s")
 radial_shift = define("x_nu", dual_path(quadratic, radial_map, penalty))
 radial_point, J = define("theta_nu", radial_map(radial_shift)), define("J", radial_jacobian(radial_shift))
 measured_velocity = slope(running, radial_map(dual_path(quadratic, radial_map, running)), penalty)
-radial_velocity = -solve(
-    penalty * (J @ quadratic.hessian(radial_point)) + identity, J @ quadratic.grad(radial_point)
-)
+radial_velocity = -solve(penalty * (J @ quadratic.hessian(radial_point)) + identity, J @ quadratic.grad(radial_point))
 
 ridge_point = define("theta_nu", f.ridge(start, penalty))
 ridge_velocity = -solve(penalty * f.hessian(ridge_point) + identity, f.grad(ridge_point))
@@ -178,9 +174,7 @@ regularization_ode = Claim(
     given=[*curvatures, penalty > 0],
     parts={
         "Euclidean": Part(Eq(norm(f.ridge_velocity(start, penalty) - ridge_velocity), 0)),
-        "radial map": Part(
-            Eq(norm(measured_velocity - radial_velocity), 0), given=[*map_curvatures, width > 0]
-        ),
+        "radial map": Part(Eq(norm(measured_velocity - radial_velocity), 0), given=[*map_curvatures, width > 0]),
     },
     note="The equation comes from differentiating the path's optimality condition. We restored its minus "
     "sign. J is the inverse of ∇²φ.",

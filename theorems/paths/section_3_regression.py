@@ -126,9 +126,7 @@ corollary_7_path_corrected = Claim(
     "own noise ξ = Xᵀw/n in place of a typical value.",
 )
 
-stopping_time = define(
-    "t", Rational(100, 99) * log(1 + Rational(81, 100) * norm(truth) ** 2 / least_squares_variance)
-)
+stopping_time = define("t", Rational(100, 99) * log(1 + Rational(81, 100) * norm(truth) ** 2 / least_squares_variance))
 shrinkage = norm(truth) ** 2 / (norm(truth) ** 2 + least_squares_variance)
 allowance = Rational(11, 10)  # 1 + ε, at the end of the printed range that favours the claim
 
@@ -155,9 +153,7 @@ corollary_7_stopping_range = Claim(
     origin="ours",
     parts={
         "fails": Part(limiting_failure_rate > 1 / degrees**2, given=[degrees >= 2, degrees <= 6322]),
-        "stops failing": Part(
-            limiting_failure_rate <= 1 / degrees**2, given=[degrees >= 6323, degrees <= 7000]
-        ),
+        "stops failing": Part(limiting_failure_rate <= 1 / degrees**2, given=[degrees >= 6323, degrees <= 7000]),
     },
     note="As n grows, the stopping rule misses its bound with probability P(χ² > 1.1p), on p degrees. That "
     "is above the promised 1/p² for each p from 2 to 6322. Just beyond, this argument no longer refutes the "
@@ -165,9 +161,7 @@ corollary_7_stopping_range = Claim(
 )
 
 fitted_noise = (1 - exp(-t)) * sigma / sqrt(a * n)
-corrected_flow_event = (
-    flow_error <= sqrt(exp(-2 * a * t) * norm(truth) ** 2 + fitted_noise**2 * p) + fitted_noise * b
-)
+corrected_flow_event = flow_error <= sqrt(exp(-2 * a * t) * norm(truth) ** 2 + fitted_noise**2 * p) + fitted_noise * b
 
 corollary_7_stopping_corrected = Claim(
     "paths/corollary-7-stopping-corrected",

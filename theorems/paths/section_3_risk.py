@@ -78,9 +78,7 @@ def stopped_early(origin: Expr, factor: Expr) -> Expr:
 
 def by_way_of_ridge(factor: Expr) -> list[Step]:
     flow, ridge = smooth_risk.flow(zeros(p), t), smooth_risk.ridge(zeros(p), nu_at_t)
-    near_ridge = paths_stay_close(
-        smooth_risk, zeros(p), nu_at_t, c, path_bound(norm(smooth_risk.grad(zeros(p))))
-    )
+    near_ridge = paths_stay_close(smooth_risk, zeros(p), nu_at_t, c, path_bound(norm(smooth_risk.grad(zeros(p)))))
     near_truth = have(
         norm(ridge - truth) <= 3 * norm(truth) / (2 * (1 + m * nu_at_t)),
         ridge_approaches(smooth_risk, zeros(p), nu_at_t, truth, smooth_G),
@@ -133,8 +131,7 @@ early_stopping_rate = Claim(
     given=[*setting, smooth_G > 0],
     shows=norm(smooth_risk.flow(zeros(p), stopping_time) - truth)
     <= (exp(-m * stopping_time) - c * exp(-M * stopping_time)) * norm(truth) + 3 * smooth_G / m,
-    note="Constants for the paper's O(·) at the last time that Corollary 5 allows, with G where the paper "
-    "has √(p/n).",
+    note="Constants for the paper's O(·) at the last time that Corollary 5 allows, with G where the paper has √(p/n).",
 )
 
 flow_error = Claim(

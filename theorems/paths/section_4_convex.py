@@ -53,9 +53,7 @@ theorem_8 = Claim(
                 cite("ridge-stationary", f=f, x=start, nu=nu, u=ridge - minimizer),
             ],
         ),
-        "quadratic": Part(
-            still_to_go <= norm(nearest - start) / (1 + nu * least_curvature), given=[X.norm > 0]
-        ),
+        "quadratic": Part(still_to_go <= norm(nearest - start) / (1 + nu * least_curvature), given=[X.norm > 0]),
         "quadratic, limit": Part(
             still_to_go <= norm(nearest - start) / (nu * least_curvature),
             given=[X.norm > 0],
@@ -106,9 +104,7 @@ lemma_1 = Claim(
     origin="ours",
     parts={
         "conservation": Part(Eq(along_flow(energy), 0), given=[y > -100]),
-        "decay": Part(
-            along_flow((x + 1) ** 2) <= -decay_rate * (x + 1) ** 2, given=[y > -100, energy <= level]
-        ),
+        "decay": Part(along_flow((x + 1) ** 2) <= -decay_rate * (x + 1) ** 2, given=[y > -100, energy <= level]),
         "flow's limit": Part(
             squared_distance(on_level_set, flow_limit) <= Rational(3, 2) * (x + 1) ** 2,
             given=[(x + 1) ** 2 < 2 * level],

@@ -58,9 +58,7 @@ subgradient = define("p", -X.adjoint(dual_run[t]))
 dual_step = [alpha > 0, gamma > 0, gamma * X.norm**2 <= alpha]
 
 mirror_run = Sequence("q")
-mirror_run.define(
-    k + 1, mirror_run[k] - gamma * X.adjoint(X @ mirror_map(mirror_run[k]) - net_data), {0: zeros(d)}
-)
+mirror_run.define(k + 1, mirror_run[k] - gamma * X.adjoint(X @ mirror_map(mirror_run[k]) - net_data), {0: zeros(d)})
 
 dual_gd_is_mirror_descent = Claim(
     "tour/dual-gd-is-mirror-descent",
@@ -71,9 +69,7 @@ dual_gd_is_mirror_descent = Claim(
     given=[*dual_step, t >= 0],
     parts={
         "same path": Part(Eq(dot(v, subgradient), dot(v, mirror_run[t]))),
-        "mirror map": Part(
-            elastic_net(primal_run[t]) + dot(subgradient, v - primal_run[t]) <= elastic_net(v)
-        ),
+        "mirror map": Part(elastic_net(primal_run[t]) + dot(subgradient, v - primal_run[t]) <= elastic_net(v)),
     },
 )
 

@@ -90,8 +90,7 @@ gd_approximation = Claim(
     note="Under a source condition of order r. The slide's order 1/t is the case r = 1. Unlike Tikhonov's "
     "method, gradient descent gains from every further order.",
     given=[*short_step, r > 0, t >= 1],
-    shows=norm(gradient_descent("theta", smooth.y)[t] - smooth.solution)
-    <= (r / (E * eta * t)) ** r * norm(w),
+    shows=norm(gradient_descent("theta", smooth.y)[t] - smooth.solution) <= (r / (E * eta * t)) ** r * norm(w),
 )
 
 gd_approximation_literal = Claim(

@@ -147,9 +147,7 @@ grid = Dimension("m", most=6)
 losses, penalties = Vector("ell", grid), Vector("R", grid)
 misfits = define("D", losses - smallest(losses))
 objective = misfits + lam * penalties
-least_penalty = define(
-    "R_dagger", smallest(Piecewise((penalties, Eq(misfits, 0)), (largest(penalties), True)))
-)
+least_penalty = define("R_dagger", smallest(Piecewise((penalties, Eq(misfits, 0)), (largest(penalties), True))))
 
 penalty_limit = Claim(
     "tour/penalty-limit",

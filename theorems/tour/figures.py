@@ -138,9 +138,7 @@ def _draw_semiconvergence(figure: matplotlib.figure.Figure) -> list[str]:
     error_panel.plot(problem.approximation_errors(residuals), "--", color="tab:orange", label="approximation")
     error_panel.plot(problem.stability_errors(residuals), ":", color="black", label="stability")
     error_panel.set_xscale("symlog", linthresh=1, linscale=0.3)
-    error_panel.set(
-        title="(a) The error and its two parts", xlabel="step t", ylabel="distance", xlim=(0, None)
-    )
+    error_panel.set(title="(a) The error and its two parts", xlabel="step t", ylabel="distance", xlim=(0, None))
     error_panel.legend(frameon=False)
     path = problem.estimates(residuals)
     path_panel.plot(*path.T, ".-", color="tab:blue", markersize=3, label="iterates")
@@ -201,9 +199,7 @@ def _draw_acceleration(figure: matplotlib.figure.Figure) -> list[str]:
     error_panel.axhline(target, linestyle=":", color="0.4", label="target")
     error_panel.set(title=f"(a) Error at δ = {level:g}", xlabel="step t", ylabel="error")
     cost_panel.set(title="(b) Steps to reach the target", xlabel="noise level δ", ylabel="steps")
-    figure.legend(
-        *error_panel.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
-    )
+    figure.legend(*error_panel.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
     return sentences
 
 

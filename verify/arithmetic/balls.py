@@ -52,9 +52,7 @@ def trim(x: Number) -> Number:
     return arb(x) if type(x) is fmpq and x.height_bits() > 4 * ctx.prec else x
 
 
-def _within(
-    domain: Callable[[Number], Number], closed: bool, function: Callable[[Number], Number]
-) -> Callable:
+def _within(domain: Callable[[Number], Number], closed: bool, function: Callable[[Number], Number]) -> Callable:
     """`function`, where `domain(x)` is positive, or zero too if `closed`."""
 
     def guarded(x: Number) -> Number:

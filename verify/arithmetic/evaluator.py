@@ -196,8 +196,7 @@ class Evaluator:
             # Blurring inside a solver would only slow the search. Rough columns get a looser tolerance.
             return ar.blur(self._solve(term, Floats(), ar.tolerance, lambda x: x))
         batch = max(
-            x.shape[-1] if isinstance(x, np.ndarray) else x.batch
-            for x in (ar.number(0), *self.values.values())
+            x.shape[-1] if isinstance(x, np.ndarray) else x.batch for x in (ar.number(0), *self.values.values())
         )
         floats = Floats(np.arange(2 * batch) >= batch, 1e-8 if getattr(ar, "precision", 0) <= 128 else 1e-11)
 

@@ -18,9 +18,7 @@ def _jacobian(field: Field, x: Array, value: Array) -> Array:
     size = np.abs(x).max(axis=0)
     columns = []
     for j in range(len(x)):
-        step = 1e-7 * np.where(
-            x[j] != 0, np.maximum(np.abs(x[j]), 1e-5 * size), np.where(size > 0, size, 1e-3)
-        )
+        step = 1e-7 * np.where(x[j] != 0, np.maximum(np.abs(x[j]), 1e-5 * size), np.where(size > 0, size, 1e-3))
         moved = x.copy()
         moved[j] += step
         columns.append((field(moved) - value) / step)
@@ -111,8 +109,7 @@ def differentiate(ar: Floats, value: Field, at: Array) -> Array:
     near, far = after - before, last - first
     bend = np.abs(last + first - after - before) + np.abs(far - 2 * near)
     bend, allowed = (
-        x.reshape(-1, x.shape[-1]).max(axis=0)
-        for x in (bend, 0.02 * np.abs(near) + ar.tolerance * np.abs(after))
+        x.reshape(-1, x.shape[-1]).max(axis=0) for x in (bend, 0.02 * np.abs(near) + ar.tolerance * np.abs(after))
     )
     return np.where(bend <= allowed, (8 * near - far) / (12 * step), np.nan)
 

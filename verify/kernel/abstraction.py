@@ -68,9 +68,7 @@ class Abstraction:
         if term.op != "call":
             return term
         model, *args = term.args
-        tidied = [
-            self._vector(self._combination(a), a) if self.shapes.of(a) else self._number(a) for a in args
-        ]
+        tidied = [self._vector(self._combination(a), a) if self.shapes.of(a) else self._number(a) for a in args]
         return term.with_args((model, *tidied))
 
     def _number(self, term: Term) -> Term:
@@ -78,8 +76,7 @@ class Abstraction:
 
     def _vector(self, combination: Combination, like: Term) -> Term:
         parts = [
-            mul(self.restored(combination[vector]), vector)
-            for vector in sorted(combination, key=self._order.index)
+            mul(self.restored(combination[vector]), vector) for vector in sorted(combination, key=self._order.index)
         ]
         return add(*parts) if parts else op("zeros", *self.shapes.of(like))
 
@@ -128,6 +125,4 @@ class Abstraction:
             pair = sorted((u, v), key=self._order.index)
             return self._name(op("norm", u)) ** 2 if u is v else self._name(op("dot", *pair))
 
-        return self._algebra.normal(
-            add(*(mul(a, b, product(u, v)) for u, a in left.items() for v, b in right.items()))
-        )
+        return self._algebra.normal(add(*(mul(a, b, product(u, v)) for u, a in left.items() for v, b in right.items())))

@@ -126,9 +126,7 @@ class Algebra:
     def _reduced(self, ratio: Ratio) -> Ratio:
         for position, (degree, value) in sorted(self._roots.items(), reverse=True):
             if max(ratio.top.degrees()[position], ratio.bottom.degrees()[position]) >= degree:
-                top, bottom = (
-                    _lowered(p, _RING.gen(position) ** degree, value) for p in (ratio.top, ratio.bottom)
-                )
+                top, bottom = (_lowered(p, _RING.gen(position) ** degree, value) for p in (ratio.top, ratio.bottom))
                 ratio = top * bottom**-1
         return ratio
 
@@ -229,9 +227,7 @@ class Algebra:
     def _power(self, base: Term, exponent: Ratio) -> Ratio:
         value, ratio = exponent.value, self.ratio(base)
         if value is not None and abs(value.numerator) <= HIGHEST_POWER and value.denominator <= 12:
-            return (
-                ratio if value.denominator == 1 else self._root(ratio, value.denominator)
-            ) ** value.numerator
+            return (ratio if value.denominator == 1 else self._root(ratio, value.denominator)) ** value.numerator
         base, power = self.term(ratio), self.term(exponent)
         if self._is_signed(base, "gt"):
             return self._exp(exponent * self._log(ratio))
@@ -274,9 +270,7 @@ class Algebra:
 
         scale, positive, rest = self._signed_factors(ratio)
         result = root(rest)
-        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [
-            (Ratio.of(f), k) for f, k in positive
-        ]:
+        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
             result *= part ** (power // degree) * root(part) ** (power % degree)
         return result
 
@@ -296,9 +290,7 @@ class Algebra:
 
         scale, positive, rest = self._signed_factors(ratio)
         result = log(rest)
-        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [
-            (Ratio.of(f), k) for f, k in positive
-        ]:
+        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
             result += log(part) * constant(power)
         return result
 
@@ -313,9 +305,7 @@ class Algebra:
                 unit, times = Ratio.of(_RING.from_dict({powers: 1}), bottom), to_fraction(coefficient)
                 inside = self.term(unit)
                 if abs(times.numerator) > HIGHEST_POWER or times.denominator > 12:
-                    factor = self._atom(op("exp", self.term(unit * constant(abs(times))))) ** (
-                        1 if times > 0 else -1
-                    )
+                    factor = self._atom(op("exp", self.term(unit * constant(abs(times))))) ** (1 if times > 0 else -1)
                 elif inside.op == "log":
                     factor = self._power(inside.args[0], constant(times))
                 else:

@@ -67,6 +67,4 @@ def derivative(term: Term, name: str, other: Callable[[Term], Term | None] = lam
 
 def continuity(term: Term, name: str) -> list[Term]:
     """Whatever `derivative` accepts is continuous on its domain, but for a power whose base reaches 0."""
-    return [
-        op("gt", part.args[0], ZERO) for part in term.walk() if part.op == "pow" and name in part.args[1].free
-    ]
+    return [op("gt", part.args[0], ZERO) for part in term.walk() if part.op == "pow" and name in part.args[1].free]

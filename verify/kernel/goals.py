@@ -114,9 +114,7 @@ class Goal:
             exponent = term.args[1]
             return exponent.op == "num" and exponent.value >= 0 and all(map(self.is_integer, term.args))
         closed = ("add", "mul", "neg", "abs", "min", "max", "factorial", "binomial")
-        return term.op in ("floor", "ceil", "sign") or (
-            term.op in closed and all(map(self.is_integer, term.args))
-        )
+        return term.op in ("floor", "ceil", "sign") or (term.op in closed and all(map(self.is_integer, term.args)))
 
     def condition(self, term: Term) -> Term:
         """When the term has a value, given that its arguments have. It may ask for more than is needed."""

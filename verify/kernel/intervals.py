@@ -83,9 +83,7 @@ def _mul(a: Interval, b: Interval) -> Interval:
             return _0 if x == 0 or y == 0 else INF if (x > 0) == (y > 0) else -INF
         return x * y
 
-    if any(
-        x.low == x.high and type(x.low) is float and not less(_0, _abs(y).low) for x, y in ((a, b), (b, a))
-    ):
+    if any(x.low == x.high and type(x.low) is float and not less(_0, _abs(y).low) for x, y in ((a, b), (b, a))):
         return EVERYTHING  # a limit of the form 0·∞
     ends = [end(x, y) for x in a for y in b]
     return Interval(least(*ends), greatest(*ends))
@@ -246,9 +244,7 @@ class Enclosures:
             case "log_base":
                 return _mul(_apply("log", args[0]), _inverse(_apply("log", args[1])))
             case "Wm1":
-                return _rising(
-                    lambda x: balls.FUNCTIONS["Wm1"](-x), _neg(args[0]), _POSITIVE, Interval(-INF, -_1)
-                )
+                return _rising(lambda x: balls.FUNCTIONS["Wm1"](-x), _neg(args[0]), _POSITIVE, Interval(-INF, -_1))
         return _apply(term.op, args[0]) if term.op in _RISING else EVERYTHING
 
     def _at_point(self, term: Term) -> Interval:

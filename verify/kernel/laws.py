@@ -30,9 +30,7 @@ def consequence(statement: Statement) -> Consequence | None:
     """What P(‖estimator − truth‖ ≤ bound) ≥ level implies at Σ = I, if one of the rules applies."""
     if not statement.is_random:
         return None
-    event, level = (
-        statement.expand(term) for term in (statement.shows.args[0].args[0], statement.shows.args[1])
-    )
+    event, level = (statement.expand(term) for term in (statement.shows.args[0].args[0], statement.shows.args[1]))
     if upward(event).op not in ("le", "lt"):
         return None
     error, bound = upward(event).args
@@ -65,9 +63,7 @@ def _derive(
     spectrum = parameters.get("spectrum")
     if n.op != "sym" or p.op != "sym" or statement.variables.get(truth.name) != plain:
         return None
-    if spectrum is not None and statement.variables.get(spectrum.name) != Variable(
-        "array", (p,), {}, ("positive",)
-    ):
+    if spectrum is not None and statement.variables.get(spectrum.name) != Variable("array", (p,), {}, ("positive",)):
         return None
     size = sym(fresh("r", set(statement.variables) | set(statement.definitions)))
 
@@ -128,9 +124,7 @@ class _Limit:
         import sympy
 
         for relation in map(upward, self.lasting):
-            if relation.op not in ("le", "lt") or not self._ends_positive(
-                relation.args[1] - relation.args[0]
-            ):
+            if relation.op not in ("le", "lt") or not self._ends_positive(relation.args[1] - relation.args[0]):
                 return False
         if self.path == "ridge":
             return self.allowed and self._limit(self.tuning / op("sqrt", self.n)) is sympy.oo
@@ -151,9 +145,7 @@ class _Limit:
         value = self._limit(term)
         self.given += [op("gt", sym(name), ZERO) for name in sorted(self.positive)]
         self.given = list(dict.fromkeys(self.given))
-        return Lowering()(
-            value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols})
-        )
+        return Lowering()(value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols}))
 
     def _limit(self, term: Term) -> Any:
         import sympy

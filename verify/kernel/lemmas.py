@@ -27,9 +27,7 @@ _source = Source("Trusted lemmas", note="Textbook facts that proofs may cite. Th
 
 
 def _lemma(name: str, note: str, shows: Any, *given: Any) -> None:
-    LEMMAS[name] = Claim(
-        f"lemmas/{name}", shows=shows, given=given, note=note, source=_source, origin="quoted"
-    )
+    LEMMAS[name] = Claim(f"lemmas/{name}", shows=shows, given=given, note=note, source=_source, origin="quoted")
 
 
 m, M, nu, a, gamma = reals("m M nu a gamma")
@@ -38,7 +36,7 @@ _lemma("cauchy-schwarz", "The Cauchy–Schwarz inequality.", dot(u, v) <= norm(u
 _lemma("triangle", "The triangle inequality.", norm(u + v) <= norm(u) + norm(v))
 
 f = Function(strongly_convex=m, smooth=M)
-curved, ridge = (0 < m, m <= M), f.ridge(x, nu)
+curved, ridge = (m > 0, m <= M), f.ridge(x, nu)
 _lemma(
     "strong-monotonicity",
     "The gradient of a strongly convex function is strongly monotone.",

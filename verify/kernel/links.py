@@ -33,17 +33,11 @@ def check_link(statement: Statement, link: Link) -> None:
     if link.rule not in ("order", "limit"):
         return
     relations = conjuncts(statement.expand(statement.shows))
-    if (
-        link.variable is None
-        or link.variable.name not in statement.variables
-        or len(link.rates) != len(relations)
-    ):
+    if link.variable is None or link.variable.name not in statement.variables or len(link.rates) != len(relations):
         raise ClaimError(f"the rule {link.rule!r} needs the claim's variable, and a rate for each relation")
     name = link.variable.name
     for hypothesis in (upward(statement.expand(term)) for term in statement.hypotheses):
-        if name in statement.depends(hypothesis) and not _is_lower_bound(
-            statement, hypothesis, link.variable
-        ):
+        if name in statement.depends(hypothesis) and not _is_lower_bound(statement, hypothesis, link.variable):
             raise ClaimError(f"a hypothesis may keep {name} from growing, so no order or limit follows")
     for relation, rate in zip(relations, map(statement.expand, link.rates), strict=True):
         sides = upward(relation).args[link.rule == "limit" :]
@@ -70,12 +64,8 @@ def _is_lower_bound(statement: Statement, hypothesis: Term, variable: Term) -> b
     if hypothesis.op not in ("le", "lt") or variable.name in statement.depends(hypothesis.args[0]):
         return False
     larger = hypothesis.args[1]
-    others = [
-        factor for factor in (larger.args if larger.op == "mul" else (larger,)) if factor is not variable
-    ]
-    return all(
-        f.op == "pow" and f.args[1].value == 2 and variable.name not in statement.depends(f) for f in others
-    )
+    others = [factor for factor in (larger.args if larger.op == "mul" else (larger,)) if factor is not variable]
+    return all(f.op == "pow" and f.args[1].value == 2 and variable.name not in statement.depends(f) for f in others)
 
 
 def _is_multiple(statement: Statement, bound: Term, rate: Term, name: str) -> bool:

@@ -33,6 +33,9 @@ def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str
     """Each goal with a label that says which step it belongs to."""
     if statement.is_random or statement.is_numerical:
         raise Rejected("proofs do not cover simulated or numerical quantities")
+    spelt_out = ("stack", "ones", *["zeros"] * statement.is_scalar)
+    if any(term.op in spelt_out for term in statement.subterms()):
+        raise Rejected("proofs do not cover vectors that are written out")
     if statement.is_scalar and not steps and not statement.sequences:
         return [("the claim", goal) for goal in Goal.of(statement).total()]
     try:
@@ -67,10 +70,7 @@ class _Outline:
 
     def _at_all_times(self, position: int, time: Term) -> None:
         needed = {
-            n
-            for v in self.statement.variables
-            for t in self.statement.parts_of(v)
-            for n in self.statement.depends(t)
+            n for v in self.statement.variables for t in self.statement.parts_of(v) for n in self.statement.depends(t)
         }
         variable = self.statement.variables.get(time.name)
         if time.op != "sym" or variable is None or variable.kind != "real" or time.name in needed:
@@ -117,9 +117,7 @@ class _Outline:
                 given, op("eq", term, term) if term.op not in (*RELATIONS, *CONNECTIVES) else term
             ).domain(term)
         if term.op in (*REDUCTIONS, "dot") and any(part.op in ("at", "cases") for part in term.walk()):
-            return self._spectral(
-                given, op("eq", *[term**2 if term.op == "norm" else term] * 2), only_defined=True
-            )
+            return self._spectral(given, op("eq", *[term**2 if term.op == "norm" else term] * 2), only_defined=True)
         goals = [goal for arg in term.args[term.op == "call" :] for goal in self._defined(given, arg)]
         if term.op == "call":
             needs = self._call_needs(term)
@@ -149,9 +147,7 @@ class _Outline:
         return [op("ge", term.args[2], ZERO), *convex]
 
     def _is_twice_differentiable(self, term: Term) -> bool:
-        return bool(
-            {"quadratic", "twice_differentiable"} & set(self.statement.variables[term.args[0].name].flags)
-        )
+        return bool({"quadratic", "twice_differentiable"} & set(self.statement.variables[term.args[0].name].flags))
 
     def _have(self, step: Step, given: list[Term]) -> tuple[Term, list[Goal]]:
         return step.relation, self._show(given, step.relation)

@@ -11,7 +11,21 @@ from typing import Any
 from flint import fmpq
 
 from ..language.terms import (
-    RELATIONS, TRUE, ZERO, Term, add, conjuncts, fresh, mul, negation, num, op, rational, read_rational, sym, upward,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    conjuncts,
+    fresh,
+    mul,
+    negation,
+    num,
+    op,
+    rational,
+    read_rational,
+    sym,
+    upward,
 )  # fmt: skip
 from . import smt
 from .algebra import Rejected
@@ -46,9 +60,7 @@ def signs(goal: Goal) -> list[Goal]:
 
 @rule
 def z3(goal: Goal, level: int, whole: bool) -> list[Goal]:
-    _require(
-        level in range(smt.LEVELS) and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it"
-    )
+    _require(level in range(smt.LEVELS) and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it")
     return []
 
 
@@ -138,8 +150,7 @@ def normalize(goal: Goal, hypotheses: bool) -> list[Goal]:
     gap = algebra.normal(relation.args[1] - relation.args[0])
     shows = op({"le": "ge", "lt": "gt"}.get(relation.op, relation.op), gap, ZERO)
     given = [
-        h.with_args(tuple(map(algebra.normal, h.args))) if hypotheses and h.op in RELATIONS else h
-        for h in goal.given
+        h.with_args(tuple(map(algebra.normal, h.args))) if hypotheses and h.op in RELATIONS else h for h in goal.given
     ]
     return [Goal(tuple(dict.fromkeys(given)), shows, goal.integers)]
 

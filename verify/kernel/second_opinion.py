@@ -22,9 +22,7 @@ class Disagreement(Exception):
 def confirmed(statement: Statement, instance: Instances, judgement: Judgement) -> bool:
     """Whether mpmath too finds the violation. False if it cannot tell."""
     assert judgement.link is not None
-    entries = [
-        x for v in instance.values() for a in (v.values() if isinstance(v, dict) else [v]) for x in a.flat
-    ]
+    entries = [x for v in instance.values() for a in (v.values() if isinstance(v, dict) else [v]) for x in a.flat]
     height = max((x.height_bits() for x in entries), default=0)
     for precision in (2 * judgement.precision + 2 * height, 8 * judgement.precision + 8 * height):
         ar = Precise(precision)

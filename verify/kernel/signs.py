@@ -78,9 +78,7 @@ class Signs:
             # Where the slack is 0 the quotient is not defined, but its normal form still gives the identity.
             if multiple is not None and multiple > 0 and (relation.op == "lt" or not strict):
                 return True
-            is_simpler = (
-                rest.size < 4 and term.name not in rest.free if term.op == "sym" else rest.size < term.size
-            )
+            is_simpler = rest.size < 4 and term.name not in rest.free if term.op == "sym" else rest.size < term.size
             if is_simpler and self._positive(rest, strict and relation.op == "le"):
                 return True
         return False

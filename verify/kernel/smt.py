@@ -46,11 +46,7 @@ class Encoding:
         return self._known[term]
 
     def _variable(self, integer: bool = False) -> Formula:
-        return (
-            z3.ToReal(z3.FreshInt("n", self.context))
-            if integer and self.whole
-            else z3.FreshReal("x", self.context)
-        )
+        return z3.ToReal(z3.FreshInt("n", self.context)) if integer and self.whole else z3.FreshReal("x", self.context)
 
     def _encode(self, term: Term) -> Formula:
         if term.op == "num":
@@ -109,9 +105,7 @@ class Encoding:
         x, true, facts = args[0] if args else None, z3.BoolVal(True, self.context), []
         exponent = rational(term.args[1]) if term.op == "pow" else None
         guard = true
-        if term.op == "sqrt" or (
-            exponent is not None and exponent.numerator == 1 and exponent.denominator <= 6
-        ):
+        if term.op == "sqrt" or (exponent is not None and exponent.numerator == 1 and exponent.denominator <= 6):
             degree = 2 if exponent is None else exponent.denominator
             self.facts.append(z3.Implies(x >= 0, z3.And(y >= 0, z3.Product([y] * degree) == x)))
             return
@@ -146,7 +140,7 @@ class Encoding:
                 elif term.op == "sin":
                     facts = [z3.If(x >= 0, z3.And(y <= x, -y <= x), z3.And(y >= x, -y >= x))]
             case "atan" | "asinh":
-                facts = [z3.If(x > 0, z3.And(0 < y, y < x), z3.If(x < 0, z3.And(x < y, y < 0), y == 0))]
+                facts = [z3.If(x > 0, z3.And(y > 0, y < x), z3.If(x < 0, z3.And(x < y, y < 0), y == 0))]
             case "factorial" if self.goal.is_integer(term):
                 guard, facts = x >= 0, [y >= 1, y >= x]
             case _ if term.free:
@@ -172,9 +166,7 @@ class Encoding:
             z3.Implies(z3.And(base >= 0, exponent >= 1), z3.If(base <= 1, y <= base, y >= base)),
         ]
         if whole:
-            self.facts.append(
-                z3.Implies(z3.And(base >= -1, base <= 1, exponent >= 0), z3.And(y >= -1, y <= 1))
-            )
+            self.facts.append(z3.Implies(z3.And(base >= -1, base <= 1, exponent >= 0), z3.And(y >= -1, y <= 1)))
         else:
             self.facts.append(z3.Implies(z3.And(base >= 0, exponent >= 0, exponent <= 1), y <= line))
         if self.level == 3:
@@ -211,9 +203,7 @@ class Encoding:
                     self.facts += [z3.Implies(a <= b, p <= q), z3.Implies(b <= a, q <= p)]
 
 
-def refutation_problem(
-    goal: Goal, level: int, whole: bool, limit: int, seconds: float
-) -> tuple[Any, Encoding]:
+def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds: float) -> tuple[Any, Encoding]:
     """A solver whose constraints any counterexample to the goal would satisfy.
 
     `whole` tells z3 which variables are integers; without it, z3 uses its complete method for the reals.

@@ -43,9 +43,7 @@ class Spectral:
         if len(set(self.model.shape)) < len(self.model.shape) or not (
             self.is_operator or "quadratic" in self.model.flags
         ):
-            raise Rejected(
-                "spectral reduction needs a quadratic, or an operator with two separate dimensions"
-            )
+            raise Rejected("spectral reduction needs a quadratic, or an operator with two separate dimensions")
         self.needs: list[Term] = []  # conditions under which the translation is right
         self._state: Term | None = None
 
@@ -76,11 +74,7 @@ class Spectral:
                 return name + _LEVEL if term.op == "call" else name
             if term.op in ("add", "neg", "mul"):
                 return term.with_args(tuple(map(hidden, term.args)))
-            return (
-                hidden(term.args[0]) / self.abstract(term.args[1])
-                if term.op == "div"
-                else self.abstract(term)
-            )
+            return hidden(term.args[0]) / self.abstract(term.args[1]) if term.op == "div" else self.abstract(term)
 
         low, high = map(hidden, upward(relation).args)
         algebra, gap = Algebra(), high - low
@@ -143,9 +137,7 @@ class Spectral:
         vectors = [arg for arg in term.args if term.op in ELEMENTWISE and self._shape(arg)]
         scaled = term.op in ("mul", "neg") or (term.op == "div" and vectors == [term.args[0]])
         if (term.op == "add" and len(vectors) == len(term.args)) or (scaled and len(vectors) == 1):
-            return term.with_args(
-                tuple(self.coordinate(a) if a in vectors else self._number(a) for a in term.args)
-            )
+            return term.with_args(tuple(self.coordinate(a) if a in vectors else self._number(a) for a in term.args))
         if term.op == "zeros":
             return ZERO
         if term.op == "sym":
@@ -157,9 +149,7 @@ class Spectral:
         raise Rejected(f"{term.op} does not act on each eigenvalue by itself")
 
     def _shape(self, term: Term) -> tuple[Term, ...]:
-        return self.shapes.of(
-            term if self._state is None else term.substitute({self._state.args[0].name: ZERO})
-        )
+        return self.shapes.of(term if self._state is None else term.substitute({self._state.args[0].name: ZERO}))
 
     def _on_operator(self, term: Term) -> Term:
         if term.name not in ("apply", "adjoint", "pinv", "tikhonov", "power"):
@@ -171,11 +161,7 @@ class Spectral:
             return s * x
         parameter = self._number(term.args[1])
         self.needs.append(op("gt" if term.name == "tikhonov" else "ge", parameter, ZERO))
-        return (
-            s * x / (s**2 + parameter)
-            if term.name == "tikhonov"
-            else s ** Algebra().normal(TWO * parameter) * x
-        )
+        return s * x / (s**2 + parameter) if term.name == "tikhonov" else s ** Algebra().normal(TWO * parameter) * x
 
     def _on_quadratic(self, term: Term) -> Term:
         s, x = _VALUE, self.coordinate(term.args[1])
@@ -194,11 +180,7 @@ class Spectral:
     def _iterate(self, term: Term) -> Term:
         """x⁺ = ax + b has the solution aⁿx₀ + b(1 + a + … + aⁿ⁻¹)."""
         sequence = self.statement.sequences[term.name]
-        if (
-            len(sequence.initial) != 1
-            or sequence.offset != 1
-            or not Goal.of(self.statement).is_integer(term.args[0])
-        ):
+        if len(sequence.initial) != 1 or sequence.offset != 1 or not Goal.of(self.statement).is_integer(term.args[0]):
             raise Rejected("only one-step recurrences have a spectral form here")
         ((first, start),) = sequence.initial.items()
         steps, begin = self._number(term.args[0]) - num(first), self.coordinate(self.statement.expand(start))

@@ -59,9 +59,7 @@ class Judge:
         self.statement = statement
         self.work = 0.0
 
-    def __call__(
-        self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf
-    ) -> list[Judgement]:
+    def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
         """Precision rises until each instance is settled, or `limit` work is spent."""
         found = [Judgement("unknown") for _ in range(batch_size(instances))]
         pending, limit = list(range(len(found))), self.work + limit
@@ -100,9 +98,7 @@ class Judge:
             for side in hypothesis.args if hypothesis.op in RELATIONS else ():
                 met[[value is UNDEFINED for value in spread(scope(side))]] = 0
         if not (met == 1).any() or statement.is_random:
-            return [
-                Judgement("outside" if truth == 0 else "holds" if truth == 1 else "unknown") for truth in met
-            ]
+            return [Judgement("outside" if truth == 0 else "holds" if truth == 1 else "unknown") for truth in met]
         links = conjuncts(statement.shows)
         truths = [spread(scope.truth(link)) for link in links]
         sides = [[spread(scope(side)) for side in _shown(link).args] for link in links]
@@ -159,6 +155,4 @@ def _agree(left: arb, right: arb, estimated: bool, precision: int) -> bool:
     if estimated:
         return bool(gap <= 1e-3 * size) or (size.is_zero() and bool(gap < 1e-3))
     # Where both sides may be 0 there are no digits to compare, so the gap itself must be that small.
-    return precision > 4 * TIE_DIGITS and bool(
-        gap <= arb(10) ** -TIE_DIGITS * (1 if size.is_zero() else size)
-    )
+    return precision > 4 * TIE_DIGITS and bool(gap <= arb(10) ** -TIE_DIGITS * (1 if size.is_zero() else size))

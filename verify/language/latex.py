@@ -83,9 +83,7 @@ def _word(word: str) -> str:
 
 
 def decimal(value: Fraction) -> str:
-    places = next(
-        (n for n in range(value.denominator.bit_length() + 1) if 10**n % value.denominator == 0), -1
-    )
+    places = next((n for n in range(value.denominator.bit_length() + 1) if 10**n % value.denominator == 0), -1)
     if places < 0:
         return rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
     digits = str(value.numerator * 10**places // value.denominator).rjust(places + 1, "0")
@@ -238,9 +236,7 @@ def ranges(statement: Statement) -> list[str]:
 def _range(name: str, variable: Variable, show: Printer) -> str:
     space = r"\mathbb{R}^{" + r" \times ".join(map(show, variable.shape)) + "}"
     traits = [r"\text{" + flag.replace("_", " ") + "}" for flag in variable.flags]
-    traits += [
-        r"\text{" + key.replace("_", " ") + r"}\ " + show(term) for key, term in variable.parameters.items()
-    ]
+    traits += [r"\text{" + key.replace("_", " ") + r"}\ " + show(term) for key, term in variable.parameters.items()]
     head = {
         "real": r"\in \mathbb{R}",
         "integer": r"\in \mathbb{Z}",

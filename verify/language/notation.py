@@ -46,13 +46,9 @@ def Vector(name: str, size: Expr = DIMENSION, *, low: Expr = None, high: Expr = 
     return Declared(name, Declaration("array", (size,), {"low": low, "high": high}, (form,) * bool(form)))
 
 
-def Matrix(
-    name: str, rows: Expr, columns: Expr, *, low: Expr = None, high: Expr = None, form: str = ""
-) -> Expr:
+def Matrix(name: str, rows: Expr, columns: Expr, *, low: Expr = None, high: Expr = None, form: str = "") -> Expr:
     """Any matrix. The options are those of `Vector`, and hold for each row."""
-    return Declared(
-        name, Declaration("array", (rows, columns), {"low": low, "high": high}, (form,) * bool(form))
-    )
+    return Declared(name, Declaration("array", (rows, columns), {"low": low, "high": high}, (form,) * bool(form)))
 
 
 def Normal(name: str, *shape: Expr) -> Expr:
@@ -163,9 +159,7 @@ class Regression(_Model):
     The estimators minimise ‖y − Xθ‖²/(2·samples), and their paths start at 0.
     """
 
-    def __init__(
-        self, name: str, size: Expr, *, samples: Expr, noise: Expr, truth: Expr, spectrum: Expr = None
-    ):
+    def __init__(self, name: str, size: Expr, *, samples: Expr, noise: Expr, truth: Expr, spectrum: Expr = None):
         parameters = {"samples": samples, "noise": noise, "truth": truth, "spectrum": spectrum}
         self.symbol = Declared(name, Declaration("regression", (size,), parameters))
         self.least_squares = self._call("least_squares")

@@ -67,9 +67,7 @@ KINDS = {
             "separator": Method((), "1", r"\theta^\dagger"),
             "weights": Method((), "0", r"a^*"),
             **{
-                f"{loss}_ridge": Method(
-                    ("",), "1", r"\operatorname{ridge}_{\text{" + loss.replace("_", " ") + "}}(#1)"
-                )
+                f"{loss}_ridge": Method(("",), "1", r"\operatorname{ridge}_{\text{" + loss.replace("_", " ") + "}}(#1)")
                 for loss in LOSSES
             },
         },

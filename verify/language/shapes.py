@@ -74,9 +74,7 @@ class Shapes:
             for arg in args[1:-1]:
                 self.expect(arg, (), term)
             result = self._under(term.name, state, args[-1])
-            if len(state) != (term.op != "slope") or (
-                term.op in ("ode", "integral", "root") and result != state
-            ):
+            if len(state) != (term.op != "slope") or (term.op in ("ode", "integral", "root") and result != state):
                 raise ShapeError(term, "the bound variable has the wrong shape")
             return () if term.op == "integral" else result
         return self._array(term, [self.of(arg) for arg in args])

@@ -61,27 +61,25 @@ class Statement:
     def depends(self, term: Term) -> frozenset[str]:
         """Every name that the term's value can depend on, through definitions and recurrences."""
         if term not in self._depends:
-            self._depends[term] = frozenset(self._reach(term, frozenset()))
+            _reach(term, self._name_depends, self._depends)
         return self._depends[term]
 
     @cached_property
     def _depends(self) -> dict[Term, frozenset[str]]:
         return {}
 
-    def _reach(self, term: Term, inside: frozenset[str]) -> set[str]:
-        if term in self._depends:
-            return set(self._depends[term])
-        if term.op in BINDERS:
-            *outer, body = (self._reach(arg, inside) for arg in term.args)
-            return (body - {term.name}).union(*outer)
-        names = set().union(*(self._reach(arg, inside) for arg in term.args))
-        if term.op in ("sym", "at"):
-            names.add(term.name)
-            if term.name not in inside:
-                local = {self.sequences[term.name].index} if term.name in self.sequences else set()
-                for part in self.parts_of(term.name):
-                    names |= self._reach(part, inside | {term.name}) - local
-        return names
+    @cached_property
+    def _name_depends(self) -> dict[str, frozenset[str]]:
+        """Recurrences refer to each other in circles, so the sets grow until they are closed."""
+        found = dict.fromkeys((*self.variables, *self.definitions, *self.sequences), frozenset[str]())
+        growing = True
+        while growing:
+            growing = False
+            for name, known in found.items():
+                local = {self.sequences[name].index} if name in self.sequences else set()
+                found[name] = known.union(*(_reach(part, found, {}) - local for part in self.parts_of(name)))
+                growing |= found[name] != known
+        return found
 
     def terms(self) -> Iterator[Term]:
         """Every term of the statement, conclusion first."""
@@ -236,6 +234,17 @@ class Statement:
             },
             data["eventually"],
         ).pruned()
+
+
+def _reach(term: Term, through: dict[str, frozenset[str]], found: dict[Term, frozenset[str]]) -> frozenset[str]:
+    if term not in found:
+        names = [_reach(arg, through, found) for arg in term.args]
+        if term.op in BINDERS:
+            names[-1] -= {term.name}
+        elif term.op in ("sym", "at"):
+            names.append(through.get(term.name, frozenset()) | {term.name})
+        found[term] = frozenset().union(*names)
+    return found[term]
 
 
 def call(model: str, method: str, *args: Term) -> Term:

@@ -275,9 +275,7 @@ def _raise(term: Term, args: list[Any]) -> Any:
         case "at":
             return sympy.Function(term.name)(*args)
         case kind if kind in BINDERS_OF_INDICES:
-            return (sympy.Sum if kind == "sum" else sympy.Product)(
-                args[2], (sympy.Symbol(term.name), *args[:2])
-            )
+            return (sympy.Sum if kind == "sum" else sympy.Product)(args[2], (sympy.Symbol(term.name), *args[:2]))
         case kind if kind in _STOCK:
             return _STOCK[kind](*args)
     return sympy.Function(term.op)(*[sympy.Symbol(term.name)] * bool(term.name), *args)

@@ -36,9 +36,7 @@ class Term:
     free: frozenset[str]
     size: int
 
-    def __new__(
-        cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Fraction = Fraction(0)
-    ) -> Term:
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Fraction = Fraction(0)) -> Term:
         key = (op, args, name, value.numerator, value.denominator)
         term = cls._known.get(key)
         if term is None:

@@ -50,11 +50,7 @@ def text(term: Term, statement: Statement | None = None) -> str:
 def plain(formula: str) -> str:
     """Flatten LaTeX that our own printer wrote, with brackets wherever two readings are possible."""
     flat = re.sub(r" +", " ", _Flattener(formula).group(""))
-    return (
-        re.sub(f"(?<=[∇{re.escape(_OPENERS)}]) | (?=[{re.escape(_CLOSERS)}])", "", flat)
-        .translate(_BARS)
-        .strip()
-    )
+    return re.sub(f"(?<=[∇{re.escape(_OPENERS)}]) | (?=[{re.escape(_CLOSERS)}])", "", flat).translate(_BARS).strip()
 
 
 class _Flattener:

@@ -56,11 +56,7 @@ def isolate(statement: Statement, name: str, relation: Term, cautious: bool = Fa
                 negatives = sum(arg.op == "neg" for arg in rest)
                 return peel(x, flipped if negatives % 2 else sense, other / mul(*rest))
             case "div":
-                return (
-                    peel(x, sense, other * rest[0])
-                    if x is side.args[0]
-                    else peel(x, flipped, rest[0] / other)
-                )
+                return peel(x, sense, other * rest[0]) if x is side.args[0] else peel(x, flipped, rest[0] / other)
             case "sqrt":
                 return peel(x, sense, other**2)
             case "abs":

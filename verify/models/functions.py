@@ -79,9 +79,7 @@ class Profile:
         if not len(self.knots):
             return self._glide(u, self.curvatures[0], self.derivative(u), time)
         mirrored = Profile(ar, -self.knots[::-1], self.curvatures[::-1], -self.slope)
-        return ar.where(
-            ar.holds("ge", self.derivative(u)), self._descend(u, time), -mirrored._descend(-u, time)
-        )
+        return ar.where(ar.holds("ge", self.derivative(u)), self._descend(u, time), -mirrored._descend(-u, time))
 
     def _glide(self, u: Array, curvature: Array, gradient: Array, time: Array) -> Array:
         ar = self.ar
@@ -173,9 +171,7 @@ class PiecewiseQuadratic(Member):
             return np.zeros(1)
         low, high = curvature_range(ar, self.data, self.flags)
         conditions = [ar.holds("le", knots[:-1], knots[1:])]
-        conditions += [
-            ar.holds(r, curvatures, end) for r, end in (("ge", low), ("le", high)) if end is not None
-        ]
+        conditions += [ar.holds(r, curvatures, end) for r, end in (("ge", low), ("le", high)) if end is not None]
         if "minimizer" in self.data:
             conditions.append(ar.holds("eq", self.data["slope"]))
             if both(ar.holds("ge", curvatures)).min() != 1:
@@ -206,9 +202,7 @@ class PiecewiseQuadratic(Member):
 
     def hessian(self, x: Array) -> Array:
         ar, curvature = self.ar, self.profile.curvature(self._axes(x))
-        return rows_of(
-            ar, lambda axis: self._back(curvature * reflect(ar, self.data["mirrors"], axis)), len(x)
-        )
+        return rows_of(ar, lambda axis: self._back(curvature * reflect(ar, self.data["mirrors"], axis)), len(x))
 
     def flow(self, start: Array, time: Array) -> Array:
         return self._along(self.profile.flow(self._axes(start), time), time)

@@ -124,9 +124,7 @@ def _array(name: str, entry: Any, shape: list[int]) -> Array:
 
 def _rational(name: str, value: Any) -> fmpq:
     try:
-        exact = (
-            read_rational(value) if isinstance(value, str) else Fraction(value.numerator, value.denominator)
-        )
+        exact = read_rational(value) if isinstance(value, str) else Fraction(value.numerator, value.denominator)
     except (ValueError, AttributeError, ZeroDivisionError):
         raise ClaimError(f"{value!r} in {name} is not an integer or p/q") from None
     return fmpq(exact.numerator, exact.denominator)
@@ -137,8 +135,6 @@ def describe(statement: Statement, instance: Instances) -> list[str]:
     ar = Exact()
     with ar.active():
         values = bind(statement, ar, instance).values
-        plain = [
-            f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)
-        ]
+        plain = [f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)]
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
     return [", ".join(plain)] * bool(plain) + [line for lines in members for line in lines]

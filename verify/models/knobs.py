@@ -47,9 +47,7 @@ def from_genes(kinds: Array, genes: Array, decades: Array | float) -> Array:
             values[rows] = np.where(inner < 0, to_end, 1 - to_end)
         else:
             reach = rate if kind == "real" else np.minimum(rate, 2 + rate / 6) / 2
-            values[rows] = np.sign(u - 0.5) * _from_zero(
-                (np.abs(2 * u - 1) - _EDGE / 2) / (1 - _EDGE / 2), reach
-            )
+            values[rows] = np.sign(u - 0.5) * _from_zero((np.abs(2 * u - 1) - _EDGE / 2) / (1 - _EDGE / 2), reach)
     return values
 
 
@@ -104,9 +102,7 @@ def strategy(kinds: Sequence[str], decades: int = 12) -> Any:
     # fixes the draws.
     def knob(kind: str) -> Any:
         reach = 2 if kind == "coordinate" else decades
-        size = st.builds(
-            lambda m, e: fmpq(m, 10) * fmpq(10) ** e, st.integers(10, 99), st.integers(-reach, reach - 1)
-        )
+        size = st.builds(lambda m, e: fmpq(m, 10) * fmpq(10) ** e, st.integers(10, 99), st.integers(-reach, reach - 1))
         return st.sampled_from(SIMPLE[kind]) | st.builds(scaled, st.just(kind), size, st.booleans())
 
     of_kind = {kind: knob(kind) for kind in SIMPLE}

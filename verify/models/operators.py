@@ -76,6 +76,4 @@ class LinearOperator(Member):
         return rows_of(self.ar, self.adjoint, self._shape[0])
 
     def describe(self, name: str) -> list[str]:
-        return [
-            f"{name} = {spelt(self.matrix())}, by rows, with singular values {spelt(self.data['spectrum'])}"
-        ]
+        return [f"{name} = {spelt(self.matrix())}, by rows, with singular values {spelt(self.data['spectrum'])}"]

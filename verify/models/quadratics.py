@@ -52,9 +52,7 @@ class Quadratic:
         """Gradient descent: minimizer + (I − step·H)^steps (start − minimizer)."""
         return self._compute(digits, lambda f, x, step: f.descent(x, step, steps), start, step)
 
-    def _compute(
-        self, digits: int, path: Callable[..., Array], point: Sequence[Number], *numbers: Number
-    ) -> Any:
+    def _compute(self, digits: int, path: Callable[..., Array], point: Sequence[Number], *numbers: Number) -> Any:
         size = len(self.eigenvalues)
         if any(len(vector) != size for vector in (point, self.minimizer or point, *self.mirrors)):
             raise ValueError(f"every vector must have {size} entries, as the eigenvalues do")

@@ -113,10 +113,7 @@ class SeparableData(Member):
 
     def describe(self, name: str) -> list[str]:
         rows = [spelt(row) for row in self.points()]
-        listed = [
-            f"{rows.count(row)} copies of {row}" if rows.count(row) > 1 else row
-            for row in dict.fromkeys(rows)
-        ]
+        listed = [f"{rows.count(row)} copies of {row}" if rows.count(row) > 1 else row for row in dict.fromkeys(rows)]
         return [
             f"the rows of {name} are {', '.join(listed)}",
             f"its best margin is along {spelt(self.separator())}",

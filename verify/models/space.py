@@ -56,9 +56,7 @@ class Space:
         self.statement, self.layout = statement, layout
         self.slots = drawing_order(statement, layout.variant)
         self._minimizers = {
-            v.parameters["minimizer"].name
-            for v in statement.variables.values()
-            if "minimizer" in v.parameters
+            v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
         }
         ar = Floats()
         recorder = Knobs(ar, layout)
@@ -85,9 +83,7 @@ class Space:
                 value = MODELS[variable.kind].build(draw, shape, parameters, variable.flags)
             elif slot.bounds:
                 sense, radius = slot.bounds[0]
-                length = (
-                    scope(radius) if sense == "eq" else _inside(ar, scope(radius), "le") * draw("fraction")
-                )
+                length = scope(radius) if sense == "eq" else _inside(ar, scope(radius), "le") * draw("fraction")
                 value = length * draw_direction(draw, shape[0])
             elif slot.name in self._minimizers and draw.plain and not (parameters or variable.flags):
                 value = ar.zeros(*shape)
@@ -116,9 +112,7 @@ class Space:
         low, high = ar.maximum(*lows) if lows else None, ar.minimum(*highs) if highs else None
         if whole and slot.name in self.statement.counters:
             reach = ar.floats(draw("uniform"))
-            steps = ar.near(
-                np.minimum(np.floor((self.layout.horizon + 2.0) ** reach) - 1, self.layout.horizon)
-            )
+            steps = ar.near(np.minimum(np.floor((self.layout.horizon + 2.0) ** reach) - 1, self.layout.horizon))
             return ar.clip(steps - 1 if low is None else low + steps, None, high)
         if whole:
             top = None if high is None else high + int(low is not None)
@@ -143,9 +137,7 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
     variants = list(range(count))
     if statement.is_numerical:
         # Few of these are affordable, so the first ones must differ.
-        variants = sorted(
-            variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16))
-        )
+        variants = sorted(variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16)))
     for variant in variants:
         reach = (1, 1, 1, 2, 2, 2, 2, 3, 1, 2, 3, 5, 2, 1, 8, 1000)[variant % 16]
         for attempt in range(20):

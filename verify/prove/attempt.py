@@ -37,9 +37,7 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> dict[str, Any]:
     return found
 
 
-def _first_proof(
-    statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool
-) -> dict[str, Any]:
+def _first_proof(statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool) -> dict[str, Any]:
     failure = Rejected("no rule applies")
     for candidate in [steps] if steps else _outlines(statement):
         try:

@@ -152,9 +152,9 @@ class Moves:
                 base = term if sign > 0 else self.algebra.polynomial(-polynomial)
                 scale *= sign
                 size = base ** (abs(power) if power % 2 == 0 else 1)
-                terms += [size if power > 0 else ONE / size] + [
-                    base ** num(power - (1 if power > 0 else -1))
-                ] * (power % 2 and abs(power) > 1)
+                terms += [size if power > 0 else ONE / size] + [base ** num(power - (1 if power > 0 else -1))] * (
+                    power % 2 and abs(power) > 1
+                )
             else:
                 rest.append(term ** num(power))
         if rest and scale < 0:
@@ -188,27 +188,20 @@ class Moves:
         for powers, coefficient in ratio.top.terms():
             grouped.setdefault(int(powers[position]), {})[powers] = coefficient
         ring = ratio.top.context()
-        return {
-            n: algebra.term(Ratio.of(ring.from_dict(terms), ratio.bottom))
-            for n, terms in sorted(grouped.items())
-        }
+        return {n: algebra.term(Ratio.of(ring.from_dict(terms), ratio.bottom)) for n, terms in sorted(grouped.items())}
 
     def eliminations(self) -> Iterator[Move]:
         """Subtract a multiple of a hypothesis, so that something that both have to the first power drops out."""
         algebra, gap = self.algebra, self.goal.gap
         ratio = algebra.ratio(gap)
-        for atom in sorted(
-            list(algebra.atoms), key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)
-        ):
+        for atom in sorted(list(algebra.atoms), key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)):
             ours = self._by_power(ratio, atom)
             if max(ours, default=0) != 1 or any(
                 atom in set(other.walk()) for other in algebra.atoms if other is not atom
             ):
                 continue
             for hypothesis in (
-                upward(h)
-                for h in self.goal.given
-                if upward(h).op in ("le", "lt", "eq") and h.free & atom.free
+                upward(h) for h in self.goal.given if upward(h).op in ("le", "lt", "eq") and h.free & atom.free
             ):
                 slack = hypothesis.args[1] - hypothesis.args[0]
                 theirs = self._by_power(algebra.ratio(slack), atom)
@@ -242,11 +235,7 @@ class Moves:
         """Bounds on a variable, as (is a lower bound, bound): the variable ones, then the best constants."""
         found = []
         for hypothesis in self.goal.given:
-            found += [
-                (s[0] == "g", b)
-                for s, b in isolate(self.samples.statement, name, hypothesis) or ()
-                if s != "eq"
-            ]
+            found += [(s[0] == "g", b) for s, b in isolate(self.samples.statement, name, hypothesis) or () if s != "eq"]
         enclose = Enclosures(self.goal.box)
         best = {True: self.goal.box[name].low, False: self.goal.box[name].high}
         stale = [(up, b) for up, b in found if not b.free and enclose(b)[not up] != best[up]]
@@ -301,9 +290,7 @@ class Moves:
                     self.algebra.polynomial(self.algebra.ratio(slope).top),
                     _collected(slope),
                 ):
-                    candidates += [
-                        b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()
-                    ]
+                    candidates += [b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()]
             for anchor in dict.fromkeys(candidates):
                 inside = self.samples.values(x - anchor)
                 if (inside > 0).any() and (inside < 0).any() and self._is_root(name, anchor):
@@ -361,9 +348,7 @@ class Moves:
     def isolations(self) -> Iterator[Move]:
         """Divide by a logarithm's coefficient, or by an exponential, so that one derivative removes it."""
         ratio = self.algebra.ratio(self.goal.gap)
-        for atom in (
-            a for a in list(self.algebra.atoms) if a.op in ("log", "atan", "asin", "exp") and a.free
-        ):
+        for atom in (a for a in list(self.algebra.atoms) if a.op in ("log", "atan", "asin", "exp") and a.free):
             parts = self._by_power(ratio, atom)
             if len(parts) == 2 and max(parts) == 1:
                 weight = parts[1] if atom.op == "exp" else self.algebra.normal(parts[1] / atom)
@@ -379,10 +364,7 @@ class Moves:
         if low is ZERO:
             terms = high.args if high.op == "add" else ()
             low, high = add(*(-t for t in terms if t.op == "neg")), add(*(t for t in terms if t.op != "neg"))
-        if (
-            any(atom.op in ("exp", "pow") for atom in transcendental(low + high))
-            and low is not ZERO is not high
-        ):
+        if any(atom.op in ("exp", "pow") for atom in transcendental(low + high)) and low is not ZERO is not high:
             if self.samples.sign(low) > 0 and self.samples.sign(high) > 0:
                 yield "logarithms", [low, high]
 
@@ -391,12 +373,8 @@ class Moves:
         for move in self.substitutions() if len(self.variables) > 1 else ():
             x, _, forward, back, _ = move[1]
             if len(forward.free) > 1:
-                _, factors = self.algebra.factors(
-                    self.algebra.ratio(self.goal.gap.substitute({x.name: back}))
-                )
-                if max((len(self.algebra.polynomial(f).free) for f, _ in factors), default=0) < len(
-                    self.variables
-                ):
+                _, factors = self.algebra.factors(self.algebra.ratio(self.goal.gap.substitute({x.name: back})))
+                if max((len(self.algebra.polynomial(f).free) for f, _ in factors), default=0) < len(self.variables):
                     yield move
 
     def substitutions(self) -> Iterator[Move]:
@@ -411,13 +389,10 @@ class Moves:
                 inner = atom.args[0].args[0] if atom.args[0].op == "neg" else atom.args[0]
                 if len(inner.free) > 1 and not transcendental(inner):
                     options += [
-                        (inner, b, 0)
-                        for _, b in isolate(self.samples.statement, name, op("eq", inner, u)) or ()
+                        (inner, b, 0) for _, b in isolate(self.samples.statement, name, op("eq", inner, u)) or ()
                     ]
                 elif atom.op in backs:
-                    found = (
-                        isolate(self.samples.statement, name, op("eq", atom.args[0], backs[atom.op])) or ()
-                    )
+                    found = isolate(self.samples.statement, name, op("eq", atom.args[0], backs[atom.op])) or ()
                     options += [(atom, b, 1 if atom.op[0] == "W" else 3) for _, b in found]
             if type(goal.box[name].high) is float and self.signs.knows(op("gt", x, ZERO)):
                 options.append((ONE / x, ONE / u, 2))
@@ -429,9 +404,7 @@ class Moves:
         known = [op("gt", u, ZERO)] if self.signs.knows(op("gt", forward, ZERO)) else []
         if self.signs.knows(op("le", forward, ONE)) and Enclosures(self.goal.box)(forward).high == np.inf:
             known.append(op("le", u, ONE))
-        for sense, outward, end in zip(
-            ("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True
-        ):
+        for sense, outward, end in zip(("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True):
             if type(end) is not float:
                 short = Fraction(to_fraction(end)).limit_denominator(1000)
                 exact = abs(short - to_fraction(end)) < Fraction(1, 10**30)
@@ -454,11 +427,7 @@ def _simple(low: float, high: float) -> Term:
     middle = (low + high) / 2
     if low <= 0 <= high:
         return ZERO
-    return num(
-        to_fraction(
-            simplest_near(from_float(float(middle)), from_float(float(abs((high - low) / 2 / middle))))
-        )
-    )
+    return num(to_fraction(simplest_near(from_float(float(middle)), from_float(float(abs((high - low) / 2 / middle))))))
 
 
 def _monomials(term: Term) -> object:

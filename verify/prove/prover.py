@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-
 from itertools import islice
 
 from ..kernel import rules, smt
@@ -35,9 +34,7 @@ class Prover:
 
     def prove(self, goal: Goal, allowance: float) -> Proof | None:
         until = self.work + allowance
-        return self._prove(goal, _DEPTHS[0], self.work + allowance / 3) or self._prove(
-            goal, _DEPTHS[1], until
-        )
+        return self._prove(goal, _DEPTHS[0], self.work + allowance / 3) or self._prove(goal, _DEPTHS[1], until)
 
     def _sampled(self, goal: Goal) -> Samples:
         if goal not in self._samples:

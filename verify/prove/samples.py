@@ -28,9 +28,7 @@ class Samples:
         variables = {n: Variable("integer" if n in goal.integers else "real") for n in sorted(goal.names)}
         self.statement = Statement(variables, goal.given, goal.shows)
         self.space = Space(self.statement, Layout(horizon=30, variant=1))
-        self.knobs = from_genes(
-            self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES
-        )
+        self.knobs = from_genes(self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES)
         self.scores = score(self.space, self.knobs)
         self.work = self.scores.work + 1500
 

@@ -39,33 +39,21 @@ class Conditions(Reader):
             if before >= 0 and node.children[2 * n - 1].value == ",":
                 self._refuse_split_chain(clauses[before].children[-1], chains[0], node.children[2 * n - 1])
             if len(chains) > 1 and (leading or trailing or len(related) > 1):
-                raise self.error(
-                    clauses[n].children[1], "give a condition with 'or' separately from the others"
-                )
+                raise self.error(clauses[n].children[1], "give a condition with 'or' separately from the others")
             if trailing and not self._is_name(chains[-1].children[-1]):
-                raise self.error(
-                    trailing[0], "this has no relation; write numbers without commas, as in 1000 or 0.5"
-                )
+                raise self.error(trailing[0], "this has no relation; write numbers without commas, as in 1000 or 0.5")
             found.append(joined("or", [self._chain(chain, leading, trailing) for chain in chains]))
         return all_of(*found)
 
     def _counting(self, clauses: list[Node]) -> Term | None:
         """As in k = 0, 1, \\dots"""
         chain = clauses[0].only("chain")
-        if (
-            chain is None
-            or [r.value for r in chain.children[1::2]] != ["eq"]
-            or not any(map(_is_dots, clauses))
-        ):
+        if chain is None or [r.value for r in chain.children[1::2]] != ["eq"] or not any(map(_is_dots, clauses)):
             return None
-        return self._in_integer_range(
-            self.expression(chain.children[0]), [chain.children[2], *clauses[1:]], chain
-        )
+        return self._in_integer_range(self.expression(chain.children[0]), [chain.children[2], *clauses[1:]], chain)
 
     def _check_bare_items(self, node: Node) -> None:
-        for before, comma, after in zip(
-            node.children[::2], node.children[1::2], node.children[2::2], strict=False
-        ):
+        for before, comma, after in zip(node.children[::2], node.children[1::2], node.children[2::2], strict=False):
             if before.only("sum") is None and after.only("sum") is None:
                 continue
             if comma.value == "wedge":
@@ -119,9 +107,7 @@ class Conditions(Reader):
             return self._in_number_set(value, factor)
         bracket = where.only("bracket")
         if bracket is None:
-            raise self.error(
-                where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}"
-            )
+            raise self.error(where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}")
         opener, inside, closer = bracket.children
         items = inside.children[::2]
         if opener.value == closer.value == "set" and not any(map(_is_dots, items)):
@@ -133,9 +119,7 @@ class Conditions(Reader):
         ends = zip(items, (-1, 1), ("g", "l"), (opener, closer), strict=True)
         return all_of(
             *(
-                self.placed(
-                    op(sense + ("t" if token.value == "(" else "e"), value, self.expression(end)), where
-                )
+                self.placed(op(sense + ("t" if token.value == "(" else "e"), value, self.expression(end)), where)
                 for end, outward, sense, token in ends
                 if _infinity(end) != outward
             )
@@ -150,9 +134,7 @@ class Conditions(Reader):
             raise self.error(where, "write a range of integers as \\{1, \\dots, n\\}")
         self._declare(value, self.names.integers, where)
         endless = dots == [len(items) - 1]
-        return all_of(
-            op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1]))
-        )
+        return all_of(op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1])))
 
     def _in_number_set(self, value: Term, factor: Node) -> Term:
         token, *scripts = factor.children
@@ -167,9 +149,7 @@ class Conditions(Reader):
                 or self.names.dimension not in (None, size)
                 or (size.op == "num" and size.value not in range(1, 101))
             ):
-                raise self.error(
-                    token, "all vectors of a claim have one dimension: a letter, or a number up to 100"
-                )
+                raise self.error(token, "all vectors of a claim have one dimension: a letter, or a number up to 100")
             self.names.dimension = size
             self._declare(value, self.names.vectors, factor)
             return TRUE

@@ -33,9 +33,7 @@ def with_conventions(statement: Statement, reals: set[str], first_index: Callabl
         for name, least in least_of.items()
     ]
     moduli = [v.parameters[key] for v in variables.values() for key in MODULI if key in v.parameters]
-    implied += [
-        op("gt", m, ZERO) for m in moduli if m.free and not _has_lower_bound(m, stated, constant=True)
-    ]
+    implied += [op("gt", m, ZERO) for m in moduli if m.free and not _has_lower_bound(m, stated, constant=True)]
     return replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
 
 

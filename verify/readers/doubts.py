@@ -34,9 +34,7 @@ def _doubts(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
     for name in _MATRICES:
         users = [term for term in terms if sym(name) in term.args]
         scales = [
-            term
-            for term in users
-            if term.op == "mul" and term.args[-1].op == "sym" and term.args[-1].name in arrays
+            term for term in users if term.op == "mul" and term.args[-1].op == "sym" and term.args[-1].name in arrays
         ]
         if scales and scales == users:
             yield name, f"{DECLINED['matrix']}, or list {name} under reals if it is a number"

@@ -128,9 +128,7 @@ def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Rem
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == file.resolve()]
         line = f":{frames[-1].lineno}" if frames else ""
-        advice = (
-            " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
-        )
+        advice = " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
         raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{advice}") from None
     return [*items_of(module)]
 
@@ -139,18 +137,14 @@ def items_of(module: ModuleType) -> list[Claim | Figure | Remark]:
     """What a module defines at its top level, alone or in a list, tuple or dictionary."""
     found: dict[int, Claim | Figure | Remark] = {}
     for value in vars(module).values():
-        members = (
-            value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
-        )
+        members = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
         found |= {id(item): item for item in members if isinstance(item, Claim | Figure | Remark)}
     return list(found.values())
 
 
 def _import(file: Path, root: Path) -> ModuleType:
     """As part of a package with a name of its own, so that relative imports work and nothing is shadowed."""
-    while (
-        (root / "__init__.py").exists() and (root.parent / "__init__.py").exists() and root.parent != _PACKAGE
-    ):
+    while (root / "__init__.py").exists() and (root.parent / "__init__.py").exists() and root.parent != _PACKAGE:
         root = root.parent
     root = next((folder for folder in root.parents if folder.name == "theorems"), root)
     package = "_claims_" + hashlib.sha256(bytes(root)).hexdigest()[:12]
@@ -158,14 +152,10 @@ def _import(file: Path, root: Path) -> ModuleType:
         spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(root)]
         sys.modules[package] = importlib.util.module_from_spec(spec)
-    name = ".".join(
-        [package, *(part.replace(".", "_") for part in file.relative_to(root).with_suffix("").parts)]
-    )
+    name = ".".join([package, *(part.replace(".", "_") for part in file.relative_to(root).with_suffix("").parts)])
     if name not in sys.modules:
         loader = importlib.machinery.SourceFileLoader(name, str(file))
-        module = importlib.util.module_from_spec(
-            importlib.machinery.ModuleSpec(name, loader, origin=str(file))
-        )
+        module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader, origin=str(file)))
         module.__file__, sys.modules[name] = str(file), module
         importlib.invalidate_caches()
         try:

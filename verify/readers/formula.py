@@ -49,18 +49,14 @@ class Reader:
             return self.expression(node.children[1])
         total = node.only("sum")
         if total is None:
-            inner = next(
-                t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2]
-            )
+            inner = next(t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2])
             raise self.error(inner, "a single number or vector is needed here")
         terms = [self._term(list(total.children[0].children))]
         for sign, child in zip(total.children[1::2], total.children[2::2], strict=True):
             term = self._term(list(child.children))
             summed = {part.name for earlier in terms for part in _trailing(earlier)}
             if stray := sorted(summed & term.free - set(self.indices)):
-                raise self.error(
-                    child, f"{stray[0]} is used after its sum has ended: bracket the whole summand"
-                )
+                raise self.error(child, f"{stray[0]} is used after its sum has ended: bracket the whole summand")
             terms.append(op("neg", term) if sign.value == "-" else term)
         return self.placed(joined("add", terms), total)
 
@@ -109,23 +105,17 @@ class Reader:
         if bare_number and fraction and all(t.type != "NUMBER" or t.value.isdigit() for t in factor.tokens()):
             parts = [rational(self.expression(group)) for group in first.children[1:]]
             if previous.value.isdigit() and None not in parts and not first.children[0].space.startswith("t"):
-                raise self.error(
-                    factor, "this could be a mixed number: write + or \\cdot before the fraction"
-                )
+                raise self.error(factor, "this could be a mixed number: write + or \\cdot before the fraction")
         if first.type != "NUMBER":
             return
         if bare_number and first.space == "thin" and len(first.value.partition(".")[0]) == 3:
-            raise self.error(
-                first, "digits in groups of three: write them together, or use \\cdot for a product"
-            )
+            raise self.error(first, "digits in groups of three: write them together, or use \\cdot for a product")
         powered = any(t.type == "NAME" for t in factor.tokens()) and first.value not in ("0", "1")
         after_letter = previous.type == "NAME" and len(before.children) == 1
         # A PDF pastes (k+1)² as (k+1)2.
         unscripted = len(factor.children) == 1
         if first.space != "thin" and (bare_number or unscripted or (after_letter and not powered)):
-            advice = (
-                f"write ^{first.value} for a power, _{first.value} for a subscript, or \\cdot for a product"
-            )
+            advice = f"write ^{first.value} for a power, _{first.value} for a subscript, or \\cdot for a product"
             advice = "write its digits together, or use \\cdot for a product" if bare_number else advice
             raise self.error(first, f"a number cannot follow here: {advice}")
 
@@ -176,12 +166,7 @@ class Reader:
                 raise self.error(opener, "an inner product has two arguments")
             return op("dot", *self.arguments(bracket))
         value, kind, nested = self.expression(inside), opener.value, inside.only("bracket")
-        if (
-            kind == "abs"
-            and nested is not None
-            and nested.position == opener.position + 1
-            and value.op == "abs"
-        ):
+        if kind == "abs" and nested is not None and nested.position == opener.position + 1 and value.op == "abs":
             kind, value = "norm", value.args[0]
         subscripts = [s for s in scripts if s.type == "script" and s.children[0].type == "SUB"]
         if kind == "norm" and subscripts:
@@ -255,9 +240,7 @@ class Reader:
             problem = f"{shown} is not a known function: define it under where, or write {shown} \\cdot (…)"
             raise self.error(token, DECLINED["O"] if name in _GROWTH else DECLINED.get(name, problem))
         if name == "Delta" and not ours and name not in names.alone and starts_with_letter(items[0]):
-            raise self.error(
-                token, r"\Delta x may be one quantity: give it one letter, or write \Delta \cdot x"
-            )
+            raise self.error(token, r"\Delta x may be one quantity: give it one letter, or write \Delta \cdot x")
         self._check_name(spelt, factor)
         return self._scripted(self.placed(sym(name), token), spelt.rest)
 
@@ -301,11 +284,7 @@ class Reader:
         parameters, body = self.names.functions.get(name, (["x"], None))
         if len(args) != len(parameters):
             raise self.error(where, f"{name} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}")
-        value = (
-            call(name, method, *args)
-            if body is None
-            else body.substitute(dict(zip(parameters, args, strict=True)))
-        )
+        value = call(name, method, *args) if body is None else body.substitute(dict(zip(parameters, args, strict=True)))
         return self._scripted(self.placed(value, where), scripts)
 
     def _gradient(self, factor: Node, items: list[Any]) -> Term:
@@ -324,12 +303,8 @@ class Reader:
         name = token.value
         if name == "prox":
             return self._prox(token, scripts, items)
-        if name in ("min", "max") and any(
-            s.type == "script" and s.children[0].type == "SUB" for s in scripts
-        ):
-            raise self.error(
-                token, f"{name} over an index or a set is not supported: list its arguments in brackets"
-            )
+        if name in ("min", "max") and any(s.type == "script" and s.children[0].type == "SUB" for s in scripts):
+            raise self.error(token, f"{name} over an index or a set is not supported: list its arguments in brackets")
         given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
         base, power = given.get("SUB"), given.get("SUP")
         if len(given) < len(scripts) or (base is not None and name != "log"):
@@ -362,20 +337,14 @@ class Reader:
     def _prox(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         """prox_{λf}(x) is ridge(x, λ)."""
         model = self.names.model
-        scaled = (
-            scripts[0].children[1].children[1].only("term")
-            if [s.type for s in scripts] == ["script"]
-            else None
-        )
+        scaled = scripts[0].children[1].children[1].only("term") if [s.type for s in scripts] == ["script"] else None
         if (
             scaled is None
             or [t.value for t in scaled.children[-1].tokens()] != [model]
             or not items
             or not is_call_bracket(items[0])
         ):
-            raise self.error(
-                token, r"write \operatorname{prox}_{\lambda f}(x), with f under the key function"
-            )
+            raise self.error(token, r"write \operatorname{prox}_{\lambda f}(x), with f under the key function")
         *step, _ = scaled.children
         if step and step[-1].type != "factor":
             raise self.error(step[-1], "write the step directly before the function")
@@ -397,16 +366,12 @@ class Reader:
             factors.append(self._factor(items))
         argument = joined("mul", factors)
         if items and items[0].type == "factor" and not starts(("FUNC", "WORD")):
-            raise self.error(
-                items[0], f"it is unclear where the argument of {token.value} ends: put it in brackets"
-            )
+            raise self.error(items[0], f"it is unclear where the argument of {token.value} ends: put it in brackets")
         if len(items) > 1 and items[0].type == "OP" and items[0].value == "/" and items[1].type == "factor":
             below = {t.value for t in items[1].tokens() if t.type == "NAME"}
             clear = items[1].children[0].type == "FUNC" or (below and below <= argument.free)
             if not clear:
-                raise self.error(
-                    items[0], f"it is unclear whether {token.value} applies to the quotient: add brackets"
-                )
+                raise self.error(items[0], f"it is unclear whether {token.value} applies to the quotient: add brackets")
         return argument
 
     def _built(self, token: Any, args: list[Term], base: Term | None) -> Term:
@@ -416,9 +381,7 @@ class Reader:
                 raise self.error(token, f"{name} needs at least two arguments, separated by commas")
             return op(name, *args)
         if len(args) != _ARITIES.get(name, 1):
-            raise self.error(
-                token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}"
-            )
+            raise self.error(token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}")
         if name in ("flow", "ridge"):
             if not self.names.model:
                 raise self.error(token, f"{name} needs the key function, to say what f is")
@@ -459,11 +422,7 @@ class Reader:
 
 
 def is_series(item: Any) -> bool:
-    return (
-        item.type == "factor"
-        and item.children[0].type == "WORD"
-        and item.children[0].value in ("sum", "product")
-    )
+    return item.type == "factor" and item.children[0].type == "WORD" and item.children[0].value in ("sum", "product")
 
 
 def _is_series_over(item: Any, index: str) -> bool:

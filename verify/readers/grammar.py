@@ -75,9 +75,7 @@ def _parser() -> lark.Lark:
 
 
 def _node(tree: Any) -> Any:
-    return (
-        Node(str(tree.data), list(map(_node, tree.children))) if isinstance(tree, lark.Tree) else tree.value
-    )
+    return Node(str(tree.data), list(map(_node, tree.children))) if isinstance(tree, lark.Tree) else tree.value
 
 
 def parse(formula: Formula, declared: frozenset[str] = frozenset()) -> Node:
@@ -103,13 +101,9 @@ def _refuse_run_ons(formula: Formula, tokens: list[Token]) -> None:
             operand = token.type in ("NUMBER", "NAME", "FUNC", "OPEN", "PAIR", "SQRT", "WORD")
             wide = token.space == "wide"
             if (operand and (wide or own_relation)) or (token.type == "SIGN" and wide and own_relation):
-                raise formula.error(
-                    token.position, "a second formula seems to start here: give each one separately"
-                )
+                raise formula.error(token.position, "a second formula seems to start here: give each one separately")
         if _is_equation_number(tokens, n):
-            raise formula.error(
-                token.position, r"remove this equation number, or write \cdot if it is a factor"
-            )
+            raise formula.error(token.position, r"remove this equation number, or write \cdot if it is a factor")
 
 
 def _is_equation_number(tokens: list[Token], start: int) -> bool:

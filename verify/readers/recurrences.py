@@ -28,11 +28,7 @@ class Entry:
     def index(self, script: str) -> tuple[str, int] | None:
         """(k, 1) for x_{k+1}, and ("", 0) for x_0."""
         group = Spelling(self.target, script).index
-        tokens = (
-            [t for t in group.tokens() if t.type in ("NAME", "NUMBER", "SIGN", "FUNC", "COMMA")]
-            if group
-            else []
-        )
+        tokens = [t for t in group.tokens() if t.type in ("NAME", "NUMBER", "SIGN", "FUNC", "COMMA")] if group else []
         letter = tokens.pop(0).value if tokens and tokens[0].type == "NAME" else ""
         offset = "".join(token.value for token in tokens)
         if len(letter) > 1 or not (letter or offset) or (letter and offset[:1].isdigit()):
@@ -54,9 +50,7 @@ def entries_of(formula: Formula, tree: Node) -> list[Entry]:
             first, *rest = term.children if term else [target]
             named = first.type == "factor" and first.children[0].type == "NAME"
             if not named or (rest and not (len(rest) == 1 and is_call_bracket(rest[0]))):
-                raise formula.error(
-                    target.position, "the left side must be one name, such as c, x_{k+1} or g(x)"
-                )
+                raise formula.error(target.position, "the left side must be one name, such as c, x_{k+1} or g(x)")
             found.append(Entry(formula, first, rest[0].children[0] if rest else None, value))
     return found
 
@@ -64,10 +58,7 @@ def entries_of(formula: Formula, tree: Node) -> list[Entry]:
 def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> None:
     """`c_p = …` names one number, unless p is an integer, or counts the steps of another sequence."""
     indexed = [
-        (e, script, index)
-        for e in entries
-        for script in ("SUP", "SUB")
-        if (index := e.index(script)) and index[0]
+        (e, script, index) for e in entries for script in ("SUP", "SUB") if (index := e.index(script)) and index[0]
     ]
     for entry, script, (letter, offset) in indexed:
         spelt = Spelling(entry.target, script)
@@ -76,12 +67,8 @@ def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> Non
         reused = varies and script == "SUB" and len(names.indices.get(spelt.sequence, ())) > 1
         if reused and not offset and letter not in COUNTERS | counted and entry.parameters is None:
             advice = f"define {spelt.stem}({letter}), or list {letter} under integers"
-            raise entry.formula.error(
-                entry.target.position, f"this is used with other subscripts too: {advice}"
-            )
-        recurs = (
-            varies and script == "SUP" and any(token.value == spelt.stem for token in entry.value.tokens())
-        )
+            raise entry.formula.error(entry.target.position, f"this is used with other subscripts too: {advice}")
+        recurs = varies and script == "SUP" and any(token.value == spelt.stem for token in entry.value.tokens())
         if offset or reused or recurs:
             counted.add(letter)
     for entry, script, (letter, _) in indexed:
@@ -142,9 +129,7 @@ class Where:
             entry, shown = self._entries[gap.name], latex_name(gap.name, str(gap.position))
             problem = f"the recurrence cannot start: give {shown} under where"
             if gap.circular:
-                problem = (
-                    f"{shown} depends on itself: write a proximal step as \\operatorname{{ridge}}(x_k, t)"
-                )
+                problem = f"{shown} depends on itself: write a proximal step as \\operatorname{{ridge}}(x_k, t)"
             raise entry.formula.error(entry.target.position, problem) from None
         for name, position in free:
             start = f"{name}_{position}"

@@ -42,9 +42,7 @@ def _refuse_two_fonts(formula: Formula, tokens: list[Token]) -> None:
             else:
                 light.add(token.value)
     for name in sorted(light & set(bold)):
-        raise formula.error(
-            bold[name].position, f"{name} occurs in two fonts: use one, or rename one of the two"
-        )
+        raise formula.error(bold[name].position, f"{name} occurs in two fonts: use one, or rename one of the two")
 
 
 def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
@@ -180,8 +178,7 @@ class _Shaper:
             word = max(hidden, key=len)
             raise self.formula.error(token.position, f"{text} is ambiguous: put a space or * around {word}")
         return [
-            Token("NAME", letter, token.position + n, "" if n else token.space, text)
-            for n, letter in enumerate(text)
+            Token("NAME", letter, token.position + n, "" if n else token.space, text) for n, letter in enumerate(text)
         ]
 
     def _braced(self, tokens: list[Token]) -> list[Token]:
@@ -194,9 +191,7 @@ class _Shaper:
             return self._next()
         if token.type == "NUMBER" and digit and len(token.value) > 1:
             if not token.value[:2].isdigit():
-                raise self.formula.error(
-                    token.position, "put braces around the numerator and the denominator"
-                )
+                raise self.formula.error(token.position, "put braces around the numerator and the denominator")
             self.rest[-1] = replace(token, value=token.value[1:], position=token.position + 1, space="")
             return self._braced([replace(token, value=token.value[0])])
         if token.type not in ("NUMBER", "NAME", "LETTERS", "ACCENT", "PAIR", "SQRT", "WORD"):
@@ -212,13 +207,9 @@ class _Shaper:
         first = self._peek()
         if token.type == "SUB":
             if first.type == "LETTERS" and len(first.value) > 2 and first.value not in known.LETTERS:
-                raise self.formula.error(
-                    first.position, f"write _{{\\text{{{first.value}}}}} for a name, or braces"
-                )
+                raise self.formula.error(first.position, f"write _{{\\text{{{first.value}}}}} for a name, or braces")
             if first.type == "LETTERS" and first.value in ("ij", "ji", "ik", "jk"):
-                raise self.formula.error(
-                    first.position, "it is unclear where this subscript ends: put it in braces"
-                )
+                raise self.formula.error(first.position, "it is unclear where this subscript ends: put it in braces")
             return [token, *self._argument(token)]
         sign = [self.rest.pop()] if first.type == "SIGN" else []
         if self._opens("("):
@@ -230,9 +221,7 @@ class _Shaper:
         else:
             exponent = self._argument(token)
         after = self._peek()
-        runs_on = (
-            after.type in ("NAME", "LETTERS", "NUMBER", "OPEN") and not after.space and first.type != "LBRACE"
-        )
+        runs_on = after.type in ("NAME", "LETTERS", "NUMBER", "OPEN") and not after.space and first.type != "LBRACE"
         # TeX reads e^2x as e^2 x, and a keyboard user means e^{2x}. Both agree on x^2y.
         on_constant = before is not None and (before.value == "e" or before.type == "NUMBER")
         merges = (
@@ -240,13 +229,9 @@ class _Shaper:
             and after.type != "OPEN"
             and (first.type == "NUMBER" or (before and before.value == "e" and after.run))
         )
-        divides = (
-            after.value == "/" and not after.space and (sign or (first.type, first.value) == ("NUMBER", "1"))
-        )
+        divides = after.value == "/" and not after.space and (sign or (first.type, first.value) == ("NUMBER", "1"))
         if divides or (runs_on and (sign or merges or token.value == "**")):
-            raise self.formula.error(
-                first.position, "it is unclear where this exponent ends: put it in braces"
-            )
+            raise self.formula.error(first.position, "it is unclear where this exponent ends: put it in braces")
         return [token, *(self._braced(sign + exponent) if sign or exponent[0].type != "LBRACE" else exponent)]
 
     def _mark(self, script: Token, before: Token | None) -> str:

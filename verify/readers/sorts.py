@@ -35,10 +35,7 @@ class Sorts:
 
     def _demand(self, *terms: Term) -> None:
         for term in terms:
-            if (
-                term.op in ("sym", "at")
-                and term.name not in self.names.reals | self.names.integers | self.vectors
-            ):
+            if term.op in ("sym", "at") and term.name not in self.names.reals | self.names.integers | self.vectors:
                 self.vectors.add(term.name)
                 self._demand(*self.bodies.get(term.name, ()))
             elif term.op in ("add", "neg"):
@@ -65,9 +62,7 @@ class Sorts:
         return any(map(self.is_vector, parts.get(term.op, ())))
 
     def _transposed(self, term: Term) -> Term | None:
-        if term.op == "transpose" or (
-            term.op == "pow" and term.args[1] is sym("T") and self.is_vector(term.args[0])
-        ):
+        if term.op == "transpose" or (term.op == "pow" and term.args[1] is sym("T") and self.is_vector(term.args[0])):
             return term.args[0]
         return None
 
@@ -80,9 +75,7 @@ class Sorts:
 
     def number(self, term: Term, within: Term) -> Term:
         if self.is_vector(term):
-            raise self._error(
-                term, within, "a vector stands where a number belongs: write its norm, as in \\|x\\|"
-            )
+            raise self._error(term, within, "a vector stands where a number belongs: write its norm, as in \\|x\\|")
         return self.checked(term)
 
     def vector(self, term: Term, within: Term) -> Term:
@@ -112,9 +105,7 @@ class Sorts:
         if term.op == "transpose":
             raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
         if term.op == "call":
-            return term.with_args(
-                (args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:]))
-            )
+            return term.with_args((args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:])))
         carriers = {
             "add": range(len(args)),
             "neg": [0],
@@ -135,9 +126,7 @@ class Sorts:
                 factors.append(op("dot", self.vector(row, term), self.checked(rest.pop(0))))
                 continue
             if self.is_vector(factor) and any(map(self.is_vector, factors)):
-                raise self._error(
-                    factor, term, "two vectors cannot be multiplied: write \\langle x, y \\rangle"
-                )
+                raise self._error(factor, term, "two vectors cannot be multiplied: write \\langle x, y \\rangle")
             checked = self.checked(factor)
             factors += checked.args if term.op == "times" and checked.op == "mul" else [checked]
         return joined("mul", factors)

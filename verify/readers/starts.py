@@ -20,9 +20,7 @@ class Starts:
         self, sequences: dict[str, Recurrence], initial: dict[str, dict[int, Term]], terms: list[Term]
     ) -> None:
         self.sequences = sequences
-        self.stated = {
-            (name, position): value for name in initial for position, value in initial[name].items()
-        }
+        self.stated = {(name, position): value for name in initial for position, value in initial[name].items()}
         self.named = {*self.stated, *(place for term in terms for place in _places(term))}
         self.known: set[Place] = set()
         if not self.named:

@@ -55,9 +55,7 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
         shows, examples = locate("shows").error(0, "the formulas are nested too deeply"), []
     claim = Claim(identifier, shows=shows, examples=examples, **about)
     if claim.problem and not isinstance(shows, ClaimError):
-        claim.problem = str(
-            locate("expect" if "expect" in claim.problem else "shows").error(0, claim.problem)
-        )
+        claim.problem = str(locate("expect" if "expect" in claim.problem else "shows").error(0, claim.problem))
     return claim
 
 
@@ -78,9 +76,7 @@ class _Assembly:
             raise locate("id").error(0, "a claim needs shows, the relation that it claims")
         if self.function is not None:
             if not isinstance(self.function, dict):
-                raise locate("function").error(
-                    0, "function is a table, such as { convex = true, smooth = 'L' }"
-                )
+                raise locate("function").error(0, "function is a table, such as { convex = true, smooth = 'L' }")
             _check_keys(self.function, (*_FLAGS, *MODULI, "minimizer", "name"), locate)
             for key in (*MODULI, "minimizer", "name"):
                 if key in self.function:
@@ -99,9 +95,7 @@ class _Assembly:
         return [self.locate(text) for text in texts]
 
     def _parse_all(self) -> dict[str, list[tuple[Formula, Node]]]:
-        declaring = [
-            f.text for key in ("reals", "integers", "vectors", "name") for f in self.formulas.get(key, ())
-        ]
+        declaring = [f.text for key in ("reals", "integers", "vectors", "name") for f in self.formulas.get(key, ())]
         heads = [re.match(_HEAD, f.text[:200]) for f in self.formulas["where"]]
         words = {word for text in declaring for word in re.findall(r"(?<![\\a-zA-Z_{])[a-zA-Z]+[0-9]*", text)}
         words = {word for word in words | {head[1] for head in heads if head} if len(word) > 1}
@@ -112,10 +106,7 @@ class _Assembly:
             raise formula.error(
                 formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout"
             )
-        return {
-            key: [(f, parse(f, frozenset(words))) for f in formulas]
-            for key, formulas in self.formulas.items()
-        }
+        return {key: [(f, parse(f, frozenset(words))) for f in formulas] for key, formulas in self.formulas.items()}
 
     def _declared(self, trees: list[tuple[Formula, Node]]) -> list[Term]:
         found = []
@@ -167,9 +158,7 @@ class _Assembly:
         term = Conditions(formula, self.names).condition(tree)
         for part in conjuncts(term):
             if not part.free and {E, PI} & set(part.args):
-                raise formula.error(
-                    0, "e and \\pi are constants: to use one as a variable, list it under reals"
-                )
+                raise formula.error(0, "e and \\pi are constants: to use one as a variable, list it under reals")
         return term
 
     def _typed(self, where: Where, given: list[Term], shows: Term, parameters: dict[str, Term]) -> Statement:
@@ -203,9 +192,7 @@ class _Assembly:
             variables[names.model] = Variable("function", (dimension,), constants, flags)
         for name in sorted(frozenset().union(*(term.free for term in statement.terms())) | dimension.free):
             if name not in (*variables, *statement.definitions, *statement.sequences):
-                kind = (
-                    "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
-                )
+                kind = "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
                 variables[name] = Variable("array", (dimension,)) if name in sorts.vectors else Variable(kind)
         try:
             check_unfolding(statement)
@@ -213,9 +200,7 @@ class _Assembly:
             check_size(statement)
             statement = validated(with_conventions(statement, names.reals, where.first_index))
         except ClaimError as error:
-            raise self.formulas["where" if self.formulas["where"] else "shows"][0].error(
-                0, str(error)
-            ) from None
+            raise self.formulas["where" if self.formulas["where"] else "shows"][0].error(0, str(error)) from None
         refuse_doubtful_letters(statement, names)
         return statement
 

@@ -154,9 +154,7 @@ def _number(formula: Formula, match: re.Match[str]) -> str:
     if re.search(r"[0-9],0[0-9]{2}$", formula.text[max(0, match.start() - 2) : match.end()]):
         raise formula.error(match.start() - 1, "write numbers without commas, as in 1000")
     if len(text) > 1000 or len(power) > 7:
-        raise formula.error(
-            match.start(), "this number is too long: at most 1000 digits, and 10^6 as an exponent"
-        )
+        raise formula.error(match.start(), "this number is too long: at most 1000 digits, and 10^6 as an exponent")
     # In LaTeX, 3e-5 is as likely to hold the constant e. From a keyboard, only 2e-1 is.
     doubtful = "\\" in formula.text or power[1:] == "1"
     if doubtful and power[:1] in ("+", "-") and mantissa != "1" and "." not in mantissa and "e" in match[0]:

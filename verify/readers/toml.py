@@ -94,9 +94,7 @@ class _Section:
         where = re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)", message)
         position = len(self.text.rstrip())
         if where and where[1]:
-            position = (
-                sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
-            )
+            position = sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
         row = self.text.split("\n")[self.text.count("\n", 0, position)]
         advice = "; use straight quotes" if re.search("[‘’“”]", row) else ""
         advice = advice or "; a formula with a prime goes in '''three quotes'''" * (row.count("'") > 2)
@@ -107,7 +105,5 @@ class _Section:
     def _locate(self, text: str) -> Formula:
         """A key or a value of this table, with its line."""
         spellings = [f"'{text}'", f'"{text}"'.replace("\\", "\\\\"), f"\n{text} ", f"\n{text}=", text]
-        offsets = [
-            self.text.find(spelling) + (spelling != text) for spelling in spellings if spelling in self.text
-        ]
+        offsets = [self.text.find(spelling) + (spelling != text) for spelling in spellings if spelling in self.text]
         return Formula(text, self.file, self.line + self.text.count("\n", 0, offsets[0] if offsets else 0))

@@ -120,9 +120,7 @@ ENVIRONMENTS = (
     "subequations",
 )
 
-_ORDER = (
-    "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
-)
+_ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
 _CHANCE = "expectations and probabilities cannot be typed in LaTeX claims: write a Python claim"
 _MATRIX = "matrices cannot be typed in LaTeX claims: write a Python claim"
 DECLINED = {

@@ -13,9 +13,7 @@ from ..results import Record, document
 
 def check_writable(path: Path, make_folder: bool = False) -> None:
     """Before the work, so that a slip in a path does not waste it or overwrite a claim file."""
-    folder = (
-        next(parent for parent in path.absolute().parents if parent.exists()) if make_folder else path.parent
-    )
+    folder = next(parent for parent in path.absolute().parents if parent.exists()) if make_folder else path.parent
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise OSError(errno.EACCES, "cannot write a file there", str(path))
     if path.suffix.lower() in (".toml", ".py", ".tex"):
@@ -42,13 +40,10 @@ def results_json(records: list[Record], budget: Budget) -> bytes:
 
     def members(record: Record, indent: str) -> list[str]:
         return [
-            f"{indent}{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}"
-            for key, value in record.items()
+            f"{indent}{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in record.items()
         ]
 
-    claims = ",\n".join(
-        "  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in head.pop("claims")
-    )
+    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in head.pop("claims"))
     return ("{\n" + ",\n".join([*members(head, " "), f' "claims": [\n{claims}\n ]']) + "\n}\n").encode()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import os
 import re
@@ -11,8 +10,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 
 from ..budget import Budget
 from ..readers.files import Library, UnusableInput, load
@@ -51,14 +52,14 @@ class Picture:
 
     @property
     def uri(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+        return Markup(
+            "data:image/svg+xml," + quote(self.svg.replace(b"'", b"&apos;").replace(b'"', b"'"), safe=" '=:/;,()")
+        )
 
 
 def anchor(name: str) -> str:
     return (
-        re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
-        + "-"
-        + hashlib.sha256(name.encode()).hexdigest()[:4]
+        re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] + "-" + hashlib.sha256(name.encode()).hexdigest()[:4]
     )
 
 
@@ -74,9 +75,7 @@ def write_report_of_files(
 ) -> Path:
     """For a pytest run, which knows each claim's file."""
     paths = list(map(str, dict.fromkeys(files.values())))
-    return _write(
-        folder, load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])]
-    )
+    return _write(folder, load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])])
 
 
 def _write(
@@ -134,9 +133,7 @@ def _write(
     return folder / "report.html"
 
 
-def _draw(
-    library: Library, records: list[Record], paths: list[str], pool: Pool, budget: Budget
-) -> tuple[dict, dict]:
+def _draw(library: Library, records: list[Record], paths: list[str], pool: Pool, budget: Budget) -> tuple[dict, dict]:
     shown = [
         (record["id"], part, instance)
         for record in records
@@ -156,9 +153,7 @@ def _draw(
     for figure, outcome in zip(library.figures, outcomes, strict=False):
         if isinstance(outcome, Failure):
             raise UnusableInput(f"no report was written: the figure {figure.id} failed: {outcome.reason}")
-        exhibits[figure.id] = Picture(
-            outcome[0], f"{_PICTURES}/{anchor(figure.id)}.svg", figure.caption, outcome[1]
-        )
+        exhibits[figure.id] = Picture(outcome[0], f"{_PICTURES}/{anchor(figure.id)}.svg", figure.caption, outcome[1])
     for (name, part, _), outcome in zip(shown, outcomes, strict=True):
         if not isinstance(outcome, Failure) and outcome[0]:
             which = "counterexample" if "witness" in part else "tightest instance"
@@ -174,9 +169,7 @@ def _view(library: Library, records: list[Record]) -> dict[str, Any]:
 
     def section(source: dict[str, str]) -> dict[str, Any]:
         title = source.get("title", "Claims")
-        return sources.setdefault(
-            title, {**source, "title": title, "records": [], "figures": [], "remarks": []}
-        )
+        return sources.setdefault(title, {**source, "title": title, "records": [], "figures": [], "remarks": []})
 
     for record in records:
         source = record.get("source", {})
@@ -187,14 +180,11 @@ def _view(library: Library, records: list[Record]) -> dict[str, Any]:
     for remark in library.remarks:
         section(vars(remark.source.source))["remarks"].append(remark)
     false = [record for record in records if record["verdict"] == "refuted"]
-    findings = [
-        (*heading, [r for r in false if r.get("origin") in origins]) for origins, heading in _FINDINGS.items()
-    ]
+    findings = [(*heading, [r for r in false if r.get("origin") in origins]) for origins, heading in _FINDINGS.items()]
     doubtful = [record for record in records if record["verdict"] not in (*PASSING, "refuted")]
     findings.append(("Not settled", "These neither passed nor were refuted.", doubtful))
     corrections = {
-        r["id"]: [c for c in records if c.get("corrects") == r["id"] and c["verdict"] in PASSING]
-        for r in records
+        r["id"]: [c for c in records if c.get("corrects") == r["id"] and c["verdict"] in PASSING] for r in records
     }
     return {
         "records": records,

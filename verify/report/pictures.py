@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,11 @@ _BLUE, _ORANGE, _RED = "#0072b2", "#e69f00", "#c0392b"
 def _svg(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    content = buffer.getvalue()
-    return b" ".join(content[content.index(b"<svg") :].split())
+    content = buffer.getvalue().decode()
+    content = " ".join(re.sub(r"<!--.*?-->", "", content[content.index("<svg") :], flags=re.DOTALL).split())
+    # A tenth of a point is fine enough, and the groups' names are never used.
+    content = re.sub(r' (?:d|x|y)="[^"]*"', lambda place: re.sub(r"(\.\d)\d+", r"\1", place[0]), content)
+    return re.sub(r'(?<=<g) id="[^"]*"|(?<=>) (?=<)', "", content).encode()
 
 
 def exhibit(paths: list[Path], name: str) -> tuple[bytes, list[str]]:
@@ -56,9 +60,7 @@ def profile(claim: Record, instance: Record, failing: bool) -> tuple[bytes, str]
     statement = replace(statement, shows=links[0] if links else statement.shows)
     point = from_json(statement, instance["values"])
     parameters = {n for v in statement.variables for t in statement.parts_of(v) for n in statement.depends(t)}
-    movable = [
-        n for n, v in statement.variables.items() if v.is_number and n in statement.depends(statement.shows)
-    ]
+    movable = [n for n, v in statement.variables.items() if v.is_number and n in statement.depends(statement.shows)]
     movable.sort(
         key=lambda name: (
             name not in statement.counters,
@@ -69,18 +71,14 @@ def profile(claim: Record, instance: Record, failing: bool) -> tuple[bytes, str]
     for name in movable[:3]:
         rows = _sweep(statement, point, name)
         if len(rows) > 5 and np.isfinite(rows).all():
-            return _draw(rows, plain(latex_name(name)), float(arb(point[name][0])), failing), plain(
-                latex_name(name)
-            )
+            return _draw(rows, plain(latex_name(name)), float(arb(point[name][0])), failing), plain(latex_name(name))
     return b"", ""
 
 
 def _sweep(statement: Statement, point: dict, name: str) -> np.ndarray:
     value = point[name][0]
     if statement.variables[name].kind == "integer":
-        grid = sorted(
-            {fmpq((value + max(abs(value), fmpq(20)) * step / 20).floor()) for step in range(-20, 21)}
-        )
+        grid = sorted({fmpq((value + max(abs(value), fmpq(20)) * step / 20).floor()) for step in range(-20, 21)})
     else:
         reach = abs(value) or fmpq(1)
         grid = sorted(

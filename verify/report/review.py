@@ -5,9 +5,9 @@ from __future__ import annotations
 import keyword
 import re
 
+from ..language.latex import latex
 from ..language.statement import Statement
 from ..language.terms import Term, conjuncts
-from ..language.latex import latex
 from ..language.text import plain
 from ..results import Record
 from . import wording
@@ -56,9 +56,7 @@ def paragraph(record: Record, correction: str) -> str:
 def snippet(record: Record) -> str:
     """Empty unless the claim is about numbers only."""
     statement, witness = Statement.from_json(record["claim"]), record["witness"]
-    if not statement.is_scalar or any(
-        term.op in ("ode", "root", "slope", "stack") for term in statement.subterms()
-    ):
+    if not statement.is_scalar or any(term.op in ("ode", "root", "slope", "stack") for term in statement.subterms()):
         return ""
     links = [part for link in conjuncts(statement.shows) for part in link.walk() if len(part.args) == 2]
     link = next(part for part in links if latex(part, statement) == witness["relation"])
@@ -72,9 +70,7 @@ def snippet(record: Record) -> str:
         top, _, bottom = value.partition("/")
         lines.append(f'{_identifier(name)} = mpf("{top}")' + f' / mpf("{bottom}")' * bool(bottom))
     for name, sequence in statement.sequences.items():
-        starts = "".join(
-            f"{_code(statement.expand(v))} if i == {k} else " for k, v in sequence.initial.items()
-        )
+        starts = "".join(f"{_code(statement.expand(v))} if i == {k} else " for k, v in sequence.initial.items())
         step = f"(lambda {_identifier(sequence.index)}: {_code(statement.expand(sequence.step))})(mpf(i - {sequence.offset}))"
         lines.append(f"{_identifier(name)} = cache(lambda i: {starts}{step})")
     for name, sequence in statement.sequences.items():
@@ -82,11 +78,7 @@ def snippet(record: Record) -> str:
             last = max(
                 [
                     1,
-                    *(
-                        int(v)
-                        for n, v in witness["values"].items()
-                        if n in statement.counters and "/" not in v
-                    ),
+                    *(int(v) for n, v in witness["values"].items() if n in statement.counters and "/" not in v),
                 ]
             )
             lines.append(
@@ -95,7 +87,9 @@ def snippet(record: Record) -> str:
     lines += [f"{_identifier(name)} = {_code(body)}" for name, body in statement.definitions.items()]
     lines += [f"{side} = {_code(term)}" for side, term in zip(("left", "right"), link.args, strict=True)]
     claimed = f"left{_OPERATORS[link.op]}right"
-    shown = "mp.nstr(left, 15), mp.nstr(right, 15), mp.nstr(mp.chop(left - right, mpf(10) ** (5 - mp.dps) * abs(left)), 5)"
+    shown = (
+        "mp.nstr(left, 15), mp.nstr(right, 15), mp.nstr(mp.chop(left - right, mpf(10) ** (5 - mp.dps) * abs(left)), 5)"
+    )
     return "\n".join([*lines, f"print({shown})  # and their difference; the claim is {claimed}"])
 
 
@@ -114,14 +108,10 @@ def _code(term: Term, outermost: bool = True) -> str:
         text = _OPERATORS[term.op].join(args) or "True"
         return text if outermost else f"({text})"
     if term.op in ("sum", "product"):
-        terms = (
-            f"{args[2]} for {_identifier(term.name)} in map(mpf, range(int({args[0]}), int({args[1]}) + 1))"
-        )
+        terms = f"{args[2]} for {_identifier(term.name)} in map(mpf, range(int({args[0]}), int({args[1]}) + 1))"
         return f"mp.{'fsum' if term.op == 'sum' else 'fprod'}({terms})"
     if term.op == "cases":
-        return (
-            "(" + "".join(f"{v} if {c} else " for v, c in zip(args[::2], args[1::2], strict=True)) + "mp.nan)"
-        )
+        return "(" + "".join(f"{v} if {c} else " for v, c in zip(args[::2], args[1::2], strict=True)) + "mp.nan)"
     if term.op in _CALLS:
         return _CALLS[term.op].format(*args)
     return f"{'' if term.op in ('min', 'max') else 'mp.'}{term.op}({', '.join(args)})"
@@ -131,9 +121,7 @@ def remedy(record: Record, corrections: list[Record]) -> str:
     """The last sentence of the paragraph."""
     if corrections:
         statement, original = corrections[0]["statement"], record["statement"]
-        added = [
-            plain(hypothesis) for hypothesis in statement["given"] if hypothesis not in original["given"]
-        ]
+        added = [plain(hypothesis) for hypothesis in statement["given"] if hypothesis not in original["given"]]
         named = [plain(line) for line in statement["where"] if line not in original["where"]]
         return (
             f"A form that {'is proved' if corrections[0]['verdict'] == 'proved' else 'survived our search'} is {plain(statement['latex'])}"

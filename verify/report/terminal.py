@@ -26,14 +26,10 @@ class Terminal:
                 console.file.reconfigure(errors="backslashreplace")
 
     def line(self, content: str | Text = "") -> None:
-        self.console.print(
-            Text(wording.printable(content)) if isinstance(content, str) else content, soft_wrap=True
-        )
+        self.console.print(Text(wording.printable(content)) if isinstance(content, str) else content, soft_wrap=True)
 
     def problem(self, message: str) -> None:
-        self.errors.print(
-            Text.assemble(("boundcheck: ", "bold red"), wording.printable(message)), soft_wrap=True
-        )
+        self.errors.print(Text.assemble(("boundcheck: ", "bold red"), wording.printable(message)), soft_wrap=True)
 
     def _indented(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -58,15 +54,9 @@ class Terminal:
 
     def result(self, record: Record, evidence: bool, reading: bool) -> None:
         verdict = record["verdict"]
-        style = (
-            _COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
-        )
+        style = _COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
         remark = f"  ({headline})" if (headline := wording.headline(record)) else ""
-        self.line(
-            Text.assemble(
-                (f"{verdict:<10}", f"bold {style}"), wording.printable(record["id"]), (remark, "dim")
-            )
-        )
+        self.line(Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.printable(record["id"]), (remark, "dim")))
         self._indented(wording.describe(record, reading, evidence))
 
     def repairs(self, record: Record) -> None:
@@ -91,9 +81,7 @@ class Terminal:
             notes = [claim.source.place or claim.source.source.title] if claim.source else []
             notes += [f"expects {claim.expect}"] * bool(claim.expect)
             self.line(
-                Text.assemble(
-                    (wording.printable(claim.id), "bold"), "  ", (wording.printable("; ".join(notes)), "dim")
-                )
+                Text.assemble((wording.printable(claim.id), "bold"), "  ", (wording.printable("; ".join(notes)), "dim"))
             )
             shown = [text(task.statement.shows, task.statement) for task in claim.tasks.values()]
             self._indented(shown or [claim.problem])

@@ -77,9 +77,7 @@ def sides(instance: Record) -> str:
 
 def _witness(part: Record) -> list[str]:
     witness, verdict = part["witness"], part["verdict"]
-    opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(
-        verdict, "It fails"
-    )
+    opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(verdict, "It fails")
     place = " at the pinned example " if witness["pinned"] else " at "
     first, *more = witness["text"] or [""]
     lines = [
@@ -96,8 +94,7 @@ def _witness(part: Record) -> list[str]:
         )
     elif verdict == "refuted":
         lines.append(
-            "Certified in exact arithmetic"
-            + (", and confirmed by mpmath." if witness["confirmed_by_mpmath"] else ".")
+            "Certified in exact arithmetic" + (", and confirmed by mpmath." if witness["confirmed_by_mpmath"] else ".")
         )
     return lines
 
@@ -115,15 +112,12 @@ def _search(search: Record) -> list[str]:
     notes = [f"{search['hypothesis']} from Hypothesis"] * bool(search["hypothesis"])
     notes += [counted(search["ties"], "tie")] * bool(search["ties"])
     line = f"No violation in {counted(search['certified'], 'instance')} checked {how}"
-    line += f" ({', '.join(notes)})" * bool(
-        notes
-    ) + f", nor in {search['screened']:,} screened in floats" * bool(search["screened"])
+    line += f" ({', '.join(notes)})" * bool(notes) + f", nor in {search['screened']:,} screened in floats" * bool(
+        search["screened"]
+    )
     lines = [line + "." + f" {search['unsettled']} more could not be decided." * bool(search["unsettled"])]
     if search["ranges"]:
-        spans = (
-            f"{plain(latex_name(name))} from {low} to {high}"
-            for name, (low, high) in search["ranges"].items()
-        )
+        spans = (f"{plain(latex_name(name))} from {low} to {high}" for name, (low, high) in search["ranges"].items())
         lines.append(f"Checked ranges: {', '.join(spans)}.")
     tightest = search.get("tightest", {})
     if "ratio" in tightest:
@@ -169,9 +163,7 @@ def slack(found: Record) -> str:
 
 def tally(records: list[Record]) -> str:
     counts = Counter(record["verdict"] for record in records)
-    return (
-        f"{counted(len(records), 'claim')}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v])}."
-    )
+    return f"{counted(len(records), 'claim')}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v])}."
 
 
 def summary(records: list[Record]) -> str:

@@ -24,15 +24,11 @@ def ask_z3(ledger: Ledger) -> None:
         solver, encode = smt.refutation_problem(goal, 0, whole, 100_000, 1)
         if solver.check() == z3.sat:
             model = solver.model()
+            values = {name: model.eval(encode(sym(name)), model_completion=True) for name in statement.variables}
             values = {
-                name: model.eval(encode(sym(name)), model_completion=True) for name in statement.variables
-            }
-            values = {
-                name: value if z3.is_rational_value(value) else value.approx(40)
-                for name, value in values.items()
+                name: value if z3.is_rational_value(value) else value.approx(40) for name, value in values.items()
             }
             exact = {
-                name: fmpq(value.numerator_as_long(), value.denominator_as_long())
-                for name, value in values.items()
+                name: fmpq(value.numerator_as_long(), value.denominator_as_long()) for name, value in values.items()
             }
             submit_values(ledger, {name: as_columns([[value]], 1)[0] for name, value in exact.items()})

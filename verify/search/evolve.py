@@ -13,23 +13,36 @@ import numpy as np
 from ..arithmetic.base import Array
 
 
-def evolve(
-    genes: Array, fitness: Callable[[Array], Array], going: Callable[[], bool], generator: np.random.Generator
-) -> Array:
-    """`genes` is (knobs, islands, members), in [0, 1]. Returns each island's best."""
-    knobs, islands, members = genes.shape
-    scores, rows = fitness(genes), np.arange(islands)[:, None]
-    while going():
-        a, b = generator.integers(members, size=(2, islands, members))
-        leaders = np.argsort(-scores, axis=1)[rows, generator.integers(3, size=(islands, members))]
-        step = generator.uniform(0.3, 1.0, (islands, members))
+class Islands:
+    """`genes` is (knobs, islands, members), in [0, 1]. Fitness is maximised."""
+
+    def __init__(self, genes: Array, fitness: Callable[[Array], Array], generator: np.random.Generator) -> None:
+        self.genes, self.fitness, self.generator = genes, fitness, generator
+        self.scores, self.generations = fitness(genes), 0
+
+    @property
+    def champions(self) -> Array:
+        return self.genes[:, np.arange(self.genes.shape[1]), self.scores.argmax(axis=1)]
+
+    def breed(self) -> None:
+        genes, generator, shape = self.genes, self.generator, self.scores.shape
+        rows = np.arange(shape[0])[:, None]
+        a, b = generator.integers(shape[1], size=(2, *shape))
+        leaders = np.argsort(-self.scores, axis=1)[rows, generator.integers(3, size=shape)]
+        step = generator.uniform(0.3, 1.0, shape)
         trial = genes + step * (genes[:, rows, leaders] - genes + genes[:, rows, a] - genes[:, rows, b])
-        crossover = generator.choice([0.3, 0.9, 1.0], (islands, members))
-        trial = np.where(generator.random(genes.shape) < crossover, trial, genes)
+        rolls = generator.random(genes.shape)
+        trial = np.where(rolls < np.resize([0.3, 0.9, 1.0], shape), trial, genes)
         # Now and then a gene jumps, so that an island can still reach a corner after it has converged.
-        jumps = generator.random(genes.shape) < 0.1 / knobs
-        trial = np.clip(np.where(jumps, generator.uniform(-0.3, 1.3, genes.shape), trial), 0, 1)
-        tried = fitness(trial)
-        better = tried >= scores
-        genes, scores = np.where(better, trial, genes), np.where(better, tried, scores)
-    return genes[:, rows[:, 0], scores.argmax(axis=1)]
+        jumps = rolls < 0.1 / len(genes)
+        trial[jumps] = generator.uniform(-0.3, 1.3, jumps.sum())
+        trial = np.clip(trial, 0, 1)
+        tried = self.fitness(trial)
+        better = tried >= self.scores
+        self.genes, self.scores = np.where(better, trial, genes), np.where(better, tried, self.scores)
+        self.generations += 1
+
+    def resettle(self, islands: Array) -> None:
+        """Start these islands afresh."""
+        self.genes[:, islands] = self.generator.random(self.genes[:, islands].shape)
+        self.scores = self.fitness(self.genes)

@@ -33,9 +33,7 @@ def visit_all(ledger: Ledger) -> bool:
         return False
     points: list[tuple[fmpq, ...]] = list(itertools.product(*values))
     instances = dict(zip(statement.variables, as_columns(points, len(values)), strict=True))
-    judgements = ledger.judge(
-        instances, THOROUGH if len(points) < 100 else THOROUGH[:2], 30 * ledger.allowance
-    )
+    judgements = ledger.judge(instances, THOROUGH if len(points) < 100 else THOROUGH[:2], 30 * ledger.allowance)
     for n, judgement in enumerate(judgements):
         ledger.record(Finding(columns(instances, [n]), judgement))
     ledger.exhaustive = not (ledger.counts["unknown"] or ledger.counts["strict tie"])

@@ -30,9 +30,7 @@ class Refuted(Exception):
 
 
 def arrays_of(instances: Instances) -> list[Array]:
-    return [
-        a for value in instances.values() for a in (value.values() if isinstance(value, dict) else [value])
-    ]
+    return [a for value in instances.values() for a in (value.values() if isinstance(value, dict) else [value])]
 
 
 class Ledger:
@@ -74,24 +72,18 @@ class Ledger:
         kept = [int(n) for n in np.flatnonzero(exact)]
         return columns(instances, kept), kept
 
-    def assess(
-        self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1
-    ) -> dict[int, Finding]:
+    def assess(self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1) -> dict[int, Finding]:
         """The kernel's word on each column, off the books."""
         instances, kept = self.build(space, knobs)
         if not kept:
             return {}
         judgements = self.judge(instances, precisions, share * self.allowance)
         return {
-            column: Finding(
-                columns(instances, [n]), judgements[min(n, len(judgements) - 1)], space, knobs[:, column]
-            )
+            column: Finding(columns(instances, [n]), judgements[min(n, len(judgements) - 1)], space, knobs[:, column])
             for n, column in enumerate(kept[: batch_size(instances)])
         }
 
-    def submit(
-        self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1
-    ) -> dict[int, Finding]:
+    def submit(self, space: Space, knobs: Array, precisions: tuple = QUICK, share: float = 1) -> dict[int, Finding]:
         findings = self.assess(space, knobs, precisions, share)
         for finding in findings.values():
             self.record(finding)

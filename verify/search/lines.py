@@ -29,9 +29,7 @@ _ZOOM = np.linspace(0, 1, 33)[:, None]
 def features(statement: Statement) -> list[Term]:
     """Terms whose zeros matter."""
     found = []
-    for term in (
-        part for top in (statement.shows, *statement.given) for part in statement.expand(top).walk()
-    ):
+    for term in (part for top in (statement.shows, *statement.given) for part in statement.expand(top).walk()):
         if term.op in RELATIONS:
             found.append(term.args[0] - term.args[1])
         elif term.op == "div":
@@ -56,9 +54,7 @@ def walk(ledger: Ledger, bases: list[Instances], random: Random, until: float) -
         else:
             exact = list(map(from_float, points))
             options = [simplest_near(x, fmpq(1, 10**digits)) for x in exact for digits in (3, 5, 7, 13)]
-            options += [
-                x * (1 + fmpq(side, 10**digits)) for x in exact for digits in (3, 8, 14) for side in (1, -1)
-            ]
+            options += [x * (1 + fmpq(side, 10**digits)) for x in exact for digits in (3, 8, 14) for side in (1, -1)]
         if options:
             submit_values(ledger, {**base, name: as_columns([[x] for x in dict.fromkeys(options)], 1)[0]})
 

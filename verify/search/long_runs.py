@@ -22,9 +22,7 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
     # The paths grow only as far as the work allows.
     batch = Batch(space, values, 0.45 * ledger.allowance, careful=False)
     counts = np.unique(np.geomspace(20, horizon, 110).astype(int)) if (batch.unmet == 0).any() else []
-    table = np.array(
-        [batch.with_count(name, int(count)).scores(statement.shows, 1).tightness for count in counts]
-    )
+    table = np.array([batch.with_count(name, int(count)).scores(statement.shows, 1).tightness for count in counts])
     ledger.other_work += batch.ar.work
     ledger.counts["screened"] += int((table > -2).sum())
     # Without an error estimate, rounding shows as a ratio that is huge or barely above 1.

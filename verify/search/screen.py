@@ -12,12 +12,14 @@ import numpy as np
 from ..arithmetic.base import Array, OutOfWork
 from ..arithmetic.evaluator import Evaluator
 from ..arithmetic.floats import Floats
+from ..language.statement import Statement
 from ..language.terms import CONNECTIVES, Term, upward
 from ..models.instances import in_range
 from ..models.space import Space
 
 UNMET = -2.0  # scores below this break a hypothesis, and say by how much
 MEASURES = 3
+_SECOND_LOOK = 160
 
 
 @dataclass
@@ -71,6 +73,12 @@ class Batch:
         )
         return other
 
+    def for_statement(self, statement: Statement) -> Batch:
+        """The same instances, under other definitions and recurrences."""
+        other = copy(self)
+        other.scope = Evaluator(statement, self.ar, self.scope.values)
+        return other
+
     def value(self, term: Term) -> Array:
         with self.ar.active():
             return self._halves(self.scope(term))[0]
@@ -101,26 +109,46 @@ class Batch:
             return reduce(np.maximum if condition.op == "and" else np.minimum, parts)
         sides = upward(condition).args
         left, right = (self._halves(self.scope(side)) for side in sides)
+        if hypothesis and self.copies == 1:
+            slack = 1e-15 * np.abs(right) if condition.op in ("le", "ge", "eq") else 0
+            gap = np.abs(left - right) if condition.op in ("eq", "ne") else left - right
+            return 1.0 * ~(
+                gap > 0 if condition.op == "ne" else gap < 0 if condition.op in ("lt", "gt") else gap <= slack
+            )
         gaps, size = left - right, np.abs(left[0]) + np.abs(right[0])
         noise = 4 * np.abs(gaps[-1] - gaps[0]) + 1e-15 * size + 1e-290
-        gap = (
-            np.abs(gaps[0]) if condition.op == "eq" else -np.abs(gaps[0]) if condition.op == "ne" else gaps[0]
-        )
-        bulk = 0 if hypothesis else sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
+        gap = np.abs(gaps[0]) if condition.op == "eq" else -np.abs(gaps[0]) if condition.op == "ne" else gaps[0]
+        bulk = 0 if hypothesis or self.copies == 1 else sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
         gap = gap - noise - 2e-16 * bulk
         # A ratio is flat where one side is 0, and drawn to where the claim is trivially tight.
-        scales = [size + noise + 2e-16 * bulk, bulk + size + noise, 1 + np.abs(gap)][:measures]
+        scales = [size + noise + 2e-16 * bulk]
+        scales += [bulk + size + noise, 1 + np.abs(gap)] if measures > 1 else []
         self.ar.work += 40
         found = gap / np.stack(scales)
-        return (
-            np.where(gaps[0] == 0, 0.01, found)
-            if hypothesis and condition.op in ("lt", "gt", "ne")
-            else found
-        )
+        return np.where(gaps[0] == 0, 0.01, found) if hypothesis and condition.op in ("lt", "gt", "ne") else found
 
 
 def score(space: Space, values: Array, limit: float = np.inf) -> Scores:
     return Batch(space, values, limit).scores(space.statement.shows)
+
+
+def screen(space: Space, values: Array, limit: float = np.inf) -> tuple[Array, Scores, int]:
+    """One plain pass over a large batch, and a careful one over its most promising columns.
+
+    Returns those columns, their scores, and how many of the whole batch met the hypotheses.
+    """
+    count = values.shape[1]
+    if count <= 2 * _SECOND_LOOK:
+        scores = score(space, values, limit)
+        return np.arange(count), scores, int(scores.met.sum())
+    rough = Batch(space, values, limit, careful=False).scores(space.statement.shows, 1)
+    # Apparent violations are mostly rounding, and the largest most of all, so they are taken as they come.
+    alarms = np.flatnonzero(rough.tightness > 0)[:_SECOND_LOOK]
+    near = np.argpartition(np.where(rough.tightness > -1e-12, 1, -rough.tightness), _SECOND_LOOK // 4)
+    kept = np.unique(np.concatenate([alarms, near[: _SECOND_LOOK // 4], np.flatnonzero(rough.broken)[:4]]))
+    scores = score(space, values[:, kept], limit)
+    scores.work += rough.work
+    return kept, scores, int(rough.met.sum())
 
 
 def _needs_range_check(space: Space) -> bool:

@@ -86,9 +86,7 @@ def _by_value(ledger: Ledger, finding: Finding, name: str, precisions: tuple, al
         judgements = ledger.judge(instances, precisions, 2 * allowance)
         first = next((n for n, j in enumerate(judgements) if j.status == finding.judgement.status), None)
         if first is not None:
-            finding = replace(
-                finding, instance=columns(instances, [first]), judgement=judgements[first], space=None
-            )
+            finding = replace(finding, instance=columns(instances, [first]), judgement=judgements[first], space=None)
         if not counting or any(j.status == "unknown" for j in judgements):
             return finding
         floor = int(options[-1]) if first is None else int(options[first - 1]) if first else floor

@@ -50,9 +50,7 @@ class Tally:
         return float(counts[alarming][0] / self.trials) if alarming.any() else 1.0
 
 
-def simulate(
-    statement: Statement, instance: Instances, trials: int, generator: np.random.Generator
-) -> Tally | None:
+def simulate(statement: Statement, instance: Instances, trials: int, generator: np.random.Generator) -> Tally | None:
     """None if some trial could not be computed. Only a failure well above rounding error counts."""
     ar = Floats()
     with ar.active():
@@ -91,15 +89,9 @@ def survey(statement: Statement, allowance: float, seed: int) -> tuple[int, int,
         findings += [finding for finding in found if finding.judgement.status == "holds"][:10]
     distinct: dict[str, Any] = {repr(finding.instance): finding.instance for finding in findings}
     trials = max(200, int(allowance / 4000))
-    first = [
-        tally for instance in distinct.values() if (tally := simulate(statement, instance, trials, generator))
-    ]
-    first.sort(
-        key=lambda tally: (tally.allowed - tally.failures / trials) / max(tally.allowed, 1 / trials) ** 0.5
-    )
+    first = [tally for instance in distinct.values() if (tally := simulate(statement, instance, trials, generator))]
+    first.sort(key=lambda tally: (tally.allowed - tally.failures / trials) / max(tally.allowed, 1 / trials) ** 0.5)
     # The test uses fresh trials, so that picking the worst instances does not bias it.
-    again = [
-        tally for t in first[:RETESTED] if (tally := simulate(statement, t.instance, 50 * trials, generator))
-    ]
+    again = [tally for t in first[:RETESTED] if (tally := simulate(statement, t.instance, 50 * trials, generator))]
     worst = max(again, key=lambda tally: tally.interval()[0] - tally.allowed, default=None)
     return len(first), sum(tally.trials for tally in first + again), worst

@@ -8,18 +8,20 @@ import numpy as np
 
 from ..arithmetic.base import Array
 from ..budget import Budget
+from ..kernel.goals import Goal
 from ..kernel.witness import QUICK, Judge
 from ..language.claim import Task
 from ..language.shapes import validated
 from ..language.statement import Statement
-from ..language.terms import Term, conjuncts, upward
+from ..language.terms import TRUE, Term, conjuncts, upward
 from ..models.instances import Instances
 from ..models.knobs import exactly, from_genes
 from ..models.space import Layout, Space, layouts
 from ..results import Record, statement_record
 from ..runner import check_task
-from ..search.hunt import Hunt, random_genes
+from ..search.hunt import Hunt
 from ..search.ledger import Ledger
+from ..search.regions import random_genes
 from ..search.screen import UNMET, Batch
 from .edits import Edit
 
@@ -40,7 +42,8 @@ class Trial:
 
     @property
     def fails(self) -> bool:
-        return bool((self.tightness > 1e-11).any())
+        """Beyond doubt. A few marginal violations may be rounding that the error estimate missed."""
+        return bool((self.tightness > 1e-3).sum() > 1 or (self.tightness > 1e-11).mean() > 0.02)
 
 
 class Bench:
@@ -48,9 +51,7 @@ class Bench:
         self.statement, self.budget = statement, budget
         self.witnesses: list[Instances] = []
         self.work = 0.0
-        short = [
-            replace(layout, horizon=min(layout.horizon, 16)) for layout in layouts(statement, 8, budget.seed)
-        ]
+        short = [replace(layout, horizon=min(layout.horizon, 16)) for layout in layouts(statement, 8, budget.seed)]
         count = 1 if statement.is_scalar or statement.is_numerical else 8
         self.layouts: list[Layout] = [short[n] for n in (0, 1, 3, 7) if n < count]
         self.size = 1500 if statement.is_scalar else 100 if statement.is_numerical else 300
@@ -61,9 +62,7 @@ class Bench:
         space, generator = Space(statement, layout), np.random.default_rng(self.budget.seed)
         decades = np.resize([0.5, 1, 1, 2, 2, 4], self.size)
         self.work += 1500
-        return Batch(
-            space, from_genes(space.kinds, random_genes(generator, len(space.kinds), self.size), decades), 1e6
-        )
+        return Batch(space, from_genes(space.kinds, random_genes(generator, len(space.kinds), self.size), decades), 1e6)
 
     def _trial(self, batches: list[Batch], shows: Term) -> Trial:
         rows, broken = [], []
@@ -78,7 +77,7 @@ class Bench:
 
     def trial(self, edit: Edit) -> Trial:
         """It stops at the first batch that fails."""
-        if edit.in_conclusion and not _needs_own_batches(edit):
+        if edit.in_conclusion:
             return self._trial(self._batches, edit.term)
         batches: list[Batch] = []
         for layout in self.layouts:
@@ -136,16 +135,22 @@ class Bench:
         return record | {"claim": statement.to_json()}
 
 
-def _needs_own_batches(edit: Edit) -> bool:
-    """Shared batches are built for the original's counts of steps."""
-    return edit.statement.counters != edit.place.put(edit.place.term).counters
+def _pins_a_variable(edit: Edit) -> bool:
+    """Whether a range has shrunk to a point, as when k ≤ 1 joins k ≥ 1."""
+    given = tuple(
+        h
+        for h in edit.statement.hypotheses
+        if len(h.free) == 1 and h.size < 8 and not any(part.op in ("norm", "call", "at") for part in h.walk())
+    )
+    goal = replace(Goal.of(edit.statement), given=given, shows=TRUE)
+    return any(low == high for name, (low, high) in goal.box.items() if name in edit.term.free)
 
 
 def is_trivial(edit: Edit, trial: Trial) -> bool:
     """Whether it says nothing: no instance, a repeated hypothesis, or sides that signs alone put in order."""
     statement = edit.statement
     met = ~np.isnan(trial.tightness)
-    if not met.any():
+    if not met.any() or (edit.in_hypothesis and _pins_a_variable(edit)):
         return True
     if any(
         upward(link) in map(upward, statement.hypotheses) or len(set(link.args)) == 1

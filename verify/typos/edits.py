@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ..language.latex import Printer, latex, latex_name
 from ..language.shapes import Shapes, validated
-from ..language.statement import Statement
+from ..language.statement import Statement, call
 from ..language.terms import (
     BINDERS,
     CONNECTIVES,
@@ -82,24 +82,42 @@ class Edit:
     def description(self) -> str:
         statement = self.statement
         if self.old is None or self.new is None:
-            return (
-                f"add the hypothesis {text(self._as_typed, statement)}" if self.kind == "range" else self.kind
-            )
+            return f"add the hypothesis {text(self._as_typed, statement)}" if self.kind == "range" else self.kind
         where = "" if self.in_conclusion else f" (in the {self.place.label})"
         if self.kind.startswith("exponent"):
             (base, before), (_, after) = power_of(self.old), power_of(self.new)
             if base not in (self.new, power_of(self.new)[0]):
                 before, base = type(before)(1), self.old
             after = type(after)(1) if base is self.new else after
-            return f"exponent of {text(base, statement)}: {before} -> {after}{self.kind.removeprefix('exponent')}{where}"
+            return (
+                f"exponent of {text(base, statement)}: {before} -> {after}{self.kind.removeprefix('exponent')}{where}"
+            )
         if self.old.op in RELATIONS:
             signs = (plain(Printer()(op(t.op, ZERO, ZERO))).strip("0 ") for t in (self.old, self.new))
             return f"{self.kind}: {' -> '.join(signs)}{where}"
-        return f"{self.kind}: {text(self.old, statement)} -> {text(self.new, statement)}{where}"
+        old, new = self._in_context()
+        return f"{self.kind}: {text(old, statement)} -> {text(new, statement)}{where}"
+
+    def _in_context(self) -> tuple[Term, Term]:
+        """A lone digit or letter may occur many times, so the smallest part around it is shown."""
+        old, new, around = self.place.term, self.term, None
+        while old is not self.old:
+            changed = [(a, b) for a, b in zip(old.args, new.args, strict=False) if a is not b]
+            around = (old, new)
+            if old.op != new.op or len(old.args) != len(new.args) or len(changed) != 1:
+                break
+            old, new = changed[0]
+        assert self.old is not None and self.new is not None
+        short = around is not None and around[0].size < 12 and around[0].op not in RELATIONS
+        return (
+            around
+            if around and short and not self.old.args and "," not in self.kind != "swap"
+            else (self.old, self.new)
+        )
 
     @property
     def _as_typed(self) -> Term:
-        is_zero_vector = self.kind == "range" and self.term.args[0].op == "norm"
+        is_zero_vector = self.kind == "range" and self.term.op == "eq"
         return op("eq", self.term.args[0].args[0], ZERO) if is_zero_vector else self.term
 
     def difference(self) -> dict[str, str]:
@@ -127,9 +145,7 @@ def places(statement: Statement) -> Iterator[Place]:
         def put(term: Term) -> Statement:
             return replace(statement, definitions={**statement.definitions, name: term})
 
-        return Place(
-            f"definition of {plain(latex_name(name))}", statement.definitions[name], put, sym(name), cost=0.15
-        )
+        return Place(f"definition of {plain(latex_name(name))}", statement.definitions[name], put, sym(name), cost=0.15)
 
     def recurrence(name: str) -> Place:
         sequence = statement.sequences[name]
@@ -138,9 +154,7 @@ def places(statement: Statement) -> Iterator[Place]:
             return replace(statement, sequences={**statement.sequences, name: replace(sequence, step=term)})
 
         target = Term("at", (sym(sequence.index) + sequence.offset,), name)
-        return Place(
-            f"recurrence for {plain(latex_name(name))}", sequence.step, put, target, sequence.index, 0.1
-        )
+        return Place(f"recurrence for {plain(latex_name(name))}", sequence.step, put, target, sequence.index, 0.1)
 
     yield from map(definition, statement.definitions)
     yield from map(recurrence, statement.sequences)
@@ -150,11 +164,7 @@ def places(statement: Statement) -> Iterator[Place]:
 class _Editor:
     def __init__(self, statement: Statement, place: Place) -> None:
         self.statement, self.place, self.shapes = statement, place, Shapes(statement)
-        named = [
-            sym(n)
-            for n, v in statement.variables.items()
-            if v.kind in ("real", "integer", "array", "dimension")
-        ]
+        named = [sym(n) for n, v in statement.variables.items() if v.kind in ("real", "integer", "array", "dimension")]
         used = {term for term in statement.subterms() if term.op == "sym"}
         sizes = {size for v in statement.variables.values() for size in v.shape}
         spoken = {part for t in (statement.shows, *statement.definitions.values()) for part in t.walk()}
@@ -172,9 +182,7 @@ class _Editor:
             return None
 
     def _slips(self, term: Term, parent: Term | None, position: int) -> Iterator[Slip]:
-        if term.op in (*CONNECTIVES, "zeros", "ones") or (
-            parent is not None and parent.op in ("zeros", "ones")
-        ):
+        if term.op in (*CONNECTIVES, "zeros", "ones") or (parent is not None and parent.op in ("zeros", "ones")):
             return iter(())
         shape = () if term.op in RELATIONS else self._shape(term)
         if shape is None:
@@ -213,19 +221,13 @@ class _Editor:
                 yield Edit(slip.kind, slip.cost + place.cost, place, term, old, slip.term)
         for (old, slip), count in repeats.items():
             if count > 1:
-                term = place.term.rewrite(
-                    lambda part, old=old, new=slip.term: new if part is old else _tidy(part)
-                )  # type: ignore[misc]
+                term = place.term.rewrite(lambda part, old=old, new=slip.term: new if part is old else _tidy(part))  # type: ignore[misc]
                 kind = slip.kind + ", everywhere" * (old not in inner or count > 2)
-                yield Edit(
-                    kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term
-                )
+                yield Edit(kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term)
         present = [s for s in self.names if s.name in place.term.free]
         for a, b in itertools.combinations(present, 2):
             if self._shape(a) == self._shape(b):
-                yield Edit(
-                    "swap", 1.3 + place.cost, place, place.term.substitute({a.name: b, b.name: a}), a, b
-                )
+                yield Edit("swap", 1.3 + place.cost, place, place.term.substitute({a.name: b, b.name: a}), a, b)
 
 
 def _tidy(term: Term) -> Term:
@@ -254,9 +256,7 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
     sizes = {size.name for variable in statement.variables.values() for size in variable.shape}
     spoken = statement.depends(statement.shows) - sizes | statement.expand(statement.shows).free
     numbers = [
-        sym(n)
-        for n, v in statement.variables.items()
-        if v.kind in ("real", "integer", "dimension") and n in spoken
+        sym(n) for n, v in statement.variables.items() if v.kind in ("real", "integer", "dimension") and n in spoken
     ]
     for x in numbers:
         ranges = {
@@ -282,6 +282,14 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
                 Edit("range", 1.6, place, op("ne", x, y)),
                 Edit("range", 2.0, place, op("le", x * y, ONE)),
             )
+    # A step size is usually limited by a norm of the problem.
+    scales = [call(name, "norm") for name, v in statement.variables.items() if v.kind == "operator"]
+    yield from (Edit("range", 1.6, place, op("le", x * scale**2, ONE)) for x in numbers for scale in scales)
+    arrays = [
+        op("norm", sym(name)) for name, v in statement.variables.items() if v.kind == "array" and len(v.shape) == 1
+    ]
+    for length in arrays:
+        yield from (Edit("range", 1.7, place, op("le", length, x)) for x in (*numbers, ONE))
     for name, variable in statement.variables.items():
         if variable.kind == "array" and not (variable.parameters or variable.flags):
             yield Edit("range", 1.3, place, op("eq", op("norm", sym(name)), ZERO))
@@ -294,6 +302,4 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
                 statement,
                 variables={**statement.variables, name: replace(variable, flags=(*variable.flags, "convex"))},
             )
-            yield Edit(
-                f"assume that {name} is convex", 1.0, replace(place, put=lambda _, s=convex: s), op("and")
-            )  # type: ignore[misc]
+            yield Edit(f"assume that {name} is convex", 1.0, replace(place, put=lambda _, s=convex: s), op("and"))  # type: ignore[misc]

@@ -8,13 +8,12 @@ import numpy as np
 
 from ..arithmetic.base import Array
 from ..language.latex import latex_name
-from ..language.statement import Statement
 from ..language.terms import sym, upward
 from ..language.text import plain
 from ..models.knobs import from_genes
 from ..models.space import Space
-from ..search.evolve import evolve
-from ..search.hunt import random_genes
+from ..search.evolve import Islands
+from ..search.regions import random_genes
 from ..search.screen import Batch
 from .bench import Bench
 
@@ -54,12 +53,12 @@ class Landscape:
             table = np.stack([scores.tightness, *(batch.value(sym(name)) for name in self.names)])
             self._rows.append(table[:, scores.met])
             pushed = 1000 + sides * np.arcsinh(1e12 * table[rows, np.arange(len(rows))])
-            return np.where((scores.tightness > 0) & (rows > 0), pushed, scores.tightness).reshape(
-                -1, _MEMBERS
-            )
+            return np.where((scores.tightness > 0) & (rows > 0), pushed, scores.tightness).reshape(-1, _MEMBERS)
 
         genes = random_genes(self._generator, len(space.kinds), len(rows)).reshape(-1, len(islands), _MEMBERS)
-        evolve(genes, fitness, lambda: spent[0] < allowance, self._generator)
+        population = Islands(genes, fitness, self._generator)
+        while spent[0] < allowance:
+            population.breed()
 
     def where(self) -> str:
         failing, every = self.table[1:, self.table[0] > 0], self.table[1:]
@@ -69,8 +68,7 @@ class Landscape:
         for name, bad, seen in zip(self.names, failing, every, strict=True):
             # An end counts if the claim held well beyond it, and the search did not just run out of range.
             low, high = (
-                (side * seen > side * end + 0.02 * abs(end)).mean() > 0.01
-                and (end == 0 or 1e-6 < abs(end) < 1e6)
+                (side * seen > side * end + 0.02 * abs(end)).mean() > 0.01 and (end == 0 or 1e-6 < abs(end) < 1e6)
                 for side, end in ((-1, bad.min()), (1, bad.max()))
             )
             whole, shown = self.statement.variables[name].kind == "integer", plain(latex_name(name))
@@ -79,13 +77,9 @@ class Landscape:
             elif low or high:
                 sign = " ≤ " if whole else " < "
                 low = low or 1e-6 < abs(bad.min()) < 1e6
-                spans.append(
-                    f"{_spelt(bad.min())}{sign}" * int(low) + shown + f"{sign}{_spelt(bad.max())}" * int(high)
-                )
+                spans.append(f"{_spelt(bad.min())}{sign}" * int(low) + shown + f"{sign}{_spelt(bad.max())}" * int(high))
         share = (
-            f"{self.share:.0%} of random instances fail"
-            if self.share >= 0.01
-            else "under 1% of random instances fail"
+            f"{self.share:.0%} of random instances fail" if self.share >= 0.01 else "under 1% of random instances fail"
         )
         return (
             f"In floats it was seen to fail only for {' and '.join(spans)}; {share}."

@@ -9,7 +9,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..arithmetic.base import Array
 from ..budget import Budget
 from ..language.statement import Statement
 from ..language.terms import Term, conjuncts
@@ -18,9 +17,11 @@ from ..results import Record
 from .bench import Bench, Trial, is_trivial
 from .edits import Edit, Place, edits_of, narrowings, places
 from .landscape import Landscape
+from .ranking import Ranking
 from .units import Units
 
 MOST_REPAIRS = 3
+_HYPOTHESIS_BONUS, _LARGEST_LAG = 3.0, 4.0  # in units of the ranking's penalty
 
 
 @dataclass
@@ -28,6 +29,10 @@ class Candidate:
     edit: Edit
     trial: Trial
     penalty: float
+
+
+def allowance_for(statement: Statement, budget: Budget) -> float:
+    return budget.scale * (6e6 if statement.is_scalar else 18e6)
 
 
 def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
@@ -41,7 +46,7 @@ def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
         "constant": landscape.constant()[0],
         "units": Units(statement).disagreement(),
     }
-    allowance = budget.scale * (6e6 if statement.is_scalar else 18e6)
+    allowance = allowance_for(statement, budget)
     repairs = []
     for edit in ranked(bench, allowance):
         record = bench.full_check(edit)
@@ -60,49 +65,46 @@ def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
 def _only_ties(record: Record, statement: Statement) -> bool:
     """An inequality that became an identity, or was narrowed to its equality case, is not what was meant."""
     search = record["search"]
-    return search["ties"] == search["certified"] and all(
-        link.op != "eq" for link in conjuncts(statement.shows)
-    )
+    return search["ties"] == search["certified"] and all(link.op != "eq" for link in conjuncts(statement.shows))
 
 
-def ranked(bench: Bench, allowance: float) -> Iterator[Edit]:
-    """Edits that outlast a short search, the best first."""
-    statement, candidates = bench.statement, []
-    conflicts = Units(statement).conflicts()
-    edits = sorted(
-        [*edits_of(statement), *narrowings(statement), *_constants(bench)], key=lambda edit: edit.cost
-    )
-    until = bench.work + 0.4 * allowance
+def candidates(bench: Bench, allowance: float) -> list[Candidate]:
+    """The edits that outlast the stored witness and a batch of floats, the likeliest first."""
+    statement, ranking, found = bench.statement, Ranking(bench), []
+    edits = [*edits_of(statement), *narrowings(statement), *_constants(bench)]
+    until = bench.work + allowance
     # Edits of the conclusion share their samples, and cost far less than the others.
-    for edit in sorted(edits, key=lambda edit: edit.cost + 0.5 * (not edit.in_conclusion)):
+    for edit in sorted(edits, key=lambda edit: edit.cost + 0.3 * (not edit.in_conclusion)):
         if bench.work > until:
             break
         bench.work += 400
-        if not edit.is_well_formed(statement) or (
-            not edit.in_conclusion and bench.known_to_fail(edit.statement, 1)
-        ):
+        if not edit.is_well_formed(statement):
             continue
-        trial = bench.trial(edit)
-        if not trial.fails and not is_trivial(edit, trial):
-            penalty = (
-                edit.cost
-                + _looseness(edit, trial, bench)
-                + 0.9 * (Units(edit.statement).conflicts() - conflicts)
-            )
-            candidates.append(Candidate(edit, trial, penalty))
+        if edit.in_conclusion or not bench.known_to_fail(edit.statement, 1):
+            trial = bench.trial(edit)
+            if not trial.fails and not is_trivial(edit, trial):
+                found.append(Candidate(edit, trial, ranking.penalty(edit, trial)))
+    return sorted(found, key=lambda candidate: candidate.penalty)
+
+
+def ranked(bench: Bench, allowance: float) -> Iterator[Edit]:
+    """Edits that also outlast a short search, the best first."""
     offered: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda candidate: candidate.penalty):
-        if bench.work > allowance or (offered and candidate.penalty > offered[0].penalty + 2.5):
-            return
+    waiting = candidates(bench, 0.4 * allowance)
+    while waiting and bench.work < allowance:
+        # A missing hypothesis is another kind of explanation, so the last place is kept for one.
+        if len(offered) == MOST_REPAIRS - 1 and not any(other.edit.in_hypothesis for other in offered):
+            waiting.sort(key=lambda other: other.penalty - _HYPOTHESIS_BONUS * (other.edit.kind == "range"))
+        candidate = waiting.pop(0)
         edit = candidate.edit
+        if offered and candidate.penalty > offered[0].penalty + _LARGEST_LAG:
+            continue
         if any(_same(candidate, other) for other in offered) or bench.known_to_fail(edit.statement):
             continue
-        if (
-            not bench.certified_to_fail(edit, candidate.trial)
-            and not bench.hunt(edit.statement, 0.12).against
-        ):
+        if not bench.certified_to_fail(edit, candidate.trial) and not bench.hunt(edit.statement, 0.12).against:
             offered.append(candidate)
             yield edit
+            waiting.sort(key=lambda other: other.penalty)
 
 
 def _same(a: Candidate, b: Candidate) -> bool:
@@ -117,30 +119,6 @@ def _same(a: Candidate, b: Candidate) -> bool:
     first, second = a.trial.links, b.trial.links
     alike = first.shape == second.shape and np.allclose(first, second, rtol=1e-7, atol=1e-10, equal_nan=True)
     return alike and not (a.edit.in_hypothesis or b.edit.in_hypothesis)
-
-
-def _looseness(edit: Edit, trial: Trial, bench: Bench) -> float:
-    """A bound in print is nearly attained somewhere, is of the right size elsewhere, and covers many cases."""
-    met = ~np.isnan(trial.tightness)
-    rows = [row[~np.isnan(row)] for row in trial.links]
-
-    def slack(tightness: Array) -> Array:
-        return np.log((1 - tightness) / np.maximum(1 + tightness, 1e-4))
-
-    # The instances that broke the original are where the right bound must be close.
-    before = bench.original.links
-    same_samples = not edit.in_hypothesis and before.shape == trial.links.shape
-    mended = trial.links[(before > 0) & ~np.isnan(trial.links)] if same_samples else np.zeros(0)
-    at_best = np.mean([min(float(slack(row.max())), 1.5) for row in rows])
-    typical = np.mean([float(np.minimum(slack(row), 4).mean()) for row in rows])
-    where_it_failed = float(np.minimum(slack(mended), 4).mean()) if len(mended) else typical
-    lost = 0.0
-    if edit.in_hypothesis:
-        kept = np.concatenate(
-            [batch.shortfall(edit.statement.hypotheses) == 0 for batch in bench.original.batches]
-        )
-        lost = 1 - kept[~np.isnan(bench.original.tightness)].mean() if met.any() and kept.any() else 0.6
-    return 0.8 * at_best + 0.2 * typical + 0.2 * where_it_failed + 0.6 * lost + 3 * trial.broken.mean()
 
 
 def _constants(bench: Bench) -> Iterator[Edit]:
@@ -175,7 +153,7 @@ def _moved(bench: Bench, place: Place, old: Term, direction: int) -> Edit | None
 
     def fails(steps: int) -> bool:
         moved = edit(steps)
-        return bool(bench.known_to_fail(moved.statement, 3)) or bench.trial(moved).fails
+        return bool(bench.known_to_fail(moved.statement, 3)) or bool((bench.trial(moved).tightness > 0).any())
 
     low, high = 0, int(old.value / unit / 4)
     for _ in range(4):

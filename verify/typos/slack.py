@@ -31,18 +31,14 @@ def survey(statement: Statement, budget: Budget) -> Record:
             counts["weaker"] += 1
             continue
         failure = (
-            failure
-            or bench.known_to_fail(edit.statement)
-            or next(iter(bench.hunt(edit.statement, 0.15).against), "")
+            failure or bench.known_to_fail(edit.statement) or next(iter(bench.hunt(edit.statement, 0.15).against), "")
         )
         if failure in ("violated", "undefined"):
             counts["refuted"] += 1
         elif order == "stronger" and not failure:
             standing.append(edit)
         else:
-            unsettled.append(
-                edit.description + (" (suspect)" if failure else " (stands, but is not comparable)")
-            )
+            unsettled.append(edit.description + (" (suspect)" if failure else " (stands, but is not comparable)"))
     stronger = []
     # An improvement to the bound itself is of more interest than a wider range.
     for edit in sorted(standing, key=lambda edit: (edit.in_hypothesis, edit.cost)):
@@ -69,9 +65,7 @@ def _order(edit: Edit, trial: Trial, bench: Bench) -> str:
     elif trial.links.shape != original.links.shape:
         return ""
     elif edit.kind == "strictness":
-        narrower, wider = (
-            edit.new is not None and (edit.new.op[1] == "t") == strict for strict in (False, True)
-        )
+        narrower, wider = (edit.new is not None and (edit.new.op[1] == "t") == strict for strict in (False, True))
     else:
         with np.errstate(invalid="ignore"):
             # Rounding error only ever lowers a score, so one that is near 0 says little when it falls.

@@ -102,18 +102,12 @@ def _signs(site: Site) -> Iterator[Slip]:
     if term.op == "add":
         for count, cost in ((1, 1.0), (2, 1.2)):
             for flipped in (
-                itertools.combinations(range(len(term.args)), count)
-                if len(term.args) < 8 or count == 1
-                else ()
+                itertools.combinations(range(len(term.args)), count) if len(term.args) < 8 or count == 1 else ()
             ):
                 yield Slip("sign", add(*(-a if n in flipped else a for n, a in enumerate(term.args))), cost)
         for n, addend in enumerate(term.args):
-            yield Slip(
-                "term", add(*term.args[:n], *term.args[n + 1 :]), 1.5 if rational(addend) is not None else 2.2
-            )
-    elif term is not ZERO and (
-        site.is_side or site.is_exponent or (parent and parent.op == "exp") or term.op == "neg"
-    ):
+            yield Slip("term", add(*term.args[:n], *term.args[n + 1 :]), 1.5 if rational(addend) is not None else 2.2)
+    elif term is not ZERO and (site.is_side or site.is_exponent or (parent and parent.op == "exp") or term.op == "neg"):
         yield Slip("sign", -term, 1.0 if not site.is_side else 1.3)
 
 
@@ -131,14 +125,13 @@ def _literals(site: Site) -> Iterator[Slip]:
     else:
         options = {2 * value: 1.3, value / 2: 1.3, 10 * value: 1.6, value / 10: 1.6}
     for new, cost in options.items():
-        if new.denominator <= 2 and not site.is_exponent or value.denominator > 1:
+        cost += 0.3 * (value.denominator == 1 and new.denominator > 1)
+        if (new.denominator <= 2 and not site.is_exponent) or value.denominator > 1:
             if new != value and (
                 new > 0
                 or (
                     new == 0
-                    and (
-                        site.is_side or site.parent is not None and site.parent.op in ("sum", "product", "at")
-                    )
+                    and (site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at")))
                 )
             ):
                 yield Slip("constant", Term("num", value=new) if value.denominator > 1 else num(new), cost)
@@ -146,15 +139,9 @@ def _literals(site: Site) -> Iterator[Slip]:
 
 def _factors(site: Site, numbers: list[Term]) -> Iterator[Slip]:
     term, parent = site.term, site.parent
-    if (
-        site.is_factor
-        or term.op == "neg"
-        or (parent is not None and parent.op in ("at", "norm", "sum", "product"))
-    ):
+    if site.is_factor or term.op == "neg" or (parent is not None and parent.op in ("at", "norm", "sum", "product")):
         return
-    has_constant = any(
-        f.op == "num" for part in (term.args if term.op == "div" else (term,)) for f in factors_of(part)
-    )
+    has_constant = any(f.op == "num" for part in (term.args if term.op == "div" else (term,)) for f in factors_of(part))
     on_fraction = parent is not None and parent.op == "div"
     if not has_constant and not on_fraction:
         yield from (Slip("factor", TWO * term, 1.2), Slip("factor", _divided(term, TWO), 1.2))
@@ -194,14 +181,13 @@ def _powers(site: Site) -> Iterator[Slip]:
     base, exponent = power_of(site.term)
     whole = base.op in ("add", "mul", "div") and exponent == 1
     options = {
-        exponent * 2: 1.0,
-        exponent / 2: 1.0,
-        Fraction(1): 0.9,
-        Fraction(2): 1.0,
         exponent + 1: 1.3,
         exponent - 1: 1.3,
+        Fraction(1, 2): 1.2,
+        exponent * 2: 1.0,
+        exponent / 2: 1.1,
     }
-    options[Fraction(1, 2)] = 1.1
+    options |= {Fraction(1): 0.9, Fraction(2): 0.9}
     for new, cost in options.items():
         if new != exponent and new != 0 and new.denominator <= 2:
             yield Slip("exponent", raised(base, new), cost + 0.15 * whole)
@@ -209,7 +195,7 @@ def _powers(site: Site) -> Iterator[Slip]:
 
 def _off_by_one(site: Site) -> Iterator[Slip]:
     term, parent = site.term, site.parent
-    if parent is not None and parent.op in ("add", "neg") or term.op == "neg":
+    if (parent is not None and parent.op in ("add", "neg")) or term.op == "neg":
         return
     if term.op == "add" and any(rational(addend) is not None for addend in term.args):
         return
@@ -217,9 +203,7 @@ def _off_by_one(site: Site) -> Iterator[Slip]:
     cost = 1.1 if counts else 1.5 if term.op in ("sym", "mul", "add") else 2.0
     yield from (Slip("off by one", term + 1, cost), Slip("off by one", term - 1, cost))
     if term.op == "mul" and len(term.args) > 2:
-        yield from (
-            Slip("off by one", (mul(*term.args[:-1]) + step) * term.args[-1], 1.6) for step in (1, -1)
-        )
+        yield from (Slip("off by one", (mul(*term.args[:-1]) + step) * term.args[-1], 1.6) for step in (1, -1))
 
 
 def _scopes(term: Term) -> Iterator[Slip]:

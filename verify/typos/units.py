@@ -154,8 +154,7 @@ class Units:
             return []
         basis, count = fmpz_mat(rows or [[0] * len(self.names)]).nullspace()
         return [
-            {name: Fraction(int(basis[i, j])) for i, name in enumerate(self.names) if basis[i, j]}
-            for j in range(count)
+            {name: Fraction(int(basis[i, j])) for i, name in enumerate(self.names) if basis[i, j]} for j in range(count)
         ]
 
     def conflicts(self) -> int:

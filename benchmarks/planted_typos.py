@@ -1,0 +1,183 @@
+"""Plant single typos in the catalogue's true claims. How many are refuted, and how many are undone?
+
+python benchmarks/planted_typos.py [COUNT] [SEED]
+"""
+
+import contextlib
+import os
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import hypothesis
+import numpy as np
+
+from verify import Budget, catalogue
+from verify.arithmetic.base import OutOfWork, both
+from verify.arithmetic.precise import Precise
+from verify.language.shapes import validated
+from verify.language.terms import conjuncts
+from verify.models import knobs
+from verify.models.space import Space, layouts
+from verify.search.hunt import Hunt
+from verify.search.ledger import Ledger
+from verify.typos.bench import Bench
+from verify.typos.edits import edits_of
+from verify.typos.repairs import MOST_REPAIRS, allowance_for, ranked
+
+# How often each kind of error came up in 22 public reports. Signs, which the paper's own misprint is
+# about, are given the weight of constants.
+KINDS = {
+    ("exponent",): 6,
+    ("missing hypothesis", "strictness", "off by one"): 5,
+    ("symbol", "swap", "scope", "fraction"): 4,
+    ("direction",): 3,
+    ("constant", "factor"): 2,
+    ("recurrence",): 2,
+    ("sign",): 2,
+}
+
+
+def true_statements():
+    """Those with exact paths: a simulation or a numerical path can never certify a refutation."""
+    return [
+        (claim.id, task.statement)
+        for claim in catalogue().values()
+        for task in claim.tasks.values()
+        if not (claim.expect or task.statement.is_random or task.statement.is_numerical)
+    ]
+
+
+def typos_of(statement):
+    for edit in edits_of(statement):
+        kind = "recurrence" if edit.place.index else edit.kind.partition(",")[0]
+        if not edit.in_hypothesis or kind in ("exponent", "direction", "strictness"):
+            yield kind, edit
+    for position in range(len(statement.given)):
+        yield "missing hypothesis", position
+
+
+def plant(count, seed):
+    random, statements, planted = Random(seed), true_statements(), []
+    options = {}
+    while len(planted) < count:
+        name, statement = random.choice(statements)
+        if statement not in options:
+            options[statement] = list(typos_of(statement))
+        (kinds,) = random.choices(list(KINDS), list(KINDS.values()))
+        kind = random.choice(kinds)
+        if not (fitting := [option for option in options[statement] if option[0] == kind]):
+            continue
+        options[statement].remove(option := random.choice(fitting))
+        typo = option[1]
+        if kind == "missing hypothesis":
+            given = statement.given[:typo] + statement.given[typo + 1 :]
+            planted.append((name, kind, f"drop hypothesis {typo + 1}", statement, replace(statement, given=given)))
+        elif typo.is_well_formed(statement):
+            planted.append((name, kind, typo.description, statement, typo.statement))
+    return planted
+
+
+def same_claim(first, second):
+    """Whether the two have the same instances and the same sides, on samples drawn for each."""
+    for ours, theirs in ((first, second), (second, first)):
+        bench = Bench(ours, Budget())
+        for batch in bench.original.batches:
+            met = batch.scores(ours.shows, 1).met
+            if not met.any():
+                continue
+            if any(theirs.variables.get(name) != variable for name, variable in ours.variables.items()):
+                return False
+            other = batch.for_statement(theirs)
+            if (other.shortfall(theirs.hypotheses)[met] > 1e-6).mean() > 0.002:
+                return False
+            for a, b in zip(conjuncts(ours.shows), conjuncts(theirs.shows), strict=True):
+                mine, yours = batch.scores(a, 1).tightness[met], other.scores(b, 1).tightness[met]
+                if np.isclose(mine, yours, atol=1e-5).mean() < 0.97:
+                    return False
+    return True
+
+
+class PlainMpmath(Precise):
+    def function(self, name):
+        return (lambda x: x) if name == "rational_above" else super().function(name)
+
+
+class Finished(Exception):
+    pass
+
+
+def plain_hypothesis(statement, seconds):
+    """Hypothesis, mpmath at 50 digits and a bare comparison. It is even lent our valid instances."""
+    spaces = [Space(statement, layout) for layout in layouts(statement, 8, 0)]
+    strategies = [hypothesis.strategies.tuples(hypothesis.strategies.just(s), knobs.strategy(s.kinds)) for s in spaces]
+    outcome, until = ["nothing"], time.process_time() + seconds
+
+    @hypothesis.seed(0)
+    @hypothesis.settings(
+        max_examples=10**6, database=None, deadline=None, phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck), verbosity=hypothesis.Verbosity.quiet,
+    )  # fmt: skip
+    @hypothesis.given(hypothesis.strategies.one_of(strategies))
+    def attempt(point):
+        if outcome[0] != "nothing" or time.process_time() > until:
+            raise Finished
+        space, values = point[0], knobs.as_columns([point[1]], len(point[0].kinds))
+        ar = PlainMpmath(169)
+        ar.limit = 1e6
+        with ar.active(), contextlib.suppress(OutOfWork, OverflowError, MemoryError):
+            scope, _ = space.build(ar, ar.array(values))
+            if both(*map(scope.truth, statement.hypotheses))[0] == 1 and scope.truth(statement.shows)[0] == 0:
+                found = Ledger(statement, 1e7).assess(space, values).get(0)
+                real = found is not None and found.judgement.status in ("violated", "suspect")
+                outcome[0] = "caught" if real else "false alarm"
+
+    with contextlib.suppress(Finished):
+        attempt()
+    return outcome[0]
+
+
+def judge(planted, baseline=True):
+    name, kind, description, original, wrong = planted
+    wrong, budget, started = validated(wrong), Budget(), time.process_time()
+    against = Hunt(wrong, budget.allowance(wrong), 0).run(budget.examples(wrong)).against
+    seconds = time.process_time() - started
+    result = {
+        "kind": kind,
+        "typo": f"{name}: {description}",
+        "refuted": "violated" in against,
+        "undone": False,
+    }
+    if result["refuted"]:
+        bench = Bench(wrong, budget)
+        bench.witnesses.append(against["violated"].instance)
+        offers = islice(ranked(bench, allowance_for(wrong, budget)), MOST_REPAIRS)
+        result["undone"] = any(same_claim(validated(edit.statement), original) for edit in offers)
+    return result | ({"baseline": plain_hypothesis(wrong, seconds)} if baseline else {})
+
+
+def main(count=500, seed=0):
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(judge, plant(count, seed)))
+    refuted = [result for result in results if result["refuted"]]
+    for result in refuted:
+        if not result["undone"]:
+            print("not undone:", result["typo"])
+    for kind, number in Counter(result["kind"] for result in results).most_common():
+        own = [result for result in refuted if result["kind"] == kind]
+        print(f"{kind:<20} {number:>4} planted {len(own):>4} refuted {sum(r['undone'] for r in own):>4} undone")
+    undone, baseline = sum(r["undone"] for r in refuted), Counter(r["baseline"] for r in results)
+    print(
+        f"{len(results)} planted, {len(refuted)} refuted; original in the top three: {undone} ({undone / len(refuted):.0%})"
+    )
+    print(f"Hypothesis with mpmath, at equal time: {baseline['caught']} caught, {baseline['false alarm']} false alarms")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,49 @@
+"""The claims in tests/cases have known answers, and pin no example."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from verify import check
+from verify.readers.files import load
+
+CASES = Path(__file__).parent / "cases"
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+
+
+@cache
+def claims(path):
+    return {claim.id: claim for claim in load([path]).claims}
+
+
+def test_all_44_cases_are_read():
+    assert len(claims(CASES)) == 44
+    assert [claim.problem for claim in claims(CASES).values() if claim.problem] == []
+
+
+@pytest.mark.parametrize("name", claims(CASES / "functions.toml"))
+def test_a_claim_about_functions_gets_its_answer(name):
+    result = check(claims(CASES)[name])
+    assert result["passed"], result["verdict"]
+
+
+@pytest.mark.parametrize("name", [name for name, claim in claims(CASES / "scalars.toml").items() if claim.expect])
+def test_a_false_scalar_claim_is_refuted_and_mpmath_agrees(name):
+    result = check(claims(CASES)[name])
+    assert result["verdict"] == "refuted"
+    assert result["witness"]["confirmed_by_mpmath"]
+    assert not result["witness"]["pinned"]
+
+
+def test_every_true_scalar_claim_passes_and_at_least_14_are_proved():
+    verdicts = [check(c)["verdict"] for c in claims(CASES / "scalars.toml").values() if not c.expect]
+    assert len(verdicts) == 17
+    assert set(verdicts) <= {"proved", "survived"}
+    assert verdicts.count("proved") >= 14
+
+
+@pytest.mark.parametrize("file", ["textbook.toml", "rates.toml"])
+def test_a_sample_of_the_textbook_claims_gets_its_answers(file):
+    sample = list(claims(BENCHMARKS / file).values())[3::8]
+    assert [claim.id for claim in sample if not check(claim)["passed"]] == []
