@@ -148,12 +148,7 @@ def judge(planted, baseline=True):
     wrong, budget, started = validated(wrong), Budget(), time.process_time()
     against = Hunt(wrong, budget.allowance(wrong), 0).run(budget.examples(wrong)).against
     seconds = time.process_time() - started
-    result = {
-        "kind": kind,
-        "typo": f"{name}: {description}",
-        "refuted": "violated" in against,
-        "undone": False,
-    }
+    result = {"kind": kind, "typo": f"{name}: {description}", "refuted": "violated" in against, "undone": False}
     if result["refuted"]:
         bench = Bench(wrong, budget)
         bench.witnesses.append(against["violated"].instance)
@@ -173,9 +168,7 @@ def main(count=500, seed=0):
         own = [result for result in refuted if result["kind"] == kind]
         print(f"{kind:<20} {number:>4} planted {len(own):>4} refuted {sum(r['undone'] for r in own):>4} undone")
     undone, baseline = sum(r["undone"] for r in refuted), Counter(r["baseline"] for r in results)
-    print(
-        f"{len(results)} planted, {len(refuted)} refuted; original in the top three: {undone} ({undone / len(refuted):.0%})"
-    )
+    print(f"{len(results)} planted, {len(refuted)} refuted; in the top three: {undone} ({undone / len(refuted):.0%})")
     print(f"Hypothesis with mpmath, at equal time: {baseline['caught']} caught, {baseline['false alarm']} false alarms")
 
 

@@ -36,8 +36,7 @@ def main(counts: list[int]) -> None:
                 file.write_text("".join(CLAIM.format(n=n, square=n * n, double=2 * n) for n in range(1, count + 1)))
                 seconds, memory = measure(command, str(file), *options)
                 print(
-                    f"| {command} | {count} | {seconds:.2f} | {1000 * seconds / count:.1f} | {memory:.0f} |",
-                    flush=True,
+                    f"| {command} | {count} | {seconds:.2f} | {1000 * seconds / count:.1f} | {memory:.0f} |", flush=True
                 )
 
 

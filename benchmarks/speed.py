@@ -102,9 +102,7 @@ def one_formula():
 def catalogue():
     seconds = timed(COMMAND, "check", "--jobs", "2")
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
-    print(
-        f"catalogue: {seconds:.0f} s (target 180); at most {3 * largest:.2f} GB, three times its largest process (target 2)"
-    )
+    print(f"catalogue: {seconds:.0f} s (target 180); 3 × its largest process is {3 * largest:.2f} GB (target 2)")
 
 
 def tests():

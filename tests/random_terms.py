@@ -105,22 +105,7 @@ _FUNCTIONS = {
     "Wm1": lambda x: mpmath.lambertw(x, -1),
 }
 _HOLDS = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
-_TOTAL = (
-    "add",
-    "mul",
-    "neg",
-    "abs",
-    "min",
-    "max",
-    "exp",
-    "sin",
-    "cos",
-    "atan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "erf",
-)
+_TOTAL = ("add", "mul", "neg", "abs", "min", "max", "exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf")
 
 
 def _real(value):

@@ -8,16 +8,7 @@ import mpmath
 import numpy as np
 import pytest
 from flint import arb, fmpq
-from random_terms import (
-    NAMES,
-    NoValue,
-    OutOfReach,
-    evaluate,
-    random_point,
-    random_term,
-    random_value,
-    reference,
-)
+from random_terms import NAMES, NoValue, OutOfReach, evaluate, random_point, random_term, random_value, reference
 
 from verify.arithmetic.boxed import UNDEFINED, UNKNOWN, Missing
 from verify.arithmetic.evaluator import Evaluator
@@ -88,10 +79,7 @@ def test_the_untrusted_arithmetics_compute_the_same_functions(arithmetic, accura
         if expected is not None:
             ar = arithmetic()
             with ar.active():
-                assert abs(evaluate(term, ar, point) - expected) <= accuracy * (1 + abs(expected)), (
-                    term,
-                    point,
-                )
+                assert abs(evaluate(term, ar, point) - expected) <= accuracy * (1 + abs(expected)), (term, point)
             compared += 1
     assert compared > 600
 

@@ -81,7 +81,4 @@ def test_a_proof_for_quadratics_leaves_the_wider_claim_survived():
         return check(Claim("slope", given=[L > 0], shows=norm(f.grad(x) - f.grad(y)) <= L * norm(x - y)), QUICK)
 
     assert lipschitz(True)["verdict"] == "proved"
-    assert (lipschitz(False)["verdict"], lipschitz(False)["partial"]["scope"]) == (
-        "survived",
-        "for quadratics",
-    )
+    assert (lipschitz(False)["verdict"], lipschitz(False)["partial"]["scope"]) == ("survived", "for quadratics")

@@ -12,19 +12,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq, nnls
 
-from verify import (
-    Claim,
-    Dimension,
-    Function,
-    Matrix,
-    Operator,
-    Quadratic,
-    Separable,
-    Vector,
-    norm,
-    reals,
-    strategies,
-)
+from verify import Claim, Dimension, Function, Matrix, Operator, Quadratic, Separable, Vector, norm, reals, strategies
 from verify.arithmetic.boxed import UNDEFINED, UNKNOWN
 from verify.arithmetic.exact import Exact
 from verify.arithmetic.floats import Floats
@@ -248,15 +236,7 @@ def test_no_path_runs_backwards():
         ({}, ([1, 2], [1, 2, 3]), ([2, 1], [1, 2, 3])),
         ({}, ([1], [1, 2]), ([1], [1, 2, 3])),
     ],
-    ids=[
-        "convex",
-        "strongly convex",
-        "smooth above",
-        "smooth below",
-        "quadratic",
-        "knot order",
-        "piece count",
-    ],
+    ids=["convex", "strongly convex", "smooth above", "smooth below", "quadratic", "knot order", "piece count"],
 )
 def test_a_function_outside_its_class_is_refused(options, member, outsider):
     f = Function(size=1, **options)

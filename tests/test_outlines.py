@@ -5,19 +5,7 @@ from random import Random
 
 import pytest
 
-from verify import (
-    Budget,
-    Claim,
-    Function,
-    Vector,
-    catalogue,
-    cite,
-    compare,
-    have,
-    norm,
-    reals,
-    trusted_lemmas,
-)
+from verify import Budget, Claim, Function, Vector, catalogue, cite, compare, have, norm, reals, trusted_lemmas
 from verify.kernel.lemmas import MOST_LEMMAS
 from verify.prove.attempt import attempt
 from verify.typos.bench import Bench
@@ -71,10 +59,7 @@ def test_a_lemma_applies_only_to_its_class_and_under_its_hypotheses():
     x, y = Vector("x"), Vector("y")
 
     def expands(f, given):
-        steps = [
-            cite("strong-monotonicity", f=f, x=x, y=y),
-            cite("cauchy-schwarz", u=f.grad(x) - f.grad(y), v=x - y),
-        ]
+        steps = [cite("strong-monotonicity", f=f, x=x, y=y), cite("cauchy-schwarz", u=f.grad(x) - f.grad(y), v=x - y)]
         return is_proved(given=given, shows=norm(f.grad(x) - f.grad(y)) >= m * norm(x - y), proof=steps)
 
     assert expands(Function(strongly_convex=m, smooth=M), [m > 0, m <= M])

@@ -65,15 +65,7 @@ def one_point(z):
 
 
 def on_the_parabola(t, M):
-    return {
-        "p": "1",
-        "m": "1",
-        "M": str(M),
-        "t": str(t),
-        "theta_0": ["1"],
-        "thetahat": ["0"],
-        "f": parabola(),
-    }
+    return {"p": "1", "m": "1", "M": str(M), "t": str(t), "theta_0": ["1"], "thetahat": ["0"], "f": parabola()}
 
 
 @pytest.fixture(scope="module")
@@ -191,11 +183,7 @@ def test_a_corrected_bound_is_caught_once_it_is_halved_enough(name, halvings):
 
 @pytest.mark.parametrize(
     ("name", "rule"),
-    [
-        ("ridge", "least-squares limit"),
-        ("flow", "least-squares limit"),
-        ("least squares", "least-squares law"),
-    ],
+    [("ridge", "least-squares limit"), ("flow", "least-squares limit"), ("least squares", "least-squares law")],
 )
 def test_a_law_refutes_nothing_when_applied_to_a_corrected_bound(name, rule):
     implied = laws.consequence(statement_of(corrected(name)))
@@ -270,12 +258,7 @@ def near_misses():
             "0.999",
             "refuted",
         ),
-        "flow rates": (
-            flowing,
-            separable.risk(separable.flow) <= 1 / (1 + separable.s_at_t),
-            "0.99",
-            "suspect",
-        ),
+        "flow rates": (flowing, separable.risk(separable.flow) <= 1 / (1 + separable.s_at_t), "0.99", "suspect"),
     }
 
 
@@ -302,10 +285,7 @@ def test_the_flow_of_lemma_1_does_not_end_where_the_ridge_path_does():
 def test_the_entropy_box_holds_the_sets_that_theorem_3_names(around):
     point = mirror.entropy_map(Vector("z", paths.p))
     ends = (point, mirror.positive_start) if around == "start" else (mirror.positive_minimizer, point)
-    given = [
-        mirror.radius < smallest(mirror.positive_start),
-        mirror.entropy_divergence(*ends) <= mirror.radius,
-    ]
+    given = [mirror.radius < smallest(mirror.positive_start), mirror.entropy_divergence(*ends) <= mirror.radius]
     shows = [mirror.entropy_alpha * largest(point) <= 1, mirror.entropy_beta * smallest(point) >= 1]
     assert check(Claim("box", given=given, shows=shows))["passed"]
 

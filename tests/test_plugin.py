@@ -49,11 +49,7 @@ def test_a_duplicate_id_and_a_broken_table_fail_alone(pytester, run):
     pytester.makefile(".toml", a=TRUE + TRUE, b=TRUE + "[[claim]]\nid = \n")
     result = run()
     result.assert_outcomes(passed=1, failed=3)
-    for message in (
-        "a.toml:5: *already used",
-        "b.toml:2: *already used in *a.toml",
-        "b.toml:5: *not valid TOML",
-    ):
+    for message in ("a.toml:5: *already used", "b.toml:2: *already used in *a.toml", "b.toml:5: *not valid TOML"):
         result.stdout.fnmatch_lines([f"*{message}*"])
 
 

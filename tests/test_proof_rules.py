@@ -53,11 +53,7 @@ CASES = [
     (["signs"], [r"x^y \ge 0", r"x \ge 0"], [r"x^y \ge 0", r"x \ge -1"]),
     (["z3", 0, False], [r"x^2 + y^2 \ge 2 x y"], ["x^2 + y^2 > 2 x y"]),
     (["z3", 0, True], [r"n^2 \ge n"], [r"x^2 \ge x"]),
-    (
-        ["z3", 1, False],
-        [r"x^y \ge 1 + y(x-1)", "x > 0", r"y \ge 1"],
-        [r"x^y \ge 1 + y(x-1)", "x > 0", "y > 0"],
-    ),
+    (["z3", 1, False], [r"x^y \ge 1 + y(x-1)", "x > 0", r"y \ge 1"], [r"x^y \ge 1 + y(x-1)", "x > 0", "y > 0"]),
     (["z3", 2, False], [r"\log x \le x - 1"], [r"\log x < x - 1"]),
     (["boxes", ["n 1/2", "", ""]], [r"|2n - 1| \ge 1"], [r"|2n - 1| \ge 2"]),
     (["parts"], [r"0 \le x^2 \le 1", r"|x| \le 1"], [r"0 < x^2 \le 1", r"|x| \le 1"]),
@@ -125,10 +121,7 @@ def test_z3_proves_nothing_that_fails_at_a_point(level):
         given = [op("eq", sym(name), num(point[name])) for name in NAMES]
         for term, floor in zip(terms, floors, strict=True):
             given += [op("ge", term * 1000, num(floor - 1)), op("le", term * 1000, num(floor + 2))]
-        assert not smt.decide(Goal(tuple(given), op("lt", ONE, ZERO)), level, False, 20_000)[0], (
-            terms,
-            point,
-        )
+        assert not smt.decide(Goal(tuple(given), op("lt", ONE, ZERO)), level, False, 20_000)[0], (terms, point)
         tried += 1
 
 

@@ -14,34 +14,9 @@ from verify.language.terms import PI, E, Term, num, op, sym
 from verify.language.text import plain, text
 from verify.readers.table import latex_claim
 
-VALUES = {
-    "x": "7/10",
-    "y": "13/10",
-    "a": "2",
-    "b": "3",
-    "c": "5/4",
-    "n": "6",
-    "k": "2",
-    "M": "9/2",
-    "t": "1/5",
-}
-VALUES |= {
-    "mu": "1/4",
-    "L": "8",
-    "eta": "1/16",
-    "epsilon": "1/100",
-    "theta": "3/2",
-    "x_0": "11",
-    "x_12": "17",
-}
-VALUES |= {
-    "x_star": "19",
-    "xhat": "23",
-    "xbar": "29",
-    "thetatilde_0": "31",
-    "lambda_max": "37",
-    "xprime": "41",
-}
+VALUES = {"x": "7/10", "y": "13/10", "a": "2", "b": "3", "c": "5/4", "n": "6", "k": "2", "M": "9/2", "t": "1/5"}
+VALUES |= {"mu": "1/4", "L": "8", "eta": "1/16", "epsilon": "1/100", "theta": "3/2", "x_0": "11", "x_12": "17"}
+VALUES |= {"x_star": "19", "xhat": "23", "xbar": "29", "thetatilde_0": "31", "lambda_max": "37", "xprime": "41"}
 VALUES |= {"gamma": "43", "E": "47", "I": "53", "N": "59", "S": "61"}
 x, y, a, b, c, n, k, M, t, mu, L, eta, eps, theta = (float(Fraction(v)) for v in list(VALUES.values())[:14])
 log, exp, sqrt, sin, cos = math.log, math.exp, math.sqrt, math.sin, math.cos
@@ -126,10 +101,7 @@ def test_a_formula_has_the_value_meant(formula):
         ("x <= 5e-4", "x ≤ 5 · 10⁻⁴"),
         ("x!=0", "x ≠ 0"),
         (r"a_{k+1} \le a_k + \pi^*", "a_(k+1) ≤ a_k + π*"),
-        (
-            r"\begin{align} a &\le b \nonumber \\ &\quad + c \\[1ex] &< d. \label{e} \end{align}",
-            "a ≤ b + c < d",
-        ),
+        (r"\begin{align} a &\le b \nonumber \\ &\quad + c \\[1ex] &< d. \label{e} \end{align}", "a ≤ b + c < d"),
         (r"a \overset{(i)}{\le} b \stackrel{\text{CS}}= c", "a ≤ b = c"),
         (r"\frac{\log\log x}{\log x} \le e^{cMt}", "log(log(x))/log(x) ≤ e^(c M t)"),
         (r"\sum_{k=3}^{43} k \le e^{x^2} + \frac{x^k}{2}", "Σ[k=3..43] k ≤ e^(x²) + (x^k)/2"),
@@ -194,11 +166,7 @@ def reading(statement):
         ([MOMENTUM, "x_1 = x_0"], RATE, ["x_1 = x_0", "x_0 ∈"]),
         ([*FISTA, "t_1 = 1"], RATE, ["t_1 = 1", "y_1 = x_0", "x_0 ∈"]),
         ([r"x_{k+1} = \operatorname{prox}_{2 c f}(x_k)"], RATE, ["x_(k+1) = ridge(x_k, 2 c)"]),
-        (
-            [DESCENT, r"\bar x_k = \frac1k\sum_{i=1}^k x_i"],
-            r"f(\bar x_k) \le f(x_0)",
-            ["(1/k) (Σ[i=1..k] x_i)"],
-        ),
+        ([DESCENT, r"\bar x_k = \frac1k\sum_{i=1}^k x_i"], r"f(\bar x_k) \le f(x_0)", ["(1/k) (Σ[i=1..k] x_i)"]),
         ([r"x_{k+1} = x_k - \eta_k \nabla f(x_k)", r"\eta_t = 1/(t+1)"], RATE, ["η_t = 1/(t + 1)", "η_k ∇f"]),
         ([r"x^+ = x - \nabla f(x)"], r"f(x^+) \ge f(x) + \nabla f(x)^T(x^+ - x)", ["⟨∇f(x), x^+ - x⟩"]),
         (["a_n = (1+1/n)^n"], r"a_{n+1} \ge a_n", ["a_n = (1 + 1/n)^n", "n ∈ ℤ"]),
@@ -362,18 +330,7 @@ def test_printed_terms_read_back_to_the_same_value():
 def test_damaged_formulas_give_readings_or_clean_errors():
     draw, outcomes = random.Random(1), {True: 0, False: 0}
     scraps = [*"{}()[]^_|&,=<!'*/ -2xkfe\0‖²∗", r"\\", r"\frac", r"\sum", r"\nabla", r"\in", r"\text{if}"]
-    scraps += [
-        r"\hat",
-        r"\sqrt",
-        r"\dots",
-        r"\mathbb{N}",
-        r"\|",
-        r"\top",
-        r"\infty",
-        r"\min",
-        "_{k+1}",
-        "prox",
-    ]
+    scraps += [r"\hat", r"\sqrt", r"\dots", r"\mathbb{N}", r"\|", r"\top", r"\infty", r"\min", "_{k+1}", "prox"]
     claims = [{"shows": formula + " < 1"} for formula in READINGS]
     claims += [{"shows": RATE, "where": [*FISTA, "t_1 = 1"], "function": SMOOTH}] * 15
     claims += [{"shows": "x < n", "given": [r"x \in (0,1]", r"n \in \{1,\dots,m\}", "a, b > 0"]}] * 15

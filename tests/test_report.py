@@ -182,6 +182,7 @@ def test_the_central_theorems_are_proved(committed):
     proved = {r["id"].partition("/")[2] for r in committed if r["verdict"] == "proved" and "lemmas/" not in r["id"]}
     assert proved >= {
         "theorem-1", "theorem-2-corrected", "theorem-4", "theorem-4-sharp", "corollary-5-corrected", "theorem-9-risk",
-        "theorem-9-margin-corrected", "lemma-1", "lambert-bounds", "tikhonov-stability", "gd-stability", "flow-ridge-risk",
+        "theorem-9-margin-corrected", "lemma-1", "lambert-bounds", "tikhonov-stability", "gd-stability",
+        "flow-ridge-risk",
     }  # fmt: skip
     assert len(proved) >= 25

@@ -88,3 +88,13 @@ def test_a_seed_fixes_the_result_and_another_seed_changes_it():
 def test_a_claim_with_few_instances_survives_on_all_of_them():
     result = check(latex_claim("few", r"\sin(n)^2 + \cos(n)^2 = 1", given=[r"n \in \{1, \dots, 7\}"]), QUICK)
     assert (result["verdict"], result["search"]["certified"]) == ("survived", 7)
+
+
+def test_a_minimum_over_an_index_looks_at_each_term_in_its_range():
+    def result(formula):
+        return check(latex_claim("extreme", formula, given=[r"k \ge 0"]), QUICK)
+
+    assert result(r"\min_{0 \le i \le k} (i - 5)^2 \ge 1")["witness"]["values"] == {"k": "5"}
+    assert result(r"\max_{i = 0, \dots, k} i(6 - i) \le 8")["witness"]["values"] == {"k": "3"}
+    assert result(r"\max_{i=0}^{k} i(6 - i) \le 9")["verdict"] == "survived"
+    assert result(r"\min_{0 \le i < k} i \ge 0")["verdict"] == "undefined"

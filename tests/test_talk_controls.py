@@ -19,19 +19,7 @@ from theorems.tour import (
     reparametrization,
     time_and_penalty,
 )
-from theorems.tour.problem import (
-    SourceCondition,
-    X,
-    bounded_noise,
-    d,
-    delta,
-    eta,
-    lam,
-    short_step,
-    t,
-    w,
-    yhat,
-)
+from theorems.tour.problem import SourceCondition, X, bounded_noise, d, delta, eta, lam, short_step, t, w, yhat
 from verify import Claim, Vector, catalogue, check, dot, entry, get_claim, largest, norm, norm1, stack, zeros
 
 HALF = Rational(1, 2)
@@ -132,11 +120,7 @@ def beyond_euclidean_controls():
 
 def classification_controls():
     c = classification
-    yield (
-        "widest separator not normalised",
-        [c.mu > 0],
-        norm(c.v - c.shortest) ** 2 <= 2 * (1 - c.margin(c.v) / c.mu),
-    )
+    yield ("widest separator not normalised", [c.mu > 0], norm(c.v - c.shortest) ** 2 <= 2 * (1 - c.margin(c.v) / c.mu))
     yield (
         "logistic margin with 1.05",
         [*c.logistic_step, c.s >= 0, c.s <= t],
@@ -152,11 +136,7 @@ def classification_controls():
 
 def learning_controls():
     l = learning
-    yield (
-        "learning stability with n",
-        [*l.setting, t >= 0],
-        l.instability <= eta * l.kappa * t * l.label_size / l.n,
-    )
+    yield ("learning stability with n", [*l.setting, t >= 0], l.instability <= eta * l.kappa * t * l.label_size / l.n)
     yield (
         "learning risk with n squared",
         [*l.setting, l.every_row_occurs, l.common_level >= 0, t >= 1],

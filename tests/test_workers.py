@@ -15,11 +15,7 @@ def outcomes(*jobs, size=1):
 
 
 def test_results_come_in_the_order_of_the_jobs():
-    assert outcomes(Job("time:sleep", (0.5,), 60), SEVEN, Job("math:floor", (2.5,), 60), size=2) == [
-        None,
-        7,
-        2,
-    ]
+    assert outcomes(Job("time:sleep", (0.5,), 60), SEVEN, Job("math:floor", (2.5,), 60), size=2) == [None, 7, 2]
 
 
 def test_a_crash_costs_one_job():

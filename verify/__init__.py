@@ -34,8 +34,8 @@ _HOMES = {
     "language.claim": "Claim Link Part Step",
     "language.exhibits": "Figure Remark Source",
     "language.notation": "Dimension Function Matrix Normal Operator Regression Separable Sequence Vector "
-    "chi2_tail clip define diag dot entry expectation expm f_tail integers integral largest matmul maximum minimum norm "
-    "norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold solve stack "
+    "chi2_tail clip define diag dot entry expectation expm f_tail integers integral largest matmul maximum minimum "
+    "norm norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold solve stack "
     "total transpose zeros",
     "readers.files": "catalogue get_claim",
     "language.outline": "cite compare have termwise",

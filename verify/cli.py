@@ -68,11 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     single.add_argument("--vector", action="append", default=[], metavar="NAME", help="a vector variable")
     command("typos", "find repairs for false claims, and slack in true ones")
     command("report", "write an HTML page, a Markdown page and the results").add_argument(
-        "--out",
-        type=Path,
-        default=Path("reports"),
-        metavar="DIR",
-        help="the folder to write to (default: reports)",
+        "--out", type=Path, default=Path("reports"), metavar="DIR", help="the folder to write to (default: reports)"
     )
     command("replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False).add_argument(
         "results", type=Path, metavar="RESULTS.json"

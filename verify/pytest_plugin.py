@@ -64,10 +64,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
     if _is_test_module(file_path, parent.config) or not is_claim_file(file_path):
         return others
     # pytest would also import a file that is named on its command line, and miss its relative imports.
-    return [
-        ClaimFile.from_parent(parent, path=file_path),
-        *(c for c in others if type(c) is not pytest.Module),
-    ]
+    return [ClaimFile.from_parent(parent, path=file_path), *(c for c in others if type(c) is not pytest.Module)]
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: Any) -> pytest.Item | None:
@@ -126,10 +123,7 @@ class ClaimItem(pytest.Item):
         record = self.record
         if not record["passed"] or self.config.getoption("boundcheck_report"):
             list(session.add_repairs([self.claim], [record], budget, pool))
-        lines = [
-            f"{record['id']}: {record['verdict']} {wording.headline(record)}".strip(),
-            *wording.describe(record),
-        ]
+        lines = [f"{record['id']}: {record['verdict']} {wording.headline(record)}".strip(), *wording.describe(record)]
         lines += wording.diagnosis(record) + wording.describe_edits(record.get("repairs", []))
         # Marked only now, so that no other failure can pass for the expected one.
         if record["passed"] and record["verdict"] not in session.PASSING:

@@ -29,15 +29,7 @@ def replay(record: Record) -> tuple[list[str], str]:
         done.extend(_recheck(record))
     except (Rejected, ClaimError) as error:
         return done, str(error)
-    except (
-        KeyError,
-        IndexError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        ZeroDivisionError,
-        RecursionError,
-    ) as error:
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError, RecursionError) as error:
         return done, f"the record is malformed: {type(error).__name__}: {error}"
     return done, ""
 

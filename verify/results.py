@@ -38,12 +38,7 @@ def claim_record(claim: Claim, parts: dict[str, Record]) -> Record:
 
 
 def description(claim: Claim) -> Record:
-    record: Record = {
-        "origin": claim.origin,
-        "note": claim.note,
-        "expect": claim.expect,
-        "corrects": claim.corrects,
-    }
+    record: Record = {"origin": claim.origin, "note": claim.note, "expect": claim.expect, "corrects": claim.corrects}
     if claim.source:
         record["source"] = {**vars(claim.source.source), "place": claim.source.place}
     return {key: value for key, value in record.items() if value}

@@ -39,11 +39,7 @@ def check_task(task: Task, budget: Budget) -> Record:
         record: Record = {}
         if task.link:
             links.check_link(task.statement, task.link)
-            record["link"] = {
-                "printed": task.link.printed,
-                "rule": task.link.rule,
-                "says": links.RULES[task.link.rule],
-            }
+            record["link"] = {"printed": task.link.printed, "rule": task.link.rule, "says": links.RULES[task.link.rule]}
         return (_by_chance if task.statement.is_random else _by_instances)(task, budget) | record
     except (ClaimError, Disagreement) as error:
         return {"verdict": "error", "reason": str(error)}
@@ -72,13 +68,7 @@ def _by_instances(task: Task, budget: Budget) -> Record:
         proofs.pop("proof", None)
     if name == "undecided" and ledger.counts["strict tie"]:
         reason += "; the sides of a strict inequality agreed to 100 digits"
-    return {
-        "verdict": name,
-        **({"reason": reason} if reason else {}),
-        **record,
-        **proofs,
-        "search": _search(ledger),
-    }
+    return {"verdict": name, **({"reason": reason} if reason else {}), **record, **proofs, "search": _search(ledger)}
 
 
 def _pin(ledger: Ledger, task: Task) -> list[Record]:
@@ -107,10 +97,7 @@ def _witness(ledger: Ledger, finding: Finding, seed: int) -> Record:
 
 def instance_record(statement: Statement, finding: Finding) -> Record:
     judgement = finding.judgement
-    record = {
-        "values": instances.to_json(finding.instance),
-        "text": instances.describe(statement, finding.instance),
-    }
+    record = {"values": instances.to_json(finding.instance), "text": instances.describe(statement, finding.instance)}
     if judgement.link is None:
         return record
     if statement.is_numerical or judgement.status not in ("violated", "undefined"):
@@ -189,10 +176,6 @@ def _by_chance(task: Task, budget: Budget) -> Record:
         }
     alarming = worst is not None and worst.is_suspect
     if alarming and statement.eventually and "witness" not in record:
-        return {
-            "verdict": "undecided",
-            "reason": "it fails in simulation, but claims only large samples",
-            **record,
-        }
+        return {"verdict": "undecided", "reason": "it fails in simulation, but claims only large samples", **record}
     name, reason = verdict(Evidence("violated" if "witness" in record else "suspect" * alarming, decided=count))
     return {"verdict": name, **({"reason": reason} if reason else {}), **record}

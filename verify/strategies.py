@@ -56,11 +56,7 @@ def _numbers(draw: st.DrawFn, *kinds: str, decades: int = 6) -> Row:
 
 
 def _member(
-    draw: st.DrawFn,
-    model: type[Member],
-    shape: tuple[int, ...],
-    parameters: dict[str, Fraction],
-    flags: tuple = (),
+    draw: st.DrawFn, model: type[Member], shape: tuple[int, ...], parameters: dict[str, Fraction], flags: tuple = ()
 ) -> dict[str, Any]:
     layout, ar = Layout(plain=draw(st.booleans()), variant=draw(st.integers(0, 59))), Exact()
     recorder = Knobs(Floats(), layout)
@@ -86,10 +82,7 @@ def quadratics(draw: st.DrawFn, max_dimension: int = 20) -> QuadraticCase:
     data = _member(draw, PiecewiseQuadratic, (size,), bounds, ("quadratic",))
     minimizer, start = (_numbers(draw, *["real"] * size) for _ in range(2))
     return QuadraticCase(
-        Quadratic(data["curvatures"][0], minimizer, data["mirrors"]),
-        bounds["strongly_convex"],
-        bounds["smooth"],
-        start,
+        Quadratic(data["curvatures"][0], minimizer, data["mirrors"]), bounds["strongly_convex"], bounds["smooth"], start
     )
 
 

@@ -65,13 +65,7 @@ class RiskCurves:
 
 
 def regression_risks(
-    sizes: Sequence[int],
-    sigmas: Sequence[float],
-    *,
-    dimension: int,
-    trials: int,
-    last_step: int,
-    seed: int,
+    sizes: Sequence[int], sigmas: Sequence[float], *, dimension: int, trials: int, last_step: int, seed: int
 ) -> list[RiskCurves]:
     """One set of curves per noise level. The levels share their data, so only σ sets them apart."""
     rng = np.random.default_rng(seed)

@@ -96,8 +96,7 @@ class LambertRates:
         self.short = have(length <= W / gamma, jensen, falling, have(W > 0))
         lossy = have(exp(-gamma * length) <= n * risk, worst_loss, cite("best-margin", Z=data, w=theta))
         self.long = have(
-            LambertW(s / n) / gamma <= length,
-            have(s / n <= gamma * length * exp(gamma * length), lossy, pushed),
+            LambertW(s / n) / gamma <= length, have(s / n <= gamma * length * exp(gamma * length), lossy, pushed)
         )
 
         facts = (worst_point, on_sphere, moves, positive)

@@ -79,10 +79,7 @@ theorem_2_corrected = Claim(
     origin="ours",
     given=setting,
     shows=[distance <= detour, detour <= weak_bound],
-    proof=[
-        cite("triangle", u=flow - minimizer, v=minimizer - ridge),
-        have(detour <= weak_bound, *both_approach),
-    ],
+    proof=[cite("triangle", u=flow - minimizer, v=minimizer - ridge), have(detour <= weak_bound, *both_approach)],
     corrects="paths/theorem-2",
     note="With c − 1 in the denominator the fraction is 1/(1 + mν), and f = mθ²/2 attains the bound.",
 )

@@ -55,8 +55,7 @@ def worst_loss_is_bounded(name: str, loss: Callable[[Expr], Expr]) -> Expr:
 
 
 best_direction = Link(
-    r"\lim_{\nu \to \infty} \frac{\theta_\nu}{\|\theta_\nu\|} = \frac{\theta^\dagger}{\|\theta^\dagger\|}",
-    "tail ratio",
+    r"\lim_{\nu \to \infty} \frac{\theta_\nu}{\|\theta_\nu\|} = \frac{\theta^\dagger}{\|\theta^\dagger\|}", "tail ratio"
 )
 
 lemma_2 = Claim(
@@ -80,9 +79,7 @@ C_1 = define("C_1", maximum(1, 1 / gamma**2))
 late = define("T", maximum(E**2, 1 + B**2, n**2, n**2 / gamma**4))
 rates = LambertRates(data, n, nu, risk(ridge))
 rescaled = have(
-    risk(ridge) <= C_1 * LambertW(nu) / nu,
-    rates.risk,
-    have(LambertW(s) <= maximum(gamma**2, 1) * LambertW(nu)),
+    risk(ridge) <= C_1 * LambertW(nu) / nu, rates.risk, have(LambertW(s) <= maximum(gamma**2, 1) * LambertW(nu))
 )
 
 theorem_9_risk = Claim(

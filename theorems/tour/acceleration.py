@@ -6,22 +6,7 @@ from sympy import Piecewise, Rational, sqrt
 
 from verify import Claim, Part, Remark, Sequence, maximum, norm, zeros
 
-from .problem import (
-    Expr,
-    SourceCondition,
-    X,
-    bounded_noise,
-    d,
-    delta,
-    eta,
-    k,
-    short_step,
-    solution,
-    t,
-    w,
-    y,
-    yhat,
-)
+from .problem import Expr, SourceCondition, X, bounded_noise, d, delta, eta, k, short_step, solution, t, w, y, yhat
 from .source import talk
 
 HALF = Rational(1, 2)

@@ -74,8 +74,7 @@ dual_gd_is_mirror_descent = Claim(
 )
 
 bregman = define(
-    "D",
-    elastic_net(net_solution) - elastic_net(primal_run[t]) - dot(subgradient, net_solution - primal_run[t]),
+    "D", elastic_net(net_solution) - elastic_net(primal_run[t]) - dot(subgradient, net_solution - primal_run[t])
 )
 clean_rate = norm(w) ** 2 / (2 * gamma * t)
 

@@ -135,10 +135,7 @@ tikhonov_rate = Claim(
             norm(from_noise) <= delta / (2 * sqrt(tuned)),
             termwise(4 * tuned * norm(from_noise) ** 2 <= norm(noise) ** 2),
         ),
-        have(
-            norm(from_bias) <= norm(w) * sqrt(tuned) / 2,
-            termwise(4 * norm(from_bias) ** 2 <= tuned * norm(w) ** 2),
-        ),
+        have(norm(from_bias) <= norm(w) * sqrt(tuned) / 2, termwise(4 * norm(from_bias) ** 2 <= tuned * norm(w) ** 2)),
         cite("triangle", u=from_noise, v=from_bias),
     ],
 )

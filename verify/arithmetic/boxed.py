@@ -49,6 +49,8 @@ def lifted(function: Callable[..., Any], arity: int) -> Callable[..., Array]:
     """The function on object arrays. It never sees a missing value."""
     if arity == 1:
         return np.frompyfunc(lambda x: x if type(x) is Missing else function(x), 1, 1)
+    if arity == 2:  # spelt out, because this is the hottest path
+        return np.frompyfunc(lambda a, b: a + b if type(a) is Missing or type(b) is Missing else function(a, b), 2, 1)
     return np.frompyfunc(lambda *xs: missing_among(xs) or function(*xs), arity, 1)
 
 

@@ -18,7 +18,7 @@ from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, ClaimError, Term
 from . import numerical
 from .base import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .floats import Floats
-from .loops import History, accumulate
+from .loops import History, accumulate, extreme
 
 _OPERATORS = {"add": operator.add, "mul": operator.mul}
 _KEEP_INTEGERS = ("add", "mul", "pow", "factorial", "binomial")
@@ -108,6 +108,8 @@ class Evaluator:
                 return self._cases(term.args)
             case "sum" | "product":
                 return ar.blur(accumulate(self, term))
+            case "least" | "greatest":
+                return extreme(self, term)
             case "expectation":
                 return self._expectation(term)
             case "ones" | "zeros":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import operator
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .base import Arithmetic, Array
+from .base import Arithmetic, Array, Truth
 
 # Irregular multiples of the rounding unit, so that the errors of two operations do not cancel.
 _BLURS = np.array([3, -5, 7, -2, 4, -7, 2, 6, -3, 5, -6]) * 2.0**-52
@@ -92,6 +93,12 @@ class Floats(Arithmetic):
 
     def sign(self, x: Array) -> Array:
         return np.sign(x)
+
+    def holds(self, relation: str, left: Array, right: Array | int = 0) -> Truth:
+        gap = left - right
+        truth = getattr(operator, relation)(gap, 0).astype(float)
+        truth[np.isnan(gap)] = np.nan
+        return truth
 
     def floats(self, x: Array) -> Array:
         return x

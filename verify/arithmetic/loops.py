@@ -76,6 +76,8 @@ class History:
 
     def _lacking(self, undefined: bool) -> Array:
         scope = self.scope
+        for start in self.recurrence.initial.values():
+            return np.broadcast_to(scope.ar.missing(undefined), (*scope(start).shape[:-1], 1))
         name = next(name for name, s in scope.statement.sequences.items() if s is self.recurrence)
         shapes = Shapes(scope.statement)
         shape = shapes.of(Term("at", (Term("num"),), name))
@@ -108,6 +110,19 @@ def accumulate(scope: Evaluator, term: Term) -> Array:
         chosen = usable & (low == start) & (high >= low)
         counts = np.where(chosen, high - start + 1, 1).astype(int)
         value = np.where(chosen, _running(scope, term, int(start), counts, join), value)
+    return value
+
+
+def extreme(scope: Evaluator, term: Term) -> Array:
+    """The least or greatest of the body over a range of indices. Over an empty range there is none."""
+    ar = scope.ar
+    low, high = np.broadcast_arrays(*(ar.integers(scope(arg)) for arg in term.args[:2]))
+    usable = (np.abs(low) <= ar.most_steps) & (low <= high) & (high <= ar.most_steps)
+    value: Array = np.where(low > high, ar.missing(True), ar.missing(False))
+    for index in range(int(low[usable].min()), int(high[usable].max()) + 1) if usable.any() else ():
+        candidate = scope.within(term.name, ar.number(index), integer=True)(term.args[2])
+        better = (ar.minimum if term.op == "least" else ar.maximum)(value, candidate)
+        value = np.where(usable & (low <= index) & (index <= high), np.where(low == index, candidate, better), value)
     return value
 
 

@@ -217,10 +217,7 @@ class Algebra:
         if few or (length is None and 1 <= shift <= 4 and self._is_signed(self.normal(high - low), "ge")):
             if factorial:
                 return self.ratio(op("factorial", high - 1) * high)
-            earlier, last = (
-                term.with_args((low, high - 1, term.args[2])),
-                term.args[2].substitute({term.name: high}),
-            )
+            earlier, last = (term.with_args((low, high - 1, term.args[2])), term.args[2].substitute({term.name: high}))
             return self.ratio(earlier + last if term.op == "sum" else earlier * last)
         return self._atom(term.with_args((high,) if factorial else (low, high, term.args[2])))
 

@@ -144,10 +144,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
             return Interval(_1, _1) if n == 0 else _inverse(_power(base, _neg(exponent)))
         odd = n.p % 2 == 1
         return _rising(
-            lambda x: balls.power(x, n),
-            base if odd else _abs(base),
-            EVERYTHING,
-            EVERYTHING if odd else _POSITIVE,
+            lambda x: balls.power(x, n), base if odd else _abs(base), EVERYTHING, EVERYTHING if odd else _POSITIVE
         )
     if base.low < 0 and not (type(n) is fmpq and n == exponent.high):
         return EVERYTHING

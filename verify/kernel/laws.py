@@ -44,10 +44,7 @@ def consequence(statement: Statement) -> Consequence | None:
     estimator = calls[0]
     model = statement.variables[estimator.args[0].name]
     parameters = {key: statement.expand(term) for key, term in model.parameters.items()}
-    if error not in (
-        op("norm", estimator - parameters["truth"]),
-        op("norm", parameters["truth"] - estimator),
-    ):
+    if error not in (op("norm", estimator - parameters["truth"]), op("norm", parameters["truth"] - estimator)):
         return None
     try:
         return _derive(statement, estimator, model.shape[0], parameters, bound, level)

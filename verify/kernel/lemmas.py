@@ -8,18 +8,7 @@ from sympy import Abs, Eq, exp, log
 
 from ..language.claim import Claim
 from ..language.exhibits import Source
-from ..language.notation import (
-    Dimension,
-    Function,
-    Separable,
-    Vector,
-    dot,
-    maximum,
-    norm,
-    reals,
-    smallest,
-    total,
-)
+from ..language.notation import Dimension, Function, Separable, Vector, dot, maximum, norm, reals, smallest, total
 
 MOST_LEMMAS = 15
 LEMMAS: dict[str, Claim] = {}
@@ -45,15 +34,9 @@ _lemma(
 )
 convex = Function(convex=True)
 _lemma(
-    "convex-tangent",
-    "A convex function lies above its tangents.",
-    convex(y) >= convex(x) + dot(convex.grad(x), y - x),
+    "convex-tangent", "A convex function lies above its tangents.", convex(y) >= convex(x) + dot(convex.grad(x), y - x)
 )
-_lemma(
-    "fermat",
-    "The gradient vanishes at a minimiser.",
-    Eq(dot(Function(minimizer=y).grad(y), u), 0),
-)
+_lemma("fermat", "The gradient vanishes at a minimiser.", Eq(dot(Function(minimizer=y).grad(y), u), 0))
 _lemma(
     "ridge-stationary",
     "The optimality condition of the ridge path.",
@@ -88,16 +71,10 @@ def _risk(theta: Any) -> Any:
 
 fitted, separable = Z.ridge(nu), (gamma > 0, nu > 0)
 _lemma(
-    "best-margin",
-    "No direction has more than the best margin.",
-    smallest(Z.points @ w) <= gamma * norm(w),
-    gamma > 0,
+    "best-margin", "No direction has more than the best margin.", smallest(Z.points @ w) <= gamma * norm(w), gamma > 0
 )
 _lemma(
-    "largest-loss",
-    "A sum of losses is at least its largest.",
-    exp(-smallest(Z.points @ w)) <= n * _risk(w),
-    gamma > 0,
+    "largest-loss", "A sum of losses is at least its largest.", exp(-smallest(Z.points @ w)) <= n * _risk(w), gamma > 0
 )
 _lemma(
     "exponential-ridge-stationary",

@@ -7,19 +7,7 @@ from collections.abc import Iterator
 from ..language.claim import Step
 from ..language.operations import ELEMENTWISE, REDUCTIONS
 from ..language.statement import Statement, call
-from ..language.terms import (
-    CONNECTIVES,
-    ONE,
-    RELATIONS,
-    ZERO,
-    ClaimError,
-    Term,
-    all_of,
-    conjuncts,
-    op,
-    sym,
-    upward,
-)
+from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, ClaimError, Term, all_of, conjuncts, op, sym, upward
 from .abstraction import Abstraction
 from .algebra import Rejected
 from .calculus import continuity, derivative
@@ -82,8 +70,8 @@ class _Outline:
         return [h for h in self.hypotheses if time.name not in self.statement.depends(h)]
 
     def goals(self) -> Iterator[tuple[str, Goal]]:
-        for time in dict.fromkeys(self.times.values()):
-            yield from (("the time", goal) for goal in self._show(self.hypotheses, op("ge", time, ZERO)))
+        for compared in dict.fromkeys(self.times.values()):
+            yield from (("the time", goal) for goal in self._show(self.hypotheses, op("ge", compared, ZERO)))
         for position, step in enumerate(self.steps):
             time = self.times.get(position)
             given = self.hypotheses if time is None else [*self._timeless(time), op("ge", time, ZERO)]
@@ -204,10 +192,7 @@ class _Outline:
                     raise Rejected(f"the lemma {step.name} is about another class")
                 shape = ours.shape
                 for key, symbol in variable.parameters.items():
-                    match(
-                        symbol,
-                        self.statement.expand(ours.parameters[key]) if key in ours.parameters else None,
-                    )
+                    match(symbol, self.statement.expand(ours.parameters[key]) if key in ours.parameters else None)
             if len(shape) != len(variable.shape):
                 raise Rejected(f"the values do not fit the lemma {step.name}")
             for size, our_size in zip(variable.shape, shape, strict=True):

@@ -183,10 +183,7 @@ def summands(goal: Goal, first: Term, *rest: Term) -> list[Goal]:
     """The gap is a sum of terms, none of them negative. In a strict goal, the first is positive."""
     _require(algebra_for(goal).is_zero(goal.gap - add(first, *rest)), "the sum is not the gap")
     goal = _with_domain(goal)
-    return [
-        *goal.signed(first).total(),
-        *(part for term in rest for part in goal.signed(term, False).total()),
-    ]
+    return [*goal.signed(first).total(), *(part for term in rest for part in goal.signed(term, False).total())]
 
 
 def _with_domain(goal: Goal) -> Goal:
@@ -212,17 +209,13 @@ def equals(goal: Goal, variable: Term, value: Term) -> list[Goal]:
 def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, known: Term) -> list[Goal]:
     """Put new = forward(old), where old = back(new) and `known` holds of new."""
     _require(
-        old.op == new.op == "sym" and new.name not in goal.names | goal.integers | forward.free,
-        "the name is taken",
+        old.op == new.op == "sym" and new.name not in goal.names | goal.integers | forward.free, "the name is taken"
     )
     _require(old.name not in back.free | known.free, "the old variable must go")
-    _require(
-        not any(part.name for t in (goal.shows, *goal.given) for part in t.walk() if part.args),
-        "it has a sum",
-    )
+    _require(not any(part.name for t in (goal.shows, *goal.given) for part in t.walk() if part.args), "it has a sum")
 
     def changed(term: Term) -> Term:
-        return term.rewrite(lambda part: new if part is forward else part).substitute({old.name: back})
+        return term.replace(forward, new).substitute({old.name: back})
 
     premises = (term.substitute({new.name: forward}) for term in (op("eq", back, old), *conjuncts(known)))
     after = Goal(tuple(map(changed, goal.given)), changed(goal.shows), goal.integers).assuming(known)

@@ -24,6 +24,12 @@ _COMPARE = {"le": "__le__", "lt": "__lt__", "ge": "__ge__", "gt": "__gt__", "eq"
 _INCREASING = ("atan", "asinh", "erf", "floor", "ceil", "sign")
 
 
+def _root_degree(term: Term) -> int:
+    """q, if the term is a q-th root of low degree, and else 0."""
+    exponent = Fraction(1, 2) if term.op == "sqrt" else rational(term.args[1]) if term.op == "pow" else None
+    return exponent.denominator if exponent and exponent.numerator == 1 and 1 < exponent.denominator <= 6 else 0
+
+
 class Encoding:
     def __init__(self, goal: Goal, level: int, whole: bool) -> None:
         self.goal, self.level, self.whole = goal, level, whole
@@ -65,11 +71,15 @@ class Encoding:
         if (other := in_other_words(term)) is not None:
             return self(other)
         exponent = rational(term.args[1]) if term.op == "pow" else None
-        if exponent is not None and abs(exponent.numerator) <= 40 and exponent.denominator <= 6:
-            if exponent.denominator == 1 or exponent.numerator != 1:
-                base = self(term.args[0] ** num(Fraction(1, exponent.denominator)))
-                power = reduce(lambda a, _: a * base, range(abs(exponent.numerator)), self.number(1))
-                return power if exponent >= 0 else 1 / power
+        if (
+            exponent is not None
+            and abs(exponent.numerator) <= 40
+            and exponent.denominator <= 6
+            and not _root_degree(term)
+        ):
+            base = self(term.args[0] ** num(Fraction(1, exponent.denominator)))
+            power = reduce(lambda a, _: a * base, range(abs(exponent.numerator)), self.number(1))
+            return power if exponent >= 0 else 1 / power
         args = [] if term.name else [self(arg) for arg in term.args]
         match term.op:
             case "add" | "mul":
@@ -102,11 +112,10 @@ class Encoding:
                 self.facts.append(fact if guard is None else z3.Implies(guard, fact))
 
     def _describe(self, term: Term, y: Formula, args: list[Formula]) -> None:
-        x, true, facts = args[0] if args else None, z3.BoolVal(True, self.context), []
-        exponent = rational(term.args[1]) if term.op == "pow" else None
-        guard = true
-        if term.op == "sqrt" or (exponent is not None and exponent.numerator == 1 and exponent.denominator <= 6):
-            degree = 2 if exponent is None else exponent.denominator
+        x: Formula = args[0] if args else None
+        guard = true = z3.BoolVal(True, self.context)
+        facts = []
+        if degree := _root_degree(term):
             self.facts.append(z3.Implies(x >= 0, z3.And(y >= 0, z3.Product([y] * degree) == x)))
             return
         match term.op:
@@ -133,10 +142,7 @@ class Encoding:
                 facts = [y <= x, x < y + 1] if term.op == "floor" else [y >= x, x > y - 1]
             case "sin" | "cos":
                 if self.level and term.op == "cos":
-                    facts = [
-                        y * y + self(op("sin", *term.args)) * self(op("sin", *term.args)) == 1,
-                        y >= 1 - x * x / 2,
-                    ]
+                    facts = [y * y + self(op("sin", *term.args)) * self(op("sin", *term.args)) == 1, y >= 1 - x * x / 2]
                 elif term.op == "sin":
                     facts = [z3.If(x >= 0, z3.And(y <= x, -y <= x), z3.And(y >= x, -y >= x))]
             case "atan" | "asinh":
@@ -159,10 +165,7 @@ class Encoding:
             z3.Implies(exponent == 0, y == 1),
             z3.Implies(z3.And(base == 0, exponent > 0), y == 0),
             z3.Implies(z3.And(base >= 0, exponent >= 0), z3.If(base <= 1, y <= 1, y >= 1)),
-            z3.Implies(
-                z3.And(base >= (-1 if whole and self.level else 0), exponent >= (0 if whole else 1)),
-                y >= line,
-            ),
+            z3.Implies(z3.And(base >= (-1 if whole and self.level else 0), exponent >= (0 if whole else 1)), y >= line),
             z3.Implies(z3.And(base >= 0, exponent >= 1), z3.If(base <= 1, y <= base, y >= base)),
         ]
         if whole:

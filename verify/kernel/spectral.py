@@ -9,21 +9,7 @@ from __future__ import annotations
 
 from ..language.operations import ELEMENTWISE
 from ..language.statement import Statement, call
-from ..language.terms import (
-    CONNECTIVES,
-    ONE,
-    RELATIONS,
-    TRUE,
-    TWO,
-    ZERO,
-    Term,
-    add,
-    mul,
-    num,
-    op,
-    sym,
-    upward,
-)
+from ..language.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, mul, num, op, sym, upward
 from .abstraction import Abstraction
 from .algebra import Algebra, Rejected
 from .calculus import derivative
@@ -85,9 +71,7 @@ class Spectral:
         ):
             raise Rejected("the relation is not linear in squared norms, inner products and totals")
         return op(
-            "eq" if relation.op == "eq" else "ge",
-            add(*(weights[name] * summands[name] for name in summands)),
-            ZERO,
+            "eq" if relation.op == "eq" else "ge", add(*(weights[name] * summands[name] for name in summands)), ZERO
         )
 
     def summand(self, term: Term) -> Term | None:
@@ -114,10 +98,7 @@ class Spectral:
         return self._number(term)
 
     def _number(self, term: Term) -> Term:
-        if self._state is not None and self.statement.depends(term) & {
-            self._state.name,
-            *self._state.args[0].free,
-        }:
+        if self._state is not None and self.statement.depends(term) & {self._state.name, *self._state.args[0].free}:
             raise Rejected("the recurrence is not linear with constant coefficients")
         return self.abstract(term)
 

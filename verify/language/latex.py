@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from .operations import KINDS
+from .operations import BINDERS_OF_INDICES, KINDS
 from .statement import Statement, Variable
 from .terms import CONNECTIVES, ONE, RELATIONS, TRUE, Term, num, sym
 
@@ -56,7 +56,7 @@ _TEMPLATES = {
 }
 # These can carry an exponent, or stand before a factor, without brackets.
 _CLOSED = ("sym", "num", "e", "pi", "abs", "floor", "ceil", "norm", "dot", "binomial", "stack", "ones")
-_OPEN = ("add", "neg", "sum", "product", *RELATIONS, *CONNECTIVES)
+_OPEN = ("add", "neg", *BINDERS_OF_INDICES, *RELATIONS, *CONNECTIVES)
 
 
 def latex_name(name: str, index: str = "") -> str:
@@ -135,10 +135,10 @@ class Printer:
                 return self._fill(r"\lVert #0 \rVert_\infty", [self(args[0].args[0])])
             case "stack":
                 return self._around(", ".join(map(self, args)))
-            case "sum" | "product":
-                sign = r"\sum" if term.op == "sum" else r"\prod"
+            case "sum" | "product" | "least" | "greatest":
+                sign = {"sum": r"\sum", "product": r"\prod", "least": r"\min", "greatest": r"\max"}[term.op]
                 # Where a product ends matters: a constant factor inside it counts many times.
-                loose = ("add", "neg", "mul") if term.op == "product" else ("add", "neg")
+                loose = ("add", "neg", "mul") if term.op != "sum" else ("add", "neg")
                 body = self._bracketed(args[2], args[2].op in loose)
                 return f"{sign}_{{{latex_name(term.name)}={self(args[0])}}}^{{{self(args[1])}}} {body}"
             case "cases":

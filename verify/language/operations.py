@@ -15,7 +15,7 @@ ELEMENTWISE = dict.fromkeys(UNARY, 1) | {
 }  # fmt: skip
 # These take a vector to a number, and a matrix to the vector of its rows' values.
 REDUCTIONS = ("norm", "norm1", "total", "largest", "smallest")
-BINDERS_OF_INDICES = ("sum", "product")
+BINDERS_OF_INDICES = ("sum", "product", "least", "greatest")
 # Paths that are computed with an estimate of their error, not a bound on it.
 NUMERICAL = ("ode", "integral", "root", "slope")
 

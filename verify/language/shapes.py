@@ -68,7 +68,10 @@ class Shapes:
             self.expect(args[0], (), term)
             self.expect(args[1], (), term)
             self._forbid_capture(term.name, args[2])
-            return self._under(term.name, (), args[2])
+            shape = self._under(term.name, (), args[2])
+            if shape and term.op in ("least", "greatest"):
+                raise ShapeError(term, "only numbers have a least or a greatest")
+            return shape
         if term.op in (*NUMERICAL, "expectation"):
             state = self.of(args[0])
             for arg in args[1:-1]:

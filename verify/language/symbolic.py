@@ -11,7 +11,6 @@ from typing import Any
 import sympy
 from sympy.core.symbol import Str
 
-from .operations import BINDERS_OF_INDICES
 from .statement import Recurrence, Statement, Variable
 from .terms import BINDERS, ONE, PI, TRUE, ZERO, ClaimError, E, Term, add, all_of, mul, negation, num, op, sym
 
@@ -274,8 +273,8 @@ def _raise(term: Term, args: list[Any]) -> Any:
             return sympy.Function(f"{term.args[0].name}.{term.name}")(*args[1:])
         case "at":
             return sympy.Function(term.name)(*args)
-        case kind if kind in BINDERS_OF_INDICES:
-            return (sympy.Sum if kind == "sum" else sympy.Product)(args[2], (sympy.Symbol(term.name), *args[:2]))
+        case "sum" | "product":
+            return (sympy.Sum if term.op == "sum" else sympy.Product)(args[2], (sympy.Symbol(term.name), *args[:2]))
         case kind if kind in _STOCK:
             return _STOCK[kind](*args)
     return sympy.Function(term.op)(*[sympy.Symbol(term.name)] * bool(term.name), *args)

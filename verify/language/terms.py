@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 CONNECTIVES = ("and", "or")
 # A binder names a variable in `name`, which is bound in its last argument only.
-BINDERS = ("sum", "product", "ode", "integral", "root", "slope", "expectation")
+BINDERS = ("sum", "product", "least", "greatest", "ode", "integral", "root", "slope", "expectation")
 NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 
@@ -27,7 +27,7 @@ class Term:
     """An operation on arguments. Equal terms are one object, so comparing and hashing cost nothing."""
 
     __slots__ = ("__weakref__", "args", "free", "name", "op", "size", "value")
-    _known: WeakValueDictionary[tuple, Term] = WeakValueDictionary()
+    _known: ClassVar[WeakValueDictionary[tuple, Term]] = WeakValueDictionary()
 
     op: str
     args: tuple[Term, ...]
@@ -102,6 +102,10 @@ class Term:
         for term in self.walk():
             done[term] = rule(term.with_args(tuple(done[arg] for arg in term.args)))
         return done[self]
+
+    def replace(self, old: Term, new: Term) -> Term:
+        """With `new` in place of every occurrence of `old`."""
+        return self.rewrite(lambda part: new if part is old else part)
 
     def substitute(self, values: Mapping[str, Term]) -> Term:
         """Replace free symbols, renaming a bound variable that would capture one of theirs."""

@@ -30,17 +30,7 @@ _CLOSING = {"rangle": "⟩", "rfloor": "⌋", "rceil": "⌉", "rvert": "\ue002",
 _OPENERS, _CLOSERS = "([{«" + "".join(_OPENING.values()), ")]}»" + "".join(_CLOSING.values())
 _BARS = str.maketrans("\ue000\ue001\ue002\ue003", "|‖|‖")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_ENDS_FRACTION = (
-    "",
-    *"+-},)]<>=&",
-    r"\le",
-    r"\ge",
-    r"\ne",
-    r"\right",
-    r"\end",
-    "\\\\",
-    *(f"\\{n}" for n in _CLOSING),
-)
+_ENDS_FRACTION = ("", *"+-},)]<>=&", r"\le", r"\ge", r"\ne", r"\right", r"\end", "\\\\", *(f"\\{n}" for n in _CLOSING))
 
 
 def text(term: Term, statement: Statement | None = None) -> str:
@@ -80,7 +70,7 @@ class _Flattener:
                 fraction = f"{_operand(self.item())}/{_operand(self.item())}"
                 following = next((token for token in reversed(self.rest) if token != " "), "")
                 return fraction if following in _ENDS_FRACTION else f"({fraction})"
-            case "sum" | "prod" if self.rest[-1:] == ["_"]:
+            case "sum" | "prod" | "min" | "max" if self.rest[-1:] == ["_"]:
                 self.rest.pop()
                 low, _, high = self.item(), self.rest.pop(), self.item()
                 return f"{_SYMBOLS[name]}[{low}..{high}]"

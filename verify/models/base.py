@@ -89,4 +89,4 @@ def stacked(arrays: Any) -> Array:
 
 def spelt(array: Array) -> str:
     """The first instance of an exact array."""
-    return str(array[0]) if array.ndim == 1 else "(" + ", ".join(map(spelt, array)) + ")"
+    return str(array.flat[0]) if array[..., 0].size == 1 else "(" + ", ".join(map(spelt, array)) + ")"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -77,23 +77,29 @@ class Profile:
     def flow(self, u: Array, time: Array) -> Array:
         ar = self.ar
         if not len(self.knots):
-            return self._glide(u, self.curvatures[0], self.derivative(u), time)
+            return self._glide(u, 0, self.derivative(u), time)
         mirrored = Profile(ar, -self.knots[::-1], self.curvatures[::-1], -self.slope)
         return ar.where(ar.holds("ge", self.derivative(u)), self._descend(u, time), -mirrored._descend(-u, time))
 
-    def _glide(self, u: Array, curvature: Array, gradient: Array, time: Array) -> Array:
-        ar = self.ar
-        span = ar.div(-ar.apply("expm1", -curvature * time), curvature)
-        ar.charge(4 * span.size)
-        return u - gradient * ar.where(ar.holds("eq", curvature), time, span)
+    def _glide(self, u: Array, piece: int, gradient: Array, time: Array) -> Array:
+        """The flow under one piece's quadratic, in whichever of two equal forms loses fewer digits."""
+        ar, curvature, origin = self.ar, self.curvatures[piece], self._origins[piece]
+        decay = curvature * time
+        late = ar.floats(decay) > 1
+        ar.charge(6 * late.size)
+        early = u - gradient * ar.where(ar.holds("eq", curvature), time, ar.div(-ar.apply("expm1", -decay), curvature))
+        if not late.any():
+            return early
+        rest = origin - ar.div(self.derivative(origin), curvature)
+        return np.where(late, rest + (u - rest) * ar.apply("exp", -decay), early)
 
     def _descend(self, u: Array, time: Array) -> Array:
         """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""
         ar = self.ar
-        for low, high, curvature in reversed(list(self.pieces())):
+        for piece, (low, high, curvature) in reversed(list(enumerate(self.pieces()))):
             top = ar.clip(u, None, high)  # whatever stopped in a higher piece has no time left
             gradient = self.derivative(top)
-            end = self._glide(u, curvature, gradient, time)
+            end = self._glide(u, piece, gradient, time)
             if low is None:
                 return end
             inside, at_knot = ar.holds("gt", u, low), self.derivative(low)
@@ -224,29 +230,29 @@ class PiecewiseQuadratic(Member):
     def describe(self, name: str) -> list[str]:
         size, data = len(self.data["slope"]), self.data
         point = f"x − {spelt(data['minimizer'])}" if any(data.get("minimizer", np.zeros(1)).flat) else "x"
-        if any(data["mirrors"].flat):
-            point = f"Q({point})"
-        level = f"{data['level'][0]} + " if data["level"][0] else ""
-        if size == 1:
-            lines = [f"{name}(x) = {level}h(u) in one dimension, with u = {point}"]
-        else:
-            lines = [f"{name}(x) = {level}h_1(u_1) + … + h_{size}(u_{size}), with u = {point}"]
-        if any(data["mirrors"].flat):
-            columns = rows_of(self.ar, self._back, size)
-            lines.append(f"Q = {spelt(columns)}, an orthogonal matrix given by its rows")
-        for axis in range(size):
-            lines.append(f"h{f'_{axis + 1}' * (size > 1)}(u) = " + "; ".join(self._formulas(axis)))
-        return lines
+        turned = any(data["mirrors"].flat)
+        if size == 1 and point == "x" and not turned:
+            return [f"{name}(x) = {self._formula(0, 'x', data['level'][0])}"]
+        terms = [str(data["level"][0])] * bool(data["level"][0]) + [f"h_{n}(u_{n})" for n in range(1, size + 1)]
+        lines = [f"{name}(x) = {' + '.join(terms)}, with u = {f'Q({point})' if turned else point}"]
+        if turned:
+            lines.append(f"Q = {spelt(rows_of(self.ar, self._back, size))}, an orthogonal matrix given by its rows")
+        return lines + [f"h_{axis + 1}(u) = {self._formula(axis, 'u')}" for axis in range(size)]
 
-    def _formulas(self, axis: int) -> Iterator[str]:
-        profile = self.profile
+    def _formula(self, axis: int, x: str, level: Any = 0) -> str:
+        """Piece by piece, with neighbours that are one quadratic joined."""
+        profile, spans = self.profile, list[list]()
         for (low, high, curvature), origin in zip(profile.pieces(), profile._origins, strict=True):
             at = origin + 0 * curvature
-            a, g, h, p = (x[axis, 0] for x in (curvature, profile.derivative(at), profile.value(at), at))
-            terms = [(a / 2, "·u²"), (g - a * p, "·u"), (h - g * p + a * p * p / 2, "")]
-            formula = " + ".join(f"{c}{power}" for c, power in terms if c).replace("+ -", "− ") or "0"
-            ends = [
-                "" if low is None else f"{low[axis, 0]} ≤ ",
-                "" if high is None else f" ≤ {high[axis, 0]}",
-            ]
-            yield f"{formula} for {ends[0]}u{ends[1]}" if any(ends) else formula
+            a, g, h, p = (v[axis, 0] for v in (curvature, profile.derivative(at), profile.value(at), at))
+            terms = [(a / 2, f"{x}²"), (g - a * p, x), (level + h - g * p + a * p * p / 2, "")]
+            formula = " + ".join(_monomial(c, power) for c, power in terms if c).replace("+ -", "- ") or "0"
+            if not spans or spans[-1][0] != formula:
+                spans.append([formula, "" if low is None else f"{low[axis, 0]} ≤ ", ""])
+            spans[-1][2] = "" if high is None else f" ≤ {high[axis, 0]}"
+        return ", ".join(f"{formula} for {low}{x}{high}" if low or high else formula for formula, low, high in spans)
+
+
+def _monomial(coefficient: Any, power: str) -> str:
+    top = {1: "", -1: "-"}.get(int(coefficient.p), str(coefficient.p)) if power else str(coefficient.p)
+    return top + power + f"/{coefficient.q}" * (coefficient.q != 1)

@@ -12,9 +12,11 @@ from flint import fmpq
 from ..arithmetic.base import Arithmetic, Array, Truth, both
 from ..arithmetic.evaluator import Evaluator
 from ..arithmetic.exact import Exact
+from ..language.latex import latex_name
 from ..language.operations import KINDS
 from ..language.statement import Statement, Variable
 from ..language.terms import ClaimError, rational, read_rational
+from ..language.text import plain
 from .arrays import array_belongs
 from .base import Data, Member, spelt
 from .functions import PiecewiseQuadratic
@@ -134,7 +136,8 @@ def describe(statement: Statement, instance: Instances) -> list[str]:
     """One exact instance, written out for a reader."""
     ar = Exact()
     with ar.active():
-        values = bind(statement, ar, instance).values
-        plain = [f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)]
+        # The dimension that nobody named shows in the length of the vectors.
+        values = {plain(latex_name(n)): v for n, v in bind(statement, ar, instance).values.items() if n != "dim"}
+        arrays = [f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)]
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
-    return [", ".join(plain)] * bool(plain) + [line for lines in members for line in lines]
+    return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines]

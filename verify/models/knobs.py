@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -94,7 +94,7 @@ def as_columns(points: Sequence[Sequence[Any]], knobs: int) -> Array:
     return values.T
 
 
-def strategy(kinds: Sequence[str], decades: int = 12) -> Any:
+def strategy(kinds: Iterable[str], decades: int = 12) -> Any:
     """A Hypothesis strategy for one exact value of each knob."""
     from hypothesis import strategies as st
 

@@ -76,4 +76,5 @@ class LinearOperator(Member):
         return rows_of(self.ar, self.adjoint, self._shape[0])
 
     def describe(self, name: str) -> list[str]:
-        return [f"{name} = {spelt(self.matrix())}, by rows, with singular values {spelt(self.data['spectrum'])}"]
+        more = f", by rows, with singular values {spelt(self.data['spectrum'])}" * (self._shape != (1, 1))
+        return [f"{name} = {spelt(self.matrix())}{more}"]

@@ -34,11 +34,7 @@ def _squared_hinge(ar: Arithmetic, u: Array) -> tuple[Array, Array, Array]:
 def _reciprocal(ar: Arithmetic, u: Array) -> tuple[Array, Array, Array]:
     """1/(1 + u) for u ≥ 0, and its tangent below."""
     tail = ar.div(ar.number(1), 1 + ar.maximum(u, ar.number(0)))
-    return (
-        tail - ar.minimum(u, ar.number(0)),
-        -tail * tail,
-        ar.near(2.0 * (ar.floats(u) >= 0)) * tail * tail * tail,
-    )
+    return (tail - ar.minimum(u, ar.number(0)), -tail * tail, ar.near(2.0 * (ar.floats(u) >= 0)) * tail * tail * tail)
 
 
 class SeparableData(Member):
@@ -114,10 +110,7 @@ class SeparableData(Member):
     def describe(self, name: str) -> list[str]:
         rows = [spelt(row) for row in self.points()]
         listed = [f"{rows.count(row)} copies of {row}" if rows.count(row) > 1 else row for row in dict.fromkeys(rows)]
-        return [
-            f"the rows of {name} are {', '.join(listed)}",
-            f"its best margin is along {spelt(self.separator())}",
-        ]
+        return [f"the rows of {name} are {', '.join(listed)}", f"its best margin is along {spelt(self.separator())}"]
 
 
 def _same_batch(*arrays: Array) -> list[Array]:

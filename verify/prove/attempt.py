@@ -84,6 +84,6 @@ def _squared(statement: Statement, relation: Term) -> Term:
         if hypothesis.op == "le" and hypothesis.args[0].op == "norm" and hypothesis.args[1].op == "sym":
             high = high.substitute({hypothesis.args[1].name: hypothesis.args[0]})
     for length in (part for part in high.walk() if part.op == "norm"):
-        factor = high.rewrite(lambda part, length=length: ONE if part is length else part)  # type: ignore[misc]
+        factor = high.replace(length, ONE)
         return op("le", low**2, factor**2 * length**2)
     return relation

@@ -1,42 +1,17 @@
-"""Which rules are worth trying on a goal, and with what arguments, the most promising first."""
+"""Moves by algebra and logic: which rules are worth trying on a goal, and with what arguments."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from ..arithmetic.balls import from_float, to_fraction
-from ..arithmetic.floats import to_float
+from ..arithmetic.balls import to_fraction
 from ..kernel.algebra import Ratio, Rejected
-from ..kernel.calculus import derivative
 from ..kernel.goals import Goal
-from ..kernel.intervals import Enclosures
 from ..kernel.signs import Signs, algebra_for
-from ..language.terms import (
-    ONE,
-    PI,
-    RELATIONS,
-    ZERO,
-    E,
-    Term,
-    add,
-    all_of,
-    conjuncts,
-    fresh,
-    mul,
-    negation,
-    num,
-    op,
-    rational,
-    sym,
-    upward,
-)
+from ..language.terms import ONE, RELATIONS, ZERO, Term, conjuncts, mul, negation, num, op, rational, sym, upward
 from ..models.bounds import isolate
-from ..models.knobs import simplest_near
 from .samples import Samples
 
 Move = tuple[str, list[Any]]
@@ -99,11 +74,15 @@ class Moves:
                         return
 
     def branches(self) -> Iterator[Move]:
+        """Split on the first case, absolute value, minimum or maximum that is still open."""
         for part in self.goal.shows.walk():
-            tests = {"cases": conjuncts(part.args[1])[:1] if part.op == "cases" else ()}
-            if part.op in ("abs", "min", "max"):
-                tests[part.op] = (op("ge", part.args[0], ZERO if part.op == "abs" else part.args[1]),)
-            for test in tests.get(part.op, ()):
+            if part.op == "cases":
+                tests = conjuncts(part.args[1])
+            elif part.op in ("abs", "min", "max"):
+                tests = (op("ge", part.args[0], ZERO if part.op == "abs" else part.args[1]),)
+            else:
+                continue
+            for test in tests:
                 if test.free and test.free <= self.goal.names and not self._is_decided(test):
                     yield "split", [test]
                     return
@@ -151,10 +130,9 @@ class Moves:
             if sign:
                 base = term if sign > 0 else self.algebra.polynomial(-polynomial)
                 scale *= sign
-                size = base ** (abs(power) if power % 2 == 0 else 1)
-                terms += [size if power > 0 else ONE / size] + [base ** num(power - (1 if power > 0 else -1))] * (
-                    power % 2 and abs(power) > 1
-                )
+                odd, side = power % 2, 1 if power > 0 else -1
+                powers = [side] * odd + [power - side * odd] * (abs(power) > 1)
+                terms += [base**n if n > 0 else ONE / base**-n for n in powers]
             else:
                 rest.append(term ** num(power))
         if rest and scale < 0:
@@ -194,7 +172,7 @@ class Moves:
         """Subtract a multiple of a hypothesis, so that something that both have to the first power drops out."""
         algebra, gap = self.algebra, self.goal.gap
         ratio = algebra.ratio(gap)
-        for atom in sorted(list(algebra.atoms), key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)):
+        for atom in sorted(algebra.atoms, key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)):
             ours = self._by_power(ratio, atom)
             if max(ours, default=0) != 1 or any(
                 atom in set(other.walk()) for other in algebra.atoms if other is not atom
@@ -224,6 +202,28 @@ class Moves:
             ):
                 yield "induction", [sym(name), num(to_fraction(low))]
 
+    def stronger_sums(self) -> Iterator[Move]:
+        """What an induction needs to go through: a geometric sum's closed form, or a bound less a tail."""
+        goal = self.goal
+        known = {part for h in goal.given for part in h.walk()}
+        for total in (
+            part for part in goal.shows.walk() if part.op == "sum" and part.args[1].free and part not in known
+        ):
+            low, high, body = total.args
+
+            def term(index: Term, body: Term = body, name: str = total.name) -> Term:
+                return body.substitute({name: index})
+
+            index = sym(total.name)
+            quotient = algebra_for(goal.assuming(op("ge", index, low))).normal(term(index + 1) / body)
+            if total.name not in quotient.free and quotient is not ONE and total.name not in goal.names:
+                closed = op("eq", total, (term(low) - term(high + 1)) / (ONE - quotient))
+                if goal.shows.op != "eq":
+                    yield "have", [closed]
+            elif upward(goal.shows).args[0] is total and not upward(goal.shows).args[1].free & high.free:
+                for times in (1, 2):
+                    yield "have", [op("le", total, upward(goal.shows).args[1] - high * term(high) * times)]
+
     def first_case(self) -> Iterator[Move]:
         """Set the least value of an integer apart, where an induction or a derivative fails only there."""
         for name in self.variables:
@@ -231,212 +231,8 @@ class Moves:
             if name in self.goal.integers and type(low) is not float and low < 4:
                 yield "split", [op("le", sym(name), num(to_fraction(low)))]
 
-    def _ends(self, name: str) -> list[tuple[bool, Term]]:
-        """Bounds on a variable, as (is a lower bound, bound): the variable ones, then the best constants."""
-        found = []
-        for hypothesis in self.goal.given:
-            found += [(s[0] == "g", b) for s, b in isolate(self.samples.statement, name, hypothesis) or () if s != "eq"]
-        enclose = Enclosures(self.goal.box)
-        best = {True: self.goal.box[name].low, False: self.goal.box[name].high}
-        stale = [(up, b) for up, b in found if not b.free and enclose(b)[not up] != best[up]]
-        found = [end for end in found if end not in stale]
-        found += [
-            (up, num(to_fraction(end)))
-            for up, end in best.items()
-            if type(end) is not float and not any(u == up and not b.free for u, b in found)
-        ]
-        return sorted(dict.fromkeys(found), key=lambda end: not end[1].free)
-
-    def _is_root(self, name: str, anchor: Term) -> bool:
-        return self.samples.vanishes(self.goal.gap.substitute({name: anchor}), self.goal.gap)
-
-    def from_roots(self) -> Iterator[Move]:
-        """The gap vanishes at an end of a variable's range, and may grow from there."""
-        return self._monotone(True)
-
-    def from_ends(self) -> Iterator[Move]:
-        return self._monotone(False)
-
-    def _monotone(self, at_root: bool) -> Iterator[Move]:
-        for name in self.variables:
-            for up, end in self._ends(name):
-                if self._is_root(name, end) == at_root:
-                    yield "monotone", [sym(name), end, up, self.goal.is_strict and at_root]
-
-    def concave(self) -> Iterator[Move]:
-        for name in self.variables:
-            ends = dict(reversed(self._ends(name)))
-            if len(ends) == 2:
-                yield "concave", [sym(name), ends[True], ends[False]]
-
-    def equality_points(self) -> Iterator[Move]:
-        """Split where the two sides touch, so that each half has an anchor."""
-        for name in self.variables:
-            x, others = sym(name), [sym(other) for other in self.variables if other != name]
-            candidates = [
-                ZERO,
-                ONE,
-                *others,
-                *(-other for other in others),
-                -ONE,
-                E,
-                num(Fraction(1, 2)),
-                num(2),
-            ]
-            with contextlib.suppress(Rejected):
-                slope = derivative(self.goal.gap, name)
-                for form in (
-                    slope,
-                    self.algebra.polynomial(self.algebra.ratio(slope).top),
-                    _collected(slope),
-                ):
-                    candidates += [b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()]
-            for anchor in dict.fromkeys(candidates):
-                inside = self.samples.values(x - anchor)
-                if (inside > 0).any() and (inside < 0).any() and self._is_root(name, anchor):
-                    with contextlib.suppress(Rejected):
-                        anchor = self.algebra.normal(anchor)
-                    yield "split", [op("ge", x, anchor)]
-                    break
-
-    def turning_points(self) -> Iterator[Move]:
-        """In one variable: cut off an end on which the gap is monotone, and leave the middle to intervals."""
-        if len(self.variables) != 1:
-            return
-        (name,), gap = self.variables, self.goal.gap
-        low, high = (to_float(end) for end in self.goal.box[name])
-        steps = np.geomspace(1e-3, 1e3, 300)
-        if np.isinf(low) and np.isinf(high):
-            yield "split", [op("ge", sym(name), ZERO)]
-            return
-        grid = (
-            low + steps
-            if np.isinf(high)
-            else high - steps[::-1]
-            if np.isinf(low)
-            else low + (high - low) * steps / (1 + steps)
-        )
-        slope, height = (self.samples.along(term, name, grid) for term in (derivative(gap, name), gap))
-        usable = np.isfinite(slope) & (np.abs(slope) > 1e-13)
-        grid, slope, height = grid[usable], slope[usable], height[usable]
-        turns = np.flatnonzero(np.diff(np.sign(slope)))
-        cuts = []
-        for turn in turns[:4]:
-            for point in (_simple(grid[turn], grid[turn + 1]), E, PI, PI / 2):
-                value = self.samples.values(point)
-                if grid[turn] <= value.min(initial=np.inf) <= grid[turn + 1] and self._is_root(name, point):
-                    cuts.append(point)
-        if len(turns):
-            first, last = grid[turns[0]], grid[turns[-1] + 1]
-            if np.isinf(low) or abs(height[0]) < 0.02 * np.abs(height[: turns[0] + 1]).max():
-                cuts.append(
-                    _simple(first - 2 - abs(first), first - 1)
-                    if np.isinf(low)
-                    else _simple(low + (first - low) * 0.25, low + (first - low) * 0.45)
-                )
-            if np.isinf(high) or abs(height[-1]) < 0.02 * np.abs(height[turns[-1] :]).max():
-                cuts.append(
-                    _simple(last + 1 + abs(last), last + 2 + 2 * abs(last))
-                    if np.isinf(high)
-                    else _simple(high - (high - last) * 0.45, high - (high - last) * 0.25)
-                )
-        elif np.isinf(high) and low < 2:
-            cuts.append(num(2) if low >= 1 else ONE)
-        for cut in cuts[:2]:
-            yield "split", [op("ge", sym(name), cut)]
-
-    def isolations(self) -> Iterator[Move]:
-        """Divide by a logarithm's coefficient, or by an exponential, so that one derivative removes it."""
-        ratio = self.algebra.ratio(self.goal.gap)
-        for atom in (a for a in list(self.algebra.atoms) if a.op in ("log", "atan", "asin", "exp") and a.free):
-            parts = self._by_power(ratio, atom)
-            if len(parts) == 2 and max(parts) == 1:
-                weight = parts[1] if atom.op == "exp" else self.algebra.normal(parts[1] / atom)
-                if weight.free & atom.free and (sign := self.samples.sign(weight)):
-                    weight = weight if sign > 0 else self.algebra.normal(-weight)
-                    yield (
-                        "quotient",
-                        [weight, add(*(self.algebra.normal(part / weight) for part in parts.values()))],
-                    )
-
-    def logarithms(self) -> Iterator[Move]:
-        low, high = upward(self.goal.shows).args
-        if low is ZERO:
-            terms = high.args if high.op == "add" else ()
-            low, high = add(*(-t for t in terms if t.op == "neg")), add(*(t for t in terms if t.op != "neg"))
-        if any(atom.op in ("exp", "pow") for atom in transcendental(low + high)) and low is not ZERO is not high:
-            if self.samples.sign(low) > 0 and self.samples.sign(high) > 0:
-                yield "logarithms", [low, high]
-
-    def merges(self) -> Iterator[Move]:
-        """Name a product, if the goal then has fewer variables."""
-        for move in self.substitutions() if len(self.variables) > 1 else ():
-            x, _, forward, back, _ = move[1]
-            if len(forward.free) > 1:
-                _, factors = self.algebra.factors(self.algebra.ratio(self.goal.gap.substitute({x.name: back})))
-                if max((len(self.algebra.polynomial(f).free) for f, _ in factors), default=0) < len(self.variables):
-                    yield move
-
-    def substitutions(self) -> Iterator[Move]:
-        """x = u·eᵘ for W, x = eᵘ for log, one name for a product, and 1/x for a tail."""
-        goal = self.goal
-        u = sym(fresh("u", goal.names | goal.integers))
-        backs = {"W": u * op("exp", u), "Wm1": u * op("exp", u), "log": op("exp", u), "sqrt": u**2}
-        atoms = [part for part in goal.shows.walk() if part.op in (*backs, "exp") and part.free]
-        for name in self.variables:
-            x, options = sym(name), []
-            for atom in (atom for atom in atoms if name in atom.free):
-                inner = atom.args[0].args[0] if atom.args[0].op == "neg" else atom.args[0]
-                if len(inner.free) > 1 and not transcendental(inner):
-                    options += [
-                        (inner, b, 0) for _, b in isolate(self.samples.statement, name, op("eq", inner, u)) or ()
-                    ]
-                elif atom.op in backs:
-                    found = isolate(self.samples.statement, name, op("eq", atom.args[0], backs[atom.op])) or ()
-                    options += [(atom, b, 1 if atom.op[0] == "W" else 3) for _, b in found]
-            if type(goal.box[name].high) is float and self.signs.knows(op("gt", x, ZERO)):
-                options.append((ONE / x, ONE / u, 2))
-            for forward, back, _ in sorted(dict.fromkeys(options), key=lambda option: option[2])[:3]:
-                yield "substitute", [x, u, forward, back, self._range(name, forward, u)]
-
-    def _range(self, name: str, forward: Term, u: Term) -> Term:
-        """Simple bounds on the new variable."""
-        known = [op("gt", u, ZERO)] if self.signs.knows(op("gt", forward, ZERO)) else []
-        if self.signs.knows(op("le", forward, ONE)) and Enclosures(self.goal.box)(forward).high == np.inf:
-            known.append(op("le", u, ONE))
-        for sense, outward, end in zip(("ge", "le"), (-1, 1), Enclosures(self.goal.box)(forward), strict=True):
-            if type(end) is not float:
-                short = Fraction(to_fraction(end)).limit_denominator(1000)
-                exact = abs(short - to_fraction(end)) < Fraction(1, 10**30)
-                known.append(op(sense, u, num(short if exact else short + Fraction(outward, 1000))))
-        return all_of(*known)
-
-
-def _collected(slope: Term) -> Term:
-    """A power's derivative, p·xᵖ/x, with the variable in one place."""
-
-    def rule(term: Term) -> Term:
-        if term.op == "div" and term.args[0].op == "pow" and term.args[0].args[0] is term.args[1]:
-            return term.args[1] ** (term.args[0].args[1] - 1)
-        return term
-
-    return slope.rewrite(rule)
-
-
-def _simple(low: float, high: float) -> Term:
-    middle = (low + high) / 2
-    if low <= 0 <= high:
-        return ZERO
-    return num(to_fraction(simplest_near(from_float(float(middle)), from_float(float(abs((high - low) / 2 / middle))))))
-
 
 def _monomials(term: Term) -> object:
     """The term up to the order of its sums and products, which a normal form does not fix."""
     parts = [_monomials(arg) for arg in term.args]
-    return (
-        term.op,
-        term.name,
-        term.value,
-        (frozenset if term.op in ("add", "mul") else tuple)(parts),
-        len(parts),
-    )
+    return (term.op, term.name, term.value, (frozenset if term.op in ("add", "mul") else tuple)(parts), len(parts))

@@ -11,7 +11,8 @@ from ..kernel.certificate import Proof, node
 from ..kernel.goals import Goal
 from ..kernel.signs import Signs
 from ..language.terms import RELATIONS
-from .moves import Move, Moves, transcendental
+from .analysis import AllMoves
+from .moves import Move, transcendental
 from .samples import Samples
 from .subdivision import subdivide
 
@@ -132,7 +133,7 @@ class Prover:
             yield 0, ("parts", [])
             return
         samples = self._sampled(goal)
-        moves = Moves(goal, samples)
+        moves = AllMoves(goal, samples)
         opaque = any(transcendental(term) for term in (shows, *goal.given))
         whole = bool(goal.integers & goal.names) or any(t.op in ("floor", "ceil") for t in shows.walk())
 
@@ -176,7 +177,7 @@ class Prover:
                 yield 0, move
                 yield from self._z3(goal, 2 * opaque, 300_000)
                 return
-        yield from kinds(_LIKELY, "inductions")
+        yield from kinds(_LIKELY, "inductions", "stronger_sums")
         if any(atom.op in _DISCRETE for h in goal.given for atom in transcendental(h)):
             yield from kinds(_LIKELY, "eliminations")
         if transcendental(shows):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ..language.operations import BINDERS_OF_INDICES
 from ..language.statement import Statement, Variable
 from ..language.terms import ZERO, Term, num, op, rational, sym, upward
 
@@ -39,7 +40,7 @@ def with_conventions(statement: Statement, reals: set[str], first_index: Callabl
 
 def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Term, int | None]]:
     """The arguments of this term that must be integers, each with its least value if that is known."""
-    if term.op in ("sum", "product"):
+    if term.op in BINDERS_OF_INDICES:
         low = rational(term.args[0])
         yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
     elif term.op == "at":

@@ -50,10 +50,7 @@ class Library:
             raise UnusableInput(
                 "\n".join([*self.problems, f"no id matches {unused[0]!r}; `boundcheck list` shows them"])
             )
-        claims, figures = (
-            [c for c in self.claims if matches(c.id)],
-            [f for f in self.figures if matches(f.id)],
-        )
+        claims, figures = ([c for c in self.claims if matches(c.id)], [f for f in self.figures if matches(f.id)])
         return Library(claims, figures, [], self.problems)
 
 
@@ -110,8 +107,7 @@ def _files(paths: list[Path]) -> Iterator[tuple[Path, Path]]:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(
-        folder.iterdir(),
-        key=lambda path: [int(p) if p.isdigit() else p for p in re.split(r"(\d+)", path.name)],
+        folder.iterdir(), key=lambda path: [int(p) if p.isdigit() else p for p in re.split(r"(\d+)", path.name)]
     ):
         if path.is_dir():
             if not (_SKIPPED.fullmatch(path.name) or path.is_symlink() or (path / "pyvenv.cfg").exists()):

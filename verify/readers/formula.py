@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from ..language.latex import latex_name
+from ..language.operations import BINDERS_OF_INDICES
 from ..language.statement import call
-from ..language.terms import ONE, PI, TRUE, TWO, ZERO, ClaimError, E, Term, num, op, rational, sym
+from ..language.terms import ONE, PI, TRUE, TWO, ZERO, ClaimError, E, Term, conjuncts, num, op, rational, sym
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
 from .names import SPECIAL_FUNCTIONS, Names, Spelling, is_call_bracket, starts_with_letter
@@ -255,10 +257,7 @@ class Reader:
             raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
         introduced = name in self.names.declared | self.names.defined
         # a_{k+1} and a_k can be any two numbers, but not beside a_0 or a formula in k.
-        counters, siblings = (
-            {t.value for t in inner} & COUNTERS,
-            self.names.indices.get(spelt.sequence, set()),
-        )
+        counters, siblings = ({t.value for t in inner} & COUNTERS, self.names.indices.get(spelt.sequence, set()))
         numbered = any(sibling.removeprefix(f"{spelt.stem}_")[:1].isdigit() for sibling in siblings)
         counted = counters & (self.names.plain | self.names.integers)
         if counters and len(siblings) > 1 and (numbered or counted) and not introduced:
@@ -270,8 +269,7 @@ class Reader:
             kinds = [t.type for t in script.tokens()]
             if kinds[2:3] == ["OPEN"] and len(kinds) == 6 and script.children[1].children[0].value:
                 raise self.error(
-                    script,
-                    "an index or derivative in brackets needs a recurrence; write a power without them",
+                    script, "an index or derivative in brackets needs a recurrence; write a power without them"
                 )
         if name in self.names.sequences:
             raise self.error(token, f"{name} is a sequence: give its index, as in {name}_k")
@@ -304,15 +302,14 @@ class Reader:
         if name == "prox":
             return self._prox(token, scripts, items)
         if name in ("min", "max") and any(s.type == "script" and s.children[0].type == "SUB" for s in scripts):
-            raise self.error(token, f"{name} over an index or a set is not supported: list its arguments in brackets")
+            return self._series(replace(token, value="least" if name == "min" else "greatest"), scripts, items)
         given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
         base, power = given.get("SUB"), given.get("SUP")
         if len(given) < len(scripts) or (base is not None and name != "log"):
             raise self.error(scripts[0], f"{name} takes no subscript: list its arguments in brackets")
         if power is not None and power.op == "neg":
             raise self.error(
-                scripts[0],
-                "a negative power of a function is ambiguous: use a fraction, or \\arcsin and its like",
+                scripts[0], "a negative power of a function is ambiguous: use a fraction, or \\arcsin and its like"
             )
         if not items or items[0].type != "factor":
             raise self.error(token, f"{name} needs an argument" + ": put it in brackets" * bool(items))
@@ -393,6 +390,14 @@ class Reader:
             return op("div", op("cos", *args), op("sin", *args))
         return op("div", ONE, op(_RECIPROCALS[name], *args)) if name in _RECIPROCALS else op(name, *args)
 
+    def _listed_range(self, token: Any, limits: dict[str, Node]) -> tuple[Term, Term, Term]:
+        """As in i = 0, …, k and i ∈ {0, …, k}."""
+        listed = set(limits) == {"SUB"} and any(t.value == "dots" for t in limits["SUB"].tokens())
+        ends = conjuncts(self.condition(limits["SUB"].children[1])) if listed else ()
+        if [end.op for end in ends] != ["ge", "le"]:
+            raise self.error(token, "give both ends of the index, as in _{i=1}^{n} or _{0 \\le i \\le k}")
+        return ends[0].args[0], ends[0].args[1], ends[1].args[1]
+
     def _series(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
         chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
@@ -403,7 +408,7 @@ class Reader:
             low, index, high = map(self.expression, chain.children[::2])
             low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
         else:
-            raise self.error(token, "write the limits as in \\sum_{i=1}^{n}")
+            index, low, high = self._listed_range(token, limits)
         if index.op != "sym" or not items or items[0].type != "factor":
             raise self.error(token, "write a sum as in \\sum_{i=1}^{n} a, with brackets around a signed term")
         # The summand runs to the end of the product, or to the next sum over the same index.
@@ -411,13 +416,13 @@ class Reader:
         while items[end - 1].type != "factor":
             end -= 1
         own, items[:] = items[:end], items[end:]
-        if token.value == "product" and any(item.type == "OP" and item.value == "*" for item in own):
-            raise self.error(token, "it is unclear where this product ends: put its factor in brackets")
+        if token.value != "sum" and any(item.type == "OP" and item.value == "*" for item in own):
+            raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
         several = len(own) > 1
         body = type(self)(self.formula, self.names, (*self.indices, index.name))._term(own)
         last = body.args[-1] if body.op in ("mul", "div") and several else body
-        if token.value == "product" and last is not body and index.name not in last.free:
-            raise self.error(token, "it is unclear where this product ends: put its factor in brackets")
+        if token.value != "sum" and last is not body and index.name not in last.free:
+            raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
         return Term(token.value, (low, high, body), index.name)
 
 
@@ -436,4 +441,4 @@ def _trailing(term: Term) -> list[Term]:
     """The sums whose summand a reader might take to run on into the next addend."""
     if term.op in ("mul", "neg", "times"):
         return _trailing(term.args[-1])
-    return [term] if term.op in ("sum", "product") else []
+    return [term] if term.op in BINDERS_OF_INDICES else []

@@ -107,11 +107,7 @@ def _refuse_run_ons(formula: Formula, tokens: list[Token]) -> None:
 
 
 def _is_equation_number(tokens: list[Token], start: int) -> bool:
-    if len(tokens) - start > 5 or (tokens[start].type, tokens[start].value, tokens[-1].type) != (
-        "OPEN",
-        "(",
-        "CLOSE",
-    ):
+    if len(tokens) - start > 5 or (tokens[start].type, tokens[start].value, tokens[-1].type) != ("OPEN", "(", "CLOSE"):
         return False
     inside = [token.type for token in tokens[start + 1 : -1]]
     if tokens[start].space == "wide":

@@ -61,8 +61,7 @@ def _after_run(term: Node, item: Node) -> Node | None:
     run = item.children[0].run
     later = term.children[term.children.index(item) :]
     return next(
-        (other for other in later if other.type != "factor" or getattr(other.children[0], "run", "") != run),
-        None,
+        (other for other in later if other.type != "factor" or getattr(other.children[0], "run", "") != run), None
     )
 
 

@@ -106,13 +106,7 @@ class Sorts:
             raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
         if term.op == "call":
             return term.with_args((args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:])))
-        carriers = {
-            "add": range(len(args)),
-            "neg": [0],
-            "div": [0],
-            "sum": [2],
-            "cases": range(0, len(args), 2),
-        }
+        carriers = {"add": range(len(args)), "neg": [0], "div": [0], "sum": [2], "cases": range(0, len(args), 2)}
         vectors = [0, 1] if term.op == "dot" else carriers.get(term.op, ()) if self.is_vector(term) else ()
         return term.with_args(tuple(self.like(arg, n in vectors, term) for n, arg in enumerate(args)))
 

@@ -70,8 +70,7 @@ class _Section:
         if data or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             key = next(iter(data), "claim")
             yield self.whole.error(
-                max(0, self.text.find(key)),
-                "each claim starts with a line [[claim]], and the file holds nothing else",
+                max(0, self.text.find(key)), "each claim starts with a line [[claim]], and the file holds nothing else"
             )
         for table in tables if isinstance(tables, list) else ():
             if isinstance(table, dict):

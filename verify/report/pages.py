@@ -34,7 +34,8 @@ _FINDINGS = {
     ("printed", "quoted"): ("False as printed", ""),
     ("literal",): (
         "Hypotheses left unsaid",
-        "Each of these reads an informal order of magnitude with constant 1. That it fails is no erratum: it shows what the order assumes.",
+        "Each of these reads an informal order of magnitude with constant 1. "
+        "That it fails is no erratum: it shows what the order assumes.",
     ),
     ("ours",): (
         "Variants of ours that fail",
@@ -97,12 +98,7 @@ def _write(
         only = [f"--only={record['id']}"] if record["id"].startswith("-") else ["--only", record["id"]]
         return shlex.join(["boundcheck", "check", *paths_of(record["id"]), *only, *settings])
 
-    view = _view(library, records) | {
-        "exhibits": exhibits,
-        "profiles": profiles,
-        "command": command,
-        "budget": budget,
-    }
+    view = _view(library, records) | {"exhibits": exhibits, "profiles": profiles, "command": command, "budget": budget}
     for name, finalize in (("report.html", markup.html_text), ("report.md", markup.markdown_text)):
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),

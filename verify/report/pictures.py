@@ -62,11 +62,7 @@ def profile(claim: Record, instance: Record, failing: bool) -> tuple[bytes, str]
     parameters = {n for v in statement.variables for t in statement.parts_of(v) for n in statement.depends(t)}
     movable = [n for n, v in statement.variables.items() if v.is_number and n in statement.depends(statement.shows)]
     movable.sort(
-        key=lambda name: (
-            name not in statement.counters,
-            name in parameters,
-            name not in ("t", "nu", "lambda", "x"),
-        )
+        key=lambda name: (name not in statement.counters, name in parameters, name not in ("t", "nu", "lambda", "x"))
     )
     for name in movable[:3]:
         rows = _sweep(statement, point, name)

@@ -23,6 +23,8 @@ _CALLS = {
     "chi2_tail": "mp.gammainc({0} / 2, {1} / 2, regularized=True)",
     "f_tail": "mp.betainc({1} / 2, {0} / 2, 0, {1} / ({1} + {0} * {2}), regularized=True)",
 }  # fmt: skip
+_OVER_INDICES = {"sum": "mp.fsum", "product": "mp.fprod", "least": "min", "greatest": "max"}
+_OUTCOMES = {"proved": "is proved", "survived": "survived our search"}
 _TAKEN = ("mp", "mpf", "left", "right", "abs", "min", "max", "int", "range", "print", "cache", "map")
 
 
@@ -71,19 +73,13 @@ def snippet(record: Record) -> str:
         lines.append(f'{_identifier(name)} = mpf("{top}")' + f' / mpf("{bottom}")' * bool(bottom))
     for name, sequence in statement.sequences.items():
         starts = "".join(f"{_code(statement.expand(v))} if i == {k} else " for k, v in sequence.initial.items())
-        step = f"(lambda {_identifier(sequence.index)}: {_code(statement.expand(sequence.step))})(mpf(i - {sequence.offset}))"
+        body = _code(statement.expand(sequence.step))
+        step = f"(lambda {_identifier(sequence.index)}: {body})(mpf(i - {sequence.offset}))"
         lines.append(f"{_identifier(name)} = cache(lambda i: {starts}{step})")
     for name, sequence in statement.sequences.items():
         if sequence.initial:
-            last = max(
-                [
-                    1,
-                    *(int(v) for n, v in witness["values"].items() if n in statement.counters and "/" not in v),
-                ]
-            )
-            lines.append(
-                f"[{_identifier(name)}(i) for i in range({min(sequence.initial)}, {last})]  # in order, to spare the stack"
-            )
+            last = max([1, *(int(v) for n, v in witness["values"].items() if n in statement.counters and "/" not in v)])
+            lines.append(f"[{_identifier(name)}(i) for i in range({min(sequence.initial)}, {last})]  # fill the cache")
     lines += [f"{_identifier(name)} = {_code(body)}" for name, body in statement.definitions.items()]
     lines += [f"{side} = {_code(term)}" for side, term in zip(("left", "right"), link.args, strict=True)]
     claimed = f"left{_OPERATORS[link.op]}right"
@@ -107,9 +103,9 @@ def _code(term: Term, outermost: bool = True) -> str:
     if term.op in _OPERATORS:
         text = _OPERATORS[term.op].join(args) or "True"
         return text if outermost else f"({text})"
-    if term.op in ("sum", "product"):
+    if term.op in _OVER_INDICES:
         terms = f"{args[2]} for {_identifier(term.name)} in map(mpf, range(int({args[0]}), int({args[1]}) + 1))"
-        return f"mp.{'fsum' if term.op == 'sum' else 'fprod'}({terms})"
+        return f"{_OVER_INDICES[term.op]}({terms})"
     if term.op == "cases":
         return "(" + "".join(f"{v} if {c} else " for v, c in zip(args[::2], args[1::2], strict=True)) + "mp.nan)"
     if term.op in _CALLS:
@@ -124,13 +120,14 @@ def remedy(record: Record, corrections: list[Record]) -> str:
         added = [plain(hypothesis) for hypothesis in statement["given"] if hypothesis not in original["given"]]
         named = [plain(line) for line in statement["where"] if line not in original["where"]]
         return (
-            f"A form that {'is proved' if corrections[0]['verdict'] == 'proved' else 'survived our search'} is {plain(statement['latex'])}"
+            f"A form that {_OUTCOMES[corrections[0]['verdict']]} is {plain(statement['latex'])}"
             + f", with {wording.listed(named)}" * bool(named)
             + f", provided that {wording.listed(added)}" * bool(added)
             + "."
         )
     if record.get("repairs"):
         repair = record["repairs"][0]
-        outcome = "is proved" if repair["verdict"] == "proved" else "survived our search"
-        return f"With one change ({repair['edit']}) the statement {outcome}; perhaps that was meant."
+        return (
+            f"With one change ({repair['edit']}) the statement {_OUTCOMES[repair['verdict']]}; perhaps that was meant."
+        )
     return ""

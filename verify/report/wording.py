@@ -90,7 +90,7 @@ def _witness(part: Record) -> list[str]:
         lines.append("The sides are exactly equal.")
     if verdict == "suspect":
         lines.append(
-            "This is no certificate: the path has no error bound, or the function lacks a derivative that the claim assumes."
+            "This is no certificate: the path has no error bound, or the function lacks an assumed derivative."
         )
     elif verdict == "refuted":
         lines.append(
@@ -133,9 +133,10 @@ def _simulation(found: Record) -> str:
     low, high = found["interval"]
     return (
         f"Simulated {counted(found['instances'], 'instance')} in {found['total_trials']:,} trials. The worst, "
-        f"{'; '.join(found['text'])}, failed {found['failures']:,} of {found['trials']:,} fresh trials, where the claim "
-        f"allows a rate of {found['allowed']:g}. The exact binomial interval is [{low:g}, {high:g}], at false-alarm "
-        f"level {found['false_alarm']:g}. A rate above about {found['visible_rate']:g} would have shown."
+        f"{'; '.join(found['text'])}, failed {found['failures']:,} of {found['trials']:,} fresh trials, where the "
+        f"claim allows a rate of {found['allowed']:g}. The exact binomial interval is [{low:g}, {high:g}], "
+        f"at false-alarm level {found['false_alarm']:g}. "
+        f"A rate above about {found['visible_rate']:g} would have shown."
     )
 
 
@@ -156,7 +157,8 @@ def slack(found: Record) -> str:
     if "skipped" in found:
         return f"No edits were tried: {found['skipped']}."
     return (
-        f"{counted(found['edits'], 'single edit')}: {found['refuted']} refuted, {found['weaker']} weaker or equivalent, "
+        f"{counted(found['edits'], 'single edit')}: {found['refuted']} refuted, "
+        f"{found['weaker']} weaker or equivalent, "
         f"{len(found['stronger'])} stronger and still standing, {len(found['unsettled'])} unsettled."
     )
 

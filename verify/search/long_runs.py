@@ -21,13 +21,13 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
         return
     # The paths grow only as far as the work allows.
     batch = Batch(space, values, 0.45 * ledger.allowance, careful=False)
-    counts = np.unique(np.geomspace(20, horizon, 110).astype(int)) if (batch.unmet == 0).any() else []
+    counts = np.unique(np.geomspace(20, horizon, 110).astype(int))
     table = np.array([batch.with_count(name, int(count)).scores(statement.shows, 1).tightness for count in counts])
     ledger.other_work += batch.ar.work
     ledger.counts["screened"] += int((table > -2).sum())
     # Without an error estimate, rounding shows as a ratio that is huge or barely above 1.
     believable = (table > 1e-6) & (table < 0.5)
-    first = np.where(believable.any(axis=0), believable.argmax(axis=0), len(counts)) if len(counts) else []
+    first = np.where(believable.any(axis=0), believable.argmax(axis=0), len(counts))
     picked = [column for column in np.argsort(first)[:200] if first[column] < len(counts)]
     if not picked:
         return
@@ -38,10 +38,7 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
             instances, kept = ledger.build(space, exactly(values[:, [picked[tightness.argmax()]]], 6))
             if kept:
                 submit_values(
-                    ledger,
-                    {**instances, name: as_columns([[fmpq(int(counts[row]))]], 1)[0]},
-                    THOROUGH[:3],
-                    10,
+                    ledger, {**instances, name: as_columns([[fmpq(int(counts[row]))]], 1)[0]}, THOROUGH[:3], 10
                 )
             break
     ledger.other_work += again.ar.work

@@ -67,10 +67,7 @@ class Batch:
         """The same instances at another number of steps. The paths already computed are shared."""
         other = copy(self)
         other.scope = self.scope.within(name, self.ar.number(count), integer=True)
-        other.unmet, other._charged = (
-            self.unmet + other.shortfall(self.space.statement.hypotheses),
-            self.ar.work,
-        )
+        other.unmet, other._charged = (self.unmet + other.shortfall(self.space.statement.hypotheses), self.ar.work)
         return other
 
     def for_statement(self, statement: Statement) -> Batch:

@@ -15,11 +15,7 @@ from .ledger import Finding, Ledger
 
 def _weight(value: fmpq) -> tuple:
     # Round numbers such as 1/1000 read better than their size suggests.
-    return (
-        sum(len(str(abs(n)).rstrip("0")) + n.bit_length() / 8 for n in (value.p, value.q)),
-        abs(value),
-        value < 0,
-    )
+    return (sum(len(str(abs(n)).rstrip("0")) + n.bit_length() / 8 for n in (value.p, value.q)), abs(value), value < 0)
 
 
 def _simpler(value: fmpq, simple: list[fmpq]) -> list[fmpq]:

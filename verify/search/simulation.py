@@ -69,8 +69,9 @@ def simulate(statement: Statement, instance: Instances, trials: int, generator: 
             truth = scope.truth(link)
             if np.isnan(truth).any():
                 return None
-            close = link.op not in ("and", "or") and np.isclose(*map(scope, link.args), rtol=1e-9, atol=0)
-            failed |= (truth == 0) & ~np.asarray(close)
+            if link.op != "or":
+                truth = np.where(np.isclose(scope(link.args[0]), scope(link.args[1]), rtol=1e-9, atol=0), 1, truth)
+            failed |= truth == 0
         allowed = 1 - float(scope(level)[0])
     return Tally(instance, trials, int(failed.sum()), allowed) if np.isfinite(allowed) else None
 

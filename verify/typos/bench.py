@@ -125,13 +125,7 @@ class Bench:
         outcome = check_task(Task(statement), replace(self.budget, proving=0.2))
         self.work += 1.5 * self.budget.allowance(statement)
         shown = statement_record(statement)
-        record = {
-            "edit": edit.description,
-            **edit.difference(),
-            **outcome,
-            "statement": shown,
-            "given": shown["given"],
-        }
+        record = {"edit": edit.description, **edit.difference(), **outcome, "statement": shown, "given": shown["given"]}
         return record | {"claim": statement.to_json()}
 
 

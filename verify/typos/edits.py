@@ -6,7 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ..language.latex import Printer, latex, latex_name
 from ..language.shapes import Shapes, validated
@@ -123,10 +123,7 @@ class Edit:
     def difference(self) -> dict[str, str]:
         statement, place = self.statement, self.place
         before = "" if self.old is None else place.shown(place.term, statement)
-        return {
-            "before": before,
-            "after": place.shown(self._as_typed, statement) if self.term.args or self.old else "",
-        }
+        return {"before": before, "after": place.shown(self._as_typed, statement) if self.term.args or self.old else ""}
 
 
 def places(statement: Statement) -> Iterator[Place]:
@@ -135,10 +132,7 @@ def places(statement: Statement) -> Iterator[Place]:
     def hypothesis(n: int) -> Place:
         before, after = statement.given[:n], statement.given[n + 1 :]
         return Place(
-            "hypothesis",
-            statement.given[n],
-            lambda t: replace(statement, given=(*before, t, *after)),
-            cost=0.25,
+            "hypothesis", statement.given[n], lambda t: replace(statement, given=(*before, t, *after)), cost=0.25
         )
 
     def definition(name: str) -> Place:
@@ -221,7 +215,7 @@ class _Editor:
                 yield Edit(slip.kind, slip.cost + place.cost, place, term, old, slip.term)
         for (old, slip), count in repeats.items():
             if count > 1:
-                term = place.term.rewrite(lambda part, old=old, new=slip.term: new if part is old else _tidy(part))  # type: ignore[misc]
+                term = place.term.replace(old, slip.term).rewrite(_tidy)
                 kind = slip.kind + ", everywhere" * (old not in inner or count > 2)
                 yield Edit(kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term)
         present = [s for s in self.names if s.name in place.term.free]
@@ -259,29 +253,14 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
         sym(n) for n, v in statement.variables.items() if v.kind in ("real", "integer", "dimension") and n in spoken
     ]
     for x in numbers:
-        ranges = {
-            ("ge", ZERO): 1.2,
-            ("gt", ZERO): 1.25,
-            ("ge", ONE): 1.45,
-            ("le", ONE): 1.45,
-            ("gt", ONE): 1.55,
-        }
-        ranges |= {
-            ("lt", ONE): 1.55,
-            ("ge", TWO): 1.6,
-            ("ge", E): 1.7,
-            ("ge", num(3)): 1.9,
-            ("ne", ZERO): 1.3,
-        }
+        ranges = {("ge", ZERO): 1.2, ("gt", ZERO): 1.25, ("ge", ONE): 1.45, ("le", ONE): 1.45, ("gt", ONE): 1.55}
+        ranges |= {("lt", ONE): 1.55, ("ge", TWO): 1.6, ("ge", E): 1.7, ("ge", num(3)): 1.9, ("ne", ZERO): 1.3}
         ranges |= {("le", ZERO): 2.0, ("le", ONE / 2): 1.9, ("ge", num(4)): 2.1, ("ne", ONE): 1.5}
         yield from (Edit("range", cost, place, op(sense, x, end)) for (sense, end), cost in ranges.items())
     for x, y in itertools.permutations(numbers, 2):
         yield Edit("range", 1.8, place, op("le", x, y))
         if x.name < y.name:
-            yield from (
-                Edit("range", 1.6, place, op("ne", x, y)),
-                Edit("range", 2.0, place, op("le", x * y, ONE)),
-            )
+            yield from (Edit("range", 1.6, place, op("ne", x, y)), Edit("range", 2.0, place, op("le", x * y, ONE)))
     # A step size is usually limited by a norm of the problem.
     scales = [call(name, "norm") for name, v in statement.variables.items() if v.kind == "operator"]
     yield from (Edit("range", 1.6, place, op("le", x * scale**2, ONE)) for x in numbers for scale in scales)
@@ -299,7 +278,10 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
             and "strongly_convex" not in variable.parameters
         ):
             convex = replace(
-                statement,
-                variables={**statement.variables, name: replace(variable, flags=(*variable.flags, "convex"))},
+                statement, variables={**statement.variables, name: replace(variable, flags=(*variable.flags, "convex"))}
             )
-            yield Edit(f"assume that {name} is convex", 1.0, replace(place, put=lambda _, s=convex: s), op("and"))  # type: ignore[misc]
+            yield Edit(f"assume that {name} is convex", 1.0, replace(place, put=partial(_always, convex)), op("and"))
+
+
+def _always(statement: Statement, _: Term) -> Statement:
+    return statement

@@ -39,7 +39,10 @@ class Ranking:
         return sum(WEIGHTS[trait] * amount for trait, amount in self.traits(edit, trial).items())
 
     def traits(self, edit: Edit, trial: Trial) -> dict[str, float]:
-        rows = [_slack(row[~np.isnan(row)]) for row in trial.links if not np.isnan(row).all()]
+        # In a chain, only the links that failed say anything about the repair.
+        failed = (self.bench.original.links > 0).any(axis=1)
+        links = trial.links[failed] if failed.any() and len(failed) == len(trial.links) else trial.links
+        rows = [_slack(row[~np.isnan(row)]) for row in links if not np.isnan(row).all()] or [np.full(1, 4.0)]
         loose = np.mean([np.minimum(row, 4).mean() for row in rows])
         # The instances that broke the original are where the right bound must be close.
         before = self.bench.original.links

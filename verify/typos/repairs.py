@@ -41,11 +41,7 @@ def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
     bench = Bench(statement, budget)
     bench.witnesses.append(from_json(statement, witness["values"]))
     landscape = Landscape(bench)
-    found = {
-        "where": landscape.where(),
-        "constant": landscape.constant()[0],
-        "units": Units(statement).disagreement(),
-    }
+    found = {"where": landscape.where(), "constant": landscape.constant()[0], "units": Units(statement).disagreement()}
     allowance = allowance_for(statement, budget)
     repairs = []
     for edit in ranked(bench, allowance):
@@ -140,7 +136,7 @@ def _moved(bench: Bench, place: Place, old: Term, direction: int) -> Edit | None
 
     def edit(steps: int) -> Edit:
         new = Term("num", value=old.value + direction * steps * unit)
-        term = place.term.rewrite(lambda part: new if part is old else part)
+        term = place.term.replace(old, new)
         # The further it moves, the less it looks like rounding.
         return Edit(
             "constant",

@@ -39,7 +39,7 @@ def survey(statement: Statement, budget: Budget) -> Record:
             standing.append(edit)
         else:
             unsettled.append(edit.description + (" (suspect)" if failure else " (stands, but is not comparable)"))
-    stronger = []
+    stronger: list[Record] = []
     # An improvement to the bound itself is of more interest than a wider range.
     for edit in sorted(standing, key=lambda edit: (edit.in_hypothesis, edit.cost)):
         record = (

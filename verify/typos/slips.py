@@ -9,14 +9,7 @@ from typing import NamedTuple
 
 from ..language.terms import ONE, RELATIONS, TWO, ZERO, Term, add, mul, num, op, rational
 
-_PAIRS = (
-    ("min", "max"),
-    ("floor", "ceil"),
-    ("sin", "cos"),
-    ("sinh", "cosh"),
-    ("largest", "smallest"),
-    ("W", "log"),
-)
+_PAIRS = (("min", "max"), ("floor", "ceil"), ("sin", "cos"), ("sinh", "cosh"), ("largest", "smallest"), ("W", "log"))
 _TWINS = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1]) if a != "log"}
 _WRAPPERS = ("sqrt", "log", "exp", "abs")
 _RELATION_SLIPS = {
@@ -114,27 +107,16 @@ def _signs(site: Site) -> Iterator[Slip]:
 def _literals(site: Site) -> Iterator[Slip]:
     value = site.term.value
     if value.denominator == 1:
-        options = {
-            value + 1: 1.3,
-            value - 1: 1.3,
-            2 * value: 1.15,
-            value / 2: 1.15,
-            4 * value: 1.9,
-            value / 4: 1.9,
-        }
+        options = {value + 1: 1.3, value - 1: 1.3, 2 * value: 1.15, value / 2: 1.15, 4 * value: 1.9, value / 4: 1.9}
     else:
         options = {2 * value: 1.3, value / 2: 1.3, 10 * value: 1.6, value / 10: 1.6}
+    may_be_zero = site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at"))
     for new, cost in options.items():
         cost += 0.3 * (value.denominator == 1 and new.denominator > 1)
-        if (new.denominator <= 2 and not site.is_exponent) or value.denominator > 1:
-            if new != value and (
-                new > 0
-                or (
-                    new == 0
-                    and (site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at")))
-                )
-            ):
-                yield Slip("constant", Term("num", value=new) if value.denominator > 1 else num(new), cost)
+        if value.denominator > 1:
+            yield Slip("constant", Term("num", value=new), cost)
+        elif new.denominator <= 2 and not site.is_exponent and new != value and (new > 0 or (new == 0 and may_be_zero)):
+            yield Slip("constant", num(new), cost)
 
 
 def _factors(site: Site, numbers: list[Term]) -> Iterator[Slip]:
@@ -180,13 +162,7 @@ def _powers(site: Site) -> Iterator[Slip]:
         return
     base, exponent = power_of(site.term)
     whole = base.op in ("add", "mul", "div") and exponent == 1
-    options = {
-        exponent + 1: 1.3,
-        exponent - 1: 1.3,
-        Fraction(1, 2): 1.2,
-        exponent * 2: 1.0,
-        exponent / 2: 1.1,
-    }
+    options = {exponent + 1: 1.3, exponent - 1: 1.3, Fraction(1, 2): 1.2, exponent * 2: 1.0, exponent / 2: 1.1}
     options |= {Fraction(1): 0.9, Fraction(2): 0.9}
     for new, cost in options.items():
         if new != exponent and new != 0 and new.denominator <= 2:
@@ -228,9 +204,7 @@ def _scopes(term: Term) -> Iterator[Slip]:
         for n, part in enumerate(term.args):
             if is_cover(part):
                 yield Slip(
-                    "scope",
-                    cover(part, rebuilt(term, [*term.args[:n], part.args[0], *term.args[n + 1 :]])),
-                    1.3,
+                    "scope", cover(part, rebuilt(term, [*term.args[:n], part.args[0], *term.args[n + 1 :]])), 1.3
                 )
     if term.op == "mul" and term.args[-1].op == "add":
         first, *rest = term.args[-1].args

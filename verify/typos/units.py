@@ -131,13 +131,9 @@ class Units:
             }.get(term.name, point)
         if term.name == "tikhonov" or term.name.endswith("ridge"):
             self._require(args[0], _combined((own, 2 if term.name == "tikhonov" else -2)), None)
-        power: Fraction | int = {
-            "pinv": -1,
-            "tikhonov": -1,
-            "coordinates": 0,
-            "separator": -1,
-            "weights": -2,
-        }.get(term.name, 1)
+        power: Fraction | int = {"pinv": -1, "tikhonov": -1, "coordinates": 0, "separator": -1, "weights": -2}.get(
+            term.name, 1
+        )
         if term.name.endswith("ridge"):
             return _combined((own, -1))
         if term.name == "power":
