@@ -73,7 +73,7 @@ class _Flattener:
             case "sum" | "prod" | "min" | "max" if self.rest[-1:] == ["_"]:
                 self.rest.pop()
                 low, _, high = self.item(), self.rest.pop(), self.item()
-                return f"{_SYMBOLS[name]}[{low}..{high}]"
+                return f"{_SYMBOLS.get(name, name)}[{low}..{high}]"
             case "sqrt" if self.rest[-1] == "[":
                 self.rest.pop()
                 return f"root[{self.group(']')}]({self.item()})"
