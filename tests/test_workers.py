@@ -20,7 +20,7 @@ def test_results_come_in_the_order_of_the_jobs():
 
 def test_a_crash_costs_one_job():
     assert outcomes(Job("os:_exit", (3,), 60), SEVEN) == [
-        Failure("error", "the checker crashed, with exit status 3"),
+        Failure("error", "the checker crashed, with exit status 3", crashed=True),
         7,
     ]
 

@@ -14,7 +14,8 @@ class Budget:
     effort: str = "normal"
     seed: int = 0
     timeout: float | None = None  # seconds for one claim: a backstop, enforced only on worker processes
-    proving: float = 1.0  # the share of the usual work that goes into proofs
+    searching: float = 1.0  # the share of the usual work that goes into the search
+    proving: float = 1.0  # and into proofs; at 0, z3 is never called
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:
@@ -33,7 +34,7 @@ class Budget:
         kinds = {variable.kind for variable in statement.variables.values()}
         # A class of functions has the most room to hide a counterexample.
         costly = statement.sequences or statement.is_numerical or "function" in kinds
-        return self.scale * (2e6 if costly else 0.8e6 if statement.is_scalar else 1e6)
+        return self.scale * self.searching * (2e6 if costly else 0.8e6 if statement.is_scalar else 1e6)
 
     def proof_allowance(self, outlined: bool) -> float:
         """The work for one proof, or for one goal of an outline."""
@@ -41,4 +42,4 @@ class Budget:
 
     def examples(self, statement: Statement) -> int:
         """How many instances to ask Hypothesis for. It takes longer to import than a scalar search to run."""
-        return 0 if statement.is_scalar and self.scale <= 1 else int(8 + 17 * self.scale)
+        return 0 if statement.is_scalar and self.scale <= 1 else int(8 + 17 * self.scale * self.searching)

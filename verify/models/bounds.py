@@ -119,7 +119,11 @@ def drawing_order(statement: Statement, variant: int) -> list[Slot]:
 
     while remaining:
         needed = {n for other in remaining for t in statement.parts_of(other) for n in statement.depends(t)}
-        name = max((name for name in remaining if name not in needed), key=merit)
+        free = [name for name in remaining if name not in needed]
+        # A function with no named minimiser comes after the vectors, so that it can be flat near one of them.
+        if any(variables[n].kind == "function" and "minimizer" not in variables[n].parameters for n in free):
+            free = [name for name in free if variables[name].kind != "array"]
+        name = max(free, key=merit)
         bounds = [bound for found in solved(name) for bound in found or ()]
         hypotheses = [term for term in hypotheses if name not in statement.depends(term)]
         # The variables drawn earlier must leave room between this one's bounds.

@@ -158,14 +158,15 @@ class PiecewiseQuadratic(Member):
             # A function with a minimiser cannot bend down for ever.
             tails = np.isin(np.arange(len(curvatures)), (0, len(curvatures) // 2, len(curvatures) - 1))
             curvatures = np.where(tails[:, None, None], ar.apply("abs", curvatures), curvatures)
-        flat = "minimizer" in parameters or (draw.plain and not draw.choice(2))
-        return {
-            "mirrors": draw_mirrors(draw, size),
-            "knots": knots,
-            "curvatures": curvatures,
-            "slope": ar.zeros(size) if flat else draw("real", size),
-            "level": ar.number(0) if draw.plain else draw("real"),
-        }
+        mirrors, slope = draw_mirrors(draw, size), ar.zeros(size)
+        if "minimizer" not in parameters and ("anchor" in parameters or not draw.plain or draw.choice(2)):
+            slope = draw("real", size)
+        if "minimizer" not in parameters and "anchor" in parameters:
+            # The drawn slope is then the gradient at that point: chance would never make it small there.
+            at = reflect(ar, mirrors, parameters["anchor"])
+            slope = slope - Profile(ar, knots, curvatures, ar.zeros(size)).derivative(at)
+        level = ar.number(0) if draw.plain else draw("real")
+        return {"mirrors": mirrors, "knots": knots, "curvatures": curvatures, "slope": slope, "level": level}
 
     @cached_property
     def profile(self) -> Profile:

@@ -11,10 +11,10 @@ import numpy as np
 from ..arithmetic.base import Arithmetic, Array
 from ..arithmetic.evaluator import Evaluator
 from ..arithmetic.floats import Floats
-from ..language.statement import Statement
+from ..language.statement import Statement, Variable
 from ..language.terms import Term
 from .arrays import between, build_array
-from .base import draw_direction
+from .base import Data, draw_direction
 from .bounds import Slot, drawing_order
 from .instances import MODELS, Instances, assign, parameters_of
 
@@ -80,7 +80,9 @@ class Space:
             if variable.is_number:
                 value = self._number(draw, scope, slot)
             elif variable.kind in MODELS:
-                value = MODELS[variable.kind].build(draw, shape, parameters, variable.flags)
+                value = MODELS[variable.kind].build(
+                    draw, shape, parameters | self._anchor(scope, variable), variable.flags
+                )
             elif slot.bounds:
                 sense, radius = slot.bounds[0]
                 length = scope(radius) if sense == "eq" else _inside(ar, scope(radius), "le") * draw("fraction")
@@ -92,6 +94,17 @@ class Space:
             instances[slot.name] = value
             assign(scope, slot.name, value)
         return scope, instances
+
+    def _anchor(self, scope: Evaluator, variable: Variable) -> Data:
+        """In most layouts, one of the vectors drawn so far that lives where the model does."""
+        known = [self.statement.variables[name] for name in scope.values]
+        alike = [
+            x
+            for x, v in zip(scope.values.values(), known, strict=True)
+            if (v.kind, v.shape) == ("array", variable.shape)
+        ]
+        turn = self.layout.variant % (len(alike) + 1) if len(alike) > 1 else int(self.layout.variant % 3 == 2)
+        return {"anchor": alike[turn]} if turn < len(alike) else {}
 
     def _number(self, draw: Knobs, scope: Evaluator, slot: Slot) -> Array:
         ar, whole = draw.ar, self.statement.variables[slot.name].kind == "integer"

@@ -56,7 +56,7 @@ class Library:
 
 def bundled() -> Path:
     """The catalogue: beside the package in a checkout, and inside it once installed."""
-    inside = _PACKAGE / "bundled"
+    inside = _PACKAGE / "bundled" / "theorems"
     return inside if inside.is_dir() else _PACKAGE.parent / "theorems"
 
 

@@ -14,7 +14,7 @@ from ..language.claim import Task
 from ..language.shapes import validated
 from ..language.statement import Statement
 from ..language.terms import TRUE, Term, conjuncts, upward
-from ..models.instances import Instances
+from ..models.instances import Instances, from_json
 from ..models.knobs import exactly, from_genes
 from ..models.space import Layout, Space, layouts
 from ..results import Record, statement_record
@@ -103,15 +103,15 @@ class Bench:
         """Show the kernel the samples that floats took for violations, or could not compute."""
         ledger = Ledger(edit.statement, 2e6)
         suspicion = np.where(trial.broken, 1e-9, np.nan_to_num(trial.tightness, nan=-1.0))
+        statuses = set()
         for batch, own in zip(trial.batches, np.split(suspicion, len(trial.batches)), strict=True):
             picked = [n for n in np.argsort(-own)[:2] if own[n] > 0]
             for digits in (3, 17) if picked else ():
-                for finding in ledger.assess(batch.space, exactly(batch.values[:, picked], digits)).values():
-                    if finding.judgement.status in FAILING:
-                        self.work += ledger.work
-                        return finding.judgement.status
+                if "violated" not in statuses:
+                    found = ledger.assess(batch.space, exactly(batch.values[:, picked], digits))
+                    statuses |= {finding.judgement.status for finding in found.values()}
         self.work += ledger.work
-        return ""
+        return next((status for status in FAILING if status in statuses), "")
 
     def hunt(self, statement: Statement, share: float) -> Ledger:
         """A short search. What it finds is kept, to be tried first on the next edit."""
@@ -120,10 +120,12 @@ class Bench:
         self.work += ledger.work
         return ledger
 
-    def full_check(self, edit: Edit) -> Record:
+    def full_check(self, edit: Edit, share: float = 1) -> Record:
         statement = validated(edit.statement)
-        outcome = check_task(Task(statement), replace(self.budget, proving=0.2))
-        self.work += 1.5 * self.budget.allowance(statement)
+        outcome = check_task(Task(statement), replace(self.budget, searching=share, proving=0.2 * (share == 1)))
+        self.work += 1.5 * share * self.budget.allowance(statement)
+        if "witness" in outcome:
+            self.witnesses.insert(1, from_json(statement, outcome["witness"]["values"]))
         shown = statement_record(statement)
         record = {"edit": edit.description, **edit.difference(), **outcome, "statement": shown, "given": shown["given"]}
         return record | {"claim": statement.to_json()}

@@ -98,22 +98,23 @@ class Edit:
         old, new = self._in_context()
         return f"{self.kind}: {text(old, statement)} -> {text(new, statement)}{where}"
 
+    def _occurrences(self, term: Term) -> int:
+        return (term is self.old) + sum(map(self._occurrences, term.args))
+
     def _in_context(self) -> tuple[Term, Term]:
         """A lone digit or letter may occur many times, so the smallest part around it is shown."""
         old, new, around = self.place.term, self.term, None
-        while old is not self.old:
+        while old is not self.old and old.args:
             changed = [(a, b) for a, b in zip(old.args, new.args, strict=False) if a is not b]
             around = (old, new)
             if old.op != new.op or len(old.args) != len(new.args) or len(changed) != 1:
                 break
             old, new = changed[0]
         assert self.old is not None and self.new is not None
-        short = around is not None and around[0].size < 12 and around[0].op not in RELATIONS
-        return (
-            around
-            if around and short and not self.old.args and "," not in self.kind != "swap"
-            else (self.old, self.new)
-        )
+        alone = not self.old.args and not self.kind.endswith(("everywhere", "swap"))
+        if alone and around is not None and around[0].size < 16 and around[0].op not in RELATIONS:
+            return around
+        return self.old, self.new
 
     @property
     def _as_typed(self) -> Term:

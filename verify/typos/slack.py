@@ -9,76 +9,107 @@ from ..language.statement import Statement
 from ..results import Record
 from .bench import Bench, Trial
 from .edits import Edit, edits_of
+from .units import Units
 
-MOST_STRONGER = 12  # checked in full; any more are listed as unsettled
+_CHECKED_IN_FULL, _MOST_STRONGER = 5, 60  # the others are checked with a fifth of the work
 _NOISE = 1e-7
+_FALSE = ("violated", "undefined")
 
 
 def survey(statement: Statement, budget: Budget) -> Record:
     if statement.is_random:
         return {"skipped": "edits are not tried on claims about chance"}
-    bench = Bench(statement, budget)
-    edits = [edit for edit in edits_of(statement) if edit.is_well_formed(statement)]
-    counts, standing, unsettled = {"refuted": 0, "weaker": 0}, [], []
-    for edit in edits:
-        if bench.work > budget.scale * 60e6:
-            unsettled.append(f"{edit.description} (not tried)")
-            continue
-        trial = bench.trial(edit)
-        failure = bench.certified_to_fail(edit, trial)
-        order = "" if failure else _order(edit, trial, bench)
-        if order == "weaker":
-            counts["weaker"] += 1
-            continue
-        failure = (
-            failure or bench.known_to_fail(edit.statement) or next(iter(bench.hunt(edit.statement, 0.15).against), "")
-        )
-        if failure in ("violated", "undefined"):
-            counts["refuted"] += 1
-        elif order == "stronger" and not failure:
-            standing.append(edit)
+    return _Survey(statement, budget).run()
+
+
+class _Survey:
+    def __init__(self, statement: Statement, budget: Budget) -> None:
+        self.statement, self.bench, self.scale = statement, Bench(statement, budget), budget.scale
+        self.counts = {"refuted": 0, "weaker": 0}
+        self.unsettled: list[str] = []
+
+    def run(self) -> Record:
+        edits = [edit for edit in edits_of(self.statement) if edit.is_well_formed(self.statement)]
+        improvements, others = self._sort_by_samples(edits)
+        stronger = self._check(improvements)
+        for edit in others:
+            self._search(edit)
+        return {"edits": len(edits), **self.counts, "stronger": stronger, "unsettled": self.unsettled}
+
+    def _leave(self, edit: Edit, why: str) -> None:
+        self.unsettled.append(f"{edit.description} ({why})")
+
+    def _sort_by_samples(self, edits: list[Edit]) -> tuple[list[Edit], list[Edit]]:
+        """Settles most edits. Returns those that seem stronger, and those that are neither stronger nor weaker."""
+        bench, left = self.bench, {"stronger": list[Edit](), "": list[Edit]()}
+        for edit in edits:
+            if bench.work > self.scale * 30e6:
+                self._leave(edit, "not tried")
+                continue
+            trial = bench.trial(edit)
+            order = "refuted" if bench.certified_to_fail(edit, trial) in _FALSE else _order(edit, trial, bench)
+            if order in self.counts:
+                self.counts[order] += 1
+            else:
+                left[order].append(edit)
+        return left["stronger"], left[""]
+
+    def _check(self, edits: list[Edit]) -> list[Record]:
+        """The edits that pass, the tightest first."""
+        conflicts, passed = Units(self.statement).conflicts(), list[tuple[Edit, Record]]()
+        for edit in sorted(edits, key=lambda edit: Units(edit.statement).conflicts() > conflicts):
+            if self.bench.known_to_fail(edit.statement, 12) in _FALSE:
+                self.counts["refuted"] += 1
+            elif len(passed) == _MOST_STRONGER:
+                self._leave(edit, "stronger, and not searched")
+            elif record := self._passing(edit, 0.2):
+                passed.append((edit, record))
+        passed.sort(key=lambda pair: (pair[0].in_hypothesis, -round(_ratio(pair[1]), 2), pair[0].cost))
+        first = [self._passing(edit, 1) for edit, _ in passed[:_CHECKED_IN_FULL]]
+        return [*filter(None, first), *(record for _, record in passed[_CHECKED_IN_FULL:])]
+
+    def _passing(self, edit: Edit, share: float) -> Record | None:
+        record = self.bench.full_check(edit, share)
+        if record["verdict"] in ("refuted", "undefined"):
+            self.counts["refuted"] += 1
+        elif record["verdict"] not in ("proved", "survived"):
+            self._leave(edit, record["verdict"])
+        return record if record["verdict"] in ("proved", "survived") else None
+
+    def _search(self, edit: Edit) -> None:
+        bench = self.bench
+        if bench.known_to_fail(edit.statement, 12) in _FALSE:
+            self.counts["refuted"] += 1
+        elif bench.work > self.scale * 50e6:
+            self._leave(edit, "not comparable, and not searched")
+        elif set(against := bench.hunt(edit.statement, 0.1).against) & set(_FALSE):
+            self.counts["refuted"] += 1
         else:
-            unsettled.append(edit.description + (" (suspect)" if failure else " (stands, but is not comparable)"))
-    stronger: list[Record] = []
-    # An improvement to the bound itself is of more interest than a wider range.
-    for edit in sorted(standing, key=lambda edit: (edit.in_hypothesis, edit.cost)):
-        record = (
-            bench.full_check(edit)
-            if len(stronger) < MOST_STRONGER
-            else {"verdict": "stronger, and not checked in full"}
-        )
-        if record["verdict"] in ("proved", "survived"):
-            stronger.append(record)
-        elif record["verdict"] in ("refuted", "undefined"):
-            counts["refuted"] += 1
-        else:
-            unsettled.append(f"{edit.description} ({record['verdict']})")
-    return {"edits": len(edits), **counts, "stronger": stronger, "unsettled": unsettled}
+            self._leave(edit, "suspect" if against else "stands, but is not comparable")
+
+
+def _ratio(record: Record) -> float:
+    return record["search"].get("tightest", {}).get("ratio", 0)
 
 
 def _order(edit: Edit, trial: Trial, bench: Bench) -> str:
     """Weaker (or equivalent), stronger, or neither, as far as float samples show."""
     original = bench.original
     if edit.in_hypothesis:
-        wider = _has_instance_outside(trial, bench.statement)
-        narrower = _has_instance_outside(original, edit.statement)
+        asks_more = _has_instance_outside(trial, bench.statement)
+        asks_less = _has_instance_outside(original, edit.statement)
     elif trial.links.shape != original.links.shape:
         return ""
     elif edit.kind == "strictness":
-        narrower, wider = (edit.new is not None and (edit.new.op[1] == "t") == strict for strict in (False, True))
+        asks_more = edit.new is not None and edit.new.op in ("lt", "gt")
+        asks_less = not asks_more
     else:
-        with np.errstate(invalid="ignore"):
-            # Rounding error only ever lowers a score, so one that is near 0 says little when it falls.
-            change = trial.links - original.links
-            wider, narrower = (
-                (side * change > _NOISE * (1 + trial.links)).mean() > 0.002 * (side < 0) for side in (1, -1)
-            )
-    return "weaker" if not wider else "" if narrower else "stronger"
+        change, noise = trial.links - original.links, _NOISE * (1 + np.fmax(trial.links, original.links))
+        # Rounding error only ever lowers a score, so a few falls say nothing.
+        asks_more, asks_less = (change > noise).any(), (-change > noise).mean() > 0.002
+    return "weaker" if not asks_more else "" if asks_less else "stronger"
 
 
 def _has_instance_outside(trial: Trial, statement: Statement) -> bool:
-    return any(
-        ((batch.unmet == 0) & (batch.shortfall(statement.hypotheses) > 1e-9)).any()
-        for batch in trial.batches
-        if (batch.unmet == 0).any()
-    )
+    batches = [batch for batch in trial.batches if (batch.unmet == 0).any()]
+    return any(((batch.unmet == 0) & (batch.shortfall(statement.hypotheses) > 1e-9)).any() for batch in batches)
