@@ -98,3 +98,13 @@ def test_a_minimum_over_an_index_looks_at_each_term_in_its_range():
     assert result(r"\max_{i = 0, \dots, k} i(6 - i) \le 8")["witness"]["values"] == {"k": "3"}
     assert result(r"\max_{i=0}^{k} i(6 - i) \le 9")["verdict"] == "survived"
     assert result(r"\min_{0 \le i < k} i \ge 0")["verdict"] == "undefined"
+
+
+def test_an_irrational_equation_among_the_hypotheses_still_has_instances():
+    def verdict(bound):
+        return check(latex_claim("step", rf"\eta T + 1/\eta \le {bound}", given=[r"\eta = \sqrt{2/T}"]), QUICK)[
+            "verdict"
+        ]
+
+    assert verdict(r"2.1214\sqrt{T}") == "survived"
+    assert verdict(r"2.1213\sqrt{T}") == "refuted"

@@ -5,24 +5,19 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
-from flint import arb, ctx
-
-from .arithmetic.boxed import UNDEFINED, Missing
 from .budget import Budget
+from .findings import instance_record, search_record, simulation_record
 from .kernel import laws, links
 from .kernel.second_opinion import Disagreement, confirmed
 from .kernel.verdict import Evidence, verdict
-from .kernel.witness import Judge
 from .language.claim import Claim, Task
-from .language.latex import latex
-from .language.statement import Statement
 from .language.terms import ClaimError
 from .models import instances
 from .results import Record, claim_record, statement_record
 from .search.hunt import Hunt, in_smaller_space
 from .search.ledger import Finding, Ledger, Refuted
 from .search.shrink import shrink
-from .search.simulation import FALSE_ALARM, survey
+from .search.simulation import survey
 
 
 def check(claim: Claim, budget: Budget | None = None) -> Record:
@@ -46,8 +41,6 @@ def check_task(task: Task, budget: Budget) -> Record:
 
 
 def _by_instances(task: Task, budget: Budget) -> Record:
-    from .prove.attempt import attempt  # z3 loads only when there is something to prove
-
     statement = task.statement
     hunt = Hunt(statement, budget.allowance(statement), budget.seed)
     ledger, record = hunt.ledger, dict[str, Any]()
@@ -58,8 +51,11 @@ def _by_instances(task: Task, budget: Budget) -> Record:
     status = next((s for s in ("violated", "undefined", "suspect") if s in ledger.against), "")
     if status:
         record["witness"] = _witness(ledger, ledger.against[status], budget.seed)
-    worth_proving = budget.proving and (task.outline or (ledger.decided and not status))
-    proofs = attempt(task, budget) if worth_proving else {}
+    proofs: Record = {}
+    if budget.proving and (task.outline or (ledger.decided and not status)):
+        from .prove.attempt import attempt  # z3 loads only when there is something to prove
+
+        proofs = attempt(task, budget)
     evidence = Evidence(status, "proof" in proofs, ledger.decided, ledger.exhaustive)
     name, reason = verdict(evidence)
     if name == "proved" and ledger.tightest is not None:
@@ -68,7 +64,11 @@ def _by_instances(task: Task, budget: Budget) -> Record:
         proofs.pop("proof", None)
     if name == "undecided" and ledger.counts["strict tie"]:
         reason += "; the sides of a strict inequality agreed to 100 digits"
-    return {"verdict": name, **({"reason": reason} if reason else {}), **record, **proofs, "search": _search(ledger)}
+    return _outcome(name, reason) | record | proofs | {"search": search_record(ledger)}
+
+
+def _outcome(name: str, reason: str) -> Record:
+    return {"verdict": name, "reason": reason} if reason else {"verdict": name}
 
 
 def _pin(ledger: Ledger, task: Task) -> list[Record]:
@@ -95,59 +95,6 @@ def _witness(ledger: Ledger, finding: Finding, seed: int) -> Record:
     return record
 
 
-def instance_record(statement: Statement, finding: Finding) -> Record:
-    judgement = finding.judgement
-    record = {"values": instances.to_json(finding.instance), "text": instances.describe(statement, finding.instance)}
-    if judgement.link is None:
-        return record
-    if statement.is_numerical or judgement.status not in ("violated", "undefined"):
-        sides = _digits(judgement.left, judgement.right, judgement.precision, most=10)
-    else:
-        # The precision that settled the sign may give too few digits to show.
-        (sharper,) = Judge(statement)(finding.instance, (2 * judgement.precision,), 2e6)
-        shown = sharper if sharper.link is judgement.link else judgement
-        sides = _digits(shown.left, shown.right, shown.precision, most=60)
-    ratio = judgement.ratio
-    record |= {"relation": latex(judgement.link, statement), "sense": judgement.link.op, **sides}
-    return record | ({} if ratio is None or ratio > 1e300 else {"ratio": float(f"{ratio:.9g}")})
-
-
-def _decimal(value: Any, digits: int) -> str:
-    if type(value) is Missing:
-        return "no real value" if value is UNDEFINED else "not computed"
-    ball = arb(value)
-    if ball.contains(0):
-        return "0"
-    mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
-    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-    return mantissa + f"e{exponent}" * bool(exponent)
-
-
-def _digits(left: Any, right: Any, precision: int, most: int) -> Record:
-    """Both sides in decimals, with enough digits to tell them apart."""
-
-    with ctx.workprec(max(precision, 256)):
-        digits = next((n for n in range(7, most) if _decimal(left, n - 2) != _decimal(right, n - 2)), min(most, 10))
-        record = {"left": _decimal(left, digits), "right": _decimal(right, digits)}
-        return record | ({"difference": _decimal(left - right, 4)} if most > 10 else {})
-
-
-def _search(ledger: Ledger) -> Record:
-    counts = ledger.counts
-    record = {
-        "screened": counts["screened"],
-        "certified": ledger.decided,
-        "ties": counts["tie"] + counts["strict tie"],
-        "unsettled": counts["unknown"],
-        "hypothesis": counts["hypothesis"],
-        "numerical": ledger.statement.is_numerical,
-        "ranges": {name: [_decimal(end, 3) for end in ends] for name, ends in ledger.ranges.items()},
-    }
-    if ledger.tightest is not None and not ledger.against:
-        record["tightest"] = instance_record(ledger.statement, ledger.tightest)
-    return record
-
-
 def _by_chance(task: Task, budget: Budget) -> Record:
     statement, record = task.statement, {}
     if (implied := laws.consequence(statement)) is not None:
@@ -162,20 +109,9 @@ def _by_chance(task: Task, budget: Budget) -> Record:
             record["witness"] = outcome["witness"]
     count, trials, worst = survey(statement, budget.allowance(statement), budget.seed)
     if worst is not None:
-        record["simulation"] = {
-            "instances": count,
-            "total_trials": trials,
-            "false_alarm": FALSE_ALARM,
-            "values": instances.to_json(worst.instance),
-            "text": instances.describe(statement, worst.instance),
-            "trials": worst.trials,
-            "failures": worst.failures,
-            "allowed": float(f"{worst.allowed:.4g}"),
-            "interval": [float(f"{end:.4g}") for end in worst.interval()],
-            "visible_rate": float(f"{worst.visible_rate():.4g}"),
-        }
+        record["simulation"] = simulation_record(statement, count, trials, worst)
     alarming = worst is not None and worst.is_suspect
     if alarming and statement.eventually and "witness" not in record:
         return {"verdict": "undecided", "reason": "it fails in simulation, but claims only large samples", **record}
-    name, reason = verdict(Evidence("violated" if "witness" in record else "suspect" * alarming, decided=count))
-    return {"verdict": name, **({"reason": reason} if reason else {}), **record}
+    against = "violated" if "witness" in record else "suspect" if alarming else ""
+    return _outcome(*verdict(Evidence(against, decided=count))) | record

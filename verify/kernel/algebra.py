@@ -168,6 +168,8 @@ class Algebra:
         x, value = term.args[0], rational(term.args[0])
         if x is ZERO and term.op in _ZERO_AT_ZERO:
             return constant(0)
+        if term.op in ("asin", "atan") and value in (1, -1):
+            return self.ratio(x * PI / (2 if term.op == "asin" else 4))
         if term.op == "W" and x is E:
             return constant(1)
         if term.op in ("floor", "ceil") and value is not None:

@@ -184,10 +184,11 @@ class Encoding:
         if self.level >= 3 and self.curve:
             self(E)
         self.facts += [z3.Implies(guard, y > 0) for guard, _, y in self.curve]
+        constants = [value for term, value in self.atoms.items() if not term.free]
         for first, second in itertools.combinations([origin, *self.curve], 2):
             (g, a, p), (h, b, q) = first, second
             facts = [(a <= b) == (p <= q), (b <= a) == (q <= p)]
-            if self.level == 1 and first is not origin:
+            if first is not origin and (self.level == 1 or (self.level and any(p is e or q is e for e in constants))):
                 facts += [(a + b <= 0) == (p * q <= 1), (a + b >= 0) == (p * q >= 1)]
             if self.level >= (1 if first is origin else 2):
                 facts += [z3.Or(a == b, z3.And(q > p * (1 + b - a), p > q * (1 + a - b)))]
@@ -227,5 +228,5 @@ def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds:
 def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 30) -> tuple[bool, int]:
     """Whether z3 proves the goal, and how much of `limit` it used."""
     solver, _ = refutation_problem(goal, level, whole, limit, seconds)
-    proved = solver.check() == z3.unsat
-    return proved, dict(list(solver.statistics())).get("rlimit count", limit)
+    answer = solver.check()
+    return answer == z3.unsat, limit if answer == z3.unknown else dict(list(solver.statistics())).get("rlimit count", 0)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from ..arithmetic.base import Arithmetic, Array, Truth, both
 from ..arithmetic.evaluator import Evaluator
@@ -15,7 +15,7 @@ from ..arithmetic.exact import Exact
 from ..language.latex import latex_name
 from ..language.operations import KINDS
 from ..language.statement import Statement, Variable
-from ..language.terms import ClaimError, rational, read_rational
+from ..language.terms import ClaimError, rational
 from ..language.text import plain
 from .arrays import array_belongs
 from .base import Data, Member, spelt
@@ -125,11 +125,11 @@ def _array(name: str, entry: Any, shape: list[int]) -> Array:
 
 
 def _rational(name: str, value: Any) -> fmpq:
-    try:
-        exact = read_rational(value) if isinstance(value, str) else Fraction(value.numerator, value.denominator)
-    except (ValueError, AttributeError, ZeroDivisionError):
-        raise ClaimError(f"{value!r} in {name} is not an integer or p/q") from None
-    return fmpq(exact.numerator, exact.denominator)
+    """Through FLINT, because Python refuses to read an integer of more than 4300 digits."""
+    exact = re.fullmatch(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?", str(value).strip())
+    if exact is None:
+        raise ClaimError(f"{value!r} in {name} is not an integer or p/q")
+    return fmpq(fmpz(exact[1]), fmpz(exact[2] or 1))
 
 
 def describe(statement: Statement, instance: Instances) -> list[str]:

@@ -114,7 +114,7 @@ class Prover:
     def _z3(self, goal: Goal, level: int, limit: int, whole: bool = False) -> Iterator[tuple[int, Move]]:
         if (goal, level, limit, whole) not in self._asked:
             self._asked.add((goal, level, limit, whole))
-            proved, used = smt.decide(goal, level, whole, limit, seconds=max(1.0, limit / 2e5))
+            proved, used = smt.decide(goal, level, whole, limit, seconds=4)
             self.work += 9000 + _Z3_UNIT * min(used, limit) * (1 if proved or used < limit else 1.5)
             if proved:
                 yield 0, ("z3", [level, whole])

@@ -11,6 +11,9 @@ from ..language.terms import ZERO, Term, num, op, rational, sym, upward
 
 MODULI = ("strongly_convex", "smooth")
 
+_RATIONAL = ("num", "sym", "add", "mul", "neg", "abs", "min", "max", "dot")
+_DOMAINS = {"div": "ne", "sqrt": "ge", "log": "gt"}  # how the last argument must compare with 0
+
 
 def with_conventions(statement: Statement, reals: set[str], first_index: Callable[[str], int]) -> Statement:
     """Whatever is added here is shown in the reading."""
@@ -35,7 +38,37 @@ def with_conventions(statement: Statement, reals: set[str], first_index: Callabl
     ]
     moduli = [v.parameters[key] for v in variables.values() for key in MODULI if key in v.parameters]
     implied += [op("gt", m, ZERO) for m in moduli if m.free and not _has_lower_bound(m, stated, constant=True)]
-    return replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
+    return _with_equations_solved(
+        replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
+    )
+
+
+def _with_equations_solved(statement: Statement) -> Statement:
+    """Given η = 1/√T, hardly any exact instance meets the hypothesis. As a definition it says the same."""
+    for equation in (term for term in statement.given if term.op == "eq" and term.args[0].op == "sym"):
+        name, value = equation.args[0].name, equation.args[1]
+        parts = list(statement.expand(value).walk())
+        is_real = name in statement.variables and statement.variables[name].kind == "real"
+        if not is_real or name in statement.depends(value) or all(map(_keeps_rationals, parts)):
+            continue
+        if not all(_keeps_rationals(part) or part.op in (*_DOMAINS, "exp", "e", "pi", "norm") for part in parts):
+            continue
+        domain = [
+            op(_DOMAINS[part.op], part.args[-1], ZERO) for part in parts if part.op in _DOMAINS and part.args[-1].free
+        ]
+        given = dict.fromkeys((*(term for term in statement.given if term is not equation), *domain))
+        variables = {other: variable for other, variable in statement.variables.items() if other != name}
+        solved = replace(
+            statement, variables=variables, given=tuple(given), definitions={**statement.definitions, name: value}
+        )
+        return _with_equations_solved(solved.pruned())
+    return statement
+
+
+def _keeps_rationals(part: Term) -> bool:
+    return part.op in (*_RATIONAL, "div") or (
+        part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
+    )
 
 
 def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Term, int | None]]:

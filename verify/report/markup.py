@@ -30,17 +30,13 @@ _LAYOUT = (
 
 def _pieces(formula: str) -> list[str]:
     """Browsers do not wrap MathML, so a long formula is cut at its outermost relations and signs."""
-    pieces, depth, start = [], 0, 0
+    pieces, depth, brackets, start = [], 0, 0, 0
     for token in re.finditer(r"\\[a-zA-Z]+|\\.|.", formula):
         text, at = token[0], token.start()
         depth += (text in ("{", r"\left", r"\begin")) - (text in ("}", r"\right", r"\end"))
-        if (
-            depth == 0
-            and at - start > 24
-            and formula[at - 1] == " "
-            and _BREAK_BEFORE.fullmatch(text)
-            and not formula[:at].endswith("( ")
-        ):
+        brackets += (text in ("(", r"\lVert", r"\langle")) - (text in (")", r"\rVert", r"\rangle"))
+        long_enough = at - start > (60 if brackets else 16)
+        if depth == 0 and long_enough and formula[at - 1] == " " and _BREAK_BEFORE.fullmatch(text):
             pieces.append(formula[start:at])
             start = at
     return [*pieces, formula[start:]]

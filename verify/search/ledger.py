@@ -43,7 +43,7 @@ class Ledger:
         self.tightest: Finding | None = None
         self.ranges: dict[str, tuple[fmpq, fmpq]] = {}
         self.exhaustive = False  # whether every instance that there is has been decided
-        self._ratio = 0.0
+        self._merit = 0.0
         self._seen: dict[int, str] = {}
 
     @property
@@ -111,6 +111,8 @@ class Ledger:
             if not isinstance(value, dict) and value.ndim == 1:
                 low, high = self.ranges.get(name, (value[0], value[0]))
                 self.ranges[name] = (min(low, value[0]), max(high, value[0]))
-        ratio = judgement.ratio
-        if self.tightest is None or (ratio or 0) > self._ratio + 1e-12:
-            self.tightest, self._ratio = finding, ratio or 0
+        # Of two instances that are about as tight, the shorter is the one that a reader can use.
+        digits = sum(x.height_bits() for array in arrays_of(finding.instance) for x in array.flat)
+        merit = (judgement.ratio or 0) - 1e-7 * digits
+        if self.tightest is None or merit > self._merit:
+            self.tightest, self._merit = finding, merit
