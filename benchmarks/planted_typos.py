@@ -86,6 +86,8 @@ def plant(count, seed):
 
 def same_claim(first, second):
     """Whether the two have the same instances and the same sides, on samples drawn for each."""
+    if first.to_json() == second.to_json():
+        return True
     for ours, theirs in ((first, second), (second, first)):
         bench = Bench(ours, Budget())
         for batch in bench.original.batches:
@@ -99,7 +101,9 @@ def same_claim(first, second):
                 return False
             for a, b in zip(conjuncts(ours.shows), conjuncts(theirs.shows), strict=True):
                 mine, yours = batch.scores(a, 1).tightness[met], other.scores(b, 1).tightness[met]
-                if np.isclose(mine, yours, atol=1e-5).mean() < 0.97:
+                # A score has its rounding error taken off, so only those that are free of it compare.
+                steady = np.isclose(mine, batch.for_statement(ours).scores(a, 1).tightness[met], atol=1e-6)
+                if np.isclose(mine, yours, atol=1e-5)[steady].mean() < 0.97:
                     return False
     return True
 
@@ -157,7 +161,7 @@ def judge(planted, baseline=True):
     return result | ({"baseline": plain_hypothesis(wrong, seconds)} if baseline else {})
 
 
-def main(count=500, seed=0):
+def main(count=500, seed=2):
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(judge, plant(count, seed)))
     refuted = [result for result in results if result["refuted"]]

@@ -172,7 +172,7 @@ def summary(records: list[Record]) -> str:
     failed = sum(not record["passed"] for record in records)
     foreseen = sum(record["passed"] and record["verdict"] not in ("proved", "survived") for record in records)
     outcome = f"{failed} did not pass" if failed else "All passed"
-    return f"{tally(records)} {outcome}" + f" ({foreseen} were expected to fail)" * bool(foreseen) + "."
+    return f"{tally(records)} {outcome}" + f", with {counted(foreseen, 'expected failure')}" * bool(foreseen) + "."
 
 
 def by_verdict(records: list[Record]) -> list[Record]:

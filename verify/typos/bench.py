@@ -13,7 +13,7 @@ from ..kernel.witness import QUICK, Judge
 from ..language.claim import Task
 from ..language.shapes import validated
 from ..language.statement import Statement
-from ..language.terms import TRUE, Term, conjuncts, upward
+from ..language.terms import ONE, TRUE, Term, conjuncts, op, sym, upward
 from ..models.instances import Instances, from_json
 from ..models.knobs import exactly, from_genes
 from ..models.space import Layout, Space, layouts
@@ -76,15 +76,21 @@ class Bench:
         return Trial(batches, np.where(links > UNMET, links, np.nan), np.concatenate(broken))
 
     def trial(self, edit: Edit) -> Trial:
-        """It stops at the first batch that fails."""
+        """It stops at the first batch that plainly fails."""
         if edit.in_conclusion:
             return self._trial(self._batches, edit.term)
         batches: list[Batch] = []
         for layout in self.layouts:
             batches.append(self._batch(edit.statement, layout))
-            if self._trial(batches[-1:], edit.statement.shows).fails:
+            if (self._trial(batches[-1:], edit.statement.shows).tightness > 0).mean() >= 0.25:
                 break
         return self._trial(batches, edit.statement.shows)
+
+    def rejects(self, edit: Edit, trial: Trial) -> bool:
+        """Floats can be wrong about a tight bound, so a likely edit that seldom fails gets the kernel's word."""
+        if trial.fails and edit.cost < 1.9 and (trial.tightness > 0).mean() < 0.25:
+            return bool(self.known_to_fail(edit.statement, 2) or self.certified_to_fail(edit, trial))
+        return trial.fails
 
     def known_to_fail(self, statement: Statement, most: int = 6) -> str:
         """The status at the first stored witness against it."""
@@ -138,7 +144,8 @@ def _pins_a_variable(edit: Edit) -> bool:
         for h in edit.statement.hypotheses
         if len(h.free) == 1 and h.size < 8 and not any(part.op in ("norm", "call", "at") for part in h.walk())
     )
-    goal = replace(Goal.of(edit.statement), given=given, shows=TRUE)
+    sizes = [op("ge", sym(name), ONE) for name, v in edit.statement.variables.items() if v.kind == "dimension"]
+    goal = replace(Goal.of(edit.statement), given=(*given, *sizes), shows=TRUE)
     return any(low == high for name, (low, high) in goal.box.items() if name in edit.term.free)
 
 

@@ -9,7 +9,7 @@ from .bench import Bench, Trial
 from .edits import Edit
 from .units import Units
 
-# A penalty for each trait. They were fitted on planted typos (seed 1 of the benchmark), then rounded.
+# A penalty for each trait. They were tuned on planted typos, with seeds 0 and 1 of the benchmark.
 WEIGHTS = {
     "cost": 1.8,
     "never tight": 0.2,
@@ -21,6 +21,7 @@ WEIGHTS = {
     "loses a symbol": 0.9,
     "grows": 0.15,
     "undefined": 3.0,
+    "turns what never held": -1.0,
 }
 
 
@@ -44,6 +45,7 @@ class Ranking:
         links = trial.links[failed] if failed.any() and len(failed) == len(trial.links) else trial.links
         rows = [_slack(row[~np.isnan(row)]) for row in links if not np.isnan(row).all()] or [np.full(1, 4.0)]
         loose = np.mean([np.minimum(row, 4).mean() for row in rows])
+        held = self.bench.original.links[failed] < -1e-4
         # The instances that broke the original are where the right bound must be close.
         before = self.bench.original.links
         comparable = not edit.in_hypothesis and before.shape == trial.links.shape
@@ -62,6 +64,7 @@ class Ranking:
             "loses instances": self._lost(edit) if edit.in_hypothesis else 0.0,
             "loses a symbol": float(bool(edit.place.term.free - edit.term.free)),
             "grows": float(np.clip(edit.term.size - edit.place.term.size, -3, 3)) * (edit.old is not None),
+            "turns what never held": float(edit.kind == "direction" and edit.in_conclusion and not held.any()),
             "undefined": max(0.0, float(trial.broken.mean() - self.bench.original.broken.mean())),
         }
 

@@ -78,7 +78,7 @@ def candidates(bench: Bench, allowance: float) -> list[Candidate]:
             continue
         if edit.in_conclusion or not bench.known_to_fail(edit.statement, 1):
             trial = bench.trial(edit)
-            if not trial.fails and not is_trivial(edit, trial):
+            if not is_trivial(edit, trial) and not bench.rejects(edit, trial):
                 found.append(Candidate(edit, trial, ranking.penalty(edit, trial)))
     return sorted(found, key=lambda candidate: candidate.penalty)
 
@@ -90,7 +90,7 @@ def ranked(bench: Bench, allowance: float) -> Iterator[Edit]:
     while waiting and bench.work < allowance:
         # A missing hypothesis is another kind of explanation, so the last place is kept for one.
         if len(offered) == MOST_REPAIRS - 1 and not any(other.edit.in_hypothesis for other in offered):
-            waiting.sort(key=lambda other: other.penalty - _HYPOTHESIS_BONUS * (other.edit.kind == "range"))
+            waiting.sort(key=lambda other: other.penalty - _HYPOTHESIS_BONUS * other.edit.in_hypothesis)
         candidate = waiting.pop(0)
         edit = candidate.edit
         if offered and candidate.penalty > offered[0].penalty + _LARGEST_LAG:

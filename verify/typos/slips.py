@@ -110,7 +110,7 @@ def _literals(site: Site) -> Iterator[Slip]:
         options = {value + 1: 1.3, value - 1: 1.3, 2 * value: 1.15, value / 2: 1.15, 4 * value: 1.9, value / 4: 1.9}
     else:
         options = {2 * value: 1.3, value / 2: 1.3, 10 * value: 1.6, value / 10: 1.6}
-    may_be_zero = site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at"))
+    may_be_zero = site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at", "max", "min"))
     for new, cost in options.items():
         cost += 0.3 * (value.denominator == 1 and new.denominator > 1)
         if value.denominator > 1:

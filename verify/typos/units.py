@@ -8,8 +8,9 @@ from fractions import Fraction
 from flint import fmpz_mat
 
 from ..language.latex import latex_name
+from ..language.operations import BINDERS_OF_INDICES
 from ..language.statement import Statement
-from ..language.terms import CONNECTIVES, RELATIONS, ZERO, Term, rational
+from ..language.terms import CONNECTIVES, RELATIONS, ZERO, Term, rational, sym
 from ..language.text import plain, text
 
 Unit = dict[str, Fraction]  # the power of each name
@@ -101,13 +102,16 @@ class Units:
             return self._alike(args)
         if term.op == "call":
             return self._call(term)
+        if term.op in BINDERS_OF_INDICES:
+            for count in (sym(term.name), *args[:2]):
+                self._require(count, {}, None)
         units = [self.of(arg) or {} for arg in args]
         if term.op in _PRODUCTS:
             return _combined(*((unit, 1) for unit in units))
         exponent = Fraction(1, 2) if term.op == "sqrt" else rational(args[1]) if term.op == "pow" else None
         if exponent is not None:
             return _combined((units[0], exponent))
-        if term.op in ("div", "cases", "sum"):
+        if term.op in ("div", "cases", "sum", "least", "greatest"):
             return (
                 _combined((units[0], 1), (units[1], -1))
                 if term.op == "div"
