@@ -5,7 +5,21 @@ import sympy
 from sympy import Rational, exp, log
 
 import verify
-from verify import Budget, Claim, Dimension, Function, Part, Vector, check, define, get_claim, norm, reals
+from verify import (
+    Budget,
+    Claim,
+    Dimension,
+    Function,
+    Normal,
+    Part,
+    Vector,
+    check,
+    define,
+    get_claim,
+    norm,
+    probability,
+    reals,
+)
 
 QUICK = Budget("quick")
 
@@ -82,3 +96,16 @@ def test_a_proof_for_quadratics_leaves_the_wider_claim_survived():
 
     assert lipschitz(True)["verdict"] == "proved"
     assert (lipschitz(False)["verdict"], lipschitz(False)["partial"]["scope"]) == ("survived", "for quadratics")
+
+
+def test_a_tail_bound_on_a_normal_vector_is_simulated():
+    d, x = Dimension("d", most=5), reals("x")
+
+    def result(deviation):
+        event = norm(Normal("g", d)) <= sympy.sqrt(d) + deviation
+        return check(Claim("tail", given=[x > 0], shows=probability(event) >= 1 - exp(-x)))
+
+    assert result(sympy.sqrt(2 * x))["verdict"] == "survived"
+    too_bold = result(sympy.sqrt(x) / 2)
+    assert too_bold["verdict"] == "suspect"
+    assert too_bold["simulation"]["interval"][0] > too_bold["simulation"]["allowed"]

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 
+from verify import Budget, latex_claim, session
 from verify.session import in_order
 from verify.workers import Failure, Job, Pool
 
@@ -50,3 +51,14 @@ def test_an_abandoned_run_leaves_no_stale_result_and_no_worker():
         run.close()
         assert list(pool.run([Job("operator:neg", (1,), 60)])) == [(0, -1)]
     assert set(multiprocessing.active_children()) <= others
+
+
+def test_a_claim_whose_worker_crashes_keeps_its_verdict_and_loses_only_its_proof():
+    class Crashing:
+        def run(self, jobs):
+            return ((position, Failure("error", "it crashed", crashed=True)) for position in range(len(jobs)))
+
+    claims = [latex_claim("square", r"x^2 + 1 \ge 2x")]
+    with Pool(1) as pool:
+        assert [record["verdict"] for record in session.verdicts(claims, Budget("quick"), pool)] == ["proved"]
+    assert [record["verdict"] for record in session.verdicts(claims, Budget("quick"), Crashing())] == ["survived"]

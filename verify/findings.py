@@ -35,7 +35,7 @@ def instance_record(statement: Statement, finding: Finding) -> Record:
 
 def _decimal(value: Any, digits: int) -> str:
     if type(value) is Missing:
-        return "no real value" if value is UNDEFINED else "not computed"
+        return "no real value" if value is UNDEFINED else "no known value"
     ball = arb(value)
     if ball.contains(0):
         return "0"

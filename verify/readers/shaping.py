@@ -130,14 +130,14 @@ class _Shaper:
             case "ACCENT":
                 return self._accented(token)
             case "PAIR":
-                return [token, *self._argument(token, digit=True), *self._argument(token, digit=True)]
+                return [token, *self._argument(digit=True), *self._argument(digit=True)]
             case "SQRT" if self._opens("["):
                 degree = self._braced(self._next()[1:-1])
-                return [replace(token, type="PAIR", value="nth_root"), *self._argument(token), *degree]
+                return [replace(token, type="PAIR", value="nth_root"), *self._argument(), *degree]
             case "SQRT" if self._opens("("):
                 return [token, *self._braced(self._next())]
             case "SQRT":
-                return [token, *self._argument(token)]
+                return [token, *self._argument()]
             case "SUP" | "SUB":
                 return self._script(token, before)
             case "STOP" | "STAR" | "COMBINING":
@@ -148,7 +148,7 @@ class _Shaper:
         return [*group, self.rest.pop()] if token.type in _OPENERS else group
 
     def _accented(self, accent: Token) -> list[Token]:
-        letter, *scripts = self._argument(accent)[1:-1] or [accent]
+        letter, *scripts = self._argument()[1:-1] or [accent]
         depth = 0
         for token in scripts:
             depth += (token.type == "LBRACE") - (token.type == "RBRACE")
@@ -185,7 +185,7 @@ class _Shaper:
         at = tokens[0].position if tokens else self._peek().position
         return [Token("LBRACE", "", at), *tokens, Token("RBRACE", "", at)]
 
-    def _argument(self, owner: Token, digit: bool = False) -> list[Token]:
+    def _argument(self, digit: bool = False) -> list[Token]:
         token = self._peek()
         if token.type == "LBRACE":
             return self._next()
@@ -210,7 +210,7 @@ class _Shaper:
                 raise self.formula.error(first.position, f"write _{{\\text{{{first.value}}}}} for a name, or braces")
             if first.type == "LETTERS" and first.value in ("ij", "ji", "ik", "jk"):
                 raise self.formula.error(first.position, "it is unclear where this subscript ends: put it in braces")
-            return [token, *self._argument(token)]
+            return [token, *self._argument()]
         sign = [self.rest.pop()] if first.type == "SIGN" else []
         if self._opens("("):
             exponent = self._next()
@@ -219,7 +219,7 @@ class _Shaper:
             while self._peek().type == "SUB" or (exponent[-1].type == "FUNC" and self._opens("(")):
                 exponent += self._next()
         else:
-            exponent = self._argument(token)
+            exponent = self._argument()
         after = self._peek()
         runs_on = after.type in ("NAME", "LETTERS", "NUMBER", "OPEN") and not after.space and first.type != "LBRACE"
         # TeX reads e^2x as e^2 x, and a keyboard user means e^{2x}. Both agree on x^2y.

@@ -33,6 +33,8 @@ def paragraph(record: Record, correction: str) -> str:
     subject = source.get("place") or f"The statement “{record['id']}”"
     if record.get("origin") == "literal":
         subject = f"Read with constant 1, the order of magnitude under “{subject}”"
+    elif record.get("origin") == "ours" and source.get("place"):
+        subject = f"Our own variant of {subject}, which the source does not print,"
     given = [plain(hypothesis) for hypothesis in statement["given"]]
     sentences = [
         f"{subject} does not hold as stated.",

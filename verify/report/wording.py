@@ -72,7 +72,8 @@ def evidence(part: Record) -> list[str]:
 
 
 def sides(instance: Record) -> str:
-    return f"the left side is {instance['left']} and the right side is {instance['right']}"
+    left, right = (f"{'has' if instance[side][:2] == 'no' else 'is'} {instance[side]}" for side in ("left", "right"))
+    return f"the left side {left} and the right side {right}"
 
 
 def _witness(part: Record) -> list[str]:

@@ -8,12 +8,11 @@ import numpy as np
 
 from ..arithmetic.base import Array
 from ..budget import Budget
-from ..kernel.goals import Goal
 from ..kernel.witness import QUICK, Judge
 from ..language.claim import Task
 from ..language.shapes import validated
 from ..language.statement import Statement
-from ..language.terms import ONE, TRUE, Term, conjuncts, op, sym, upward
+from ..language.terms import Term, conjuncts, sym, upward
 from ..models.instances import Instances, from_json
 from ..models.knobs import exactly, from_genes
 from ..models.space import Layout, Space, layouts
@@ -137,23 +136,22 @@ class Bench:
         return record | {"claim": statement.to_json()}
 
 
-def _pins_a_variable(edit: Edit) -> bool:
+def _pins_a_variable(edit: Edit, trial: Trial) -> bool:
     """Whether a range has shrunk to a point, as when k ≤ 1 joins k ≥ 1."""
-    given = tuple(
-        h
-        for h in edit.statement.hypotheses
-        if len(h.free) == 1 and h.size < 8 and not any(part.op in ("norm", "call", "at") for part in h.walk())
-    )
-    sizes = [op("ge", sym(name), ONE) for name, v in edit.statement.variables.items() if v.kind == "dimension"]
-    goal = replace(Goal.of(edit.statement), given=(*given, *sizes), shows=TRUE)
-    return any(low == high for name, (low, high) in goal.box.items() if name in edit.term.free)
+    variables, batches = edit.statement.variables, [batch for batch in trial.batches if (batch.unmet == 0).any()]
+    for name in edit.term.free:
+        if name in variables and not variables[name].shape:
+            values = np.concatenate([batch.value(sym(name))[batch.unmet == 0] for batch in batches])
+            if np.ptp(values) <= 1e-12 * np.abs(values).max():
+                return True
+    return False
 
 
 def is_trivial(edit: Edit, trial: Trial) -> bool:
     """Whether it says nothing: no instance, a repeated hypothesis, or sides that signs alone put in order."""
     statement = edit.statement
     met = ~np.isnan(trial.tightness)
-    if not met.any() or (edit.in_hypothesis and _pins_a_variable(edit)):
+    if not met.any() or (edit.in_hypothesis and _pins_a_variable(edit, trial)):
         return True
     if any(
         upward(link) in map(upward, statement.hypotheses) or len(set(link.args)) == 1

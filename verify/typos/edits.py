@@ -6,9 +6,10 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
 
-from ..language.latex import Printer, latex, latex_name
+from ..language.latex import SIGNS, latex, latex_name
 from ..language.shapes import Shapes, validated
 from ..language.statement import Statement, call
 from ..language.terms import (
@@ -85,15 +86,17 @@ class Edit:
             return f"add the hypothesis {text(self._as_typed, statement)}" if self.kind == "range" else self.kind
         where = "" if self.in_conclusion else f" (in the {self.place.label})"
         if self.kind.startswith("exponent"):
-            (base, before), (_, after) = power_of(self.old), power_of(self.new)
-            if base not in (self.new, power_of(self.new)[0]):
-                before, base = type(before)(1), self.old
-            after = type(after)(1) if base is self.new else after
-            return (
-                f"exponent of {text(base, statement)}: {before} -> {after}{self.kind.removeprefix('exponent')}{where}"
-            )
+            (base, before), (other, after) = power_of(self.old), power_of(self.new)
+            if other is not base:  # the new exponent is 1, or it went on top of the old power
+                base, before, after = (
+                    (base, before, Fraction(1)) if self.new is base else (self.old, Fraction(1), after)
+                )
+            around = self._in_context()[0]
+            if around is not self.old and self._occurrences(self.place.term) > 1:
+                where = f" (in {text(around, statement)}){where}"
+            return f"exponent of {text(base, statement)}: {before} -> {after}{self.kind[len('exponent') :]}{where}"
         if self.old.op in RELATIONS:
-            signs = (plain(Printer()(op(t.op, ZERO, ZERO))).strip("0 ") for t in (self.old, self.new))
+            signs = (plain(SIGNS[relation.op]) for relation in (self.old, self.new))
             return f"{self.kind}: {' -> '.join(signs)}{where}"
         old, new = self._in_context()
         return f"{self.kind}: {text(old, statement)} -> {text(new, statement)}{where}"
