@@ -158,6 +158,14 @@ def test_an_outcome_that_cannot_happen_needs_no_value():
     assert (exactly(mean, x=1), exactly(mean, x="1/2")) == (1, UNDEFINED)
 
 
+def test_an_expectation_over_too_many_draws_is_unknown():
+    def mean_share(draws):
+        return Term("expectation", (op("stack", x, ONE - x), num(draws), op("entry", sym("w"), ONE)), "w")
+
+    assert exactly(mean_share(64), x="1/3") == fmpq(1, 3)
+    assert exactly(mean_share(65), x="1/3") is UNKNOWN
+
+
 def with_values(seed, count):
     """Random terms at points where they certainly have a value."""
     random = Random(seed)

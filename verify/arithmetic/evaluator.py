@@ -23,6 +23,7 @@ from .loops import History, accumulate, extreme
 _OPERATORS = {"add": operator.add, "mul": operator.mul}
 _KEEP_INTEGERS = ("add", "mul", "pow", "factorial", "binomial")
 _UNROUNDED = ("neg", "abs", "min", "max", "floor", "ceil", "sign")
+MOST_DRAWS = 64
 MOST_OUTCOMES = 5000
 _UNDERFLOW = 1e-40  # a modest power of anything smaller is 0 in floats, which no error estimate shows
 
@@ -174,7 +175,7 @@ class Evaluator:
         if not isinstance(ar, Floats):
             valid = entrywise_and(valid, ar.holds("eq", ar.total(chances), 1))
         mean = ar.missing(False)
-        for count in map(int, np.unique(draws[draws >= 1])):
+        for count in map(int, np.unique(draws[(draws >= 1) & (draws <= MOST_DRAWS)])):
             if math.comb(count + len(chances) - 1, count) > MOST_OUTCOMES:
                 continue
             outcomes = []
@@ -184,6 +185,7 @@ class Evaluator:
                 shares = np.stack([ar.number(Fraction(n, count)) for n in counts])
                 value = self.within(term.name, shares)(term.args[2])
                 chance = math.prod((chances[atom] for atom in picks), start=ar.number(orders))
+                ar.charge(count * chance.size)
                 share = chance * value
                 if not isinstance(ar, Floats):  # an outcome that cannot happen need not have a value
                     share = np.where(ar.sign(chance) == 0, chance, share)
