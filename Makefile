@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint bench
+.PHONY: report quick test lint bench
 
 report: .venv/installed
 	$(BIN)/boundcheck report --out reports
+
+quick: .venv/installed
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow" tests
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal

@@ -42,6 +42,7 @@ def results(name="out.json"):
     return {record["id"]: record for record in json.loads(Path(name).read_text())["claims"]}
 
 
+@pytest.mark.slow
 def test_check_writes_the_same_results_with_any_number_of_jobs_and_they_replay():
     for jobs in "12":
         assert main(["check", "paper.toml", "--effort", "quick", "--jobs", jobs, "--json", f"{jobs}.json"]) == 1
@@ -111,6 +112,7 @@ def test_a_users_text_is_shown_and_never_obeyed(command, capsys):
     assert "[/red]:smile:\\x1b[2J" in output and "\x1b" not in output
 
 
+@pytest.mark.slow
 def test_an_interrupt_leaves_no_worker_and_keeps_the_old_results():
     Path("paper.toml").write_text("".join(CLAIMS.replace("id = '", f"id = '{n}") for n in range(100)))
     Path("out.json").write_text("old")

@@ -29,7 +29,16 @@ def run_console(block, capsys):
             assert line == "…" or any(re.fullmatch(pattern, other) for other in printed), line
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda p: p.name)
+def pages_with_examples():
+    """Today's pages, and the released examples that they no longer show."""
+    current = [page for page in PAGES if BLOCK.search(page.read_text())]
+    shown = [BLOCK.findall(page.read_text()) for page in current]
+    released = sorted((ROOT / "tests" / "released").glob("*/examples/*.md"))
+    return current + [page for page in released if BLOCK.findall(page.read_text()) not in shown]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", pages_with_examples(), ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_the_examples_of_a_page(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}

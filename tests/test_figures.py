@@ -13,6 +13,8 @@ from theorems.paths import experiments
 from theorems.paths import figures as paper_figures
 from theorems.tour import figures as tour
 
+pytestmark = pytest.mark.slow
+
 SIZES = (100, 200, 400, 800)
 
 

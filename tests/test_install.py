@@ -6,7 +6,11 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from verify import catalogue
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_wheel_runs_the_bundled_catalogue(tmp_path):

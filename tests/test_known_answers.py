@@ -8,6 +8,8 @@ import pytest
 from verify import check
 from verify.readers.files import load
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).parent / "cases"
 BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 

@@ -67,6 +67,7 @@ def floats(values):
     return np.array(values, dtype=object).astype(float)
 
 
+@pytest.mark.slow
 def test_quadratics_are_valid_and_reach_every_range():
     cases = drawn(strategies.quadratics(), 250)
     for case in cases:

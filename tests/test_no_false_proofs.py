@@ -9,6 +9,8 @@ from benchmarks.near_misses import blind_attempt, claims_in, is_false_proof, nea
 from verify import catalogue
 from verify.language.claim import Task
 
+pytestmark = pytest.mark.slow
+
 FALSE = ("refuted", "undefined", "suspect")
 
 

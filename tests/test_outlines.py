@@ -11,6 +11,8 @@ from verify.prove.attempt import attempt
 from verify.typos.bench import Bench
 from verify.typos.edits import edits_of
 
+pytestmark = pytest.mark.slow
+
 OUTLINED = [
     pytest.param(task, id=f"{claim.id} {name}".strip())
     for claim in catalogue().values()

@@ -19,6 +19,8 @@ from verify.kernel.witness import Judge
 from verify.models import instances
 from verify.search.simulation import simulate
 
+pytestmark = pytest.mark.slow
+
 IDS = """
     theorem-1 theorem-1-equal-curvature theorem-2 theorem-2-corrected theorem-1-beats-2 theorem-1-rate
     theorem-3 theorem-3-reduces regularization-ode mirror-step

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TRUE = "[[claim]]\nid = 'true'\nshows = 'x^2 + 1 \\ge 2x'\n"
 FALSE = "[[claim]]\nid = 'false'\nshows = 'x < x^2'\n"
 

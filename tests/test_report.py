@@ -16,6 +16,8 @@ from verify.replay import replay
 from verify.report import markup, review
 from verify.results import claim_record, parts_of
 
+pytestmark = pytest.mark.slow
+
 REPORTS = Path(__file__).parent.parent / "reports"
 HOSTILE = "<script>document.title='run'</script> **bold** [link](http://example.invalid) | $x$"
 CLAIMS = f"""

@@ -6,6 +6,8 @@ import pytest
 
 from verify import Budget, check, latex_claim
 
+pytestmark = pytest.mark.slow
+
 QUICK = Budget("quick", proving=0)
 SMOOTH = {"convex": True, "smooth": "L", "minimizer": "x^*"}
 

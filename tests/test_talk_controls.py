@@ -22,6 +22,8 @@ from theorems.tour import (
 from theorems.tour.problem import SourceCondition, X, bounded_noise, d, delta, eta, lam, short_step, t, w, yhat
 from verify import Claim, Vector, catalogue, check, dot, entry, get_claim, largest, norm, norm1, stack, zeros
 
+pytestmark = pytest.mark.slow
+
 HALF = Rational(1, 2)
 
 TRUE = """

@@ -14,6 +14,8 @@ from verify.typos.repairs import diagnose
 from verify.typos.slack import survey
 from verify.typos.units import Units
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def cases():
