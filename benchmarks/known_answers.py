@@ -7,9 +7,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from verify import Budget, session
+from verify import Budget
 from verify.readers.files import load
-from verify.workers import Pool
+from verify.run import session
+from verify.run.workers import Pool
 
 HERE = Path(__file__).resolve().parent
 FILES = [HERE.parent / "tests" / "cases", HERE / "textbook.toml", HERE / "rates.toml"]

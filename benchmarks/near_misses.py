@@ -21,11 +21,11 @@ from typing import Any
 from verify import Budget, Claim
 from verify.kernel.scope import restricted
 from verify.kernel.witness import Judge
-from verify.language.claim import Task
-from verify.language.shapes import validated
-from verify.language.statement import Statement
-from verify.prove.attempt import attempt
+from verify.logic.statement import Statement
+from verify.logic.task import Task
+from verify.logic.wellformed import validated
 from verify.readers.toml import read_toml
+from verify.run.proving import attempt
 from verify.search.hunt import Hunt
 from verify.search.ledger import Finding
 from verify.typos.edits import edits_of

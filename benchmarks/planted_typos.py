@@ -19,14 +19,14 @@ import hypothesis
 import numpy as np
 
 from verify import Budget, catalogue
-from verify.arithmetic.base import OutOfWork, both
-from verify.arithmetic.precise import Precise
-from verify.language.shapes import validated
-from verify.language.terms import conjuncts
-from verify.models import knobs
-from verify.models.space import Space, layouts
+from verify.exact.arithmetic import OutOfWork, both
+from verify.logic.terms import conjuncts
+from verify.logic.wellformed import validated
+from verify.numeric.precise import Precise
+from verify.search import knobs
 from verify.search.hunt import Hunt
 from verify.search.ledger import Ledger
+from verify.search.space import Space, layouts
 from verify.typos.bench import Bench
 from verify.typos.edits import edits_of
 from verify.typos.repairs import MOST_REPAIRS, allowance_for, ranked

@@ -21,11 +21,11 @@ from mpmath import mp, mpf
 from verify import get_claim
 from verify.kernel.scope import restricted
 from verify.kernel.witness import QUICK, Judge
-from verify.models.knobs import exactly, from_genes
-from verify.models.space import Layout, Space
+from verify.search.knobs import exactly, from_genes
 from verify.search.ledger import Ledger
 from verify.search.regions import random_genes
 from verify.search.screen import screen
+from verify.search.space import Layout, Space
 
 DIMENSION = 5
 ROOT = Path(__file__).resolve().parent.parent

@@ -7,14 +7,16 @@ import numpy as np
 from flint import fmpq
 from mpmath import mpf
 
-from verify.arithmetic.evaluator import Evaluator
-from verify.language.operations import UNARY
-from verify.language.statement import Statement, Variable
-from verify.language.terms import PI, RELATIONS, TRUE, E, Term, num, op, sym
+from verify.exact.evaluator import Evaluator
+from verify.logic.records import OPERATORS
+from verify.logic.statement import Statement, Variable
+from verify.logic.terms import PI, RELATIONS, TRUE, E, Term, num, op, sym
+from verify.logic.types import INTEGER, REAL
 
 NAMES = ("x", "y")
 CORNERS = [Fraction(n, d) for n, d in ((0, 1), (1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (1, 4))]
 EXPONENTS = [Fraction(n, d) for n, d in ((0, 1), (2, 1), (3, 1), (-1, 1), (-2, 1), (1, 2), (1, 3), (-3, 2))]
+UNARY = tuple(name for name, operator in OPERATORS.items() if operator.entrywise and operator.arity == 1)
 COMMON = ("neg", "sqrt", "exp", "log", "abs")
 
 
@@ -31,7 +33,7 @@ def random_point(random):
 def random_term(random, depth, names=NAMES):
     if depth == 0 or random.random() < 0.1:
         if random.random() < 0.7:
-            return sym(random.choice(names))
+            return sym(name := random.choice(names), INTEGER if name == "k" else REAL)
         return random.choice([E, PI, *map(num, CORNERS)])
 
     def inner(names=names):

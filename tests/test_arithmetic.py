@@ -10,20 +10,21 @@ import pytest
 from flint import arb, fmpq
 from random_terms import NAMES, NoValue, OutOfReach, evaluate, random_point, random_term, random_value, reference
 
-from verify.arithmetic.boxed import UNDEFINED, UNKNOWN, Missing
-from verify.arithmetic.evaluator import Evaluator
-from verify.arithmetic.exact import Exact
-from verify.arithmetic.floats import Floats
-from verify.arithmetic.precise import Precise
-from verify.kernel.algebra import Rejected
+from verify.exact.algebra import Rejected
+from verify.exact.boxed import UNDEFINED, UNKNOWN, Missing
+from verify.exact.evaluator import Evaluator
+from verify.exact.intervals import INF, Enclosures, Interval
+from verify.exact.rigorous import Exact
 from verify.kernel.calculus import derivative
-from verify.kernel.goals import Goal
-from verify.kernel.intervals import INF, Interval, enclose
+from verify.kernel.goals import Goal, implied
 from verify.kernel.signs import Signs, algebra_for
-from verify.language.statement import Recurrence, Statement, Variable
-from verify.language.terms import ONE, TRUE, TWO, ZERO, ClaimError, Term, num, op, sym
+from verify.logic.statement import Recurrence, Statement, Variable
+from verify.logic.terms import ONE, TRUE, TWO, ZERO, Term, at, num, op, sym
+from verify.logic.types import INTEGER, ClaimError, Type, array
+from verify.numeric.floats import Floats
+from verify.numeric.precise import Precise
 
-x, y, k = sym("x"), sym("y"), sym("k")
+x, y, k = sym("x"), sym("y"), sym("k", INTEGER)
 
 
 def exactly(term, precision=256, **point):
@@ -142,25 +143,25 @@ def test_each_instance_of_a_batch_stops_at_its_own_index():
 
 
 def test_a_sequence_has_no_value_before_its_start():
-    doubling = Recurrence("k", 1, TWO * Term("at", (k,), "a"), {1: ONE})
+    doubling = Recurrence("k", 1, TWO * at("a", k, Type("sequence")), {1: ONE})
     statement = Statement({"x": Variable()}, (), TRUE, sequences={"a": doubling})
-    assert batch(statement, Term("at", (x,), "a"), [0, 1, 5, fmpq(3, 2)]) == [UNDEFINED, 1, 16, UNKNOWN]
+    assert batch(statement, at("a", x, Type("sequence")), [0, 1, 5, fmpq(3, 2)]) == [UNDEFINED, 1, 16, UNKNOWN]
 
 
 def test_a_size_that_varies_within_a_batch_is_refused():
     with pytest.raises(ClaimError, match="size"):
-        batch(Statement({"x": Variable("integer")}, (), TRUE), op("total", op("ones", x)), [2, 3])
+        batch(Statement({"x": Variable("integer")}, (), TRUE), op("total", op("ones", sym("x", INTEGER))), [2, 3])
 
 
 def test_an_outcome_that_cannot_happen_needs_no_value():
-    inverse_share = ONE / op("entry", sym("w"), ONE)
+    inverse_share = ONE / op("entry", sym("w", array(TWO)), ONE)
     mean = Term("expectation", (op("stack", x, ONE - x), ONE, inverse_share), "w")
     assert (exactly(mean, x=1), exactly(mean, x="1/2")) == (1, UNDEFINED)
 
 
 def test_an_expectation_over_too_many_draws_is_unknown():
     def mean_share(draws):
-        return Term("expectation", (op("stack", x, ONE - x), num(draws), op("entry", sym("w"), ONE)), "w")
+        return Term("expectation", (op("stack", x, ONE - x), num(draws), op("entry", sym("w", array(TWO)), ONE)), "w")
 
     assert exactly(mean_share(64), x="1/3") == fmpq(1, 3)
     assert exactly(mean_share(65), x="1/3") is UNKNOWN
@@ -189,7 +190,7 @@ def test_enclosures_hold_the_values():
             )
             for name, centre in point.items()
         }
-        low, high = enclose(term, box)
+        low, high = Enclosures(box)(term)
         with Exact(256).active():
             assert low == -INF if type(low) is float else not value < low, (term, point, box)
             assert high == INF if type(high) is float else not value > high, (term, point, box)
@@ -245,7 +246,7 @@ def test_domain_conditions_are_enough_and_implied_ones_are_needed():
             needs = [need.shows for need in goal.domain(term) if not any(fails(*need.given))]
             assert any(fails(*needs)), (term, point)
         elif value is not UNKNOWN:
-            assert not any(fails(*goal.implied(term))), (term, point)
+            assert not any(fails(*implied(term))), (term, point)
         seen[value is UNDEFINED] += 1
     assert min(seen[True], seen[False]) > 300
 
@@ -261,7 +262,7 @@ def test_derivatives_meet_the_mean_value_theorem():
         if "x" not in term.free or Missing in (type(moved), type(exactly(slope, **point))):
             continue
         box = {name: Interval(rational(at), rational(at + step * (name == "x"))) for name, at in point.items()}
-        low, high = enclose(slope, box)
+        low, high = Enclosures(box)(slope)
         if type(low) is type(high) is fmpq:
             with Exact(256).active():
                 quotient = (moved - value) / rational(step)

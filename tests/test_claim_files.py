@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.language.text import text
+from verify.notation.text import text
 from verify.readers import source
 from verify.readers.files import UnusableInput, load
 
@@ -69,7 +69,7 @@ def test_a_faulty_claim_names_its_line_and_spares_the_others(read, table, line, 
 
 def test_escaped_backslashes_in_double_quotes_are_latex(read):
     (claim,) = read('[[claim]]\nid = "a"\nnote = "one\\nnext"\nshows = "\\\\theta \\\\le 1"').claims
-    assert text(claim.conclusion) == "θ ≤ 1"
+    assert text(claim.tasks[""].statement.shows) == "θ ≤ 1"
 
 
 DOUBLINGS = ", ".join(f"'a_{{{n + 1}}} = a_{{{n}}} + a_{{{n}}}'" for n in range(60))

@@ -88,14 +88,14 @@ def test_a_pinned_example_is_certified_anew():
 
 
 def test_a_proof_for_quadratics_leaves_the_wider_claim_survived():
-    L, x, y = reals("L"), Vector("x"), Vector("y")
+    L, x = reals("L"), Vector("x")
 
-    def lipschitz(quadratic):
-        f = Function(smooth=L, quadratic=quadratic)
-        return check(Claim("slope", given=[L > 0], shows=norm(f.grad(x) - f.grad(y)) <= L * norm(x - y)), QUICK)
+    def descends(quadratic):
+        f = Function(convex=True, smooth=L, quadratic=quadratic)
+        return check(Claim("slope", given=[L > 0], shows=norm(f.grad(f.flow(x, 1))) <= norm(f.grad(x))), QUICK)
 
-    assert lipschitz(True)["verdict"] == "proved"
-    assert (lipschitz(False)["verdict"], lipschitz(False)["partial"]["scope"]) == ("survived", "for quadratics")
+    assert descends(True)["verdict"] == "proved"
+    assert (descends(False)["verdict"], descends(False)["partial"]["scope"]) == ("survived", "for quadratics")
 
 
 def test_a_tail_bound_on_a_normal_vector_is_simulated():

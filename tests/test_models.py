@@ -13,13 +13,13 @@ from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq, nnls
 
 from verify import Claim, Dimension, Function, Matrix, Operator, Quadratic, Separable, Vector, norm, reals, strategies
-from verify.arithmetic.boxed import UNDEFINED, UNKNOWN
-from verify.arithmetic.exact import Exact
-from verify.arithmetic.floats import Floats
-from verify.language.operations import LOSSES
-from verify.models.instances import bind, from_json, in_range
-from verify.models.regression import RegressionSample
-from verify.models.separable import SeparableData
+from verify.exact.boxed import UNDEFINED, UNKNOWN
+from verify.exact.instances import bind, from_json, in_range
+from verify.exact.rigorous import Exact
+from verify.exact.separable import SeparableData
+from verify.logic.classes import LOSSES
+from verify.numeric.floats import Floats
+from verify.numeric.regression import RegressionSample
 
 m, M, gamma = reals("m M gamma")
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.near_misses import blind_attempt, claims_in, is_false_proof, near_misses
 from verify import catalogue
-from verify.language.claim import Task
+from verify.logic.task import Task
 
 pytestmark = pytest.mark.slow
 

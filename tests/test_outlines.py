@@ -7,7 +7,7 @@ import pytest
 
 from verify import Budget, Claim, Function, Vector, catalogue, cite, compare, have, norm, reals, trusted_lemmas
 from verify.kernel.lemmas import MOST_LEMMAS
-from verify.prove.attempt import attempt
+from verify.run.proving import attempt
 from verify.typos.bench import Bench
 from verify.typos.edits import edits_of
 

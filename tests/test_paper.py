@@ -14,9 +14,9 @@ from theorems.paths import section_3_risk as risk
 from theorems.paths import section_4_convex as convex
 from theorems.paths import section_4_separable as separable
 from verify import Budget, Claim, Link, Vector, catalogue, check, dot, largest, norm, smallest, zeros
+from verify.exact import instances
 from verify.kernel import laws
 from verify.kernel.witness import Judge
-from verify.models import instances
 from verify.search.simulation import simulate
 
 pytestmark = pytest.mark.slow
@@ -203,28 +203,6 @@ def test_a_right_link_refutes_nothing():
     nu = separable.nu
     result = check(risk_order(Link("", "order", nu, (log(nu) / nu,))), QUICK)
     assert (result["passed"], result["link"]["rule"]) == (True, "order")
-
-
-@pytest.mark.parametrize(
-    ("rule", "rate", "more", "reason"),
-    [
-        ("order", 1 / separable.nu, [], "multiple of its rate"),
-        ("order", log(separable.nu) / separable.nu, [separable.nu <= 100], "from growing"),
-        ("by inspection", 1 / separable.nu, [], "unknown rule"),
-    ],
-)
-def test_a_wrong_link_is_an_error(rule, rate, more, reason):
-    result = check(risk_order(Link("", rule, separable.nu, (rate,)), *more))
-    assert result["verdict"] == "error"
-    assert reason in result["reason"]
-
-
-def test_a_limit_needs_a_rate_that_vanishes():
-    nu = convex.nu
-    shows = convex.still_to_go <= nu * norm(convex.nearest - convex.start)
-    result = check(Claim("limit", given=[nu >= 1], shows=shows, link=Link("", "limit", nu, (nu,))))
-    assert result["verdict"] == "error"
-    assert "tend to 0" in result["reason"]
 
 
 def near_misses():

@@ -10,19 +10,21 @@ from random_terms import NAMES, evaluate, random_point, random_term
 from sympy import Abs, Eq, Or
 
 from verify import Budget, Claim, Function, Vector, dot, latex_claim, norm, reals, stack, total
-from verify.arithmetic.boxed import Missing
-from verify.arithmetic.exact import Exact
+from verify.exact.algebra import Rejected
+from verify.exact.boxed import Missing
+from verify.exact.rigorous import Exact
 from verify.kernel import rules, smt
-from verify.kernel.algebra import Rejected
-from verify.kernel.certificate import check_certificate, check_proof, node
+from verify.kernel.certificate import Trusted, certificate, check_certificate, check_proof, node
 from verify.kernel.goals import Goal
 from verify.kernel.scope import restricted, restrictions
-from verify.language.terms import ONE, TRUE, TWO, ZERO, Term, num, op, sym
-from verify.prove.attempt import attempt
+from verify.logic.records import LEVELS
+from verify.logic.terms import ONE, TRUE, ZERO, num, op, sym
+from verify.logic.types import INTEGER
 from verify.prove.prover import Prover
 from verify.prove.subdivision import subdivide
+from verify.run.proving import attempt
 
-x, y, u, n = map(sym, "xyun")
+x, y, u, n = *map(sym, "xyu"), sym("n", INTEGER)
 SIGNS, Z3 = node("signs", [], []), node("z3", [0, False], [])
 
 
@@ -103,11 +105,13 @@ def test_a_rule_proves_a_true_goal_and_refuses_a_near_miss(step, true, false):
         check_proof(goal_of(*false), proof)
 
 
-def test_every_rule_has_a_case():
-    assert {step[0] for step, _, _ in CASES} == set(rules.RULES)
+def test_every_rule_about_numbers_has_a_case():
+    assert {step[0] for step, _, _ in CASES} == {
+        name for name, rule in rules.RULES.items() if rule.__module__ == rules.__name__
+    }
 
 
-@pytest.mark.parametrize("level", range(smt.LEVELS))
+@pytest.mark.parametrize("level", LEVELS)
 def test_z3_proves_nothing_that_fails_at_a_point(level):
     """The point is pinned, and each term is said to miss its value there: a false fact would prove that."""
     random, tried = Random(level), 0
@@ -128,19 +132,19 @@ def test_z3_proves_nothing_that_fails_at_a_point(level):
 @pytest.mark.parametrize(
     "fact",
     [
-        op("lt", ZERO, op("pow", TWO, Term("num", value=-ONE.value))),
-        op("le", Term("add", (ONE, ONE), "named"), ZERO),
-        op("add", ONE, TWO),
+        ["lt", "", ["num", "0"], ["pow", "", ["num", "2"], ["num", "-1"]]],
+        ["le", "", ["add", "named", ["num", "1"], ["num", "1"]], ["num", "0"]],
+        ["add", "", ["num", "1"], ["num", "2"]],
     ],
     ids=["a negative literal", "a named sum", "a number as a condition"],
 )
 def test_a_term_that_no_claim_can_hold_proves_nothing(fact):
-    false = Goal((), op("lt", ONE, ZERO))
-    domain = [SIGNS] * len(false.domain(fact))
     for first in (SIGNS, Z3):
         for second in (SIGNS, Z3, node("boxes", [[""]], [])):
             with pytest.raises(Rejected):
-                check_proof(false, node("have", [fact], [*domain, first, second]))
+                check_certificate(
+                    statement_of("1 < 0"), certificate(None, [["have", [{"term": fact}], [first, second]]])
+                )
 
 
 def test_a_subdivision_with_any_box_removed_is_rejected():
@@ -160,7 +164,7 @@ def test_a_subdivision_with_any_box_removed_is_rejected():
 
 def certified(statement):
     data = attempt(Claim("c", shows=statement).tasks[""], Budget())["proof"]["certificate"]
-    assert check_certificate(statement, data) == []
+    assert check_certificate(statement, data) == Trusted()
     return data
 
 

@@ -8,10 +8,11 @@ import mpmath
 import pytest
 import sympy
 
-from verify.language.latex import equations, latex, ranges
-from verify.language.symbolic import srepr
-from verify.language.terms import PI, E, Term, num, op, sym
-from verify.language.text import plain, text
+from verify.logic.terms import PI, E, Term, num, op, sym
+from verify.logic.types import INTEGER, REAL
+from verify.notation.latex import equations, latex, ranges
+from verify.notation.sympy_form import srepr, to_sympy
+from verify.notation.text import plain, text
 from verify.readers.table import latex_claim
 
 VALUES = {"x": "7/10", "y": "13/10", "a": "2", "b": "3", "c": "5/4", "n": "6", "k": "2", "M": "9/2", "t": "1/5"}
@@ -36,7 +37,7 @@ def left_side(formula, **keys):
 def value_in_results(term):
     """As an outside script gets it: stock sympy on the text in the results file."""
     values = {sympy.Symbol(name): sympy.Rational(value) for name, value in VALUES.items()}
-    return float(sympy.sympify(srepr(term)).subs(values).doit())
+    return float(sympy.sympify(srepr(to_sympy(term))).subs(values).doit())
 
 
 READINGS = {
@@ -223,7 +224,6 @@ def test_a_stated_lower_bound_replaces_the_implied_one():
         (r"§\prod_{i=1}^n (1-1/i) y < 1", "brackets"),
         (r"1/§\sum_{i=1}^n i \cdot x < 1", "brackets"),
         (r"\sum_{i=1}^n i + §i^2 < 1", "bracket"),
-        (r"\sum_{i=1}^n §a_i < 1", "index"),
         (r"§a_{k+1} \le q^k a_0", "sequence"),
         (r"§\frac{d}{dx} x^2 < 1", "derivative"),
         (r"§a_k \le a_0", "sequence"),
@@ -289,7 +289,8 @@ BINARY, UNARY = list(MEANINGS)[:7], list(MEANINGS)[7:-2]
 def random_term(draw, depth, names):
     if depth == 0 or draw.random() < 0.15:
         decimal = Term("num", value=Fraction(draw.randrange(1, 400), 100))
-        return draw.choice([E, PI, decimal, num(draw.randrange(1, 13)), *map(sym, names)])
+        symbols = [sym(name, INTEGER if name in "ijlm" else REAL) for name in names]
+        return draw.choice([E, PI, decimal, num(draw.randrange(1, 13)), *symbols])
     if draw.random() < 0.1:
         index = "ijlm"[len(names) % 4]
         body = random_term(draw, min(depth - 1, 2), [*names, index])

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from verify import Budget, Claim, Part, check, get_claim, latex_claim, reals
-from verify.replay import replay
+from verify.run.replay import replay
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def stored():
 
 def test_records_recheck_with_no_search_loaded(stored):
     script = (
-        "import json, sys; from verify.replay import replay\n"
+        "import json, sys; from verify.run.replay import replay\n"
         "found = {name: replay(record) for name, record in json.load(sys.stdin).items()}\n"
         "loaded = [name for name in sys.modules if name.startswith(('verify.search', 'verify.prove'))]\n"
         "print(json.dumps([found, loaded]))"
@@ -61,7 +61,7 @@ def altered(record, path, value):
     [
         ("scalar", "witness.values.x", "1", "the claim holds"),
         ("scalar", "witness.values.x", "-1/2", "a hypothesis fails"),
-        ("scalar", "verdict", "undefined", "the claim is violated"),
+        ("scalar", "verdict", "undefined", "the claim is refuted"),
         ("scalar", "verdict", "survived", "cannot be survived"),
         ("scalar", "verdict", "fine", "not a verdict"),
         ("scalar", "statement.latex", r"x^2 \ge 0", "printed statement"),
@@ -93,7 +93,7 @@ def test_an_altered_record_is_rejected(stored, name, path, value, message):
         ("scalar", "witness.values.x", "1/0", "not an integer or p/q"),
         ("scalar", "witness.values.x", "1e999999999", "not an integer or p/q"),
         ("scalar", "witness.values.x", ["1/2"], "shape"),
-        ("scalar", "claim.shows", ["exec", "print(1)"], "relation"),
+        ("scalar", "claim.shows", ["exec", "print(1)"], "no operator"),
         ("scalar", "claim.shows.1", "named", "not a term"),
         ("proved", "proof.certificate", [], "malformed"),
         ("proved", "proof.certificate.proofs.0", 7, "malformed"),

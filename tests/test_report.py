@@ -12,9 +12,10 @@ import pytest
 
 from verify import catalogue
 from verify.cli import main
-from verify.replay import replay
 from verify.report import markup, review
-from verify.results import claim_record, parts_of
+from verify.run.records import parts_of
+from verify.run.replay import replay
+from verify.run.results import claim_result
 
 pytestmark = pytest.mark.slow
 
@@ -170,7 +171,7 @@ def test_the_committed_report_has_the_catalogues_statements(committed):
     """Its verdicts are compared in conftest.py, as each claim is checked."""
     assert [record["id"] for record in committed] == list(catalogue())
     for record, claim in zip(committed, catalogue().values(), strict=True):
-        current = claim_record(claim, {name: {"verdict": "survived"} for name in claim.tasks})
+        current = claim_result(claim, {name: {"verdict": "survived"} for name in claim.tasks})
         assert [part["claim"] for part in parts_of(record)] == [part["claim"] for part in parts_of(current)]
         assert all(record.get(key) == current.get(key) for key in ("note", "source", "origin", "expect", "corrects"))
 

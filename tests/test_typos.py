@@ -7,8 +7,7 @@ import pytest
 
 from benchmarks import planted_typos
 from verify import Budget, check, get_claim, latex_claim
-from verify.language.shapes import validated
-from verify.language.statement import Statement
+from verify.logic.typing import from_json
 from verify.readers.files import load
 from verify.typos.repairs import diagnose
 from verify.typos.slack import survey
@@ -31,7 +30,7 @@ def diagnosis(claim):
 
 
 def repaired(repair):
-    return validated(Statement.from_json(repair["claim"]))
+    return from_json(repair["claim"])
 
 
 def test_the_first_repair_of_theorem_2_is_the_corrected_denominator():

@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 import pytest
-from sympy import Eq, Max, Rational, ceiling, cos, exp, sin
+from sympy import Eq, Max, Rational, cos, exp, sin
 
-import verify.prove.attempt
 from verify import (
     Budget,
     Claim,
@@ -24,11 +23,11 @@ from verify import (
     total,
     zeros,
 )
+from verify.exact.instances import from_json
 from verify.kernel import laws
-from verify.kernel.second_opinion import Disagreement, confirmed
-from verify.kernel.verdict import Evidence, verdict
 from verify.kernel.witness import Judge, Judgement
-from verify.models.instances import from_json
+from verify.report import wording
+from verify.run.second_opinion import Disagreement, confirmed
 
 QUICK = Budget("quick")
 a, s = reals("a s")
@@ -49,11 +48,12 @@ def judged(claim, **values):
         (r"x^2 \le x", ["x < 2"], "2", "outside"),
         (r"e^x \le 1 + x", [], "1/1" + "0" * 200, "violated"),
         (r"e^x \ge 1 + x", [], "1/1" + "0" * 200, "holds"),
-        (r"\sin(x)^2 + \cos(x)^2 \le 1", [], "1", "tie"),
-        (r"\sin(x)^2 + \cos(x)^2 = 1", [], "1", "tie"),
-        (r"\sin(\pi x) \le 0", [], "1", "tie"),
+        (r"\sin(x)^2 + \cos(x)^2 \le 1", [], "1", "holds"),
+        (r"\sin(x)^2 + \cos(x)^2 = 1", [], "1", "holds"),
+        (r"\sin(\pi x) \le 0", [], "1", "holds"),
         (r"\log(e^x) < x", [], "2", "violated"),
-        (r"\sin(2x) < 2\sin(x)\cos(x)", [], "1", "tie"),
+        (r"\sin(2x) < 2\sin(x)\cos(x)", [], "1", "violated"),
+        (r"\arctan x + \arctan(1/x) \le \pi/2", [], "2", "tie"),
         (r"\log x \le x", [], "0", "undefined"),
         (r"\frac{x}{x} = 1", [], "0", "undefined"),
         (r"\log x \le x \le -2", [], "-1", "violated"),
@@ -71,14 +71,19 @@ def test_an_integer_variable_takes_no_fraction():
     assert judged(claim, k="1/2").status == "outside"
 
 
-def test_ties_count_toward_survival_but_not_for_a_strict_inequality():
-    unproving = Budget("quick", proving=0)
-    weak, strict = (
-        check(latex_claim("c", rf"\sin(2x) {sense} 2\sin(x)\cos(x)", given=["1 < x < 2"]), unproving)
-        for sense in (r"\le", "<")
-    )
-    assert (weak["verdict"], strict["verdict"]) == ("survived", "undecided")
-    assert weak["search"]["ties"] >= 100
+@pytest.mark.parametrize("sense", [r"\le", "<", "="])
+def test_ties_alone_are_no_evidence(sense):
+    claim = latex_claim("c", rf"\arctan x + \arctan(1/x) {sense} \pi/2", given=["1 < x < 2"])
+    record = check(claim, Budget("quick", proving=0))
+    assert record["verdict"] == "undecided" and record["search"]["ties"] >= 100
+
+
+@pytest.mark.parametrize(
+    ("shows", "verdict"),
+    [(r"1 + e^{-x} \le 1", "refuted"), (r"1 + e^{-x} = 1", "refuted"), (r"1 - e^{-x} < 1", "proved")],
+)
+def test_a_difference_that_no_ball_can_see_is_decided(shows, verdict):
+    assert check(latex_claim("c", shows, given=[r"x \ge 20000"]), QUICK)["verdict"] == verdict
 
 
 def test_a_side_with_no_value_makes_the_claim_undefined():
@@ -95,30 +100,6 @@ def test_contradictory_hypotheses_are_undecided(given):
 def test_an_empty_class_is_undecided():
     f = Function(strongly_convex=2, smooth=1)
     assert check(Claim("c", shows=norm(f.grad(Vector("x"))) <= -1), QUICK)["verdict"] == "undecided"
-
-
-@pytest.mark.parametrize(
-    ("evidence", "expected"),
-    [
-        (Evidence(proved=True, decided=1), "proved"),
-        (Evidence(proved=True), "undecided"),
-        (Evidence(decided=99), "undecided"),
-        (Evidence(decided=100), "survived"),
-        (Evidence(decided=3, exhaustive=True), "survived"),
-        (Evidence(exhaustive=True), "undecided"),
-        (Evidence("violated", decided=500), "refuted"),
-        (Evidence("undefined", proved=True, decided=1), "error"),
-    ],
-)
-def test_the_verdict_on_evidence(evidence, expected):
-    assert verdict(evidence)[0] == expected
-
-
-def test_a_proof_beside_a_witness_is_an_error(monkeypatch):
-    monkeypatch.setattr(verify.prove.attempt, "attempt", lambda *_: {"proof": {}})
-    record = check(Claim("c", shows=a**2 >= a, proof=[verify.have(a**2 >= 0)]), QUICK)
-    assert record["verdict"] == "error"
-    assert "proof" not in record
 
 
 def test_mpmath_confirms_a_witness_and_contests_a_false_one():
@@ -177,9 +158,10 @@ def test_an_exact_law_refutes_a_claim_and_not_its_correction(name):
     assert check(Claim("c", shows=corrected), QUICK)["verdict"] == "survived"
 
 
-def test_a_limit_needs_a_rate_that_tends_to_zero():
-    def linked(rate):
-        return check(Claim("c", given=[a >= 1], shows=1 / a**2 <= rate, link=Link("0", "limit", a, (rate,))), QUICK)
-
-    assert "link" in linked(1 / a)
-    assert "tend to 0" in linked(ceiling(1 / a))["reason"]
+def test_a_link_vouches_for_nothing():
+    link = Link("a = O(1/a)", "order", a, (1 / a,))
+    record = check(Claim("c", given=[a >= 1], shows=a <= 2 * a, link=link), QUICK)
+    assert record["verdict"] == "proved" and record["link"]["checked"] is False
+    assert "printed form is unchecked" in wording.headline(record)
+    assert "implies" not in " ".join(wording.describe(record))
+    assert "unknown rule" in Claim("c", shows=a <= a, link=Link("0", "trust me")).problem

@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 
-from verify import Budget, latex_claim, session
-from verify.session import in_order
-from verify.workers import Failure, Job, Pool
+from verify import Budget, latex_claim
+from verify.run import session
+from verify.run.session import in_order
+from verify.run.workers import Failure, Job, Pool
 
 SEVEN = Job("operator:add", (3, 4), 60)
 

@@ -6,45 +6,57 @@ Names load on first use, because the pytest plugin imports this package in every
 from __future__ import annotations
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .budget import Budget as Budget
-    from .kernel.lemmas import trusted_lemmas as trusted_lemmas
-    from .language.claim import Claim as Claim
-    from .language.claim import Link as Link
-    from .language.claim import Part as Part
-    from .language.claim import Step as Step
-    from .language.exhibits import Figure as Figure
-    from .language.exhibits import Remark as Remark
-    from .language.exhibits import Source as Source
-    from .language.notation import *  # noqa: F403
-    from .language.outline import cite as cite
-    from .language.outline import compare as compare
-    from .language.outline import have as have
-    from .language.outline import termwise as termwise
-    from .models.quadratics import Quadratic as Quadratic
+    from .logic.task import Step as Step
+    from .numeric.quadratics import Quadratic as Quadratic
+    from .readers.claim import Claim as Claim
+    from .readers.claim import Part as Part
+    from .readers.exhibits import Figure as Figure
+    from .readers.exhibits import Remark as Remark
+    from .readers.exhibits import Source as Source
     from .readers.files import catalogue as catalogue
     from .readers.files import get_claim as get_claim
+    from .readers.links import Link as Link
+    from .readers.outline import cite as cite
+    from .readers.outline import compare as compare
+    from .readers.outline import have as have
+    from .readers.outline import termwise as termwise
+    from .readers.python import *  # noqa: F403
     from .readers.table import latex_claim as latex_claim
-    from .runner import check as check
+    from .run.budget import Budget as Budget
+    from .run.lemmas import trusted_lemmas as trusted_lemmas
+    from .run.runner import check as check
 
 _HOMES = {
-    "budget": "Budget",
-    "language.claim": "Claim Link Part Step",
-    "language.exhibits": "Figure Remark Source",
-    "language.notation": "Dimension Function Matrix Normal Operator Regression Separable Sequence Vector "
-    "chi2_tail clip define diag dot entry expectation expm f_tail integers integral largest matmul maximum minimum "
-    "norm norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold solve stack "
-    "total transpose zeros",
+    "run.budget": "Budget",
+    "readers.claim": "Claim Part",
+    "readers.links": "Link",
+    "logic.task": "Step",
+    "readers.exhibits": "Figure Remark Source",
+    "readers.python": "Dimension FreeSequence Function Matrix Normal Operator Regression Separable Sequence Vector "
+    "chi2_tail clip define diag dot entry exists expectation expm f_tail forall integers integral largest matmul "
+    "maximum minimum norm norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold "
+    "solve stack total transpose zeros",
     "readers.files": "catalogue get_claim",
-    "language.outline": "cite compare have termwise",
-    "models.quadratics": "Quadratic",
-    "kernel.lemmas": "trusted_lemmas",
+    "readers.outline": "cite compare have termwise",
+    "numeric.quadratics": "Quadratic",
+    "run.lemmas": "trusted_lemmas",
     "readers.table": "latex_claim",
-    "runner": "check",
+    "run.runner": "check",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+
+
+def _guard_sympy() -> None:
+    """Before a claim's formulas are built, or sympy would have rewritten them."""
+    importlib.import_module(f"{__name__}.readers.sympy_guard").install()
+
+
+if "sympy" in sys.modules:
+    _guard_sympy()
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOME_OF)
@@ -52,4 +64,6 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOME_OF:
             raise AttributeError(f"module 'verify' has no attribute {name!r}")
+        if name in ("Claim", "Part"):
+            _guard_sympy()
         return getattr(importlib.import_module(f"{__name__}.{_HOME_OF[name]}"), name)

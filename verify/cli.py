@@ -10,15 +10,15 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import session
-from .budget import EFFORTS, Budget
-from .language.claim import Claim
+from .readers.claim import Claim
 from .readers.files import Library, UnusableInput, load
 from .readers.table import read_table
 from .report.files import check_writable, write_results
 from .report.terminal import Terminal
-from .results import SCHEMA, Record
-from .workers import Failure, Job, Pool
+from .run import session
+from .run.budget import EFFORTS, Budget
+from .run.records import SCHEMA, Result
+from .run.workers import Failure, Job, Pool
 
 PASSED, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
@@ -61,7 +61,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     single = command("try", "check one formula, typed in LaTeX or plainly", paths=False)
     single.add_argument("formula", metavar="FORMULA")
-    single.add_argument("--given", action="append", default=[], metavar="FORMULA", help="a hypothesis")
+    single.add_argument(
+        "--given",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a hypothesis: a formula, or a sentence such as 'f is convex'",
+    )
     single.add_argument("--where", action="append", default=[], metavar="FORMULA", help="a definition or recurrence")
     single.add_argument("--integer", action="append", default=[], metavar="NAME", help="an integer variable")
     single.add_argument("--real", action="append", default=[], metavar="NAME", help="a real variable")
@@ -151,7 +157,7 @@ def _typed(options: argparse.Namespace) -> Library:
 
 def _check(
     options: argparse.Namespace, claims: list[Claim], budget: Budget, pool: Pool, terminal: Terminal
-) -> list[Record]:
+) -> list[Result]:
     command, records = options.command, []
     brief = command == "report" or not getattr(options, "paths", True)
     for record in terminal.track(session.verdicts(claims, budget, pool), len(claims), "checking"):
@@ -186,7 +192,7 @@ def _replay(path: Path, terminal: Terminal) -> int:
         raise UnusableInput(f"{path}: it has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}")
     faults = 0
     with Pool(session.cores()) as pool:
-        jobs = [Job("verify.replay:replay", (record,), Budget("deep").seconds) for record in records]
+        jobs = [Job("verify.run.replay:replay", (record,), Budget("deep").seconds) for record in records]
         for record, outcome in zip(records, session.in_order(pool, jobs), strict=True):
             done, fault = ([], outcome.reason) if isinstance(outcome, Failure) else outcome
             terminal.replayed(str(record.get("id")), done, fault)

@@ -13,9 +13,10 @@ import pytest
 from .readers.recognise import is_claim_file
 
 if TYPE_CHECKING:
-    from .budget import Budget
-    from .language.claim import Claim
-    from .workers import Pool
+    from .readers.claim import Claim
+    from .run.budget import Budget
+    from .run.records import Result
+    from .run.workers import Pool
 
 _POOL = pytest.StashKey["Pool"]()
 _SEEN = pytest.StashKey[dict["Claim", Path]]()
@@ -43,13 +44,13 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 
 
 def _budget(config: pytest.Config) -> Budget:
-    from .budget import Budget
+    from .run.budget import Budget
 
     return Budget(*(config.getoption(f"boundcheck_{name}") for name in ("effort", "seed", "timeout")))
 
 
 def _pool(config: pytest.Config) -> Pool:
-    from .workers import Pool
+    from .run.workers import Pool
 
     return config.stash.setdefault(_POOL, Pool(1))
 
@@ -69,7 +70,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: Any) -> pytest.Item | None:
     """A claim at the top level of an ordinary test module."""
-    module = sys.modules.get(f"{__package__}.language.claim")
+    module = sys.modules.get(f"{__package__}.readers.claim")
     if module is not None and type(obj) is module.Claim:
         return ClaimItem.from_parent(collector, name=_test_name(obj), claim=obj)
     return None
@@ -82,8 +83,8 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from .language.claim import Claim
-        from .language.terms import ClaimError
+        from .logic.types import ClaimError
+        from .readers.claim import Claim
         from .readers.files import duplicate, load
 
         library = load([self.path])
@@ -111,12 +112,13 @@ class ClaimFailed(Exception):
 class ClaimItem(pytest.Item):
     def __init__(self, *, claim: Claim, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.claim, self.record = claim, dict[str, Any]()
+        self.claim = claim
+        self.record: Result = {}
         self.add_marker("claim")
 
     def runtest(self) -> None:
-        from . import session
         from .report import wording
+        from .run import session
 
         budget, pool = _budget(self.config), _pool(self.config)
         (self.record,) = session.verdicts([self.claim], budget, pool)

@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from .arithmetic.balls import to_fraction
-from .arithmetic.exact import Exact
-from .arithmetic.floats import Floats
-from .models import knobs
-from .models.base import Member
-from .models.functions import PiecewiseQuadratic
-from .models.quadratics import Quadratic
-from .models.separable import SeparableData
-from .models.space import Knobs, Layout
+from .exact.balls import to_fraction
+from .exact.rigorous import Exact
+from .numeric.floats import Floats
+from .numeric.quadratics import Quadratic
+from .search import knobs
+from .search.builders import Builder, build_function, build_separable
+from .search.space import Knobs, Layout
 
 Row = list[Fraction]
 
@@ -56,17 +54,15 @@ def _numbers(draw: st.DrawFn, *kinds: str, decades: int = 6) -> Row:
 
 
 def _member(
-    draw: st.DrawFn, model: type[Member], shape: tuple[int, ...], parameters: dict[str, Fraction], flags: tuple = ()
+    draw: st.DrawFn, build: Builder, shape: tuple[int, ...], parameters: dict[str, Fraction], flags: tuple = ()
 ) -> dict[str, Any]:
     layout, ar = Layout(plain=draw(st.booleans()), variant=draw(st.integers(0, 59))), Exact()
     recorder = Knobs(Floats(), layout)
     with recorder.ar.active():
-        model.build(recorder, shape, dict.fromkeys(parameters, np.ones(1)), flags)
+        build(recorder, shape, dict.fromkeys(parameters, np.ones(1)), flags)
     values = knobs.as_columns([draw(knobs.strategy(recorder.kinds, 6))], len(recorder.kinds))
     with ar.active():
-        data = model.build(
-            Knobs(ar, layout, values), shape, {key: ar.number(x) for key, x in parameters.items()}, flags
-        )
+        data = build(Knobs(ar, layout, values), shape, {key: ar.number(x) for key, x in parameters.items()}, flags)
     return {key: np.vectorize(to_fraction, otypes=[object])(array[..., 0]).tolist() for key, array in data.items()}
 
 
@@ -79,7 +75,7 @@ def _curvatures(draw: st.DrawFn) -> dict[str, Fraction]:
 def quadratics(draw: st.DrawFn, max_dimension: int = 20) -> QuadraticCase:
     """Condition numbers from 1 to 10⁸; repeated and extreme eigenvalues; rotated, shifted and scaled."""
     size, bounds = draw(st.integers(1, max_dimension)), _curvatures(draw)
-    data = _member(draw, PiecewiseQuadratic, (size,), bounds, ("quadratic",))
+    data = _member(draw, build_function, (size,), bounds, ("quadratic",))
     minimizer, start = (_numbers(draw, *["real"] * size) for _ in range(2))
     return QuadraticCase(
         Quadratic(data["curvatures"][0], minimizer, data["mirrors"]), bounds["strongly_convex"], bounds["smooth"], start
@@ -90,9 +86,7 @@ def quadratics(draw: st.DrawFn, max_dimension: int = 20) -> QuadraticCase:
 def piecewise_quadratics(draw: st.DrawFn, max_dimension: int = 5) -> PiecewiseCase:
     """The same class with kinks in the gradient, Huber-like functions among them."""
     size, bounds = draw(st.integers(1, max_dimension)), _curvatures(draw)
-    return PiecewiseCase(
-        _member(draw, PiecewiseQuadratic, (size,), bounds), bounds["strongly_convex"], bounds["smooth"]
-    )
+    return PiecewiseCase(_member(draw, build_function, (size,), bounds), bounds["strongly_convex"], bounds["smooth"])
 
 
 @st.composite
@@ -103,4 +97,4 @@ def separable_data(draw: st.DrawFn, max_points: int = 200, max_features: int = 1
         draw(st.integers(1, max_features)),
     )
     (margin,) = _numbers(draw, "positive", decades=3)
-    return SeparableCase(**_member(draw, SeparableData, shape, {"margin": margin}), margin=margin)
+    return SeparableCase(**_member(draw, build_separable, shape, {"margin": margin}), margin=margin)

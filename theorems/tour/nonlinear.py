@@ -115,7 +115,7 @@ def fixed_neurons(samples: Expr, spread: Expr) -> Part:
     mass = scale * exp(z)
     pull, margin = 4 * (outputs.T @ softmin(outputs @ mass)), smallest(outputs @ mass) / total(mass)
     shortfall = target * horizon - integral(z, pull, zeros(neurons), horizon, margin)
-    bound = (spread + log(samples) / (target * scale)) / 4
+    bound = (spread if samples == 1 else spread + log(samples) / (target * scale)) / 4
     return Part(shortfall <= bound, given=[target > 0, scale > 0, stretch >= 0])
 
 

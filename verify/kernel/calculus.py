@@ -7,26 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..language.terms import ONE, PI, TWO, ZERO, Term, add, mul, num, op, rational
-from .algebra import Rejected, in_other_words
-
-_OUTER: dict[str, Callable[[Term, Term], Term]] = {
-    "neg": lambda x, y: -ONE,
-    "exp": lambda x, y: y,
-    "log": lambda x, y: ONE / x,
-    "sqrt": lambda x, y: ONE / (TWO * y),
-    "abs": lambda x, y: x / y,
-    "sin": lambda x, y: op("cos", x),
-    "cos": lambda x, y: -op("sin", x),
-    "atan": lambda x, y: ONE / (ONE + x**2),
-    "asin": lambda x, y: ONE / op("sqrt", ONE - x**2),
-    "acos": lambda x, y: -ONE / op("sqrt", ONE - x**2),
-    "asinh": lambda x, y: ONE / op("sqrt", ONE + x**2),
-    "acosh": lambda x, y: ONE / op("sqrt", x**2 - 1),
-    "erf": lambda x, y: TWO * op("exp", -(x**2)) / op("sqrt", PI),
-    "W": lambda x, y: ONE / (op("exp", y) * (ONE + y)),
-    "Wm1": lambda x, y: ONE / (op("exp", y) * (ONE + y)),
-}
+from ..exact.algebra import Rejected
+from ..logic.terms import ONE, ZERO, Term, add, in_other_words, mul, num, op, rational
 
 
 def derivative(term: Term, name: str, other: Callable[[Term], Term | None] = lambda _: None) -> Term:
@@ -58,8 +40,8 @@ def derivative(term: Term, name: str, other: Callable[[Term], Term | None] = lam
                 return mul(args[1], part / args[0], d(args[0]))
             case "pow":
                 return part * d(args[1] * op("log", args[0]))
-            case function if function in _OUTER:
-                return _OUTER[function](args[0], part) * d(args[0])
+        if part.operator.derivative:
+            return part.operator.derivative(args[0], part) * d(args[0])
         raise Rejected(f"{part.op} has no derivative here")
 
     return d(term)

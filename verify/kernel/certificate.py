@@ -2,99 +2,109 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypedDict
 
-from ..language.claim import Step
-from ..language.shapes import Shapes
-from ..language.statement import Statement, Variable
-from ..language.terms import BINDERS, CONNECTIVES, RELATIONS, Term, from_tree, to_tree
-from . import outline, rules
-from .algebra import Rejected
+from ..exact.algebra import Rejected
+from ..logic.indices import canonical
+from ..logic.statement import Statement
+from ..logic.task import Step
+from ..logic.terms import Term, conjuncts, from_tree, to_tree
+from ..logic.types import REAL, Type
+from ..logic.typing import Typer
+from . import outline, rules, structure  # noqa: F401  (loading `structure` adds its rules)
 from .goals import Goal
+from .obligations import axioms, obligations
 
 Proof = list[Any]  # [rule, arguments, proofs of the rule's goals]
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError)
+
+
+class Certificate(TypedDict):
+    outline: list[dict[str, Any]] | None  # None if the rules start from the statement itself
+    proofs: list[Proof]
+
+
+@dataclass(frozen=True)
+class Trusted:
+    """What a proof leans on, beyond the rules."""
+
+    lemmas: tuple[str, ...] = ()
+    axioms: tuple[str, ...] = ()
 
 
 def node(rule: str, args: list[Any], children: list[Proof]) -> Proof:
     return [rule, [{"term": to_tree(arg)} if isinstance(arg, Term) else arg for arg in args], children]
 
 
-def check_proof(goal: Goal, proof: Proof) -> None:
-    rule, args, children = proof
-    if not all(_is_well_sorted(term, True) for term in (goal.shows, *goal.given)):
-        raise Rejected("a step has put a number for a condition, or a condition for a number")
-    terms = [_scalar(_read(arg["term"])) if isinstance(arg, dict) else arg for arg in args]
-    _check_all(rules.apply(goal, rule, terms), children)
+def check_proof(goal: Goal, proof: Proof) -> set[Term]:
+    """The hypotheses about every index or point that it uses."""
+    used: set[Term] = set()
+    waiting = [(goal, proof)]
+    while waiting:
+        goal, (rule, args, children) = waiting.pop()
+        terms = [_read(goal, arg["term"]) if isinstance(arg, dict) else arg for arg in args]
+        waiting += _paired(rules.apply(goal, rule, terms), children)
+        used |= {goal.given[args[0]]} if rule in ("instance", "rewrite") else set()
+    return used
 
 
-@lru_cache(maxsize=8192)
-def _is_well_sorted(term: Term, is_condition: bool) -> bool:
-    return (term.op in (*RELATIONS, *CONNECTIVES)) == is_condition and all(
-        _is_well_sorted(arg, term.op in CONNECTIVES or (term.op == "cases" and n % 2 == 1))
-        for n, arg in enumerate(term.args)
-    )
+def _read(goal: Goal, tree: Any) -> Term:
+    """A name that neither the goal nor its world has is a new real number."""
+
+    def type_of(name: str) -> Type:
+        declared = goal.world is not None and name in goal.world.names
+        return goal.scope.get(name) or (goal.world.type_of(name) if goal.world and declared else REAL)
+
+    return Typer(type_of)(from_tree(tree))
 
 
-def check_spelling(terms: Iterable[Term]) -> None:
-    """JSON can spell terms that no claim holds, and the rules would read them each in its own way."""
-    for term in terms:
-        named, leaf = term.op in (*BINDERS, "sym", "at", "call"), term.op in ("sym", "e", "pi")
-        if bool(term.name) != named or (leaf and term.args) or term.value < 0:
-            raise Rejected(f"{term!r} is not a term")
-
-
-def _read(tree: Any) -> Term:
-    term = from_tree(tree)
-    check_spelling(term.walk())
-    return term
-
-
-def _scalar(term: Term) -> Term:
-    """A term from a file must be as well formed as one from a claim."""
-    shapes = Shapes(Statement(dict.fromkeys(term.free, Variable()), (), term))
-    (shapes.condition if term.op in (*RELATIONS, *CONNECTIVES) else shapes.of)(term)
-    return term
-
-
-def _check_all(goals: list[Goal], proofs: list[Proof]) -> None:
+def _paired(goals: list[Goal], proofs: list[Proof]) -> list[tuple[Goal, Proof]]:
     if len(goals) != len(proofs):
         raise Rejected(f"{len(goals)} goals have {len(proofs)} proofs")
-    for goal, proof in zip(goals, proofs, strict=True):
-        check_proof(goal, proof)
+    return list(zip(goals, proofs, strict=True))
 
 
-def certificate(steps: tuple[Step, ...], proofs: list[Proof]) -> dict[str, Any]:
+def certificate(steps: tuple[Step, ...] | None, proofs: list[Proof]) -> Certificate:
+    return {"outline": None if steps is None else list(map(_written, steps)), "proofs": proofs}
+
+
+def _written(step: Step) -> dict[str, Any]:
     return {
-        "outline": [
-            {
-                "rule": step.rule,
-                "relation": None if step.relation is None else to_tree(step.relation),
-                "name": step.name,
-                "values": {key: to_tree(term) for key, term in step.values.items()},
-                "using": list(step.using),
-            }
-            for step in steps
-        ],
-        "proofs": proofs,
+        "rule": step.rule,
+        "relation": None if step.relation is None else to_tree(step.relation),
+        "name": step.name,
+        "values": {key: to_tree(term) for key, term in step.values.items()},
+        "using": list(step.using),
     }
 
 
-def check_certificate(statement: Statement, data: dict[str, Any]) -> list[str]:
-    """The lemmas that the proof trusts. Raises `Rejected` unless it proves the whole statement."""
+def _step(typer: Typer, entry: dict[str, Any]) -> Step:
+    return Step(
+        entry["rule"],
+        None if entry["relation"] is None else typer(from_tree(entry["relation"])),
+        entry["name"],
+        {key: typer(from_tree(tree)) for key, tree in entry["values"].items()},
+        tuple(entry["using"]),
+    )
+
+
+def goals_of(statement: Statement, steps: tuple[Step, ...] | None) -> list[tuple[str, Goal]]:
+    """Each with a label that says which step it belongs to."""
+    if steps is None:
+        return [("the claim", goal) for goal in obligations(statement)]
+    return outline.obligations(statement, steps)
+
+
+def check_certificate(statement: Statement, data: Certificate) -> Trusted:
+    """Raises `Rejected` unless it proves the whole statement."""
     try:
-        steps = tuple(
-            Step(
-                entry["rule"],
-                None if entry["relation"] is None else _read(entry["relation"]),
-                entry["name"],
-                {key: _read(tree) for key, tree in entry["values"].items()},
-                tuple(entry["using"]),
-            )
-            for entry in data["outline"]
-        )
-        _check_all([goal for _, goal in outline.obligations(statement, steps)], data["proofs"])
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
+        typer = Typer(statement.type_of)
+        steps = None if data["outline"] is None else tuple(_step(typer, entry) for entry in data["outline"])
+        pairs = _paired([goal for _, goal in goals_of(statement, steps)], data["proofs"])
+        used = set[Term]().union(*(check_proof(*pair) for pair in pairs))
+    except MALFORMED as error:
         raise Rejected(f"the certificate is malformed: {error}") from None
-    return sorted({step.name for step in steps if step.rule == "cite"})
+    lemmas = {step.name for step in steps or () if step.rule == "cite"}
+    named = {name for name, axiom in axioms(statement) if used & set(conjuncts(canonical(axiom)))} if used else ()
+    return Trusted(tuple(sorted(lemmas)), tuple(sorted(named)))

@@ -1,4 +1,4 @@
-"""Goals about real and integer variables.
+"""Goals, and what it takes for a term to have a value.
 
 A goal says: wherever the hypotheses are defined and true, and the conclusion is defined, it is true.
 That a term is defined is a separate list of goals, which `total` adds.
@@ -8,64 +8,90 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from flint import fmpq
 
-from ..language.statement import Statement
-from ..language.terms import (
+from ..exact.algebra import Rejected
+from ..exact.intervals import EVERYTHING, Enclosures, Interval, greatest, least
+from ..logic.indices import canonical
+from ..logic.operators import REDUCTIONS
+from ..logic.quantifiers import opened
+from ..logic.records import Operator
+from ..logic.statement import Statement
+from ..logic.terms import (
     CONNECTIVES,
+    INFINITY,
     MIRRORED,
-    ONE,
+    OVER_INDICES,
+    QUANTIFIERS,
     RELATIONS,
     TRUE,
     ZERO,
-    E,
     Term,
     all_of,
     conjuncts,
     fresh,
+    ge,
+    gt,
+    le,
     negation,
+    num,
     op,
     rational,
     sym,
     upward,
 )
-from .algebra import Rejected
-from .intervals import EVERYTHING, Enclosures, Interval, greatest, least
+from ..logic.types import INTEGER, REAL, Type
 
-_ALWAYS_DEFINED = (
-    "num", "sym", "e", "pi", "add", "mul", "neg", "exp", "abs", "min", "max", "sign", "floor",
-    "ceil", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", *RELATIONS, *CONNECTIVES,
-)  # fmt: skip
+_TOTAL = ("num", "sym", "e", "pi", "dot", "zeros", "ones", "matmul", "transpose", *REDUCTIONS, *RELATIONS, *CONNECTIVES)
 
 
 @dataclass(frozen=True)
 class Goal:
     given: tuple[Term, ...]
     shows: Term
-    integers: frozenset[str] = frozenset()
+    # Says what the recurrences and the members of classes are. A goal with one keeps its terms canonical.
+    world: Statement | None = None
 
     @staticmethod
     def of(statement: Statement) -> Goal:
-        integers = frozenset(n for n, v in statement.variables.items() if v.kind in ("integer", "dimension"))
-        given = tuple(statement.expand(term) for term in statement.hypotheses)
-        return Goal(given, statement.expand(statement.shows), integers)
+        return Goal(tuple(map(statement.expand, statement.hypotheses)), statement.expand(statement.shows))
+
+    @cached_property
+    def scope(self) -> dict[str, Type]:
+        return dict(op("and", self.shows, *self.given).scope)
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return self.shows.free.union(*(term.free for term in self.given))
+        return frozenset(self.scope)
+
+    @cached_property
+    def integers(self) -> frozenset[str]:
+        return frozenset(name for name, found in self.scope.items() if found == INTEGER)
+
+    @cached_property
+    def is_scalar(self) -> bool:
+        return all(term.is_scalar for term in (self.shows, *self.given))
+
+    def symbol(self, name: str) -> Term:
+        return sym(name, self.scope.get(name, REAL))
+
+    def new_symbol(self, stem: str, declared: Type, *avoiding: Term) -> Term:
+        """One of which nothing is known. A recurrence may depend on a name that the goal does not show."""
+        taken = self.names.union(self.world.names if self.world else (), *(term.free for term in avoiding))
+        return sym(fresh(stem.lstrip("#"), taken), declared)
 
     def showing(self, shows: Term) -> Goal:
-        return Goal(self.given, shows, self.integers)
+        return Goal(self.given, canonical(shows) if self.world else shows, self.world)
 
     def assuming(self, *more: Term) -> Goal:
-        given = dict.fromkeys((*self.given, *(part for term in more for part in conjuncts(term))))
-        return replace(self, given=tuple(given))
+        parts = (part for term in more for part in conjuncts(canonical(term) if self.world else term))
+        return replace(self, given=tuple(dict.fromkeys((*self.given, *parts))))
 
     def substitute(self, name: str, value: Term) -> Goal:
         given = tuple(term.substitute({name: value}) for term in self.given)
-        return Goal(given, self.shows.substitute({name: value}), self.integers)
+        return Goal(given, self.shows.substitute({name: value}))
 
     @cached_property
     def gap(self) -> Term:
@@ -87,7 +113,7 @@ class Goal:
         for term in self.given:
             if term.op in MIRRORED:
                 for sense, (this, other) in ((term.op, term.args), (MIRRORED[term.op], term.args[::-1])):
-                    if this is sym(name) and name not in other.free:
+                    if this.op == "sym" and this.name == name and name not in other.free:
                         yield term, sense, other
 
     @cached_property
@@ -107,84 +133,98 @@ class Goal:
                 box[name] = Interval(low, high)
         return box
 
-    def is_integer(self, term: Term) -> bool:
-        if term.op in ("sym", "num"):
-            return term.name in self.integers if term.op == "sym" else term.value.denominator == 1
-        if term.op == "pow":
-            exponent = term.args[1]
-            return exponent.op == "num" and exponent.value >= 0 and all(map(self.is_integer, term.args))
-        closed = ("add", "mul", "neg", "abs", "min", "max", "factorial", "binomial")
-        return term.op in ("floor", "ceil", "sign") or (term.op in closed and all(map(self.is_integer, term.args)))
-
-    def condition(self, term: Term) -> Term:
-        """When the term has a value, given that its arguments have. It may ask for more than is needed."""
-        if term.op in _ALWAYS_DEFINED:
-            return TRUE
-        x, y = term.args[0], term.args[-1]
-        match term.op:
-            case "div":
-                return op("ne", y, ZERO)
-            case "log" | "gamma":
-                return op("gt", x, ZERO)
-            case "sqrt" | "factorial":
-                return op("ge", x, ZERO)
-            case "log_base":
-                return all_of(op("gt", x, ZERO), op("gt", y, ZERO), op("ne", y, ONE))
-            case "pow" if (exponent := rational(y)) is not None:
-                if exponent.denominator == 1:
-                    return TRUE if exponent >= 0 else op("ne", x, ZERO)
-                return op("ge" if exponent > 0 else "gt", x, ZERO)
-            case "pow" if self.is_integer(y):
-                return op("or", op("ne", x, ZERO), op("ge", y, ZERO))
-            case "pow":
-                return op("or", op("gt", x, ZERO), all_of(op("ge", x, ZERO), op("ge", y, ZERO)))
-            case "nth_root" if (rational(y) or 0) > 0:
-                return TRUE if y.value % 2 == 1 else op("ge", x, ZERO)
-            case "nth_root":
-                return all_of(op("ge", x, ZERO), op("gt", y, ZERO))
-            case "W":
-                return op("ge", x, -(ONE / E))
-            case "Wm1":
-                return all_of(op("ge", x, -(ONE / E)), op("lt", x, ZERO))
-            case "tan":
-                return op("ne", op("cos", x), ZERO)
-            case "asin" | "acos" | "atanh":
-                return op("lt" if term.op == "atanh" else "le", op("abs", x), ONE)
-            case "acosh":
-                return op("ge", x, ONE)
-            case "binomial" if self.is_integer(y):
-                return TRUE
-        raise Rejected(f"proofs do not cover {term.op}")
-
-    def implied(self, term: Term) -> list[Term]:
-        """What follows from the term's being defined. Only conditions that are necessary may be assumed."""
-        if term.op in ("cases", "or") or (term.name and term.args):
-            return []
-        inner = [condition for arg in term.args for condition in self.implied(arg)]
-        literal_power = term.op == "pow" and rational(term.args[1]) is not None
-        if literal_power or term.op in ("div", "log", "sqrt", "log_base", "atanh", "asin", "acos", "acosh"):
-            return inner + [condition for condition in conjuncts(self.condition(term)) if condition.free]
-        return inner
-
     def domain(self, term: Term) -> list[Goal]:
         """Goals that together show the term to be defined, the innermost first."""
         if term.op == "cases":
+            if any(test.shape for test in term.args[1::2]):
+                raise Rejected("proofs do not cover cases that differ from entry to entry")
             goals, rest = [], self
-            for value, condition in zip(term.args[::2], term.args[1::2], strict=True):
-                goals += rest.domain(condition) + rest.assuming(condition).domain(value)
-                rest = rest.assuming(negation(condition))
+            for value, test in zip(term.args[::2], term.args[1::2], strict=True):
+                goals += rest.domain(test) + rest.assuming(test).domain(value)
+                rest = rest.assuming(negation(test))
             return goals if term.args[-1] is TRUE else [*goals, self.showing(op("or", *term.args[1::2]))]
-        if term.op in ("sum", "product"):
-            low, high, body = term.args
-            if not (self.is_integer(low) and self.is_integer(high)):
-                raise Rejected("the limits of a sum must be integers")
-            index = sym(fresh(term.name, self.names | term.free | self.integers))
-            inside = replace(self, integers=self.integers | {index.name})
-            inside = inside.assuming(op("ge", index, low), op("le", index, high))
-            return self.domain(low) + self.domain(high) + inside.domain(body.substitute({term.name: index}))
+        if term.op in (*OVER_INDICES, *QUANTIFIERS):
+            return self._domain_of_binder(term)
+        if term.op == "at":
+            return self._domain_of_sequence(term)
         goals = [goal for arg in term.args for goal in self.domain(arg)]
-        return list(dict.fromkeys(goals + [self.showing(part) for part in conjuncts(self.condition(term))]))
+        needs = conjuncts(needs_of_call(self.world, term) if term.op == "call" else condition(term))
+        if any(need.shape for need in needs):
+            raise Rejected(f"proofs do not cover {term.op} on vectors")
+        return list(dict.fromkeys(goals + [self.showing(need) for need in needs]))
+
+    def _domain_of_binder(self, term: Term) -> list[Goal]:
+        limits = [] if term.op == "forall" else [limit for limit in term.args[:2] if limit is not INFINITY]
+        if not all(limit.is_integer for limit in limits):
+            raise Rejected("the limits of an index must be integers")
+        variable = self.new_symbol(term.name, term.bound.type, term)
+        if term.op in QUANTIFIERS:
+            guard, body = opened(term, variable)
+        else:
+            guard, body = all_of(ge(variable, limits[0]), le(variable, limits[1])), term.body_at(variable)
+        goals = [goal for part in (*limits, *[guard] * (term.op in QUANTIFIERS)) for goal in self.domain(part)]
+        goals += [self.showing(le(*limits))] if term.op in ("least", "greatest") else []
+        return goals + self.assuming(guard).domain(body)
+
+    def _domain_of_sequence(self, term: Term) -> list[Goal]:
+        """A recurrence with a start is taken to have every later term: `obligations` asks for that once."""
+        (index,) = term.args
+        if self.world is None or not index.is_integer:
+            raise Rejected("proofs do not cover this term of a sequence")
+        if (recurrence := self.world.sequences.get(term.name)) is None:
+            return self.domain(index)
+        goals = [*self.domain(index), self.showing(ge(index, num(self.world.first_index(term.name))))]
+        return goals if recurrence.initial else goals + self.domain(recurrence.step_at(index))
 
     def total(self) -> list[Goal]:
         """Goals for: wherever the hypotheses hold, the conclusion is defined, and true."""
         return [*self.domain(self.shows), self]
+
+
+def condition(term: Term) -> Term:
+    """When the term has a value, given that its arguments have. It may ask for more than is needed."""
+    operator = term.operator
+    if term.op == "entry" and term.args[1].is_integer:
+        return all_of(ge(term.args[1], 1), le(term.args[1], term.args[0].shape[0]))
+    if operator.entrywise or term.op in _TOTAL:
+        rule = operator.domain or operator.needs
+        if (found := rule(*term.args) if rule else TRUE) is not None:
+            return found
+    raise Rejected(f"proofs do not cover {term.op}")
+
+
+def implied(term: Term) -> list[Term]:
+    """What follows from the term's being defined. Only conditions that are necessary may be assumed."""
+    if term.op in ("cases", "or") or (term.name and term.args):
+        return []
+    inner = [need for arg in term.args for need in implied(arg)]
+    literal_power = term.op == "pow" and rational(term.args[1]) is not None
+    if literal_power or _has_a_plain_domain(term.operator):
+        return inner + [need for need in conjuncts(condition(term)) if need.free]
+    return inner
+
+
+@cache
+def _has_a_plain_domain(operator: Operator) -> bool:
+    """Any other would only slow z3 down."""
+    if operator.domain is None:
+        return False
+    domain = operator.domain(*(sym(f"x{n}") for n in range(operator.arity)))
+    return all(part.op in (*RELATIONS, "and", "abs", "sym", "num") for part in domain.walk())
+
+
+def needs_of_call(world: Statement | None, term: Term) -> Term:
+    """When a member of a class has an answer."""
+    if world is None:
+        raise Rejected("proofs do not cover this call")
+    model = world.variables[term.args[0].name]
+    if term.name in ("tikhonov", "power") or model.kind == "separable":
+        return all_of(*((gt if term.name == "tikhonov" else ge)(arg, 0) for arg in term.args[1:2]))
+    if term.name in ("hessian", "ridge_velocity") and not {"quadratic", "twice_differentiable"} & set(model.flags):
+        raise Rejected("the function may have no second derivative")
+    if term.name not in ("flow", "ridge", "ridge_velocity"):
+        return TRUE
+    modulus = model.parameters.get("strongly_convex")
+    if modulus is None and "convex" not in model.flags:
+        raise Rejected("the paths are known to exist only for convex functions")
+    return all_of(ge(term.args[2], 0), TRUE if modulus is None else ge(world.expand(modulus), 0))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..language.shapes import validated
-from ..language.statement import Statement, Variable
-from ..language.terms import ONE, ZERO, ClaimError, Term, fresh, mul, op, rational, sym, upward
-from .algebra import Algebra
+from ..exact.algebra import Algebra
+from ..logic.classes import Variable
+from ..logic.statement import Statement
+from ..logic.terms import ONE, ZERO, Term, fresh, mul, op, rational, sym, upward
+from ..logic.types import ClaimError
+from ..logic.typing import typed
 
 RULES = {
     "least-squares law": "With isotropic Gaussian features and n ≥ p, the least-squares error satisfies "
@@ -83,14 +85,19 @@ def _derive(
         return None
     numbers = {name: v for name, v in statement.variables.items() if v.is_number}
     variables = {**numbers, **dict.fromkeys((n.name, p.name), Variable("integer")), size.name: Variable()}
-    return Consequence(rule, validated(Statement(variables, tuple(given), op("ge", ONE - tail, level))))
+    return Consequence(rule, typed(Statement(variables, tuple(given), op("ge", ONE - tail, level))))
 
 
 def _isotropic(term: Term, p: Term, truth: Term, spectrum: Term | None, size: Term) -> Term:
     """A number's value when every eigenvalue is 1 and the truth has norm `size`."""
 
-    def entry(vector: Term) -> Term:
-        return _isotropic(vector.substitute({spectrum.name: ONE} if spectrum else {}), p, truth, None, size)
+    def entry(part: Term) -> Term:
+        """One entry of a vector, with the truth's as a number."""
+        if part in (truth, spectrum):
+            return sym(truth.name) if part is truth else ONE
+        if part.op in ("norm", "total", "largest", "smallest"):
+            return _isotropic(part, p, truth, spectrum, size)
+        return part.with_args(tuple(map(entry, part.args)))
 
     if term.op not in ("norm", "total", "largest", "smallest"):
         return term.with_args(tuple(_isotropic(arg, p, truth, spectrum, size) for arg in term.args))
@@ -98,7 +105,7 @@ def _isotropic(term: Term, p: Term, truth: Term, spectrum: Term | None, size: Te
     if truth.name not in entry(vector).free:
         value = entry(vector)
         return {"total": p * value, "norm": op("sqrt", p) * op("abs", value)}.get(term.op, value)
-    scale = Algebra().normal(entry(vector) / truth)
+    scale = Algebra().normal(entry(vector) / sym(truth.name))
     if term.op != "norm" or truth.name in scale.free:
         raise ClaimError("the bound depends on the direction of the truth")
     return size if scale is ONE else mul(op("abs", scale), size)
@@ -115,7 +122,7 @@ class _Limit:
         self.given = [term for term in given if not term.free & self.moving]
         self.allowed = eventually in ("", n.name)
         # The limits are taken for positive parameters, so the consequence is stated for those alone.
-        self.positive: set[str] = set()
+        self.positive: set[Term] = set()
 
     def applies(self) -> bool:
         import sympy
@@ -137,17 +144,18 @@ class _Limit:
     def of(self, term: Term) -> Term:
         import sympy
 
-        from ..language.symbolic import Lowering
+        from ..readers.symbolic import Lowering
 
         value = self._limit(term)
-        self.given += [op("gt", sym(name), ZERO) for name in sorted(self.positive)]
+        self.given += [op("gt", symbol, ZERO) for symbol in sorted(self.positive, key=repr)]
         self.given = list(dict.fromkeys(self.given))
-        return Lowering()(value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols}))
+        plain = Lowering()(value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols}))
+        return plain.substitute({name: sym(name, found) for name, found in term.scope.items()})
 
     def _limit(self, term: Term) -> Any:
         import sympy
 
-        from ..language.symbolic import to_sympy
+        from ..notation.sympy_form import to_sympy
 
         # Where the limit of a bound is positive, so is the bound from some n on.
         clamps = [part for part in term.walk() if part.op == "max" and part.args[1:] == (ZERO,)]
@@ -155,7 +163,7 @@ class _Limit:
             if not self._ends_positive(clamp.args[0] * op("sqrt", self.n)):
                 raise ClaimError("the bound is not eventually positive")
         term = term.rewrite(lambda part: part.args[0] if part in clamps else part).substitute(self.along)
-        self.positive |= term.free - self.moving
+        self.positive |= {sym(name, found) for name, found in term.scope.items() if name not in self.moving}
         symbols = {sympy.Symbol(name): sympy.Symbol(name, positive=True) for name in term.free}
         expression = to_sympy(term).xreplace(symbols).doit()
         return sympy.limit(expression, sympy.Symbol(self.n.name, positive=True), sympy.oo)

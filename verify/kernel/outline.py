@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..language.claim import Step
-from ..language.operations import ELEMENTWISE, REDUCTIONS
-from ..language.statement import Statement, call
-from ..language.terms import CONNECTIVES, ONE, RELATIONS, ZERO, ClaimError, Term, all_of, conjuncts, op, sym, upward
-from .abstraction import Abstraction
-from .algebra import Rejected
+from ..exact.algebra import Rejected
+from ..logic.operators import REDUCTIONS
+from ..logic.statement import Statement
+from ..logic.task import Step
+from ..logic.terms import CONNECTIVES, ONE, RELATIONS, ZERO, Term, all_of, call, conjuncts, op, sym, upward
+from ..logic.types import TRUTH, ClaimError
+from .abstraction import Abstraction, has_quantifier
 from .calculus import continuity, derivative
-from .goals import Goal
+from .goals import Goal, condition, needs_of_call
+from .lemmas import LEMMAS
 from .spectral import Spectral
 
 _LINEAR = ("sym", "num", "e", "pi", "dot", "matmul", "transpose", *REDUCTIONS)
@@ -26,6 +28,8 @@ def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str
         raise Rejected("proofs do not cover vectors that are written out")
     if statement.is_scalar and not steps and not statement.sequences:
         return [("the claim", goal) for goal in Goal.of(statement).total()]
+    if has_quantifier(statement.expand(statement.shows)) or any(name.startswith("#") for name in statement.names):
+        raise Rejected("an outline cannot prove this conclusion")
     try:
         return list(dict.fromkeys(_Outline(statement, steps).goals()))
     except ClaimError as error:
@@ -35,9 +39,9 @@ def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str
 class _Outline:
     def __init__(self, statement: Statement, steps: tuple[Step, ...]) -> None:
         self.statement, self.steps = statement, steps
-        self.abstract = Abstraction(statement)
+        self.abstract = Abstraction()
         self.whole = Goal.of(statement)
-        sizes = [op("ge", sym(n), ONE) for n, v in statement.variables.items() if v.kind == "dimension"]
+        sizes = [op("ge", statement.symbol(n), ONE) for n, v in statement.variables.items() if v.kind == "dimension"]
         self._vectors = {name for name, variable in statement.variables.items() if variable.shape}
         self.hypotheses = [*filter(self._is_unconditional, self.whole.given), *sizes]
         self.facts: list[Term] = []
@@ -54,7 +58,7 @@ class _Outline:
     def _is_unconditional(self, hypothesis: Term) -> bool:
         """Facts about a norm assume that it has a value, which one in an unused branch may not."""
         branches = [part for part in hypothesis.walk() if part.op in ("or", "cases")]
-        return not any(self.statement.depends(part) & self._vectors for part in branches)
+        return not (has_quantifier(hypothesis) or any(self.statement.depends(p) & self._vectors for p in branches))
 
     def _at_all_times(self, position: int, time: Term) -> None:
         needed = {
@@ -78,8 +82,8 @@ class _Outline:
             given = [*given, *(self.facts[used] for used in step.using)]
             if step.rule not in ("have", "cite", "compare", "termwise"):
                 raise Rejected(f"there is no step {step.rule!r}")
-            if step.rule != "cite":
-                self.abstract.shapes.condition(step.relation)
+            if step.rule != "cite" and (step.relation.type != TRUTH or has_quantifier(step.relation)):
+                raise Rejected("a step must be a relation between numbers")
             fact, goals = getattr(self, f"_{step.rule}")(step, given)
             self.facts.append(fact)
             yield from ((f"step {position + 1}", goal) for goal in goals)
@@ -90,7 +94,7 @@ class _Outline:
     def _goal(self, given: list[Term], shows: Term, opened: tuple[Term, ...] = ()) -> Goal:
         """`given` is in the statement's terms; `shows` and `opened` are about numbers already."""
         numbers = [self.abstract(part) for term in given for part in conjuncts(term)] + list(opened)
-        goal = Goal((), shows, self.whole.integers).assuming(*numbers)
+        goal = Goal((), shows).assuming(*numbers)
         return goal.assuming(*self.abstract.facts(goal.names))
 
     def _show(self, given: list[Term], relation: Term) -> list[Goal]:
@@ -108,34 +112,16 @@ class _Outline:
             return self._spectral(given, op("eq", *[term**2 if term.op == "norm" else term] * 2), only_defined=True)
         goals = [goal for arg in term.args[term.op == "call" :] for goal in self._defined(given, arg)]
         if term.op == "call":
-            needs = self._call_needs(term)
+            needs = list(conjuncts(needs_of_call(self.statement, term)))
         elif term.op in _LINEAR:
             needs = []
-        elif term.op in (*ELEMENTWISE, *RELATIONS, *CONNECTIVES):
-            needs = list(conjuncts(self.whole.condition(term)))
+        elif term.operator.entrywise or term.op in (*RELATIONS, *CONNECTIVES):
+            needs = list(conjuncts(condition(term)))
         else:
             raise Rejected(f"proofs do not cover {term.op} on vectors")
-        for need in needs:
-            if any(self.abstract.shapes.condition(need, entrywise=True)):
-                raise Rejected(f"proofs do not cover {term.op} on vectors")
+        if any(need.shape for need in needs):
+            raise Rejected(f"proofs do not cover {term.op} on vectors")
         return goals + [self._goal(given, self.abstract(need)) for need in needs]
-
-    def _call_needs(self, term: Term) -> list[Term]:
-        model = self.statement.variables[term.args[0].name]
-        if term.name in ("tikhonov", "power") or model.kind == "separable":
-            return [op("gt" if term.name == "tikhonov" else "ge", arg, ZERO) for arg in term.args[1:2]]
-        if term.name in ("hessian", "ridge_velocity") and not self._is_twice_differentiable(term):
-            raise Rejected("the function may have no second derivative")
-        if term.name not in ("flow", "ridge", "ridge_velocity"):
-            return []
-        modulus = model.parameters.get("strongly_convex")
-        if modulus is None and "convex" not in model.flags:
-            raise Rejected("the paths are known to exist only for convex functions")
-        convex = [] if modulus is None else [op("ge", self.statement.expand(modulus), ZERO)]
-        return [op("ge", term.args[2], ZERO), *convex]
-
-    def _is_twice_differentiable(self, term: Term) -> bool:
-        return bool({"quadratic", "twice_differentiable"} & set(self.statement.variables[term.args[0].name].flags))
 
     def _have(self, step: Step, given: list[Term]) -> tuple[Term, list[Goal]]:
         return step.relation, self._show(given, step.relation)
@@ -160,11 +146,9 @@ class _Outline:
         return goals + self._goal(given, one, facts).total()[: -1 if only_defined else None]
 
     def _cite(self, step: Step, given: list[Term]) -> tuple[Term, list[Goal]]:
-        from .lemmas import LEMMAS
-
         if step.name not in LEMMAS:
             raise Rejected(f"there is no lemma {step.name!r}; the lemmas are {', '.join(LEMMAS)}")
-        lemma, values, shapes = LEMMAS[step.name].tasks[""].statement, dict(step.values), self.abstract.shapes
+        lemma, values = LEMMAS[step.name].statement, dict(step.values)
 
         def match(theirs: Term, ours: Term | None) -> None:
             if ours is None or values.setdefault(theirs.name, ours) is not ours:
@@ -179,7 +163,7 @@ class _Outline:
             if name not in values:
                 raise Rejected(f"the lemma {step.name} needs a value for {name}")
             if variable.kind in ("real", "array"):
-                shape = shapes.of(values[name])
+                shape = values[name].shape
                 goals += self._defined(given, values[name])
             else:
                 ours = self.statement.variables[values[name].name]
@@ -188,7 +172,12 @@ class _Outline:
                     lacking.remove("convex")
                     modulus = self.statement.expand(ours.parameters["strongly_convex"])
                     goals += self._show(given, op("ge", modulus, ZERO))
-                if values[name].op != "sym" or ours.kind != variable.kind or lacking:
+                if (
+                    values[name].op != "sym"
+                    or ours.kind != variable.kind
+                    or lacking
+                    or {"nonsmooth", "extended"} & set(ours.flags)
+                ):
                     raise Rejected(f"the lemma {step.name} is about another class")
                 shape = ours.shape
                 for key, symbol in variable.parameters.items():
@@ -222,7 +211,7 @@ class _Outline:
                 return None
             if part.name not in ("flow", "ridge") or len(part.args) != 3 or time in part.args[1].free:
                 raise Rejected(f"{part.name} has no derivative here")
-            model, speed = part.args[0].name, self._rate(part.args[2], time)
+            model, speed = part.args[0], self._rate(part.args[2], time)
             if part.name == "flow":
                 return -(speed * call(model, "grad", part))
             return speed * call(model, "ridge_velocity", *part.args[1:])

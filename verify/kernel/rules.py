@@ -1,4 +1,7 @@
-"""The rules of proof. Each takes a goal to the goals that together imply it, or raises `Rejected`."""
+"""The rules of proof. Each takes a goal to the goals that together imply it, or raises `Rejected`.
+
+Here are those of logic and those about numbers. `structure` has the others.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +13,16 @@ from typing import Any
 
 from flint import fmpq
 
-from ..language.terms import (
+from ..exact.algebra import Rejected
+from ..exact.intervals import Box, Enclosures, Interval, less
+from ..logic.records import LEVELS
+from ..logic.terms import (
     RELATIONS,
     TRUE,
     ZERO,
     Term,
     add,
     conjuncts,
-    fresh,
     mul,
     negation,
     num,
@@ -26,41 +31,50 @@ from ..language.terms import (
     read_rational,
     sym,
     upward,
-)  # fmt: skip
-from . import smt
-from .algebra import Rejected
+)
+from ..logic.types import INTEGER, REAL, TRUTH, ClaimError
 from .calculus import continuity, derivative
-from .goals import Goal
-from .intervals import Box, Enclosures, Interval, less
+from .goals import Goal, implied
 from .signs import Signs, algebra_for
 
-RULES: dict[str, Callable[..., list[Goal]]] = {}
+Rule = Callable[..., list[Goal]]
+RULES: dict[str, Rule] = {}
+_GENERAL: set[str] = set()
 Z3_LIMIT = 20_000_000
 
 
-def rule(function: Callable[..., list[Goal]]) -> Callable[..., list[Goal]]:
+def rule(function: Rule) -> Rule:
+    """A rule for goals about numbers alone."""
     RULES[function.__name__] = function
     return function
 
 
-def _require(condition: bool, otherwise: str) -> None:
+def general_rule(function: Rule) -> Rule:
+    _GENERAL.add(function.__name__)
+    return rule(function)
+
+
+def require(condition: bool, otherwise: str) -> None:
     if not condition:
         raise Rejected(otherwise)
 
 
-def _total(goal: Goal, *relations: Term) -> list[Goal]:
+def totally(goal: Goal, *relations: Term) -> list[Goal]:
+    """Goals for each relation to be defined and true."""
     return [part for relation in relations for part in goal.showing(relation).total()]
 
 
 @rule
 def signs(goal: Goal) -> list[Goal]:
-    _require(Signs(goal).knows(goal.shows), "the sign does not follow at once")
+    require(Signs(goal).knows(goal.shows), "the sign does not follow at once")
     return []
 
 
 @rule
 def z3(goal: Goal, level: int, whole: bool) -> list[Goal]:
-    _require(level in range(smt.LEVELS) and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it")
+    from . import smt  # z3 loads only when a proof needs it
+
+    require(level in LEVELS and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it")
     return []
 
 
@@ -113,59 +127,59 @@ def boxes(goal: Goal, cuts: list[str]) -> list[Goal]:
     """A binary subdivision in preorder: "x 1/2" cuts the current box, and "" says that it is settled."""
     pending: list[Box] = [goal.box]
     for cut in cuts:
-        _require(bool(pending), "there are more boxes than the cuts make")
+        require(bool(pending), "there are more boxes than the cuts make")
         box = pending.pop()
         if cut:
             name, _, text = cut.rpartition(" ")
             value = read_rational(text)
             pending += halves(goal, box, name, fmpq(value.numerator, value.denominator))[::-1]
         else:
-            _require(settles(goal, box), "a box is not settled")
-    _require(not pending, "the boxes do not cover the domain")
+            require(settles(goal, box), "a box is not settled")
+    require(not pending, "the boxes do not cover the domain")
     return []
 
 
-@rule
+@general_rule
 def parts(goal: Goal) -> list[Goal]:
     """Each link of a chain; both directions of an equality."""
     if goal.shows.op == "eq":
         return [goal.showing(op(sense, *goal.shows.args)) for sense in ("le", "ge")]
-    _require(goal.shows.op == "and", "the goal has one part")
+    require(goal.shows.op == "and", "the goal has one part")
     return [goal.showing(part) for part in goal.shows.args]
 
 
-@rule
+@general_rule
 def side(goal: Goal, which: int) -> list[Goal]:
     """One alternative of an `or`; one direction of ≠."""
     if goal.shows.op == "ne":
         return [goal.showing(op("gt" if which else "lt", *goal.shows.args))]
-    _require(goal.shows.op == "or", "the goal has no alternatives")
+    require(goal.shows.op == "or", "the goal has no alternatives")
     return [goal.showing(goal.shows.args[which])]
 
 
 @rule
 def normalize(goal: Goal, hypotheses: bool) -> list[Goal]:
-    _require(goal.shows.op in RELATIONS, "the goal is not a relation")
+    require(goal.shows.op in RELATIONS, "the goal is not a relation")
     algebra, relation = algebra_for(goal), upward(goal.shows)
     gap = algebra.normal(relation.args[1] - relation.args[0])
     shows = op({"le": "ge", "lt": "gt"}.get(relation.op, relation.op), gap, ZERO)
     given = [
         h.with_args(tuple(map(algebra.normal, h.args))) if hypotheses and h.op in RELATIONS else h for h in goal.given
     ]
-    return [Goal(tuple(dict.fromkeys(given)), shows, goal.integers)]
+    return [Goal(tuple(dict.fromkeys(given)), shows)]
 
 
-@rule
+@general_rule
 def keep(goal: Goal, positions: list[int]) -> list[Goal]:
     return [replace(goal, given=tuple(goal.given[n] for n in positions))]
 
 
-@rule
+@general_rule
 def have(goal: Goal, relation: Term) -> list[Goal]:
-    return [*_total(goal, relation), goal.assuming(relation)]
+    return [*totally(goal, relation), goal.assuming(relation)]
 
 
-@rule
+@general_rule
 def split(goal: Goal, relation: Term) -> list[Goal]:
     return [*goal.domain(relation), goal.assuming(relation), goal.assuming(negation(relation))]
 
@@ -173,7 +187,7 @@ def split(goal: Goal, relation: Term) -> list[Goal]:
 @rule
 def factors(goal: Goal, *terms: Term) -> list[Goal]:
     """The gap is a product of terms, none of them negative."""
-    _require(algebra_for(goal).is_zero(goal.gap - mul(*terms)), "the product is not the gap")
+    require(algebra_for(goal).is_zero(goal.gap - mul(*terms)), "the product is not the gap")
     goal = _with_domain(goal)
     return [part for term in terms for part in goal.signed(term).total()]
 
@@ -181,7 +195,7 @@ def factors(goal: Goal, *terms: Term) -> list[Goal]:
 @rule
 def summands(goal: Goal, first: Term, *rest: Term) -> list[Goal]:
     """The gap is a sum of terms, none of them negative. In a strict goal, the first is positive."""
-    _require(algebra_for(goal).is_zero(goal.gap - add(first, *rest)), "the sum is not the gap")
+    require(algebra_for(goal).is_zero(goal.gap - add(first, *rest)), "the sum is not the gap")
     goal = _with_domain(goal)
     return [*goal.signed(first).total(), *(part for term in rest for part in goal.signed(term, False).total())]
 
@@ -189,47 +203,49 @@ def summands(goal: Goal, first: Term, *rest: Term) -> list[Goal]:
 def _with_domain(goal: Goal) -> Goal:
     """Keep what the old conclusion's being defined says, for when it gives way to another."""
     known = Signs(goal)
-    return goal.assuming(*(need for need in goal.implied(goal.shows) if not known.knows(need)))
+    return goal.assuming(*(need for need in implied(goal.shows) if not known.knows(need)))
 
 
 @rule
 def logarithms(goal: Goal, low: Term, high: Term) -> list[Goal]:
-    _require(algebra_for(goal).is_zero(goal.gap - (high - low)), "the difference is not the gap")
+    require(algebra_for(goal).is_zero(goal.gap - (high - low)), "the difference is not the gap")
     positive = op("gt", low, ZERO), op("gt", high, ZERO)
-    return [*_total(goal, *positive), goal.assuming(*positive).signed(op("log", high) - op("log", low))]
+    return [*totally(goal, *positive), goal.assuming(*positive).signed(op("log", high) - op("log", low))]
 
 
 @rule
 def equals(goal: Goal, variable: Term, value: Term) -> list[Goal]:
-    _require(variable.op == "sym" and variable.name not in value.free, "this does not remove a variable")
-    return [*_total(goal, op("eq", variable, value)), goal.substitute(variable.name, value)]
+    require(variable.op == "sym" and variable.name not in value.free, "this does not remove a variable")
+    return [*totally(goal, op("eq", variable, value)), goal.substitute(variable.name, value)]
 
 
 @rule
 def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, known: Term) -> list[Goal]:
     """Put new = forward(old), where old = back(new) and `known` holds of new."""
-    _require(
-        old.op == new.op == "sym" and new.name not in goal.names | goal.integers | forward.free, "the name is taken"
-    )
-    _require(old.name not in back.free | known.free, "the old variable must go")
-    _require(not any(part.name for t in (goal.shows, *goal.given) for part in t.walk() if part.args), "it has a sum")
+    require(old.op == new.op == "sym" and new.type == REAL, "this is no change of a variable")
+    require(new.name not in goal.names | forward.free, "the name is taken")
+    require(old.name not in back.free | known.free, "the old variable must go")
+    require(not any(part.name for t in (goal.shows, *goal.given) for part in t.walk() if part.args), "it has a sum")
 
     def changed(term: Term) -> Term:
         return term.replace(forward, new).substitute({old.name: back})
 
     premises = (term.substitute({new.name: forward}) for term in (op("eq", back, old), *conjuncts(known)))
-    after = Goal(tuple(map(changed, goal.given)), changed(goal.shows), goal.integers).assuming(known)
-    return [*_total(goal, *premises), after]
+    after = Goal(tuple(map(changed, goal.given)), changed(goal.shows)).assuming(known)
+    return [*totally(goal, *premises), after]
 
 
 def _segment(goal: Goal, x: Term, anchor: Term, up: bool) -> tuple[Goal, list[tuple[str, Term]]]:
-    """What is known without x, and the far bounds on the points between the anchor and the given x."""
+    """What is known without x, and the far bounds on the points between the anchor and the given x.
+
+    Those points are real, even if x is an integer.
+    """
     goal = replace(goal, given=tuple(h for h in goal.given if h.op != "ne" or x.name not in h.free))
     bounds = {hypothesis: (sense, other) for hypothesis, sense, other in goal.bounds(x.name)}
     about_x = [h for h in goal.given if x.name in h.free]
-    rest = Goal(tuple(h for h in goal.given if h not in about_x), goal.shows, goal.integers - {x.name})
+    rest = Goal(tuple(h for h in goal.given if h not in about_x), goal.shows.substitute({x.name: sym(x.name)}))
     if any(h not in bounds or h.op == "eq" for h in about_x):
-        end = sym(fresh(x.name, goal.names | anchor.free | goal.integers))
+        end = goal.new_symbol(x.name, REAL, anchor)
         return rest.assuming(*(h.substitute({x.name: end}) for h in about_x)), [("le" if up else "ge", end)]
     lows, highs = ([(s, b) for s, b in bounds.values() if s[0] == letter] for letter in "gl")
     pairs = [op("lt" if "t" in s + t else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free]
@@ -242,14 +258,15 @@ def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> lis
 
     For a strict goal, either the gap starts above 0, or it rises `strictly`.
     """
-    _require(x.op == "sym" and x.name not in anchor.free, "the anchor must not depend on the variable")
+    require(x.op == "sym" and x.name not in anchor.free, "the anchor must not depend on the variable")
     strictly, beyond = strictly and goal.is_strict, "g" if up else "l"
-    gap, (rest, ends) = goal.gap, _segment(goal, x, anchor, up)
-    closed = rest.assuming(op(beyond + "e", x, anchor), *(op(sense, x, end) for sense, end in ends))
-    inside = rest.assuming(op(beyond + "t", x, anchor), *(op(sense[0] + "t", x, end) for sense, end in ends))
+    (rest, ends), point = _segment(goal, x, anchor, up), sym(x.name)
+    closed = rest.assuming(op(beyond + "e", point, anchor), *(op(sense, point, end) for sense, end in ends))
+    inside = rest.assuming(op(beyond + "t", point, anchor), *(op(sense[0] + "t", point, end) for sense, end in ends))
+    gap = rest.gap
     slope = derivative(gap, x.name)
     return [
-        *_total(goal, op(beyond + ("t" if strictly else "e"), x, anchor)),
+        *totally(goal, op(beyond + ("t" if strictly else "e"), x, anchor)),
         *rest.signed(gap.substitute({x.name: anchor}), goal.is_strict and not strictly).total(),
         *closed.domain(gap),
         *map(closed.showing, continuity(gap, x.name)),
@@ -260,12 +277,13 @@ def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> lis
 @rule
 def concave(goal: Goal, x: Term, low: Term, high: Term) -> list[Goal]:
     """A concave gap is least at an end of the interval."""
-    _require(x.op == "sym" and x.name not in low.free | high.free, "the ends must not depend on the variable")
-    gap, (rest, _) = goal.gap, _segment(goal, x, low, True)
-    closed, inside = (rest.assuming(op("g" + e, x, low), op("l" + e, x, high)) for e in "et")
+    require(x.op == "sym" and x.name not in low.free | high.free, "the ends must not depend on the variable")
+    (rest, _), point = _segment(goal, x, low, True), sym(x.name)
+    closed, inside = (rest.assuming(op("g" + e, point, low), op("l" + e, point, high)) for e in "et")
+    gap = rest.gap
     slope = derivative(gap, x.name)
     return [
-        *_total(goal, op("ge", x, low), op("le", x, high)),
+        *totally(goal, op("ge", x, low), op("le", x, high)),
         *(part for end in (low, high) for part in rest.signed(gap.substitute({x.name: end})).total()),
         *closed.domain(gap),
         *map(closed.showing, continuity(gap, x.name)),
@@ -277,17 +295,26 @@ def concave(goal: Goal, x: Term, low: Term, high: Term) -> list[Goal]:
 @rule
 def induction(goal: Goal, n: Term, base: Term) -> list[Goal]:
     start = rational(base)
-    _require(n.op == "sym" and n.name in goal.integers, "induction needs an integer variable")
-    _require(isinstance(start, Fraction) and start.denominator == 1, "the base must be an integer")
+    require(n.op == "sym" and n.type == INTEGER, "induction needs an integer variable")
+    require(isinstance(start, Fraction) and start.denominator == 1, "the base must be an integer")
     rest = replace(goal, given=tuple(h for h in goal.given if n.name not in h.free))
     step = rest.assuming(op("ge", n, base), goal.shows)
     return [
-        *_total(goal, op("ge", n, num(start or 0))),
-        *_total(rest, goal.shows.substitute({n.name: base})),
-        *_total(step, goal.shows.substitute({n.name: n + 1})),
+        *totally(goal, op("ge", n, num(start or 0))),
+        *totally(rest, goal.shows.substitute({n.name: base})),
+        *totally(step, goal.shows.substitute({n.name: n + 1})),
     ]
 
 
 def apply(goal: Goal, name: str, args: list[Any]) -> list[Goal]:
-    _require(name in RULES, f"there is no rule {name!r}")
-    return RULES[name](goal, *args)
+    require(name in RULES, f"there is no rule {name!r}")
+    if name not in _GENERAL:
+        scalar = goal.is_scalar and all(arg.is_scalar for arg in args if isinstance(arg, Term))
+        require(scalar, f"the rule {name} is about numbers alone")
+        goal = goal if goal.world is None else Goal(goal.given, goal.shows)
+    try:
+        goals = RULES[name](goal, *args)
+    except ClaimError as error:
+        raise Rejected(f"the rule {name} does not apply: {error}") from None
+    require(all(term.type == TRUTH for each in goals for term in (each.shows, *each.given)), "a relation is missing")
+    return goals

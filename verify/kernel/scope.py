@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..language.statement import Statement
-from ..language.terms import num, op, sym
-from .algebra import Rejected
+from ..exact.algebra import Rejected
+from ..exact.intervals import EVERYTHING
+from ..logic.statement import Statement
+from ..logic.terms import op
 from .goals import Goal
-from .intervals import EVERYTHING
 
 _FEW = 10
 
@@ -18,11 +18,12 @@ def restrictions(statement: Statement) -> dict[str, Statement]:
     variables = statement.variables
     wider = [name for name, v in variables.items() if v.kind == "function" and "quadratic" not in v.flags]
     if len(wider) == 1:
-        quadratic = replace(variables[wider[0]], flags=(*variables[wider[0]].flags, "quadratic"))
+        flags = (flag for flag in variables[wider[0]].flags if flag not in ("nonsmooth", "extended"))
+        quadratic = replace(variables[wider[0]], flags=(*flags, "quadratic"))
         found["for quadratics"] = replace(statement, variables={**variables, wider[0]: quadratic})
     counts = [name for name, variable in variables.items() if variable.kind == "integer"]
     if statement.is_scalar and len(counts) == 1 and _may_be_few(statement, counts[0]):
-        limit = op("le", sym(counts[0]), num(_FEW))
+        limit = op("le", statement.symbol(counts[0]), _FEW)
         found[f"for {counts[0]} ≤ {_FEW}"] = replace(statement, given=(*statement.given, limit))
     return found
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from ..language.terms import ZERO, Term, op, sym, upward
-from .algebra import Algebra, Rejected
+from ..exact.algebra import Algebra, Rejected
+from ..exact.intervals import Enclosures
+from ..logic.terms import ZERO, Term, op, upward
 from .goals import Goal
-from .intervals import Enclosures
-
-_KEEP_SIGN = ("sqrt", "sinh", "tanh", "atan", "asinh", "erf", "W", "sign")
 
 
 class Signs:
@@ -42,8 +40,6 @@ class Signs:
     def _by_structure(self, term: Term, strict: bool) -> bool:
         args = term.args
         match term.op:
-            case "exp" | "cosh":
-                return True
             case "add":
                 return all(self._positive(a, False) for a in args) and (
                     not strict or any(self._positive(a, True) for a in args)
@@ -61,9 +57,9 @@ class Signs:
             case "abs":
                 return self._positive(args[0], strict) or self._positive(-args[0], strict)
             case "sum" if not strict and term.name not in self.goal.names | args[0].free:
-                inside = self.goal.assuming(op("ge", sym(term.name), args[0]))
+                inside = self.goal.assuming(op("ge", term.bound, args[0]))
                 return Signs(inside)._positive(args[2], False)
-        return term.op in _KEEP_SIGN and self._positive(args[0], strict)
+        return term.operator.sign == "positive" or (term.operator.sign == "kept" and self._positive(args[0], strict))
 
     def _by_hypothesis(self, term: Term, strict: bool) -> bool:
         """The term is a hypothesis's slack, times a positive constant or plus something positive."""
@@ -72,12 +68,15 @@ class Signs:
             if not slack.free & term.free:
                 continue
             try:
-                multiple, rest = self._algebra.ratio(term / slack).value, self._algebra.normal(term - slack)
+                multiple, left_over = self._algebra.ratio(term / slack).value, self._algebra.ratio(term - slack)
             except Rejected:
                 continue
             # Where the slack is 0 the quotient is not defined, but its normal form still gives the identity.
             if multiple is not None and multiple > 0 and (relation.op == "lt" or not strict):
                 return True
+            if sum(sum(map(bool, powers)) or 1 for powers in left_over.top.monoms()) > max(3, term.size):
+                continue  # it has too many factors to be simpler, and writing it out is slow
+            rest = self._algebra.term(left_over)
             is_simpler = rest.size < 4 and term.name not in rest.free if term.op == "sym" else rest.size < term.size
             if is_simpler and self._positive(rest, strict and relation.op == "le"):
                 return True

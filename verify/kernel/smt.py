@@ -1,4 +1,4 @@
-"""z3 decides polynomial goals. Each other function becomes a variable, with true facts about it.
+"""z3 decides polynomial goals. Each other function becomes a variable, with the facts that its record lists.
 
 Every fact is guarded by its function's domain, so any real point extends to a model of all of them.
 """
@@ -13,15 +13,13 @@ from typing import Any
 import z3
 from flint import fmpq
 
-from ..language.terms import CONNECTIVES, RELATIONS, ZERO, E, Term, num, op, rational
-from .algebra import in_other_words
-from .goals import Goal
-from .intervals import Enclosures
+from ..exact.intervals import Enclosures
+from ..logic.records import Fact
+from ..logic.terms import CONNECTIVES, RELATIONS, E, Term, in_other_words, num, rational
+from .goals import Goal, condition, implied
 
 Formula = Any
-LEVELS = 4  # each adds facts to the one before, which helps some goals and slows the others
 _COMPARE = {"le": "__le__", "lt": "__lt__", "ge": "__ge__", "gt": "__gt__", "eq": "__eq__", "ne": "__ne__"}
-_INCREASING = ("atan", "asinh", "erf", "floor", "ceil", "sign")
 
 
 def _root_degree(term: Term) -> int:
@@ -58,14 +56,14 @@ class Encoding:
         if term.op == "num":
             return self.number(term.value)
         if term.op == "sym":
-            value = self._variable(term.name in self.goal.integers)
+            value = self._variable(term.is_integer)
             self._enclose(term, value)
             return value
         if term.op in CONNECTIVES:
             return (z3.And if term.op == "and" else z3.Or)([self(arg) for arg in term.args], self.context)
         if term.op in RELATIONS:
             left, right = map(self, term.args)
-            if term.op in ("lt", "gt") and all(map(self.goal.is_integer, term.args)):
+            if term.op in ("lt", "gt") and all(side.is_integer for side in term.args):
                 return left + 1 <= right if term.op == "lt" else left >= right + 1
             return getattr(left, _COMPARE[term.op])(right)
         if (other := in_other_words(term)) is not None:
@@ -111,72 +109,31 @@ class Encoding:
                 fact = value >= self.number(end) if side < 0 else value <= self.number(end)
                 self.facts.append(fact if guard is None else z3.Implies(guard, fact))
 
+    def _guard(self, when: Term | None) -> Formula:
+        if when is None or (self._all_defined and self._enclosures.truth(when) is True):
+            return z3.BoolVal(True, self.context)
+        # Between integers, > would become ≥ 1 + …, and the fact would say nothing of the reals in between.
+        if when.op in RELATIONS:
+            return getattr(self(when.args[0]), _COMPARE[when.op])(self(when.args[1]))
+        return z3.And(list(map(self._guard, when.args)), self.context) if when.op == "and" else self(when)
+
     def _describe(self, term: Term, y: Formula, args: list[Formula]) -> None:
-        x: Formula = args[0] if args else None
-        guard = true = z3.BoolVal(True, self.context)
-        facts = []
         if degree := _root_degree(term):
-            self.facts.append(z3.Implies(x >= 0, z3.And(y >= 0, z3.Product([y] * degree) == x)))
+            self.facts.append(z3.Implies(args[0] >= 0, z3.And(y >= 0, z3.Product([y] * degree) == args[0])))
             return
-        match term.op:
-            case "e":
-                self.curve.append((true, self.number(1), y))
-            case "exp":
-                self.curve.append((true, x, y))
-            case "log":
-                guard = x > 0
-                self.curve.append((guard, y, x))
-            case "pow":
-                guard, facts = x > 0, [y > 0]
-                self._power(term, y, *args)
-            case "W" | "Wm1":
-                guard = (
-                    self(self.goal.condition(term))
-                    if term.op == "Wm1" or not self._is_nonnegative(term.args[0])
-                    else x >= 0
-                )
-                facts = [y >= -1 if term.op == "W" else y <= -1, y * self(op("exp", term)) == x]
-                if self.level and term.op == "W":
-                    self.curve.append((x > 0, y + self(op("log", term)), x))
-            case "floor" | "ceil":
-                facts = [y <= x, x < y + 1] if term.op == "floor" else [y >= x, x > y - 1]
-            case "sin" | "cos":
-                if self.level and term.op == "cos":
-                    facts = [y * y + self(op("sin", *term.args)) * self(op("sin", *term.args)) == 1, y >= 1 - x * x / 2]
-                elif term.op == "sin":
-                    facts = [z3.If(x >= 0, z3.And(y <= x, -y <= x), z3.And(y >= x, -y >= x))]
-            case "atan" | "asinh":
-                facts = [z3.If(x > 0, z3.And(y > 0, y < x), z3.If(x < 0, z3.And(x < y, y < 0), y == 0))]
-            case "factorial" if self.goal.is_integer(term):
-                guard, facts = x >= 0, [y >= 1, y >= x]
-            case _ if term.free:
-                return
-        self.facts += [z3.Implies(guard, fact) for fact in facts]
-        if not term.free or (self._all_defined and (self.level or term.op in ("sin", "cos"))):
-            self._enclose(term, y, guard)
-
-    def _is_nonnegative(self, term: Term) -> bool:
-        return self._enclosures.truth(op("ge", term, ZERO)) is True
-
-    def _power(self, term: Term, y: Formula, base: Formula, exponent: Formula) -> None:
-        """Signs, and Bernoulli's inequality on both sides of exponent 1."""
-        line, whole = 1 + exponent * (base - 1), self.goal.is_integer(term.args[1])
-        self.facts += [
-            z3.Implies(exponent == 0, y == 1),
-            z3.Implies(z3.And(base == 0, exponent > 0), y == 0),
-            z3.Implies(z3.And(base >= 0, exponent >= 0), z3.If(base <= 1, y <= 1, y >= 1)),
-            z3.Implies(z3.And(base >= (-1 if whole and self.level else 0), exponent >= (0 if whole else 1)), y >= line),
-            z3.Implies(z3.And(base >= 0, exponent >= 1), z3.If(base <= 1, y <= base, y >= base)),
-        ]
-        if whole:
-            self.facts.append(z3.Implies(z3.And(base >= -1, base <= 1, exponent >= 0), z3.And(y >= -1, y <= 1)))
-        else:
-            self.facts.append(z3.Implies(z3.And(base >= 0, exponent >= 0, exponent <= 1), y <= line))
-        if self.level == 3:
-            above = self(op("exp", term.args[1] * (term.args[0] - 1)))
-            self.facts.append(z3.Implies(z3.And(base >= 0, exponent >= 0), z3.And(y >= 0, y <= above)))
-        if self.level == 2:
-            self.curve.append((base > 0, exponent * self(op("log", term.args[0])), y))
+        if term is E:
+            self.curve.append((self._guard(None), self.number(1), y))
+        operator = term.operator
+        facts = list(operator.facts(term, *term.args)) if operator.facts else []
+        for fact in (fact for fact in facts if self.level in fact.levels):
+            if isinstance(fact, Fact):
+                self.facts.append(z3.Implies(self._guard(fact.when), self(fact.holds)))
+            else:
+                self.curve.append((self._guard(fact.when), self(fact.x), self(fact.y)))
+        if not term.free:
+            self._enclose(term, y)  # which says nothing, unless the constant has a value
+        elif (facts or operator.trend) and self._all_defined and (self.level or term.op in ("sin", "cos")):
+            self._enclose(term, y, self._guard(condition(term)))
 
     def relate(self) -> None:
         """Points of y = e^x are in order, and each lies above the tangent at each other."""
@@ -202,9 +159,18 @@ class Encoding:
             if s.op == t.op and s.args and not s.name:
                 same = z3.And([self(a) == self(b) for a, b in zip(s.args, t.args, strict=True)])
                 self.facts.append(z3.Implies(same, p == q))
-                if s.op in _INCREASING:
-                    a, b = self(s.args[0]), self(t.args[0])
+                trend = s.operator.trend
+                if trend and not (trend.even or s.operator.domain or s.op == "exp"):
+                    a, b = (self(term.args[0]) for term in ((s, t) if trend.rises else (t, s)))
                     self.facts += [z3.Implies(a <= b, p <= q), z3.Implies(b <= a, q <= p)]
+
+
+def _over_the_reals(context: z3.Context) -> Any:
+    """z3's complete method, without its step of factoring: if a limit interrupts that, z3 5.5 may crash."""
+    simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
+    purify = z3.With("purify-arith", complete=False, ctx=context)
+    reduce = ("propagate-values", "solve-eqs", "elim-uncnstr", "elim-term-ite", purify, "solve-eqs", purify)
+    return z3.Then(simplify, purify, *reduce, simplify, "tseitin-cnf-core", simplify, "nlsat", ctx=context).solver()
 
 
 def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds: float) -> tuple[Any, Encoding]:
@@ -216,10 +182,10 @@ def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds:
     encode = Encoding(goal, level, whole)
     assumed = [*goal.given]
     for term in (*(h for h in goal.given if h.op in RELATIONS), goal.shows):
-        assumed += goal.implied(term)
+        assumed += implied(term)
     claims = [*map(encode, dict.fromkeys(assumed)), z3.Not(encode(goal.shows))]
     encode.relate()
-    solver = z3.Solver(ctx=encode.context) if whole else z3.Tactic("qfnra-nlsat", encode.context).solver()
+    solver = z3.Solver(ctx=encode.context) if whole else _over_the_reals(encode.context)
     solver.set(rlimit=limit, timeout=int(1000 * seconds), ctrl_c=False)
     solver.add(*claims, *encode.facts)
     return solver, encode

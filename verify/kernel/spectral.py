@@ -7,20 +7,19 @@ An operator that is not square is padded with zero singular values, and the coor
 
 from __future__ import annotations
 
-from ..language.operations import ELEMENTWISE
-from ..language.statement import Statement, call
-from ..language.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, mul, num, op, sym, upward
+from ..exact.algebra import Algebra, Rejected
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, call, mul, num, op, sym, upward
+from ..logic.types import INTEGER
 from .abstraction import Abstraction
-from .algebra import Algebra, Rejected
 from .calculus import derivative
-from .goals import Goal
 
 _VALUE, _PRESENT, _SLOPE, _LEVEL, _STATE = map(sym, ("#s", "#present", "#slope", "#level", "#state"))
 
 
 class Spectral:
     def __init__(self, statement: Statement, abstraction: Abstraction) -> None:
-        self.statement, self.abstract, self.shapes = statement, abstraction, abstraction.shapes
+        self.statement, self.abstract = statement, abstraction
         models = [name for name, v in statement.variables.items() if v.kind in ("operator", "function")]
         if len(models) != 1:
             raise Rejected("spectral reduction needs exactly one quadratic or operator")
@@ -37,7 +36,9 @@ class Spectral:
         """What is known of the one eigenvalue."""
         s, parameters = _VALUE, {k: self.statement.expand(t) for k, t in self.model.parameters.items()}
         if self.is_operator:
-            norm, least = (self.abstract(call(self.name, method)) for method in ("norm", "least"))
+            norm, least = (
+                self.abstract(call(self.statement.symbol(self.name), method)) for method in ("norm", "least")
+            )
             ends = [op("ge", s, ZERO), op("le", s, norm), op("ge", least, ZERO), op("le", least, norm)]
             return [*ends, op("or", op("eq", s, ZERO), op("ge", s, least)), op("ge", _PRESENT, ZERO)]
         found = [op("ge", s, ZERO)] * ("convex" in self.model.flags or "minimizer" in parameters)
@@ -91,9 +92,9 @@ class Spectral:
         """An entry of a vector that is already in the singular basis."""
         if term.op == "call" and term.name in ("singular", "coordinates"):
             return _VALUE if term.name == "singular" else self.coordinate(term.args[1])
-        if term.op in (*ELEMENTWISE, *RELATIONS, *CONNECTIVES, "cases"):
+        if term.operator.entrywise or term.op in (*RELATIONS, *CONNECTIVES, "cases"):
             return term.with_args(tuple(map(self._entry, term.args)))
-        if self.shapes.of(term):
+        if term.shape:
             raise Rejected("a total must be over singular values and coordinates")
         return self._number(term)
 
@@ -112,10 +113,9 @@ class Spectral:
     def coordinate(self, term: Term) -> Term:
         if self._state is not None and term is self._state:
             return _STATE
-        shape = self._shape(term)
-        if len(shape) != 1 or shape[0] not in self.model.shape:
+        if len(term.shape) != 1 or term.shape[0] not in self.model.shape:
             raise Rejected("this vector does not live where the model acts")
-        vectors = [arg for arg in term.args if term.op in ELEMENTWISE and self._shape(arg)]
+        vectors = [arg for arg in term.args if term.operator.entrywise and arg.shape]
         scaled = term.op in ("mul", "neg") or (term.op == "div" and vectors == [term.args[0]])
         if (term.op == "add" and len(vectors) == len(term.args)) or (scaled and len(vectors) == 1):
             return term.with_args(tuple(self.coordinate(a) if a in vectors else self._number(a) for a in term.args))
@@ -123,14 +123,11 @@ class Spectral:
             return ZERO
         if term.op == "sym":
             return sym(f"#{term.name}#")
-        if term.op == "at" and self._state is None:
+        if term.op == "at" and term.name in self.statement.sequences and self._state is None:
             return self._iterate(term)
         if term.op == "call":
             return self._on_operator(term) if self.is_operator else self._on_quadratic(term)
         raise Rejected(f"{term.op} does not act on each eigenvalue by itself")
-
-    def _shape(self, term: Term) -> tuple[Term, ...]:
-        return self.shapes.of(term if self._state is None else term.substitute({self._state.args[0].name: ZERO}))
 
     def _on_operator(self, term: Term) -> Term:
         if term.name not in ("apply", "adjoint", "pinv", "tikhonov", "power"):
@@ -161,11 +158,11 @@ class Spectral:
     def _iterate(self, term: Term) -> Term:
         """x⁺ = ax + b has the solution aⁿx₀ + b(1 + a + … + aⁿ⁻¹)."""
         sequence = self.statement.sequences[term.name]
-        if len(sequence.initial) != 1 or sequence.offset != 1 or not Goal.of(self.statement).is_integer(term.args[0]):
+        if len(sequence.initial) != 1 or sequence.offset != 1 or not term.args[0].is_integer:
             raise Rejected("only one-step recurrences have a spectral form here")
         ((first, start),) = sequence.initial.items()
         steps, begin = self._number(term.args[0]) - num(first), self.coordinate(self.statement.expand(start))
-        self._state = Term("at", (sym(sequence.index),), term.name)
+        self._state = self.statement.term_of(term.name, sym(sequence.index, INTEGER))
         step, self._state = self.coordinate(self.statement.expand(sequence.step)), None
         self.needs += [op("ge", steps, ZERO), op("eq", step, step)]
         b = step.substitute({_STATE.name: ZERO})

@@ -2,33 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from flint import arb
 
-from ..arithmetic.base import OutOfWork, both
-from ..arithmetic.boxed import UNDEFINED, Missing
-from ..arithmetic.evaluator import Evaluator
-from ..arithmetic.exact import Exact
-from ..language.statement import Statement
-from ..language.terms import RELATIONS, Term, conjuncts, upward
-from ..models.base import Member
-from ..models.instances import Instances, batch_size, bind, columns, in_range
-from .algebra import is_zero_at
+from ..exact.arithmetic import OutOfWork, both
+from ..exact.boxed import UNDEFINED, Missing
+from ..exact.evaluator import Evaluator
+from ..exact.instances import Instances, batch_size, bind, columns, identity, in_range
+from ..exact.members import Member
+from ..exact.rigorous import Exact
+from ..exact.ties import cancelled, cancelled_at
+from ..logic.quantifiers import as_relation
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, RELATIONS, Term, conjuncts, upward
 
 QUICK, THOROUGH = (128, 768), (128, 768, 4096, 16384)  # precisions, in bits
+DEEPEST = (131_072,)
 TIE_DIGITS = 100
 
 
 @dataclass
 class Judgement:
-    """What is certain about one instance.
+    """What is certain about one instance. Of endless hypotheses, it is only that none was seen to fail.
 
     outside    a hypothesis fails, or has no value
     holds      the hypotheses and the conclusion hold
-    tie        the hypotheses hold, and the sides agree to 100 digits, or to a numerical path's accuracy
+    tie        the hypotheses hold, and the sides agree to 100 digits or a numerical path's accuracy, in no known order
     violated   the hypotheses hold, and the conclusion fails
     suspect    the same, but on a path with no error bound or for a function that the claim does not cover
     undefined  the hypotheses hold, and a side has no real value
@@ -40,6 +44,7 @@ class Judgement:
     left: Any = None
     right: Any = None
     precision: int = 0
+    gap: Any = None  # left − right, where algebra had to cancel what the sides share
 
     @property
     def ratio(self) -> float | None:
@@ -52,6 +57,18 @@ class Judgement:
             return None
         ratio = arb(low) / high
         return float(ratio) if ratio.rad() < 1e-5 * (1 + abs(ratio)) else None
+
+
+# What has been judged of each statement, so that `decide` need not compute it again. Only `Judge` writes here.
+_judged: WeakKeyDictionary[Statement, dict[tuple, Judgement]] = WeakKeyDictionary()
+
+
+def recalled(statement: Statement, instance: Instances, bits: int = 0) -> Judgement:
+    """The judgement of one instance."""
+    if (known := _judged.get(statement, {}).get(identity(instance))) is not None:
+        return known
+    (judgement,) = Judge(statement)(instance, THOROUGH + DEEPEST * (bits > THOROUGH[-1]))
+    return judgement
 
 
 class Judge:
@@ -85,6 +102,11 @@ class Judge:
             pending = unsettled
             if not pending:
                 break
+        known = _judged.setdefault(self.statement, {})
+        for index, judgement in enumerate(found):
+            if judgement.status != "unknown":
+                key = identity(columns(instances, [index]))
+                known[key] = known.get(key, judgement) if judgement.status == "tie" else judgement
         return found
 
     def _judge(self, scope: Evaluator, count: int) -> list[Judgement]:
@@ -127,27 +149,37 @@ class Judge:
             status = "unknown"
         elif type(left) is Missing or type(right) is Missing:
             status = "undefined" if left is UNDEFINED or right is UNDEFINED else "unknown"
-        elif not _agree(arb(left), arb(right), scope.ar.estimated, precision):
-            status = "unknown"
-        elif link.op in ("lt", "gt", "ne") and self._equal_by_algebra(scope, n, link):
-            status = "violated"
         else:
-            status = "tie"
+            return self._too_close(scope, n, Judgement("unknown", link, left, right, precision))
         return Judgement(status, _shown(link), left, right, precision)
 
-    def _equal_by_algebra(self, scope: Evaluator, n: int, link: Term) -> bool:
-        """Balls never settle an equality such as exp(1) = e, but algebra may."""
-        if not self.statement.is_scalar:
-            return False
-        point = {name: value[min(n, len(value) - 1)] for name, value in scope.values.items()}
-        return is_zero_at(self.statement.expand(link.args[0] - link.args[1]), point)
+    def _too_close(self, scope: Evaluator, n: int, close: Judgement) -> Judgement:
+        """Balls never settle an equality such as exp(1) = e, nor that 1 + e⁻²⁰⁰⁰⁰ > 1. Algebra may."""
+        ar, link = scope.ar, close.link
+        assert link is not None
+        for term in self._differences(scope, n, link) if close.precision > 4 * TIE_DIGITS and not ar.estimated else ():
+            values = scope(term)
+            gap = values[[min(n, len(values) - 1)]]
+            if (truth := ar.holds(link.op, gap)[0]) in (0, 1):
+                return replace(close, status="holds" if truth else "violated", gap=gap[0])
+        agree = _agree(arb(close.left), arb(close.right), ar.estimated, close.precision)
+        return replace(close, status="tie") if agree else close
+
+    def _differences(self, scope: Evaluator, n: int, link: Term) -> Iterator[Term]:
+        gap = self.statement.expand(link.args[0] - link.args[1])
+        yield cancelled(gap)
+        if gap.is_scalar:
+            scope.ar.work += 30 * gap.size
+            yield cancelled_at(
+                gap, {name: scope.values[name][min(n, len(scope.values[name]) - 1)] for name in gap.free}
+            )
 
 
 _SEVERITY = ("holds", "tie", "unknown", "undefined", "violated")
 
 
 def _shown(link: Term) -> Term:
-    return link if link.op in RELATIONS else _shown(link.args[0])
+    return _shown(link.args[0]) if link.op in CONNECTIVES else as_relation(link)
 
 
 def _agree(left: arb, right: arb, estimated: bool, precision: int) -> bool:

@@ -8,14 +8,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..arithmetic.balls import from_float, to_fraction
-from ..arithmetic.floats import to_float
-from ..kernel.algebra import Rejected
+from ..exact.algebra import Rejected
+from ..exact.arithmetic import to_float
+from ..exact.balls import from_float, to_fraction
+from ..exact.intervals import Enclosures
 from ..kernel.calculus import derivative
-from ..kernel.intervals import Enclosures
-from ..language.terms import ONE, PI, ZERO, E, Term, add, all_of, fresh, num, op, sym, upward
-from ..models.bounds import isolate
-from ..models.knobs import simplest_near
+from ..logic.terms import ONE, PI, ZERO, E, Term, add, all_of, num, op, upward
+from ..logic.types import REAL
+from ..search.isolation import isolate
+from ..search.knobs import simplest_near
 from .moves import Move, Moves, transcendental
 
 
@@ -50,18 +51,18 @@ class AllMoves(Moves):
         for name in self.variables:
             for up, end in self._ends(name):
                 if self._is_root(name, end) == at_root:
-                    yield "monotone", [sym(name), end, up, self.goal.is_strict and at_root]
+                    yield "monotone", [self.goal.symbol(name), end, up, self.goal.is_strict and at_root]
 
     def concave(self) -> Iterator[Move]:
         for name in self.variables:
             ends = dict(reversed(self._ends(name)))
             if len(ends) == 2:
-                yield "concave", [sym(name), ends[True], ends[False]]
+                yield "concave", [self.goal.symbol(name), ends[True], ends[False]]
 
     def equality_points(self) -> Iterator[Move]:
         """Split where the two sides touch, so that each half has an anchor."""
         for name in self.variables:
-            x, others = sym(name), [sym(other) for other in self.variables if other != name]
+            x, others = self.goal.symbol(name), [self.goal.symbol(other) for other in self.variables if other != name]
             candidates = [ZERO, ONE, *others, *(-other for other in others), -ONE, E, num(Fraction(1, 2)), num(2)]
             with contextlib.suppress(Rejected):
                 slope = derivative(self.goal.gap, name)
@@ -83,7 +84,7 @@ class AllMoves(Moves):
         low, high = (to_float(end) for end in self.goal.box[name])
         steps = np.geomspace(1e-3, 1e3, 300)
         if np.isinf(low) and np.isinf(high):
-            yield "split", [op("ge", sym(name), ZERO)]
+            yield "split", [op("ge", self.goal.symbol(name), ZERO)]
             return
         grid = (
             low + steps
@@ -119,7 +120,7 @@ class AllMoves(Moves):
         elif np.isinf(high) and low < 2:
             cuts.append(num(2) if low >= 1 else ONE)
         for cut in cuts[:2]:
-            yield "split", [op("ge", sym(name), cut)]
+            yield "split", [op("ge", self.goal.symbol(name), cut)]
 
     def isolations(self) -> Iterator[Move]:
         """Divide by a logarithm's coefficient, or by an exponential, so that one derivative removes it."""
@@ -153,11 +154,11 @@ class AllMoves(Moves):
     def substitutions(self) -> Iterator[Move]:
         """x = u·eᵘ for W, x = eᵘ for log, one name for a product, and 1/x for a tail."""
         goal = self.goal
-        u = sym(fresh("u", goal.names | goal.integers))
+        u = goal.new_symbol("u", REAL)
         backs = {"W": u * op("exp", u), "Wm1": u * op("exp", u), "log": op("exp", u), "sqrt": u**2}
         atoms = [part for part in goal.shows.walk() if part.op in (*backs, "exp") and part.free]
         for name in self.variables:
-            x, options = sym(name), []
+            x, options = self.goal.symbol(name), []
             for atom in (atom for atom in atoms if name in atom.free):
                 inner = atom.args[0].args[0] if atom.args[0].op == "neg" else atom.args[0]
                 if len(inner.free) > 1 and not transcendental(inner):

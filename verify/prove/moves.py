@@ -6,12 +6,12 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from ..arithmetic.balls import to_fraction
-from ..kernel.algebra import Ratio, Rejected
+from ..exact.algebra import Ratio, Rejected
+from ..exact.balls import to_fraction
 from ..kernel.goals import Goal
 from ..kernel.signs import Signs, algebra_for
-from ..language.terms import ONE, RELATIONS, ZERO, Term, conjuncts, mul, negation, num, op, rational, sym, upward
-from ..models.bounds import isolate
+from ..logic.terms import ONE, RELATIONS, ZERO, Term, conjuncts, mul, negation, num, op, rational, upward
+from ..search.isolation import isolate
 from .samples import Samples
 
 Move = tuple[str, list[Any]]
@@ -64,13 +64,13 @@ class Moves:
         for name in sorted(goal.names):
             low, high = goal.box[name]
             if low == high:
-                yield "equals", [sym(name), num(to_fraction(low))]
+                yield "equals", [self.goal.symbol(name), num(to_fraction(low))]
                 return
         for hypothesis in (h for h in goal.given if h.op == "eq"):
             for name in sorted(hypothesis.free & goal.shows.free):
                 for _, value in (isolate(self.samples.statement, name, hypothesis) or [])[:1]:
                     if not any(part.op == "pow" and name in part.args[0].free for part in hypothesis.walk()):
-                        yield "equals", [sym(name), value]
+                        yield "equals", [self.goal.symbol(name), value]
                         return
 
     def branches(self) -> Iterator[Move]:
@@ -96,9 +96,9 @@ class Moves:
         kept = [n for n, h in enumerate(goal.given) if h.free <= goal.shows.free and h.free]
         if len(kept) == len(goal.given):
             return
-        alone = Goal(tuple(goal.given[n] for n in kept), goal.shows, goal.integers)
+        alone = Goal(tuple(goal.given[n] for n in kept), goal.shows)
         for name in sorted(goal.shows.free):
-            x = sym(name)
+            x = self.goal.symbol(name)
             ends = [
                 op(s, x, num(to_fraction(e)))
                 for s, e in zip(("ge", "le"), goal.box[name], strict=True)
@@ -154,7 +154,7 @@ class Moves:
         """A polynomial in a variable, whose terms each keep their sign."""
         inside_atoms = frozenset().union(*(atom.free for atom in transcendental(self.goal.shows)))
         for name in [name for name in self.variables if name not in inside_atoms][:4]:
-            parts = self._by_power(self.algebra.ratio(self.goal.gap), sym(name))
+            parts = self._by_power(self.algebra.ratio(self.goal.gap), self.goal.symbol(name))
             if len(parts) > 1 and all(self.samples.sign(part) > 0 for part in parts.values()):
                 yield "summands", list(parts.values())
 
@@ -200,7 +200,7 @@ class Moves:
                 name in atom.free and atom.op in ("sum", "product", "factorial", "pow", "binomial")
                 for atom in transcendental(goal.shows)
             ):
-                yield "induction", [sym(name), num(to_fraction(low))]
+                yield "induction", [self.goal.symbol(name), num(to_fraction(low))]
 
     def stronger_sums(self) -> Iterator[Move]:
         """What an induction needs to go through: a geometric sum's closed form, or a bound less a tail."""
@@ -214,7 +214,7 @@ class Moves:
             def term(index: Term, body: Term = body, name: str = total.name) -> Term:
                 return body.substitute({name: index})
 
-            index = sym(total.name)
+            index = total.bound
             quotient = algebra_for(goal.assuming(op("ge", index, low))).normal(term(index + 1) / body)
             if total.name not in quotient.free and quotient is not ONE and total.name not in goal.names:
                 closed = op("eq", total, (term(low) - term(high + 1)) / (ONE - quotient))
@@ -229,7 +229,7 @@ class Moves:
         for name in self.variables:
             low = self.goal.box[name].low
             if name in self.goal.integers and type(low) is not float and low < 4:
-                yield "split", [op("le", sym(name), num(to_fraction(low)))]
+                yield "split", [op("le", self.goal.symbol(name), num(to_fraction(low)))]
 
 
 def _monomials(term: Term) -> object:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from ..exact.algebra import Rejected
 from ..kernel import rules, smt
-from ..kernel.algebra import Rejected
 from ..kernel.certificate import Proof, node
 from ..kernel.goals import Goal
 from ..kernel.signs import Signs
-from ..language.terms import RELATIONS
+from ..logic.terms import RELATIONS
 from .analysis import AllMoves
 from .moves import Move, transcendental
 from .samples import Samples
@@ -45,7 +45,7 @@ class Prover:
 
     def _at_once(self, goal: Goal) -> Proof | None:
         if goal not in self._proved and goal not in self._samples:
-            self.work += 300 + 20 * goal.shows.size
+            self.work += 300 + goal.shows.size * (20 + 6 * max(0, len(goal.given) - 8))
             if Signs(goal).knows(goal.shows):
                 self._proved[goal] = node("signs", [], [])
         return self._proved.get(goal)

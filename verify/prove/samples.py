@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arithmetic.base import Array
-from ..arithmetic.evaluator import Evaluator
-from ..arithmetic.floats import Floats
+from ..exact.arithmetic import Array
+from ..exact.evaluator import Evaluator
+from ..exact.intervals import Enclosures
 from ..kernel.goals import Goal
-from ..kernel.intervals import Enclosures
-from ..language.statement import Statement, Variable
-from ..language.terms import Term
-from ..models.knobs import from_genes
-from ..models.space import Layout, Space
+from ..logic.classes import Variable
+from ..logic.statement import Statement
+from ..logic.terms import Term
+from ..numeric.floats import Floats
+from ..search.knobs import from_genes
 from ..search.screen import score
+from ..search.space import Layout, Space
 
 _EXACT = ("lt", "gt", "num", "sym", "add", "mul", "neg")
 _COUNT = 500
@@ -25,7 +26,7 @@ _DECADES = np.resize([0.5, 1, 1, 2, 3], _COUNT)
 
 class Samples:
     def __init__(self, goal: Goal) -> None:
-        variables = {n: Variable("integer" if n in goal.integers else "real") for n in sorted(goal.names)}
+        variables = {n: Variable(goal.scope[n].kind) for n in sorted(goal.names)}
         self.statement = Statement(variables, goal.given, goal.shows)
         self.space = Space(self.statement, Layout(horizon=30, variant=1))
         self.knobs = from_genes(self.space.kinds, np.resize(_GENES, (len(self.space.kinds), _COUNT)), _DECADES)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from flint import fmpq
 
+from ..exact.intervals import Box, Interval
 from ..kernel.goals import Goal
-from ..kernel.intervals import Box, Interval
 from ..kernel.rules import halves, settles
 
 _DEEPEST = 44

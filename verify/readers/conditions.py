@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from ..language.terms import ONE, TRUE, Term, all_of, num, op
+from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
+from .drafts import named
 from .formula import Reader, joined
 from .grammar import Node
 from .tokens import Token
@@ -14,22 +15,26 @@ from .tokens import Token
 class Conditions(Reader):
     def conclusion(self, node: Node) -> Term:
         for comma, before in zip(node.children[1::2], node.children[::2], strict=False):
-            if comma.value == "," and before.only("sum") is None:
+            if comma.value == "," and _is_related(before):
                 advice = "put conditions under given, and join conclusions with \\text{ and }"
                 raise self.error(comma, f"a comma in a conclusion is ambiguous: {advice}")
-        for chain in (chain for clause in node.children[::2] for chain in clause.children[::2]):
-            if [relation.value for relation in chain.children[1::2]] == ["in"] and _set_of(chain.children[2]):
-                raise self.error(chain.children[1], "membership of ℝ, ℤ or ℕ can only be a hypothesis")
         return self.condition(node)
 
+    def hypothesis(self, node: Node) -> Term:
+        """Only here does x ∈ ℕ give x a type. In an alternative or a conclusion, it is a relation like any other."""
+        return self._conjunction(node, declares=True)
+
     def condition(self, node: Node) -> Term:
+        return self._conjunction(node, declares=False)
+
+    def _conjunction(self, node: Node, declares: bool) -> Term:
         """In `a, b > 0` and `0 < a, b`, a bare item shares the relation of its neighbour."""
         clauses, found = node.children[::2], []
-        related = [n for n, clause in enumerate(clauses) if clause.only("sum") is None]
+        related = [n for n, clause in enumerate(clauses) if _is_related(clause)]
         if not related:
             raise self.formula.error(len(self.formula.text.rstrip()), "a relation such as \\le is missing")
         if len(related) < len(clauses):
-            if counting := self._counting(clauses):
+            if counting := self._counting(clauses, declares):
                 return counting
             self._check_bare_items(node)
         for n, before in zip(related, [-1, *related], strict=False):
@@ -42,19 +47,22 @@ class Conditions(Reader):
                 raise self.error(clauses[n].children[1], "give a condition with 'or' separately from the others")
             if trailing and not self._is_name(chains[-1].children[-1]):
                 raise self.error(trailing[0], "this has no relation; write numbers without commas, as in 1000 or 0.5")
-            found.append(joined("or", [self._chain(chain, leading, trailing) for chain in chains]))
+            alone = declares and len(chains) == 1
+            found.append(joined("or", [self._chain(chain, leading, trailing, alone) for chain in chains]))
         return all_of(*found)
 
-    def _counting(self, clauses: list[Node]) -> Term | None:
+    def _counting(self, clauses: list[Node], declares: bool) -> Term | None:
         """As in k = 0, 1, \\dots"""
         chain = clauses[0].only("chain")
         if chain is None or [r.value for r in chain.children[1::2]] != ["eq"] or not any(map(_is_dots, clauses)):
             return None
-        return self._in_integer_range(self.expression(chain.children[0]), [chain.children[2], *clauses[1:]], chain)
+        return self._in_integer_range(
+            self.expression(chain.children[0]), [chain.children[2], *clauses[1:]], chain, declares
+        )
 
     def _check_bare_items(self, node: Node) -> None:
         for before, comma, after in zip(node.children[::2], node.children[1::2], node.children[2::2], strict=False):
-            if before.only("sum") is None and after.only("sum") is None:
+            if _is_related(before) and _is_related(after):
                 continue
             if comma.value == "wedge":
                 raise self.error(comma, r"write \min(a, b), or a comma between names")
@@ -76,7 +84,9 @@ class Conditions(Reader):
             advice = r"write a, b \in (0, 1), or separate hypotheses"
             raise self.error(comma, f"0 < a, b < 1 is ambiguous: {advice}")
 
-    def _chain(self, chain: Node, leading: list, trailing: list) -> Term:
+    def _chain(self, chain: Node, leading: list, trailing: list, declares: bool) -> Term:
+        if (inside := _bracketed_condition(chain)) is not None and not (leading or trailing):
+            return self._conjunction(inside, declares)
         sides, relations = [[side] for side in chain.children[::2]], chain.children[1::2]
         if not relations:
             raise self.error(chain, "a relation such as \\le is missing here")
@@ -85,14 +95,16 @@ class Conditions(Reader):
         if {"l", "g"} <= senses or (len(relations) > 1 and senses & {"i", "n"}):
             raise self.error(relations[-1], "a chain must point one way: give these relations separately")
         if senses == {"i"}:
-            return all_of(*(self._member(self.expression(side), sides[1][0]) for side in sides[0]))
+            return all_of(*(self._member(self.expression(side), sides[1][0], declares) for side in sides[0]))
         if len(relations) == 1 and any(t.value == "dots" for side in sides[1] for t in side.tokens()):
             raise self.error(relations[0], "write a range of integers as k \\in \\{1, \\dots, n\\}")
         links = []
         for lefts, relation, rights in zip(sides, relations, sides[1:], strict=False):
             for left, right in ((left, right) for left in lefts for right in rights):
                 low, high = (left, right) if relation.value[0] == "l" else (right, left)
-                if not (relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0)):
+                if relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0):
+                    links += [_is_finite(self.expression(side)) for side in (left, right) if not _infinity(side)]
+                else:
                     links.append(self._link(left, relation, right))
         return all_of(*links)
 
@@ -102,9 +114,9 @@ class Conditions(Reader):
             self.names.sides.setdefault((link, term), (self.formula, side.position))
         return self.placed(link, relation)
 
-    def _member(self, value: Term, where: Node) -> Term:
+    def _member(self, value: Term, where: Node, declares: bool) -> Term:
         if factor := _set_of(where):
-            return self._in_number_set(value, factor)
+            return self._in_number_set(value, factor, declares)
         bracket = where.only("bracket")
         if bracket is None:
             raise self.error(where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}")
@@ -113,9 +125,11 @@ class Conditions(Reader):
         if opener.value == closer.value == "set" and not any(map(_is_dots, items)):
             return joined("or", [op("eq", value, self.expression(item)) for item in items])
         if opener.value == closer.value == "set" or (opener.value == closer.value == "[" and len(items) == 1):
-            return self._in_integer_range(value, items, where)
+            return self._in_integer_range(value, items, where, declares)
         if len(items) != 2 or {opener.value, closer.value} - {"(", "["}:
             raise self.error(opener, "an interval has two ends, as in (0, 1]")
+        if declares and value.op == "sym":
+            self.names.in_intervals.add(value.name)
         ends = zip(items, (-1, 1), ("g", "l"), (opener, closer), strict=True)
         return all_of(
             *(
@@ -125,53 +139,89 @@ class Conditions(Reader):
             )
         )
 
-    def _in_integer_range(self, value: Term, items: list[Node], where: Node) -> Term:
+    def _in_integer_range(self, value: Term, items: list[Node], where: Node, declares: bool) -> Term:
         """The items of 1, 2, …, n, or the n of [n]."""
         dots = [n for n, item in enumerate(items) if _is_dots(item)]
         first = [self.expression(item) for item in items[: dots[0]]] if dots else [ONE]
         counts_up = all(a.op == b.op == "num" and b.value == a.value + 1 for a, b in pairwise(first))
         if not first or not counts_up or len(items) - len(first) > 2:
             raise self.error(where, "write a range of integers as \\{1, \\dots, n\\}")
-        self._declare(value, self.names.integers, where)
-        endless = dots == [len(items) - 1]
-        return all_of(op("ge", value, first[0]), TRUE if endless else op("le", value, self.expression(items[-1])))
+        whole = self._in_kind(value, "Z", declares)
+        if dots == [len(items) - 1]:
+            return all_of(whole, op("ge", value, first[0]))
+        last = self.expression(items[-1])
+        self.names.counts |= dict.fromkeys([last.name] if last.op == "sym" and declares else [])
+        return all_of(whole, op("ge", value, first[0]), op("le", value, last))
 
-    def _in_number_set(self, value: Term, factor: Node) -> Term:
+    def _in_number_set(self, value: Term, factor: Node, declares: bool) -> Term:
         token, *scripts = factor.children
         detail = "".join(
             t.value for script in scripts for t in (script.tokens() if isinstance(script, Node) else [script])
         )
         detail = detail.replace("{", "").replace("}", "")
         if token.value == "R" and detail.startswith("^") and len(scripts) == 1:
-            size = self.expression(scripts[0].children[1])
-            if (
-                size.op not in ("sym", "num")
-                or self.names.dimension not in (None, size)
-                or (size.op == "num" and size.value not in range(1, 101))
-            ):
-                raise self.error(token, "all vectors of a claim have one dimension: a letter, or a number up to 100")
-            self.names.dimension = size
-            self._declare(value, self.names.vectors, factor)
-            return TRUE
-        self._declare(value, self.names.reals if token.value == "R" else self.names.integers, factor)
+            if not declares or value.op not in ("sym", "at"):
+                raise self.error(token, "only a hypothesis by itself can say that a variable is a vector")
+            self._set_dimension(self.expression(scripts[0].children[1]), token)
+            return self._declare(value, self.names.vectors)
+        kind = self._in_kind(value, token.value, declares)
+        if declares and token.value == "N" and not detail:
+            self.names.naturals.add(value.name)
         # Authors differ on whether ℕ has 0. Leaving it out can never refute them unfairly.
         usual = {"": "gt0" if token.value == "N" else "", "plus": "ge0" if token.value == "R" else "gt0"}
         detail = (usual | {"_0": "ge0"} | ({"star": "gt0"} if token.value == "N" else {})).get(detail, detail)
         if not detail:
-            return TRUE
+            return kind
         bound = re.fullmatch("([lg][et])([0-9]+)", detail)
         if bound is None:
             raise self.error(token, "this set is not known: give its bounds as hypotheses")
         if token.value != "R" and bound[1] == "gt":
-            return op("ge", value, num(int(bound[2]) + 1))
-        return op(bound[1], value, num(int(bound[2])))
+            return all_of(kind, op("ge", value, num(int(bound[2]) + 1)))
+        return all_of(kind, op(bound[1], value, num(int(bound[2]))))
 
-    def _declare(self, value: Term, kind: set[str], where: Node) -> None:
-        if value.op == "at" and kind is not self.names.integers:
-            kind.add(value.name)
-        elif value.op != "sym":
-            raise self.error(where, "only a variable can be declared to lie in this set")
+    def _set_dimension(self, size: Term, where: Token) -> None:
+        if size is named("dim"):  # the dimension that nobody named
+            return
+        literal = size.op == "num" and size.value in range(1, 101)
+        if not (size.op == "sym" or literal) or self.names.dimension not in (None, size):
+            raise self.error(where, "all vectors of a claim have one dimension: a letter, or a number up to 100")
+        self.names.dimension = size
+
+    def _in_kind(self, value: Term, letter: str, declares: bool) -> Term:
+        """A variable gets the type. Of anything else, it is a relation that may fail."""
+        if declares and value.op in ("sym", "at"):
+            if letter == "R":
+                return self._declare(value, self.names.reals)
+            if value.op == "sym" and value.name not in self.names.defined:
+                return self._declare(value, self.names.integers)
+        return _is_finite(value) if letter == "R" else eq(value, op("floor", value))
+
+    def _declare(self, value: Term, kind: set[str]) -> Term:
         kind.add(value.name)
+        self.names.declared_terms.append(value)
+        return TRUE
+
+
+def _is_finite(value: Term) -> Term:
+    """It is if it has a value."""
+    plain = ("num", "sym", "at", "add", "mul", "times", "neg", "abs", "bars", "exp", "e", "pi", "call", "sum")
+    powers = all(
+        part.op in plain or (part.op == "pow" and part.args[1].op == "num" and part.args[1].is_integer)
+        for part in value.walk()
+    )
+    return TRUE if powers else eq(value, value)
+
+
+def _is_related(clause: Node) -> bool:
+    return clause.only("sum") is None or _bracketed_condition(clause) is not None
+
+
+def _bracketed_condition(node: Node) -> Node | None:
+    bracket = node.only("bracket")
+    if bracket is None or bracket.children[0].value != "(" or bracket.children[2].value != "(":
+        return None
+    inside = bracket.children[1]
+    return inside if any(map(_is_related, inside.children[::2])) else None
 
 
 def _is_dots(item: Node) -> bool:

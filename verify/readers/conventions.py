@@ -1,46 +1,157 @@
-"""What authors leave unsaid: counts are integers from their first value on, and moduli are positive."""
+"""What authors leave unsaid: counts are integers from their first value on, and moduli are positive.
+
+A convention fills a gap. It never overrides a range that was stated.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ..language.operations import BINDERS_OF_INDICES
-from ..language.statement import Statement, Variable
-from ..language.terms import ZERO, Term, num, op, rational, sym, upward
+from ..logic.classes import Variable
+from ..logic.indices import offset, tidy
+from ..logic.statement import Statement
+from ..logic.terms import INFINITY, ONE, OVER_INDICES, ZERO, Term, ge, gt, le, num, op, rational, upward
+from ..notation.latex import GREEK
+from .drafts import named
+from .estimates import estimate
+from .names import Names
 
-MODULI = ("strongly_convex", "smooth")
+MODULI = ("strongly_convex", "smooth", "lipschitz")
 
 _RATIONAL = ("num", "sym", "add", "mul", "neg", "abs", "min", "max", "dot")
 _DOMAINS = {"div": "ne", "sqrt": "ge", "log": "gt"}  # how the last argument must compare with 0
+_FAR_BELOW, _ABOVE = (-1000, -1001), (1, 2, 3, 10, 1000, 10**9)
 
 
-def with_conventions(statement: Statement, reals: set[str], first_index: Callable[[str], int]) -> Statement:
+def with_conventions(statement: Statement, names: Names, first_index: Callable[[str], int]) -> Statement:
     """Whatever is added here is shown in the reading."""
-    variables, least_of = dict(statement.variables), dict[str, int]()
-    stated = [upward(term) for term in statement.hypotheses]
-    outer = [part for term in (statement.shows, *statement.given) for part in statement.expand(term).walk()]
-    for term in outer:
+    variables, least_of, implied = dict(statement.variables), dict[str, int](), list[Term]()
+    stated = [upward(statement.expand(term)) for term in statement.hypotheses]
+    outer = [
+        pair for term in (statement.shows, *statement.given) for pair in _parts(statement.expand(term), frozenset())
+    ]
+    for term, bound in outer:
         for count, least in _counts(term, first_index):
-            for name, offset in _whole_parts(count):
-                if name not in variables or not variables[name].is_number or name in reals:
+            for name, shift in _whole_parts(count):
+                if name in bound or name not in variables or not variables[name].is_number:
+                    continue
+                if variables[name].kind == "real" and _is_stated_real(name, term, stated, names):
                     continue
                 variables[name] = Variable("integer")
                 # An empty sum has a value, so any lower bound that the author states may mean to allow one.
-                bounded = _has_lower_bound(sym(name), stated, constant=term.op not in ("sum", "product"))
-                if least is not None and offset is not None and not bounded:
-                    start = least - min(offset, 0)
+                if (
+                    least is not None
+                    and shift is not None
+                    and not _has_lower_bound(name, stated, term.op in ("sum", "product"))
+                ):
+                    start = least - min(shift, 0)
                     least_of[name] = max(start, least_of.get(name, start))
-    denominators = [term.args[1] for term in outer if term.op == "div"]
-    implied = [
-        op("ge", sym(name), num(1 if least == 0 and any(_vanishes(d, name) for d in denominators) else least))
-        for name, least in least_of.items()
-    ]
-    moduli = [v.parameters[key] for v in variables.values() for key in MODULI if key in v.parameters]
-    implied += [op("gt", m, ZERO) for m in moduli if m.free and not _has_lower_bound(m, stated, constant=True)]
+        implied += _within_its_list(term, bound, stated, names)
+    for name in names.counts:
+        if variables.get(name) == Variable() and not _is_stated_real(name, ONE, stated, names):
+            variables[name] = Variable("integer")
+    denominators = [term.args[1] for term, bound in outer if term.op == "div" and not bound & least_of.keys()]
+    for name, least in least_of.items():
+        least = 1 if least == 0 and any(_vanishes(d, name) for d in denominators) else least
+        implied += [ge(named(name), num(least))] * (not _rules_out(stated, name, least))
+    for modulus in names.moduli:
+        taken = any(_has_lower_bound(name, stated, False) or _rules_out(stated, name, 1e-300) for name in modulus.free)
+        plain = any(term.op in ("le", "lt") and term.args[1] is modulus and not term.args[0].free for term in stated)
+        implied += [gt(modulus, ZERO)] * bool(modulus.free and not plain and not (taken and modulus.op == "sym"))
     return _with_equations_solved(
         replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
     )
+
+
+def _parts(term: Term, bound: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
+    """Each subterm, with the names that are bound where it stands."""
+    seen: set[tuple[Term, frozenset[str]]] = set()
+
+    def visit(part: Term, bound: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
+        if (part, bound) not in seen:
+            seen.add((part, bound))
+            for arg in part.args:
+                yield from visit(arg, bound | {part.name} if part.operator.binds and arg is part.args[-1] else bound)
+            yield part, bound
+
+    return visit(term, bound)
+
+
+def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Term, int | None]]:
+    """The arguments of this term that must be integers, each with its least value if that is known."""
+    if term.op in (*OVER_INDICES, "every", "some"):
+        low = rational(term.args[0])
+        yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
+    elif term.op == "at":
+        yield term.args[0], first_index(term.name)
+    elif term.op == "entry":
+        yield term.args[1], 1
+    elif term.op == "factorial":
+        yield term.args[0], 0
+    elif term.op == "binomial":
+        generalised = term.args[0].free & {*GREEK, "x", "y", "z"}
+        yield from ((arg, 0) for arg in term.args[bool(generalised) :])
+
+
+def _within_its_list(term: Term, bound: frozenset[str], stated: list[Term], names: Names) -> list[Term]:
+    """A coordinate, or a member of a_1, …, a_n, is one that there is."""
+    if term.op == "entry":
+        index, last = term.args[1], names.dimension or named("dim")
+    elif term.op == "at" and term.name in names.families:
+        index, last = term.args[0], names.families[term.name][1]
+    else:
+        return []
+    if (
+        last is INFINITY
+        or index.free & bound
+        or index is ONE
+        or index.free & last.free
+        or not (index.free or last.free)
+    ):
+        return []
+    limited = any(h.op in ("le", "lt", "eq") and h.args[0].op == "sym" and h.args[0].name in index.free for h in stated)
+    beyond = (
+        term.op == "at"
+        and not index.free
+        and offset(index, names.families[term.name][0]) is not None
+        and (rational(index) or 0) <= 1
+    )
+    return [] if limited or beyond else [le(tidy(index), last)]
+
+
+def _is_stated_real(name: str, counted_in: Term, stated: list[Term], names: Names) -> bool:
+    """By a declaration; or by a range with fractions in it, or next to no integers."""
+    if name in names.reals:
+        return True
+    own = [term for term in stated if term.free == {name}]
+    if not own:
+        return False
+    members = [x for x in range(-3, 4) if all(estimate(term, {name: x}) != 0 for term in own)]
+    between = [x / 8 for x in range(-24, 25) if x % 8 and all(estimate(term, {name: x / 8}) == 1 for term in own)]
+    beyond = any(all(estimate(term, {name: x}) != 0 for term in own) for x in (-3.5, 3.5))
+    narrow = bool(between) and not beyond and len(members) <= 1
+    # A limit or an index has no value between the integers, but a factorial or a binomial's top has.
+    fractional = any((rational(side) or 0) % 1 for term in own for side in term.args)
+    return narrow or (counted_in.op in ("factorial", "binomial") and (fractional or name in names.in_intervals))
+
+
+def _has_lower_bound(name: str, stated: list[Term], by_others: bool) -> bool:
+    """Whether a hypothesis rules out very negative values; if not `by_others`, one about this variable alone."""
+    for term in (term for term in stated if name in term.free and (by_others or term.free == {name})):
+        if term.op in ("le", "lt") and term.args[1] is named(name):
+            return True
+        others = dict.fromkeys(term.free, 1.0)
+        fails_far_below = all(estimate(term, others | {name: x}) == 0 for x in _FAR_BELOW)
+        if fails_far_below and (term.free == {name} or any(estimate(term, others | {name: x}) == 1 for x in _ABOVE)):
+            return True
+    return False
+
+
+def _rules_out(stated: list[Term], name: str, least: float) -> bool:
+    """Whether an upper bound leaves nothing from `least` on."""
+    upper = (t for t in stated if t.op in ("le", "lt") and t.free == {name} and t.args[0] is named(name))
+    return any(estimate(term, {name: least}) == 0 for term in upper)
 
 
 def _with_equations_solved(statement: Statement) -> Statement:
@@ -71,31 +182,11 @@ def _keeps_rationals(part: Term) -> bool:
     )
 
 
-def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Term, int | None]]:
-    """The arguments of this term that must be integers, each with its least value if that is known."""
-    if term.op in BINDERS_OF_INDICES:
-        low = rational(term.args[0])
-        yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
-    elif term.op == "at":
-        yield term.args[0], first_index(term.name)
-    elif term.op == "factorial" or (term.op == "binomial" and term.args[1].free):
-        yield from ((arg, 0) for arg in term.args)
-
-
-def _has_lower_bound(value: Term, stated: list[Term], constant: bool) -> bool:
-    for term in stated:
-        if term.op in ("eq", "or") and term.free == value.free:
-            return True
-        if term.op in ("le", "lt") and term.args[1] is value and not (constant and term.args[0].free):
-            return True
-    return False
-
-
 def _vanishes(term: Term, name: str) -> bool:
     """Whether the term is plainly 0 when this variable is, as in a rate of 1/k."""
     if term.op in ("sqrt", "pow"):
         return _vanishes(term.args[0], name)
-    return term is sym(name) or (term.op == "mul" and any(_vanishes(arg, name) for arg in term.args))
+    return term is named(name) or (term.op == "mul" and any(_vanishes(arg, name) for arg in term.args))
 
 
 def _whole_parts(count: Term) -> list[tuple[str, int | None]]:

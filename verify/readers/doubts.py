@@ -4,41 +4,75 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..language.latex import latex_name
-from ..language.statement import Statement
-from ..language.terms import ClaimError, sym
+from ..logic.statement import Statement
+from ..logic.terms import Term
+from ..logic.types import ClaimError
+from ..notation.latex import latex_name
+from .drafts import named
 from .names import Names
 from .vocabulary import DECLINED
 
-_MATRICES = ("A", "B", "H", "I", "Q", "W", "X")
+_MATRICES = ("A", "B", "H", "M", "P", "Q", "S", "U", "V", "W", "X", "Sigma", "Lambda")
+_IDENTITIES = ("I", "Id", "I_d", "I_n", "I_p")
 
 
 def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
-    """A letter that is declared, or that has a hypothesis, is taken as its writer described it."""
-    described = names.declared | names.reals | names.integers | names.vectors
-    described = described.union(*(statement.depends(term) for term in statement.given))
-    for name, problem in _doubts(statement, names):
-        if name in statement.variables and name not in described:
-            formula, position = names.places.get(sym(name), (None, 0))
-            raise formula.error(position, problem) if formula else ClaimError(problem)
+    """A letter that is declared, or that has a hypothesis among numbers, is taken as its writer described it."""
+    declared = names.declared | names.reals | names.integers | names.vectors
+    described = declared.union(*(statement.depends(term) for term in statement.given))
+    described = described.union(*(term.free for model in names.models.values() for term in model.parameters.values()))
+    as_a_number = declared.union(*(term.free for term in statement.hypotheses if term.is_scalar))
+    by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
+    for doubts, known in ((_identities, by_itself), (_matrices, as_a_number), (_others, described)):
+        for name, problem in doubts(statement, names):
+            if name in statement.variables and name not in known:
+                formula, position = names.places.get(named(name), (None, 0))
+                raise formula.error(position, problem) if formula else ClaimError(problem)
+    _refuse_unrelated_length(statement, names)
 
 
-def _doubts(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
-    terms = list(statement.subterms())
-    arrays = {name for name, variable in statement.variables.items() if variable.kind == "array"}
-    for name in sorted(arrays):
-        if names.model and name.endswith("_star"):
-            advice = f"add minimizer = '{latex_name(name)}' to function, or list it under vectors"
-            yield name, f"say what this is: {advice}"
-    products = [term.args for term in terms if term.op == "mul"]
+def _users(statement: Statement, name: str) -> list[Term]:
+    return [term for term in statement.subterms() if any(arg.op == "sym" and arg.name == name for arg in term.args)]
+
+
+def _identities(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    has_vectors = any(term.type.is_vector for term in statement.subterms())
+    inverted = [term.args[0] for term in statement.subterms() if term.op == "pow" and term.args[1].op == "neg"]
+    beside_matrix = statement.variables.keys() & set(_MATRICES[:3] + _MATRICES[-3:])
+    for name in _IDENTITIES:
+        scaled = any(term.op == "mul" and term.args[-1].name == name for term in _users(statement, name))
+        if has_vectors or any(name in base.free for base in inverted) or (scaled and beside_matrix):
+            yield name, f"this may be the identity; {DECLINED['matrix']}, or list {name} under reals if it is a number"
+
+
+def _matrices(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
     for name in _MATRICES:
-        users = [term for term in terms if sym(name) in term.args]
-        scales = [
-            term for term in users if term.op == "mul" and term.args[-1].op == "sym" and term.args[-1].name in arrays
-        ]
-        if scales and scales == users:
+        users = _users(statement, name)
+        if users and all(term.op == "mul" and term.type.is_vector for term in users):
             yield name, f"{DECLINED['matrix']}, or list {name} under reals if it is a number"
-    leading = {factor for factors in products for factor in factors[:-1] if factor.op == "pow"}
-    users = [term for term in terms if sym("T") in term.args]
-    if users and all(term in leading and term.args[1] is sym("T") for term in users):
+
+
+def _others(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    for name, variable in sorted(statement.variables.items()):
+        if variable.kind == "array" and names.models and name.endswith("_star"):
+            shown = latex_name(name)
+            yield (
+                name,
+                f"say what this is: that it minimizes f, add minimizer = '{shown}' to function, "
+                "or list it under vectors",
+            )
+    leading = {factor for term in statement.subterms() if term.op == "mul" for factor in term.args[:-1]}
+    users = _users(statement, "T")
+    if users and all(term in leading and term.op == "pow" and term.args[1].name == "T" for term in users):
         yield "T", r"write x^\top y for an inner product, or declare T if it is an exponent"
+
+
+def _refuse_unrelated_length(statement: Statement, names: Names) -> None:
+    """In a sum of x_i from 1 to n, n is probably the dimension of x, and nothing has said so."""
+    for term in statement.subterms() if names.dimension is None else ():
+        if term.operator.binds and len(term.args) == 3 and term.args[1].free & statement.variables.keys() - {"dim"}:
+            for part in (part for part in term.walk() if part.op == "entry" and term.name in part.args[1].free):
+                formula, position = names.places.get(term) or next(iter(names.places.values()))
+                vector = latex_name(part.args[0].name or "x")
+                advice = f"say how many coordinates there are, as in {vector} \\in \\mathbb{{R}}^n"
+                raise formula.error(position, advice)

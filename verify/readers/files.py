@@ -16,9 +16,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from ..language.claim import Claim
-from ..language.exhibits import Figure, Remark
-from ..language.terms import ClaimError
+from ..logic.types import ClaimError
+from .claim import Claim
+from .exhibits import Figure, Remark
 from .recognise import is_claim_file
 from .source import Formula
 from .toml import ID_LINES, read_toml

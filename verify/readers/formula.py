@@ -7,19 +7,26 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from ..language.latex import latex_name
-from ..language.operations import BINDERS_OF_INDICES
-from ..language.statement import call
-from ..language.terms import ONE, PI, TRUE, TWO, ZERO, ClaimError, E, Term, conjuncts, num, op, rational, sym
+from ..logic.records import OPERATORS
+from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
+from ..logic.types import ClaimError
+from ..notation.latex import latex_name
+from .drafts import indexed, named
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
 from .names import SPECIAL_FUNCTIONS, Names, Spelling, is_call_bracket, starts_with_letter
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
 from .vocabulary import COUNTERS, DECLINED
 
-_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
-_ARITIES = {"flow": 2, "ridge": 2, "binomial": 2}
 _GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
+
+
+UNSTATED = "#unstated"  # the ends of a sum that gives none, until it is known to run over coordinates
+_BOTH_ENDS = "give both ends of the index, as in _{i=1}^{n} or _{0 \\le i \\le k}"
+_OVER_REALS = (
+    "an extreme over real numbers is not supported: state the bound for every value of the variable, "
+    "or write _{i = 0, \\dots, n} if it is an integer"
+)
 
 
 def joined(operation: str, terms: list[Term]) -> Term:
@@ -53,6 +60,14 @@ class Reader:
         if total is None:
             inner = next(t for part in (node, *node.nodes("clause"), *node.nodes("chain")) for t in part.children[1:2])
             raise self.error(inner, "a single number or vector is needed here")
+        remainders = [
+            t
+            for term in total.children[::2]
+            for t in term.children
+            if (t.type, getattr(t, "value", "")) == ("OP", "mod")
+        ]
+        if remainders and (len(total.children) > 1 or total.children[0].children[0].type == "SIGN"):
+            raise self.error(remainders[0], "it is unclear what this is the remainder of: add brackets")
         terms = [self._term(list(total.children[0].children))]
         for sign, child in zip(total.children[1::2], total.children[2::2], strict=True):
             term = self._term(list(child.children))
@@ -82,7 +97,9 @@ class Reader:
             if operator.value == "/" and len(factors) > 1:
                 raise self.error(operator, "a/bc is ambiguous: write a/(bc) or (a/b)c, or use \\frac")
             right = op("neg", joined("mul", factors)) if negative else joined("mul", factors)
-            value = self.placed(op("div" if operator.value == "/" else "times", value, right), operator)
+            if operator.value == "mod" and (items or len(factors) > 1):
+                raise self.error(operator, "it is unclear where the divisor of this remainder ends: add brackets")
+            value = self.placed(op({"/": "div", "*": "times"}.get(operator.value, "mod"), value, right), operator)
         return self.placed(value, start)
 
     def _refuse_open_series(self, items: list[Any]) -> None:
@@ -108,6 +125,8 @@ class Reader:
             parts = [rational(self.expression(group)) for group in first.children[1:]]
             if previous.value.isdigit() and None not in parts and not first.children[0].space.startswith("t"):
                 raise self.error(factor, "this could be a mixed number: write + or \\cdot before the fraction")
+        for group in (part for part in (previous, first) if _is_a_bare_sum(part) and previous.type != "FUNC"):
+            raise self.error(group, "braces do not show in print: put this sum in brackets, or remove them")
         if first.type != "NUMBER":
             return
         if bare_number and first.space == "thin" and len(first.value.partition(".")[0]) == 3:
@@ -150,6 +169,8 @@ class Reader:
             case "cases":
                 value = op("cases", *(term for row in atom.children[1::2] for term in self._case(row)))
             case "group":
+                if scripts and _is_a_bare_sum(atom):
+                    raise self.error(atom, "braces do not show in print: put this sum in brackets")
                 value = self.expression(atom)
             case _:
                 value = self._bracket(atom, scripts)
@@ -166,24 +187,26 @@ class Reader:
         if opener.value == "dot":
             if len(inside.children) != 3:
                 raise self.error(opener, "an inner product has two arguments")
-            return op("dot", *self.arguments(bracket))
+            return op("angles", *self.arguments(bracket))
         value, kind, nested = self.expression(inside), opener.value, inside.only("bracket")
         if kind == "abs" and nested is not None and nested.position == opener.position + 1 and value.op == "abs":
             kind, value = "norm", value.args[0]
         subscripts = [s for s in scripts if s.type == "script" and s.children[0].type == "SUB"]
+        if kind in ("(", "[") and subscripts and scripts[0] is subscripts[0]:
+            return op("coordinate", value, self.expression(scripts.pop(0).children[1]))
         if kind == "norm" and subscripts:
             scripts.remove(subscripts[0])
             which = "".join(t.value for t in subscripts[0].children[1].children[1].tokens())
             if which not in ("1", "2", "infinity"):
                 raise self.error(subscripts[0], "only the norms with subscript 1, 2 and \\infty are known")
-            kind = {"1": "norm1", "2": "norm", "infinity": "peak"}[which]
+            kind = {"1": "bars_1", "2": "norm", "infinity": "bars_infinity"}[which]
         if kind in ("(", "[") and scripts and scripts[0].type == "MARK" and scripts[0].value == "plus":
             del scripts[0]
             return op("max", value, ZERO)
         if kind in ("[", "set") and value.op == "sym":
             advice = r"write \lfloor x \rfloor for the integer part, or remove them"
             raise self.error(opener, f"these brackets around one letter are ambiguous: {advice}")
-        return value if kind in ("(", "[", "set") else op(kind, value)
+        return value if kind in ("(", "[", "set") else op("bars" if kind == "norm" else kind, value)
 
     def _scripted(self, value: Term, scripts: list[Any]) -> Term:
         for script, before in zip(scripts, [None, *scripts], strict=False):
@@ -194,7 +217,7 @@ class Reader:
                     raise self.error(script, f"this is too large: a constant may have {LARGEST_POWER} digits")
                 value = op("factorial", value)
             elif script.type == "MARK" and script.value == "top":
-                value = op("transpose", value)
+                value = op("turned", value)
             elif script.type == "script" and script.children[0].type == "SUP":
                 value = self._power(value, self.expression(script.children[1]), script)
             else:
@@ -215,20 +238,29 @@ class Reader:
         if len(token.run) > 2 and token.value not in names.outside_runs | names.declared:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
-        if spelt.index is not None and spelt.sequence in names.sequences:
-            return self._scripted(
-                self.placed(Term("at", (self.expression(spelt.index),), spelt.sequence), token), spelt.rest
-            )
-        if called and not spelt.rest and (name in names.functions or name == names.model):
+        if spelt.index is not None and {spelt.sequence, name} & names.coordinates:
+            entry = op("coordinate", named(spelt.sequence), self.expression(spelt.index))
+            return self._scripted(self.placed(entry, token), spelt.rest)
+        if spelt.index is not None and spelt.sequence in (*names.sequences, *names.free_sequences):
+            if called and not spelt.rest and spelt.sequence in names.models:
+                raise self.error(token, "a family of functions is not supported: say this of one function")
+            return self._scripted(self.placed(indexed(spelt.sequence, self.expression(spelt.index)), token), spelt.rest)
+        if called and not spelt.rest and (name in names.functions or name in names.models):
             return self._apply(name, items.pop(0), token)
-        if name == f"{names.model}_star" and not ours:
-            if names.minimizer is None:
-                raise self.error(token, "the optimal value needs a minimizer: add one to function")
-            return self._scripted(call(names.model, "value", names.minimizer), spelt.rest)
+        if called and not spelt.rest and name.endswith("prime") and (model := name[:-5]) in names.models:
+            if names.models[model].on_numbers is False:
+                raise self.error(token, f"write the derivative as \\nabla {model}(x)")
+            names.models[model].on_numbers = True
+            return self._apply(model, items.pop(0), token, "grad")
+        if name.endswith("_star") and (model := name[:-5]) in names.models and not ours:
+            if (best := names.models[model].parameters.get("minimizer")) is None:
+                advice = f"say that x^* minimizes {model}, or add one to function"
+                raise self.error(token, f"the optimal value needs a minimizer: {advice}")
+            return self._scripted(call(named(model), "value", best), spelt.rest)
         special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
             return self._function(type(token)("FUNC", special, token.position), spelt.rest, items)
-        if name == names.model or name in names.functions:
+        if name in names.models or name in names.functions:
             raise self.error(token, f"{name} is a function: give its argument in brackets")
         if name in ("e", "pi") and not ours:
             return self._scripted(E if name == "e" else PI, spelt.rest)
@@ -239,19 +271,26 @@ class Reader:
             and (name not in names.plain or name in _GROWTH[2:5])
         ):
             shown = latex_name(name)
-            problem = f"{shown} is not a known function: define it under where, or write {shown} \\cdot (…)"
+            problem = (
+                f"{shown} is not a known function: define it under where, "
+                f'say what it is, as in "{shown} is convex", or write {shown} \\cdot (…)'
+            )
             raise self.error(token, DECLINED["O"] if name in _GROWTH else DECLINED.get(name, problem))
         if name == "Delta" and not ours and name not in names.alone and starts_with_letter(items[0]):
             raise self.error(token, r"\Delta x may be one quantity: give it one letter, or write \Delta \cdot x")
         self._check_name(spelt, factor)
-        return self._scripted(self.placed(sym(name), token), spelt.rest)
+        if spelt.index is not None:
+            names.subscripted[name] = (spelt.sequence, "".join(t.value for t in spelt.index.children[1].tokens()))
+        return self._scripted(self.placed(named(names.letter(name)), token), spelt.rest)
 
     def _check_name(self, spelt: Spelling, factor: Node) -> None:
         token, name = factor.children[0], spelt.name
         inner = [] if spelt.index is None else list(spelt.index.tokens())
         if any(t.type == "NAME" and t.value in self.indices for t in inner):
             raise self.error(
-                token, f"{spelt.sequence} changes with its index: define it under where, or remove the index"
+                token,
+                f"{spelt.sequence} changes with its index: define it under where, "
+                "give a hypothesis about it, or remove the index",
             )
         if any(t.type in ("SUP", "PAIR", "OP", "REL", "SQRT", "BEGIN") for t in inner):
             raise self.error(spelt.index, "a subscript in a name can hold only letters, digits, + and -")
@@ -261,7 +300,9 @@ class Reader:
         numbered = any(sibling.removeprefix(f"{spelt.stem}_")[:1].isdigit() for sibling in siblings)
         counted = counters & (self.names.plain | self.names.integers)
         if counters and len(siblings) > 1 and (numbered or counted) and not introduced:
-            advice = "give its recurrence under where, or declare its terms as separate variables"
+            advice = (
+                "give its recurrence under where or a hypothesis about it, or declare its terms as separate variables"
+            )
             raise self.error(token, f"{spelt.sequence} looks like a sequence: {advice}")
         if name.endswith("_plus") and not introduced:
             raise self.error(token, r"define or declare this name, or write \max(x, 0) for the positive part")
@@ -271,10 +312,8 @@ class Reader:
                 raise self.error(
                     script, "an index or derivative in brackets needs a recurrence; write a power without them"
                 )
-        if name in self.names.sequences:
-            raise self.error(token, f"{name} is a sequence: give its index, as in {name}_k")
-        if self.names.model and name.startswith(f"{self.names.model}prime"):
-            raise self.error(token, f"write the derivative as \\nabla {self.names.model}(x)")
+        if name.partition("prime")[0] in self.names.models:
+            raise self.error(token, f"write the derivative as \\nabla {name.partition('prime')[0]}(x)")
 
     def _apply(self, name: str, factor: Node, where: Any, method: str = "value") -> Term:
         bracket, *scripts = factor.children
@@ -282,20 +321,24 @@ class Reader:
         parameters, body = self.names.functions.get(name, (["x"], None))
         if len(args) != len(parameters):
             raise self.error(where, f"{name} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}")
-        value = call(name, method, *args) if body is None else body.substitute(dict(zip(parameters, args, strict=True)))
+        value = (
+            call(named(name), method, *args)
+            if body is None
+            else body.substitute(dict(zip(parameters, args, strict=True)))
+        )
         return self._scripted(self.placed(value, where), scripts)
 
     def _gradient(self, factor: Node, items: list[Any]) -> Term:
-        model = self.names.model
-        if not model:
-            raise self.error(factor, r"\nabla f needs the key function, to say what f is")
+        if not self.names.models:
+            raise self.error(factor, r"say what f is, as in 'f is differentiable', or use the key function")
         if any(token.type == "SUP" for token in factor.tokens()):
             raise self.error(factor, DECLINED["matrix"])
-        applied = len(items) > 1 and items[0].type == "factor" and is_call_bracket(items[1])
-        if len(factor.children) > 1 or not applied or [t.value for t in items[0].tokens()] != [model]:
-            raise self.error(factor, rf"write \nabla {model}(x)")
+        applied = len(items) > 1 and starts_with_letter(items[0]) and is_call_bracket(items[1])
+        spelt = Spelling(items[0]) if applied else None
+        if len(factor.children) > 1 or spelt is None or spelt.rest or spelt.name not in self.names.models:
+            raise self.error(factor, rf"write \nabla {next(iter(self.names.models))}(x)")
         del items[0]
-        return self._apply(model, items.pop(0), factor, "grad")
+        return self._apply(spelt.name, items.pop(0), factor, "grad")
 
     def _function(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         name = token.value
@@ -333,21 +376,16 @@ class Reader:
 
     def _prox(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         """prox_{λf}(x) is ridge(x, λ)."""
-        model = self.names.model
         scaled = scripts[0].children[1].children[1].only("term") if [s.type for s in scripts] == ["script"] else None
-        if (
-            scaled is None
-            or [t.value for t in scaled.children[-1].tokens()] != [model]
-            or not items
-            or not is_call_bracket(items[0])
-        ):
-            raise self.error(token, r"write \operatorname{prox}_{\lambda f}(x), with f under the key function")
+        model = Spelling(scaled.children[-1]).name if scaled and starts_with_letter(scaled.children[-1]) else ""
+        if scaled is None or model not in self.names.models or not items or not is_call_bracket(items[0]):
+            raise self.error(token, r"write \operatorname{prox}_{\lambda f}(x), and say what f is")
         *step, _ = scaled.children
         if step and step[-1].type != "factor":
             raise self.error(step[-1], "write the step directly before the function")
         bracket, *after = items.pop(0).children
         point = self.expression(bracket.children[1])
-        return self._scripted(call(model, "ridge", point, self._term(step) if step else ONE), after)
+        return self._scripted(call(named(model), "ridge", point, self._term(step) if step else ONE), after)
 
     def _bare_argument(self, token: Any, items: list[Any]) -> Term:
         """As in \\log n, \\log\\log n and \\sin 2\\pi x."""
@@ -377,36 +415,52 @@ class Reader:
             if len(args) < 2:
                 raise self.error(token, f"{name} needs at least two arguments, separated by commas")
             return op(name, *args)
-        if len(args) != _ARITIES.get(name, 1):
-            raise self.error(token, f"{name} takes {_ARITIES.get(name, 1)} argument{'s' * (name in _ARITIES)}")
+        arity = OPERATORS[name].arity if name in OPERATORS else 1 + (name in ("flow", "ridge"))
+        if len(args) != arity:
+            raise self.error(token, f"{name} takes {arity} argument{'s' * (arity > 1)}")
         if name in ("flow", "ridge"):
-            if not self.names.model:
-                raise self.error(token, f"{name} needs the key function, to say what f is")
-            return call(self.names.model, name, *args)
+            if len(self.names.models) != 1:
+                raise self.error(token, f"{name} needs exactly one function: say what f is")
+            return call(named(next(iter(self.names.models))), name, *args)
         base = {"log2": TWO, "log10": num(10)}.get(name, base)
         if base is not None:
             return op("log", *args) if base is E else op("log_base", *args, base)
-        if name == "cot":
-            return op("div", op("cos", *args), op("sin", *args))
-        return op("div", ONE, op(_RECIPROCALS[name], *args)) if name in _RECIPROCALS else op(name, *args)
+        return op("bars" if name == "norm" else name, *args)
 
     def _listed_range(self, token: Any, limits: dict[str, Node]) -> tuple[Term, Term, Term]:
-        """As in i = 0, …, k and i ∈ {0, …, k}."""
-        listed = set(limits) == {"SUB"} and any(t.value == "dots" for t in limits["SUB"].tokens())
-        ends = conjuncts(self.condition(limits["SUB"].children[1])) if listed else ()
-        if [end.op for end in ends] != ["ge", "le"]:
-            raise self.error(token, "give both ends of the index, as in _{i=1}^{n} or _{0 \\le i \\le k}")
+        """As in i = 0, …, k, in i ∈ {0, …, k} and in i ∈ [n]. A bare i has its ends from what it indexes."""
+        below = limits["SUB"].children[1] if set(limits) == {"SUB"} else None
+        if below is not None and below.only("factor") is not None:
+            return self.expression(below), named(UNSTATED), named(UNSTATED)
+        listed = below is not None and any(t.value in ("dots", "[") for t in below.tokens())
+        ends = [end for end in conjuncts(self.condition(below)) if end.op != "eq"] if below and listed else []
+        if [end.op for end in ends] != ["ge", "le"] or (below and len(ends) == len(conjuncts(self.condition(below)))):
+            real = token.value in ("least", "greatest") and len(ends) == 2
+            raise self.error(token, _OVER_REALS if real else _BOTH_ENDS)
         return ends[0].args[0], ends[0].args[1], ends[1].args[1]
+
+    def _unstated_range(self, token: Any, index: Term, body: Term) -> tuple[Term, Term]:
+        ranges = set()
+        for part in body.walk():
+            if part.op == "coordinate" and part.args[1] is index:
+                ranges.add((ONE, self.names.dimension or named("dim")))
+            elif part.op == "at" and part.args[0] is index:
+                ranges.add(self.names.families.get(part.name, (named(UNSTATED), named(UNSTATED))))
+        if len(ranges) != 1:
+            raise self.error(token, _OVER_REALS if not ranges and token.value in ("least", "greatest") else _BOTH_ENDS)
+        return ranges.pop()
 
     def _series(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
         chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
         senses = [relation.value for relation in chain.children[1::2]] if chain else []
+        may_be_real = False
         if chain and senses == ["eq"] and "SUP" in limits:
             index, low, high = map(self.expression, (*chain.children[::2], limits["SUP"]))
         elif chain and len(senses) == 2 and set(senses) <= {"le", "lt"} and "SUP" not in limits:
             low, index, high = map(self.expression, chain.children[::2])
             low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
+            may_be_real = token.value in ("least", "greatest")
         else:
             index, low, high = self._listed_range(token, limits)
         if index.op != "sym" or not items or items[0].type != "factor":
@@ -423,7 +477,24 @@ class Reader:
         last = body.args[-1] if body.op in ("mul", "div") and several else body
         if token.value != "sum" and last is not body and index.name not in last.free:
             raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
-        return Term(token.value, (low, high, body), index.name)
+        if low is named(UNSTATED):
+            low, high = self._unstated_range(token, index, body)
+        if may_be_real and not self._counts(index, body, low, high):
+            raise self.error(token, _OVER_REALS)
+        return self.placed(Term(token.value, (low, high, body), index.name), token)
+
+    def _counts(self, index: Term, body: Term, *ends: Term) -> bool:
+        """Whether a variable that is only said to lie between two ends is an integer."""
+        if any(part.op in ("at", "coordinate") and index.name in part.args[-1].free for part in body.walk()):
+            return True
+        fractional = any(part.op in ("div", "sqrt", "pi", "e") or part.value % 1 for end in ends for part in end.walk())
+        by_its_letter = index.name in "ijklmn" and index.name not in self.names.reals and not fractional
+        return index.name in self.names.integers or by_its_letter
+
+
+def _is_a_bare_sum(atom: Any) -> bool:
+    total = atom.children[1].only("sum") if atom.type == "group" and len(atom.children) == 3 else None
+    return total is not None and (len(total.children) > 1 or total.children[0].children[0].type == "SIGN")
 
 
 def is_series(item: Any) -> bool:
@@ -441,4 +512,4 @@ def _trailing(term: Term) -> list[Term]:
     """The sums whose summand a reader might take to run on into the next addend."""
     if term.op in ("mul", "neg", "times"):
         return _trailing(term.args[-1])
-    return [term] if term.op in BINDERS_OF_INDICES else []
+    return [term] if term.op in OVER_INDICES else []

@@ -9,6 +9,7 @@ from typing import Any
 
 import lark
 
+from .runons import refuse_misleading
 from .shaping import tokenize
 from .source import Formula
 from .tokens import Token
@@ -80,37 +81,10 @@ def _node(tree: Any) -> Any:
 
 def parse(formula: Formula, declared: frozenset[str] = frozenset()) -> Node:
     tokens = tokenize(formula, declared)
-    _refuse_run_ons(formula, tokens)
+    refuse_misleading(formula, tokens)
     try:
         return _node(_parser().parse(tokens))
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise formula.error(len(formula.text.rstrip()), "the formula ends too early") from None
         raise formula.error(error.token.start_pos or 0, "this was not expected here") from None
-
-
-def _refuse_run_ons(formula: Formula, tokens: list[Token]) -> None:
-    """A second formula or an equation number, set off by space, would be taken for more of the first."""
-    relations = [n for n, token in enumerate(tokens) if token.type == "REL"]
-    for n, token in enumerate(tokens[1:], 1):
-        if not token.space or tokens[n - 1].type not in ("NUMBER", "NAME", "CLOSE", "RBRACE", "MARK", "BANG"):
-            continue
-        if token.space in ("wide", "line") and relations and relations[0] < n < relations[-1]:
-            up_to_relation = tokens[n + 1 : next(place for place in relations if place >= n) + 1]
-            own_relation = all(later.space not in ("wide", "line") for later in up_to_relation)
-            operand = token.type in ("NUMBER", "NAME", "FUNC", "OPEN", "PAIR", "SQRT", "WORD")
-            wide = token.space == "wide"
-            if (operand and (wide or own_relation)) or (token.type == "SIGN" and wide and own_relation):
-                raise formula.error(token.position, "a second formula seems to start here: give each one separately")
-        if _is_equation_number(tokens, n):
-            raise formula.error(token.position, r"remove this equation number, or write \cdot if it is a factor")
-
-
-def _is_equation_number(tokens: list[Token], start: int) -> bool:
-    if len(tokens) - start > 5 or (tokens[start].type, tokens[start].value, tokens[-1].type) != ("OPEN", "(", "CLOSE"):
-        return False
-    inside = [token.type for token in tokens[start + 1 : -1]]
-    if tokens[start].space == "wide":
-        return set(inside) <= {"NUMBER", "NAME"}
-    operators = [token.type for token in tokens[:start] if token.type in ("FUNC", "REL", "SIGN", "OP")]
-    return inside == ["NUMBER"] and operators[-1:] != ["FUNC"]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 
-from ..language.statement import Statement
-from ..language.terms import ClaimError, Term
+from ..logic.statement import Statement
+from ..logic.terms import Term
+from ..logic.types import ClaimError
+from .estimates import estimate
 from .source import DEEPEST_TERM, LARGEST_POWER, LARGEST_TERM
 
 _TOO_LARGE = f"written out, a formula may have {LARGEST_TERM} operations, nested {DEEPEST_TERM} deep"
@@ -56,32 +58,5 @@ def _digits(term: Term) -> float | None:
 
 
 def _estimate(term: Term) -> float | None:
-    if term.free:
-        return None
-    values = [_estimate(arg) for arg in term.args]
-    numbers = [value for value in values if value is not None]
-    if len(numbers) < len(values):
-        return None
-    try:
-        match term.op:
-            case "num" | "e" | "pi":
-                return {"e": math.e, "pi": math.pi}.get(term.op) or float(term.value)
-            case "neg":
-                return -numbers[0]
-            case "add":
-                return sum(numbers)
-            case "mul" | "times":
-                return math.prod(numbers)
-            case "div":
-                return numbers[0] / numbers[1]
-            case "pow":
-                return math.pow(*numbers)
-            case "exp":
-                return math.exp(numbers[0])
-            case "factorial":
-                return math.gamma(numbers[0] + 1)
-    except OverflowError:
-        return 1e308
-    except (ValueError, ZeroDivisionError):
-        pass
-    return None
+    value = None if term.free else estimate(term, {})
+    return None if value is None or math.isnan(value) else value

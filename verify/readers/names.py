@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..language.terms import Term
+from ..logic.terms import Term
 from .grammar import Node
 from .source import Formula
 from .tokens import Token
 
 SPECIAL_FUNCTIONS = {"W": "W", "W_0": "W", "W_-1": "Wm1", "Gamma": "gamma"}
 _NAME_MARKS = ("star", "dagger", "plus")
+
+
+@dataclass
+class Model:
+    """What is said of one function."""
+
+    flags: dict[str, None] = field(default_factory=dict)
+    parameters: dict[str, Term] = field(default_factory=dict)
+    on_numbers: bool | None = None  # None until something shows what it acts on
 
 
 @dataclass
@@ -23,14 +32,27 @@ class Names:
     outside_runs: set[str] = field(default_factory=set)  # letters that occur outside long runs
     sequences: dict[str, str] = field(default_factory=dict)  # the script that holds the index: SUB or SUP
     functions: dict[str, tuple[list[str], Term]] = field(default_factory=dict)
-    model: str = ""
-    minimizer: Term | None = None
+    free_sequences: set[str] = field(default_factory=set)  # those that no recurrence defines
+    families: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the ends of a list such as a_1, …, a_n
+    coordinates: frozenset[str] = frozenset()  # vectors whose subscripts, or single names such as x_1, are entries
+    subscripted: dict[str, tuple[str, str]] = field(default_factory=dict)  # for x_1: the letter, and the subscript
+    models: dict[str, Model] = field(default_factory=dict)
+    counts: dict[str, None] = field(default_factory=dict)  # the ends of ranges such as {1, …, n}
+    naturals: set[str] = field(default_factory=set)  # said to lie in ℕ, which may have 0
+    bound: set[str] = field(default_factory=set)  # the names that the variables of quantifiers have meanwhile
+    moduli: list[Term] = field(default_factory=list)
+    in_intervals: set[str] = field(default_factory=set)  # said to lie in one, as in (0, 1]
+    declared_terms: list[Term] = field(default_factory=list)
     dimension: Term | None = None
     integers: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
     places: dict[Term, tuple[Formula, int]] = field(default_factory=dict)
     sides: dict[tuple[Term, Term], tuple[Formula, int]] = field(default_factory=dict)  # by relation and side
+
+    def letter(self, name: str) -> str:
+        """The name of a plain letter. Beside a sequence x_k, the letter x is another thing."""
+        return f"{name}_" if name in self.sequences or name in self.free_sequences else name
 
     def notice(self, tree: Node) -> None:
         """Record how a formula uses its letters, before any formula is read."""
@@ -49,7 +71,7 @@ class Names:
             self.alone.add(spelt.name)
         if spelt.index is not None:
             self.indices.setdefault(spelt.sequence, set()).add(spelt.name)
-        if len(token.run) < 3 or (len(token.run) == 3 and not is_call_bracket(_after_run(term, factor))):
+        if len(token.run) < 3 or (len(token.run) == 3 and not _looks_like_a_word(term, factor)):
             self.outside_runs.add(token.value)
 
 
@@ -57,12 +79,14 @@ def starts_with_letter(item: Node | Token | None) -> bool:
     return isinstance(item, Node) and item.children[0].type == "NAME"
 
 
-def _after_run(term: Node, item: Node) -> Node | None:
-    run = item.children[0].run
-    later = term.children[term.children.index(item) :]
-    return next(
-        (other for other in later if other.type != "factor" or getattr(other.children[0], "run", "") != run), None
-    )
+def _looks_like_a_word(term: Node, item: Node) -> bool:
+    """A run of letters before a bracket, or one with a vowel that stands apart after something else."""
+    run, position = item.children[0].run, term.children.index(item)
+    in_run = [other.type == "factor" and getattr(other.children[0], "run", "") == run for other in term.children]
+    start = in_run.index(True)
+    following = next((other for n, other in enumerate(term.children) if n > position and not in_run[n]), None)
+    apart = start > 0 and term.children[start - 1].type == "factor" and term.children[start].children[0].space
+    return is_call_bracket(following) or bool(apart and run.islower() and set(run) & set("aeiou"))
 
 
 def is_call_bracket(item: Node | Token | None) -> bool:

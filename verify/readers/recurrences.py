@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from ..language.latex import latex_name
-from ..language.statement import Recurrence
-from ..language.terms import Term, rational, sym
+from ..logic.indices import constant
+from ..logic.statement import Recurrence
+from ..logic.terms import Term, conjuncts, op, upward
+from ..notation.latex import latex_name
 from .conditions import Conditions
+from .drafts import named
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
 from .source import Formula
@@ -17,7 +19,7 @@ from .vocabulary import COUNTERS
 
 
 @dataclass
-class Entry:
+class Equation:
     """`target = value`, where the target is a name, perhaps with an index or with parameters."""
 
     formula: Formula
@@ -36,7 +38,7 @@ class Entry:
         return (letter, int(offset or 0)) if re.fullmatch(r"([+-]?[0-9]{1,4})?", offset) else None
 
 
-def entries_of(formula: Formula, tree: Node) -> list[Entry]:
+def equations_of(formula: Formula, tree: Node) -> list[Equation]:
     found = []
     for clause in tree.children[::2]:
         chain = clause.only("chain")
@@ -51,11 +53,11 @@ def entries_of(formula: Formula, tree: Node) -> list[Entry]:
             named = first.type == "factor" and first.children[0].type == "NAME"
             if not named or (rest and not (len(rest) == 1 and is_call_bracket(rest[0]))):
                 raise formula.error(target.position, "the left side must be one name, such as c, x_{k+1} or g(x)")
-            found.append(Entry(formula, first, rest[0].children[0] if rest else None, value))
+            found.append(Equation(formula, first, rest[0].children[0] if rest else None, value))
     return found
 
 
-def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> None:
+def find_sequences(entries: list[Equation], names: Names, counted: set[str]) -> None:
     """`c_p = …` names one number, unless p is an integer, or counts the steps of another sequence."""
     indexed = [
         (e, script, index) for e in entries for script in ("SUP", "SUB") if (index := e.index(script)) and index[0]
@@ -77,22 +79,23 @@ def find_sequences(entries: list[Entry], names: Names, counted: set[str]) -> Non
 
 
 class Where:
-    def __init__(self, entries: list[Entry], names: Names) -> None:
+    def __init__(self, entries: list[Equation], names: Names) -> None:
         self.names = names
         self.definitions: dict[str, Term] = {}
         self.sequences: dict[str, Recurrence] = {}
         self.starts: dict[str, str] = {}  # a free starting value, and its sequence
+        self.fixed_terms: list[Term] = []  # of sequences with no recurrence, as hypotheses
         self._initial: dict[str, dict[int, Term]] = {name: {} for name in names.sequences}
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, Equation] = {}
         for entry in sorted(entries, key=lambda entry: entry.parameters is None):
             self._read(entry)
 
-    def _read(self, entry: Entry) -> None:
+    def _read(self, entry: Equation) -> None:
         names, formula = self.names, entry.formula
         script = names.sequences.get(Spelling(entry.target).sequence, "SUB")
         spelt, index = Spelling(entry.target, script), entry.index(script)
         name, reader = spelt.name, Conditions(formula, names)
-        if spelt.rest or name == names.model:
+        if spelt.rest or name in names.models:
             raise reader.error(entry.target, "the left side must be a new name, with no exponent")
 
         def enter(table: dict, key: str | int, value: object) -> None:
@@ -105,8 +108,12 @@ class Where:
             if any(parameter.op != "sym" for parameter in parameters):
                 raise reader.error(entry.parameters, "a function's parameters must be names")
             enter(names.functions, name, ([p.name for p in parameters], reader.expression(entry.value)))
-        elif spelt.sequence not in names.sequences:
-            enter(self.definitions, name, reader.expression(entry.value))
+        elif spelt.index is not None and {spelt.sequence, name} & (names.free_sequences | names.coordinates):
+            self.fixed_terms.append(
+                op("eq", reader.expression(Node("sum", [Node("term", [entry.target])])), reader.expression(entry.value))
+            )
+        elif spelt.index is None or spelt.sequence not in names.sequences:
+            enter(self.definitions, names.letter(name), reader.expression(entry.value))
         elif index is None:
             raise reader.error(entry.target, "a sequence is defined at k, k+1 or a number")
         elif index[0]:
@@ -120,11 +127,14 @@ class Where:
         found = {name: [body] for name, body in self.definitions.items()}
         return found | {name: [s.step, *self._initial[name].values()] for name, s in self.sequences.items()}
 
-    def settle_starts(self, terms: list[Term]) -> None:
-        """A term that the recurrences cannot compute is a free variable, if the claim names it."""
+    def settle_starts(self, terms: list[Term], unnamed: int) -> None:
+        """A term that the recurrences cannot compute is a free variable, if the claim names it.
+
+        If it names none, the first has the index `unnamed`.
+        """
         bodies = [body for bodies in self.bodies().values() for body in bodies]
         try:
-            free = Starts(self.sequences, self._initial, [*terms, *bodies]).free()
+            free = Starts(self.sequences, self._initial, [*terms, *bodies], unnamed).free()
         except Unreachable as gap:
             entry, shown = self._entries[gap.name], latex_name(gap.name, str(gap.position))
             problem = f"the recurrence cannot start: give {shown} under where"
@@ -133,22 +143,35 @@ class Where:
             raise entry.formula.error(entry.target.position, problem) from None
         for name, position in free:
             start = f"{name}_{position}"
-            self._initial[name][position], self.starts[start] = sym(start), name
+            self._initial[name][position], self.starts[start] = named(start), name
         for name, sequence in self.sequences.items():
             self.sequences[name] = replace(sequence, initial=dict(sorted(self._initial[name].items())))
+
+    def names_a_term(self, terms: list[Term]) -> bool:
+        everything = (
+            part for term in (*terms, *(b for bodies in self.bodies().values() for b in bodies)) for part in term.walk()
+        )
+        fixed = (
+            part.op == "at" and part.name in self.sequences and constant(part.args[0]) is not None
+            for part in everything
+        )
+        return any(self._initial.values()) or any(fixed)
 
     def first_index(self, name: str) -> int:
         own = [*self._initial[name]] or [p for initial in self._initial.values() for p in initial]
         free = [p for p in own if f"{name}_{p}" in self.starts]
         return min(free) if free else max(0, min(own, default=1))
 
-    def resolved(self, term: Term) -> Term:
-        """`x_0` is the variable itself, where that is a free starting value."""
-
-        def rule(part: Term) -> Term:
-            start = f"{part.name}_{rational(part.args[0])}" if part.op == "at" else ""
-            if start in self.starts and part in self.names.places:
-                self.names.places.setdefault(sym(start), self.names.places[part])
-            return sym(start) if start in self.starts else part
-
-        return term.rewrite(rule)
+    def check_range(self, formula: Formula, condition: Term, is_universal: bool) -> None:
+        """A recurrence holds from its start on, so a range that is stated with one must say just that."""
+        for name in (name for name, entry in self._entries.items() if entry.formula is formula):
+            recurrence = self.sequences[name]
+            index, stated = named(recurrence.index), [upward(part) for part in conjuncts(condition)]
+            firsts = [
+                constant(low + int(part.op == "lt")) for part in stated for low, high in [part.args] if high is index
+            ]
+            step = max(recurrence.initial, default=None)
+            from_start = step is None or all(first == step + 1 - recurrence.offset for first in firsts)
+            if is_universal and from_start and all(part.op in ("le", "lt") and index in part.args for part in stated):
+                return
+        raise formula.error(0, "under where, a recurrence holds from its first step on: put this one under given")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import vocabulary as known
+from .phrases import STRAY_WORDS
 from .source import DEEPEST_NESTING, LONGEST_FORMULA, Formula
 from .tokens import Token, scan
 
@@ -13,6 +14,7 @@ _OPENERS, _CLOSERS = ("OPEN", "LBRACE", "BEGIN"), ("CLOSE", "RBRACE", "END")
 _SUBSCRIPT_WORDS = ("min", "max", "star", "opt", "hat", "bar", "avg", "inf", "sup", "init")
 _TYPED_WORDS = {
     "in": ("REL", "in"),
+    "mod": ("OP", "mod"),
     **dict.fromkeys(("inf", "infinity", "oo"), ("WORD", "infinity")),
     **dict.fromkeys(("grad", "nabla"), ("WORD", "nabla")),
 }
@@ -28,6 +30,18 @@ def tokenize(formula: Formula, declared: frozenset[str] = frozenset()) -> list[T
         tokens.pop()
     _refuse_two_fonts(formula, tokens)
     return _Shaper(formula, tokens, declared).run()
+
+
+def doubtful_bars(formula: Formula) -> list[int]:
+    """The places of the double bars that stand between two operands, and so could open or close."""
+    tokens = list(scan(formula))
+    return [
+        token.position
+        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if (token.type, token.value) == ("BAR", "norm")
+        and before.type in _ENDS_OPERAND
+        and after.type in ("NAME", "LETTERS", "NUMBER", "ACCENT", "PAIR", "SQRT", "WORD", "OPEN", "LBRACE")
+    ]
 
 
 def _refuse_two_fonts(formula: Formula, tokens: list[Token]) -> None:
@@ -57,7 +71,7 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
             continue
         if token.type == "IF":
             if not in_cases:
-                raise formula.error(token.position, known.DECLINED[r"\forall"])
+                raise formula.error(token.position, known.DECLINED[r"\implies"])
             if kept[-1].type == "COLUMN":
                 continue
             token = replace(token, type="COLUMN")
@@ -65,7 +79,8 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
             while kept and kept[-1].type in ("COMMA", "STOP", "ROW"):
                 kept.pop()
         if token.type == "BAR":
-            token = replace(token, type="CLOSE" if _closes(token, kept, open_ones) else "OPEN")
+            closes = _closes(token, kept, open_ones) and token.position not in formula.opens
+            token = replace(token, type="CLOSE" if closes else "OPEN")
             # |2|x|-1| would come out as |2| x |-1|.
             follows = [t.type for t in tokens[n + 1 : n + 2]] == ["SIGN"]
             paired = any(t.type == "CLOSE" and t.value == token.value for t in kept)
@@ -103,8 +118,16 @@ class _Shaper:
     def run(self) -> list[Token]:
         out: list[Token] = []
         while self.rest:
-            out += self._next(out[-1] if out else None)
+            out += self._item(out[-1] if out else None)
         return out
+
+    def _item(self, before: Token | None) -> list[Token]:
+        """Braces around one name change nothing, so that {g}_k is g_k."""
+        shaped = self._next(before)
+        inner = shaped[1:-1] if shaped[0].type == "LBRACE" and (before is None or before.type != "FUNC") else []
+        if inner and inner[0].type == "NAME" and all(token.type == "MARK" for token in inner[1:]):
+            return [replace(inner[0], space=shaped[0].space), *inner[1:]]
+        return shaped
 
     def _peek(self, ahead: int = 1) -> Token:
         return self.rest[-ahead] if len(self.rest) >= ahead else Token("", "", len(self.formula.text))
@@ -144,7 +167,7 @@ class _Shaper:
                 raise self.formula.error(token.position, "unexpected character")
         group = [token]
         while token.type in _OPENERS and self._peek().type not in _CLOSERS:
-            group += self._next(group[-1])
+            group += self._item(group[-1])
         return [*group, self.rest.pop()] if token.type in _OPENERS else group
 
     def _accented(self, accent: Token) -> list[Token]:
@@ -170,7 +193,7 @@ class _Shaper:
             return [replace(token, type="NAME", value=name)]
         if text in _TYPED_WORDS:
             return [replace(token, type=_TYPED_WORDS[text][0], value=_TYPED_WORDS[text][1])]
-        if text in ("for", "all", "where", "if", "when", "with", "then", "mod", "sum", "prod"):
+        if text in ("sum", "prod") or (text in STRAY_WORDS and (len(text) > 2 or text == "if" or token.space)):
             raise self.formula.error(token.position, f"the word {text!r} cannot be read here")
         hidden = [word for word in (*known.FUNCTIONS, *known.LETTERS, *self.declared) if word in text]
         hidden = [word for word in hidden if len(word) > 2 or word in self.declared or text.endswith("ln")]

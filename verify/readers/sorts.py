@@ -1,47 +1,70 @@
-"""Tell vectors from numbers in what was typed, and refuse each where the other belongs."""
+"""Which names are vectors, and what the notation that depends on it means. The logic then checks the types."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from ..language.latex import latex
-from ..language.terms import ZERO, ClaimError, Term, op, sym
+from ..logic.indices import constant
+from ..logic.terms import RELATIONS, ZERO, Term, op
+from ..logic.types import ClaimError, IllTyped
+from ..notation.latex import latex
+from .drafts import BARS, named
 from .formula import joined
 from .names import Names
+from .source import Formula
 from .vocabulary import DECLINED
 
-_LENGTHS = ("norm", "norm1", "peak")
+_NOT_A_NUMBER = "a vector stands where a number belongs: write its norm, as in \\|x\\|"
 
 
 class Sorts:
-    def __init__(self, names: Names, bodies: dict[str, list[Term]], dimension: Term) -> None:
-        """`bodies` holds each definition, and each sequence's step and starting values."""
-        self.names, self.bodies, self.dimension = names, bodies, dimension
+    def __init__(self, names: Names, bodies: dict[str, list[Term]], starts: dict[str, str], anywhere: Formula) -> None:
+        """`bodies` holds each definition, and each sequence's step and starting values. `starts` has the free ones."""
+        self.names, self.bodies, self.starts, self.anywhere = names, bodies, starts, anywhere
         self.vectors = set(names.vectors)
+        self._may_guess: set[str] | None = None
+        self._entrywise: set[Term] = set()  # the only such terms that LaTeX has are those of ‖x‖_∞
 
-    def infer(self, terms: Iterable[Term], starts: dict[str, str], guess: bool) -> None:
-        """Definitions have the sort of their bodies. With `guess`, names in norms and calls are vectors."""
-        everything = [part for term in terms for part in term.walk()]
+    def infer(self, terms: Iterable[Term], may_guess: set[str] | None) -> None:
+        """Definitions have the sort of their bodies. Names in norms and calls are vectors, if they may be guessed."""
+        everything, self._may_guess = [part for term in terms for part in term.walk()], may_guess
+        self._spread(everything)
+        compared = {name for term in everything if term.op in RELATIONS[:4] for name in _as_numbers(term)}
+        for name, model in self.names.models.items():
+            points = [term.args[1] for term in everything if term.op == "call" and term.args[0].name == name]
+            points += [best] if (best := model.parameters.get("minimizer")) is not None else []
+            if model.on_numbers is None:
+                numbers = compared | self.names.reals | self.names.integers
+                model.on_numbers = not any(map(self.is_vector, points)) and any(_is_number(x, numbers) for x in points)
+            if best is not None and not model.on_numbers:
+                self.vectors |= {best.name} - {""}
+        self._spread(everything)
+
+    def _spread(self, everything: list[Term]) -> None:
         count = -1
         while count < len(self.vectors):
             count = len(self.vectors)
             self.vectors |= {name for name, bodies in self.bodies.items() if any(map(self.is_vector, bodies))}
-            self.vectors |= {start for start, sequence in starts.items() if sequence in self.vectors}
-            for term in everything if guess else ():
-                if term.op in (*_LENGTHS, "dot", "transpose") or (term.op == "add" and self.is_vector(term)):
+            self.vectors |= {start for start, sequence in self.starts.items() if sequence in self.vectors}
+            for term in everything:
+                if term.op in (*BARS, "angles", "turned", "coordinate"):
+                    self._demand(*term.args[: 2 if term.op == "angles" else 1])
+                elif term.op in ("add", "eq", "ne") and any(map(self.is_vector, term.args)):
                     self._demand(*term.args)
-                elif term.op == "call":
+                elif term.op == "call" and self.names.models[term.args[0].name].on_numbers is False:
                     self._demand(term.args[1])
 
     def _demand(self, *terms: Term) -> None:
         for term in terms:
-            if term.op in ("sym", "at") and term.name not in self.names.reals | self.names.integers | self.vectors:
-                self.vectors.add(term.name)
-                self._demand(*self.bodies.get(term.name, ()))
+            if term.op in ("sym", "at"):
+                allowed = self._may_guess is None or term.name in self._may_guess
+                if allowed and term.name not in self.names.reals | self.names.integers | self.vectors:
+                    self.vectors.add(term.name)
+                    self._demand(*self.bodies.get(term.name, ()))
             elif term.op in ("add", "neg"):
                 self._demand(*term.args)
-            elif term.op == "div":
-                self._demand(term.args[0])
+            elif term.op in ("div", "sum"):
+                self._demand(term.args[0 if term.op == "div" else 2])
             elif term.op in ("mul", "times") and not self.is_vector(term):
                 self._demand(term.args[-1])  # coefficients are written first
 
@@ -49,78 +72,138 @@ class Sorts:
         if term.op in ("sym", "at"):
             return term.name in self.vectors
         if term.op == "call":
-            return term.name != "value"
+            return term.name != "value" and self.names.models[term.args[0].name].on_numbers is False
         if term.op in ("mul", "times"):
             return sum(self.is_vector(arg) or self._transposed(arg) is not None for arg in term.args) % 2 == 1
-        parts = {
-            "add": term.args,
-            "neg": term.args,
-            "div": term.args[:1],
-            "sum": term.args[2:],
-            "cases": term.args[::2],
-        }
-        return any(map(self.is_vector, parts.get(term.op, ())))
+        return any(self.is_vector(term.args[n]) for n in _carriers(term))
 
     def _transposed(self, term: Term) -> Term | None:
-        if term.op == "transpose" or (term.op == "pow" and term.args[1] is sym("T") and self.is_vector(term.args[0])):
+        if term.op == "turned" or (term.op == "pow" and term.args[1] is named("T") and self.is_vector(term.args[0])):
             return term.args[0]
         return None
+
+    def resolved(self, term: Term, vector: bool = False) -> Term:
+        """With the logic's own operators. Where a `vector` belongs, 0 is the zero vector."""
+        if term is ZERO and vector:
+            return op("zeros", self.names.dimension or named("dim"))
+        result = self._resolve(term)
+        if term in self.names.places:
+            self.names.places.setdefault(result, self.names.places[term])
+        for old, new in zip(term.args, result.args, strict=False):
+            if (term, old) in self.names.sides:
+                self.names.sides.setdefault((result, new), self.names.sides[term, old])
+        return result
+
+    def _resolve(self, term: Term) -> Term:
+        args = term.args
+        if term.op == "at" and (start := f"{term.name}_{constant(args[0])}") in self.starts:
+            return named(start)
+        if term.op in ("mul", "times"):
+            return self._product(term)
+        if term.op in BARS:
+            return self._length(term)
+        if term.op in ("eq", "ne") and any(map(self.is_vector, args)):
+            return op(term.op, op("norm", self.resolved(args[0], True) - self.resolved(args[1], True)), ZERO)
+        if term.op == "turned":
+            raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
+        if term.op in ("angles", "coordinate"):
+            self._require_vectors(term, *args[: 2 if term.op == "angles" else 1])
+            second = self.resolved(args[1], term.op == "angles")
+            return op("dot" if term.op == "angles" else "entry", self.resolved(args[0], True), second)
+        vectors = _carriers(term) if self.is_vector(term) else ()
+        if term.op == "call" and not self.names.models[args[0].name].on_numbers:
+            vectors = (1,)
+        return term.with_args(tuple(self.resolved(arg, n in vectors) for n, arg in enumerate(args)))
+
+    def _require_vectors(self, within: Term, *terms: Term) -> None:
+        """A constant is typed as soon as it is built, which is before the logic could be told where it stands."""
+        for term in terms:
+            if not term.free and term is not ZERO:
+                raise self._needs_a_vector(term, within)
+
+    def _length(self, term: Term) -> Term:
+        (inside,) = term.args
+        if not self.is_vector(inside) and self._is_declared_a_number(inside):
+            return op("abs", self.resolved(inside))
+        inner = self.resolved(inside, True)
+        if term.op == "bars_infinity":
+            self._entrywise.add(inner := op("abs", inner))
+        return op(BARS[term.op], inner)
+
+    def _is_declared_a_number(self, term: Term) -> bool:
+        if term.op == "call":
+            return bool(self.names.models[term.args[0].name].on_numbers)
+        if term.op in ("sym", "at"):
+            return term.name in self.names.reals | self.names.integers or self.starts.get(term.name) in self.names.reals
+        return all(map(self._is_declared_a_number, term.args[-1:] if term.operator.binds else term.args))
+
+    def _product(self, term: Term) -> Term:
+        if term.op == "times" and all(map(self.is_vector, term.args)):
+            return op("dot", *map(self.resolved, term.args))
+        factors, rest = [], list(term.args)
+        while rest:
+            factor = rest.pop(0)
+            if (row := self._transposed(factor)) is not None and rest and self.is_vector(rest[0]):
+                factors.append(op("dot", self.resolved(row, True), self.resolved(rest.pop(0))))
+                continue
+            resolved = self.resolved(factor)
+            factors += resolved.args if term.op == "times" and resolved.op == "mul" else [resolved]
+        return joined("mul", factors)
+
+    def critic(self, draft: Term, outcome: Term | IllTyped) -> ClaimError | None:
+        """Places the logic's objections. The logic also takes numpy's entrywise operations, which no paper writes."""
+        if isinstance(outcome, IllTyped):
+            culprit = draft if outcome.position is None else draft.args[outcome.position]
+            if str(outcome).startswith("a number stands where a vector"):
+                return self._needs_a_vector(culprit, draft)
+            return self._error(culprit, draft, _NOT_A_NUMBER if str(outcome).startswith("a vector") else str(outcome))
+        vectors = [n for n, arg in enumerate(outcome.args) if arg.type.is_vector]
+        if not vectors or draft in self._entrywise or not (outcome.operator.scalar or outcome.op == "product"):
+            return None
+        if outcome.op == "mul":
+            advice = "two vectors cannot be multiplied: write \\langle x, y \\rangle"
+            return self._error(draft.args[vectors[1]], draft, advice) if len(vectors) > 1 else None
+        for position in sorted(set(vectors) ^ set(_carriers(outcome))):
+            if position in vectors:
+                return self._error(draft.args[position], draft, _NOT_A_NUMBER)
+            return self._needs_a_vector(draft.args[position], draft)
+        return None
+
+    def _needs_a_vector(self, term: Term, within: Term) -> ClaimError:
+        what = latex(term) if term.op in ("sym", "num") else "this"
+        return self._error(term, within, f"{what} is a number, but a vector belongs here: list vectors under vectors")
 
     def _error(self, term: Term, within: Term, problem: str) -> ClaimError:
         """A term may occur twice, and its first place counts only if that can be inside `within`."""
         own, around = self.names.places.get(term), self.names.places.get(within)
         inside = own and (around is None or (own[0] is around[0] and own[1] >= around[1]))
-        place = self.names.sides.get((within, term)) or (own if inside else around)
-        return place[0].error(place[1], problem) if place else ClaimError(problem)
+        formula, position = self.names.sides.get((within, term)) or (own if inside else around) or (self.anywhere, 0)
+        return formula.error(position, problem)
 
-    def number(self, term: Term, within: Term) -> Term:
-        if self.is_vector(term):
-            raise self._error(term, within, "a vector stands where a number belongs: write its norm, as in \\|x\\|")
-        return self.checked(term)
 
-    def vector(self, term: Term, within: Term) -> Term:
-        if term is ZERO:
-            return op("zeros", self.dimension)
-        if not self.is_vector(term):
-            what = latex(term) if term.op in ("sym", "num") else "this"
-            raise self._error(
-                term, within, f"{what} is a number, but a vector belongs here: list vectors under vectors"
-            )
-        return self.checked(term)
+def _carriers(term: Term) -> Iterable[int]:
+    """The arguments that are vectors if the term is one."""
+    count = len(term.args)
+    return {"add": range(count), "neg": [0], "div": [0], "sum": [2], "cases": range(0, count, 2)}.get(term.op, ())
 
-    def like(self, term: Term, vector: bool, within: Term) -> Term:
-        return (self.vector if vector else self.number)(term, within)
 
-    def checked(self, term: Term) -> Term:
-        args = term.args
-        if term.op in ("mul", "times"):
-            return self._product(term)
-        if term.op in _LENGTHS:
-            if not self.is_vector(args[0]) and args[0].free <= self.names.reals | self.names.integers:
-                return op("abs", self.checked(args[0]))
-            inner = self.vector(args[0], term)
-            return op("largest", op("abs", inner)) if term.op == "peak" else op(term.op, inner)
-        if term.op in ("eq", "ne") and any(map(self.is_vector, args)):
-            return op(term.op, op("norm", self.vector(args[0], term) - self.vector(args[1], term)), ZERO)
-        if term.op == "transpose":
-            raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
-        if term.op == "call":
-            return term.with_args((args[0], self.vector(args[1], term), *(self.number(a, term) for a in args[2:])))
-        carriers = {"add": range(len(args)), "neg": [0], "div": [0], "sum": [2], "cases": range(0, len(args), 2)}
-        vectors = [0, 1] if term.op == "dot" else carriers.get(term.op, ()) if self.is_vector(term) else ()
-        return term.with_args(tuple(self.like(arg, n in vectors, term) for n, arg in enumerate(args)))
+def _as_numbers(term: Term) -> Iterator[str]:
+    """The names that can only be numbers, if the term is one."""
+    transposed = term.op == "mul" and any(
+        a.op == "turned" or (a.op == "pow" and a.args[1] is named("T")) for a in term.args
+    )
+    if term.op in ("sym", "at"):
+        yield term.name
+    elif term.op not in (*BARS, "angles", "times", "coordinate", "call") and not transposed:
+        for arg in term.args:
+            yield from _as_numbers(arg)
 
-    def _product(self, term: Term) -> Term:
-        if term.op == "times" and all(map(self.is_vector, term.args)):
-            return op("dot", *map(self.checked, term.args))
-        factors, rest = [], list(term.args)
-        while rest:
-            factor = rest.pop(0)
-            if (row := self._transposed(factor)) is not None and rest and self.is_vector(rest[0]):
-                factors.append(op("dot", self.vector(row, term), self.checked(rest.pop(0))))
-                continue
-            if self.is_vector(factor) and any(map(self.is_vector, factors)):
-                raise self._error(factor, term, "two vectors cannot be multiplied: write \\langle x, y \\rangle")
-            checked = self.checked(factor)
-            factors += checked.args if term.op == "times" and checked.op == "mul" else [checked]
-        return joined("mul", factors)
+
+def _is_number(point: Term, numbers: set[str]) -> bool:
+    if point.op in ("sym", "at"):
+        return point.name in numbers
+    if point.op in ("mul", "times"):
+        return _is_number(point.args[-1], numbers)
+    if carriers := _carriers(point):
+        return any(_is_number(point.args[n], numbers) for n in carriers)
+    return point is not ZERO and point.op != "call"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
-from ..language.terms import ClaimError
+from ..logic.types import ClaimError
 
 LARGEST_FILE = 2_000_000  # bytes
 LARGEST_CLAIM = 100_000  # characters
@@ -21,15 +22,33 @@ class Formula:
     text: str
     file: str = ""
     line: int = 0
+    shown: str = ""  # the whole entry, if `text` is a part of it that keeps its place
+    opens: frozenset[int] = frozenset()  # the places of bars that are to open, though they could close
 
     def error(self, position: int, problem: str) -> ClaimError:
         """The problem, under a copy of the formula's line with a caret."""
-        start = self.text.rfind("\n", 0, position) + 1
-        line = self.text[start:].partition("\n")[0]
+        text = self.shown or self.text
+        position = min(position, len(text))
+        start = text.rfind("\n", 0, position) + 1
+        line = text[start:].partition("\n")[0]
         line = "".join(" " if unicodedata.category(c)[0] == "C" else c for c in line)
         skipped = max(0, position - start - 60)
         before = line[skipped : position - start]
         width = sum(not unicodedata.combining(c) for c in before)
-        number = self.line + self.text.count("\n", 0, position)
+        number = self.line + text.count("\n", 0, position)
         place = f"{self.file}:{number}: " if self.line else f"{self.file}: " if self.file else ""
         return ClaimError(f"{place}{problem}\n    {line[skipped : skipped + 100]}\n    {' ' * width}^")
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + " " * len(text[start:end]) + text[end:]
+
+
+def closing_brace(text: str, start: int) -> int:
+    """Where the group that is open at `start` ends, or the end of the text."""
+    depth = 1
+    for token in re.compile(r"\\.|[{}]").finditer(text, start):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth == 0:
+            return token.start()
+    return len(text)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..language.statement import Recurrence
-from ..language.terms import Term, num, rational
+from ..logic.indices import constant
+from ..logic.statement import Recurrence
+from ..logic.terms import Term, num
 
 Place = tuple[str, int]  # a sequence and an index
 _STEPS_TRIED = 8
@@ -17,30 +18,53 @@ class Unreachable(Exception):
 
 class Starts:
     def __init__(
-        self, sequences: dict[str, Recurrence], initial: dict[str, dict[int, Term]], terms: list[Term]
+        self, sequences: dict[str, Recurrence], initial: dict[str, dict[int, Term]], terms: list[Term], unnamed: int
     ) -> None:
         self.sequences = sequences
         self.stated = {(name, position): value for name in initial for position, value in initial[name].items()}
-        self.named = {*self.stated, *(place for term in terms for place in _places(term))}
+        self.named = {*self.stated, *(place for term in terms for place in self._places(term))}
         self.known: set[Place] = set()
         if not self.named:
-            recurring = [name for name in sequences if name in dict(self._needs((name, _STEPS_TRIED)))]
-            self.named = {(name, 0) for name in recurring[:1]}
+            direct = [name for name in sequences if name in dict(self._needs((name, _STEPS_TRIED)))]
+            self.named = {(name, unnamed) for name in direct[:1]}
         self.first = min((position for _, position in self.named), default=0)
 
     def free(self) -> list[Place]:
         """The terms that the claim names and nothing computes. Raises `Unreachable` if more are needed."""
         found, last = [], self.first + _STEPS_TRIED
-        for place in sorted(self.named - set(self.stated), key=lambda place: place[::-1]):
-            try:
-                if place[1] <= last:
-                    self._reach(place)
-            except Unreachable:
-                found.append(place)
-                self.known.add(place)
+        for position in sorted({position for _, position in self.named if position <= last}):
+            places = sorted(place for place in self.named - set(self.stated) if place[1] == position)
+            while stuck := [place for place in places if not self._can_reach(place)]:
+                causes = [cause for place in stuck for cause in self._causes(place)]
+                # Of x_0 and δ_0 = f(x_0), the start is the one whose own step looks too far back.
+                looks_back = (cause for cause in causes if any(p < self.first for _, p in self._needs(cause)))
+                found.append(next(looks_back, causes[0]))
+                self.known.add(found[-1])
         for name in self.sequences:
             self._reach((name, last))
         return found
+
+    def _recurs(self, name: str) -> bool:
+        seen, waiting = set[str](), [name]
+        while waiting:
+            uses = {part.name for part in self.sequences[waiting.pop()].step.walk() if part.op == "at"}
+            waiting += uses & set(self.sequences) - seen
+            seen |= uses
+        return name in seen
+
+    def _causes(self, place: Place) -> list[Place]:
+        """A sequence that only abbreviates others is stuck because they are."""
+        stuck = [need for need in self._needs(place) if not self._can_reach(need)]
+        if self._recurs(place[0]) or any(need[1] < self.first or need in self.stated for need in stuck):
+            return [place]
+        return [cause for need in stuck for cause in self._causes(need)] or [place]
+
+    def _can_reach(self, place: Place) -> bool:
+        try:
+            self._reach(place)
+        except Unreachable:
+            return False
+        return True
 
     def _reach(self, place: Place, waiting: tuple[Place, ...] = ()) -> None:
         if place in self.known:
@@ -58,20 +82,11 @@ class Starts:
 
     def _needs(self, place: Place) -> list[Place]:
         if place in self.stated:
-            return _places(self.stated[place])
+            return self._places(self.stated[place])
         sequence = self.sequences[place[0]]
-        return _places(sequence.step.substitute({sequence.index: num(place[1] - sequence.offset)}))
+        return self._places(sequence.step.substitute({sequence.index: num(place[1] - sequence.offset)}))
 
-
-def _places(term: Term) -> list[Place]:
-    """The terms of sequences, at constant indices, that this term uses."""
-    indexed = [(part.name, _constant(part.args[0])) for part in term.walk() if part.op == "at"]
-    return [(name, position) for name, position in indexed if position is not None]
-
-
-def _constant(term: Term) -> int | None:
-    if term.op == "add":
-        parts = [_constant(arg) for arg in term.args]
-        return None if None in parts else sum(part or 0 for part in parts)
-    value = rational(term)
-    return None if value is None else int(value)
+    def _places(self, term: Term) -> list[Place]:
+        """The terms of recurrences, at constant indices, that this term uses."""
+        used = [(part.name, constant(part.args[0])) for part in term.walk() if part.op == "at"]
+        return [(name, position) for name, position in used if position is not None and name in self.sequences]

@@ -7,8 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..language.terms import ClaimError
+from ..logic.types import ClaimError
 from . import vocabulary as known
+from .decorations import undecorated
+from .phrases import STRAY_WORDS
 from .source import Formula
 
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗˣ", "₀₁₂₃₄₅₆₇₈₉₊₋ₖₜₙᵢⱼ"
@@ -47,7 +49,7 @@ class Token:
 
 def scan(formula: Formula) -> Iterator[Token]:
     space, side = "", ""
-    for match in _PIECE.finditer(formula.text):
+    for match in _PIECE.finditer(undecorated(formula.text)):
         text, at = match[0], match.start()
         if gap := _space(match):
             space = max(space, gap, key=_SPACES.index)
@@ -107,6 +109,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
                 return [("WORD", word)]
             raise formula.error(at, known.DECLINED.get(word, "only the sets R, N and Z are known"))
         tokens = _word(formula, at, word)
+        if word == "mod":
+            return [("OP", "mod")]
         if tokens[:1] == [("NAME", word)] and " " in (match["text"] or "") and text.startswith(r"\text"):
             raise refuse(_PROSE)
         return tokens
@@ -143,7 +147,7 @@ def _word(formula: Formula, at: int, word: str) -> list[tuple[str, str]]:
         return [("FUNC", known.FUNCTIONS[word])]
     if word in ("Var", "Pr", "tr", "Tr"):
         raise formula.error(at, known.DECLINED[word])
-    if not re.fullmatch("[a-zA-Z]+[0-9]*", word) or word in ("where", "with", "whenever", "all"):
+    if not re.fullmatch("[a-zA-Z]+[0-9]*", word) or word in ("whenever", *STRAY_WORDS - {"max", "new", "true"}):
         raise formula.error(at, _PROSE)
     return [("NAME", word)]
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from ..language.claim import Claim
-from ..language.terms import ClaimError
+from ..logic.types import ClaimError
+from .claim import Claim
 from .source import LARGEST_CLAIM, LARGEST_FILE, Formula
 from .table import read_table
 

@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-from ..language.latex import GREEK
+from ..logic.records import OPERATORS
+from ..notation.latex import GREEK
 
-_SAME = (
-    "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "exp", "log", "log2",
-    "log10", "min", "max", "sqrt", "abs", "floor", "ceil", "sign", "erf", "norm", "flow", "ridge", "prox",
-    "factorial", "binomial",
-)  # fmt: skip
-FUNCTIONS = {name: name for name in _SAME} | {
-    "ln": "log", "sgn": "sign", "ceiling": "ceil", "LambertW": "W", "lambertw": "W", "binom": "binomial",
-    "Abs": "abs", "Min": "min", "Max": "max",
-}  # fmt: skip
-FUNCTIONS |= {
-    prefix + name: "a" + name
-    for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-    for prefix in ("a", "arc", "ar")
-    if prefix != "ar" or name.endswith("h")
-}
+FUNCTIONS = {word: operator.name for operator in OPERATORS.values() for word in operator.typed}
+FUNCTIONS |= {word: word for word in ("log2", "log10", "norm", "flow", "ridge", "prox")}
 LETTERS = {name: name for name in (*GREEK, "pi")} | {"varepsilon": "epsilon", "eps": "epsilon"}
 COUNTERS = frozenset("ijkmntKNT")  # as a subscript, these number the terms of a sequence
+INDEX_LETTERS = frozenset("ijklmnrst")  # and in a hypothesis, these may
 ABBREVIATIONS = {"lam": "lambda", "lamda": "lambda"}
 ACCENT_OF = {
     "hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde",
-    "check": "check", "mathcal": "cal",
+    "check": "check", "mathcal": "cal", "cal": "cal",
     "\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check",
 }  # fmt: skip
-FONTS = ("mathbf", "boldsymbol", "bm", "vec", "mathit", "pmb")
-WORDS = ("text", "textrm", "textit", "textnormal", "mathrm", "mathsf", "mbox", "operatorname", "rm")
+FONTS = ("mathbf", "boldsymbol", "bm", "vec", "mathit", "pmb", "bf", "it")
+WORDS = ("text", "textrm", "textit", "textup", "textnormal", "mathrm", "mathsf", "mbox", "operatorname", "rm")
 
 # What stands for a token of the grammar, as spelling: (type, value).
 SIGNS = {
@@ -44,6 +33,7 @@ SIGNS = {
         ("SIGN", "+"): "+",
         ("SIGN", "-"): "- − – ‐ ‑",
         ("OP", "*"): r"* \cdot \times \ast \cdotp · ⋅ × ∗ ∙",
+        ("OP", "mod"): r"\bmod \mod",
         ("OP", "/"): r"/ \div ÷ ∕ ⁄",
         ("COMMA", ","): ", ;",
         ("COMMA", "wedge"): r"\wedge \land ∧",
@@ -100,7 +90,7 @@ SIGNS = {
 }
 IGNORED = (
     r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\!", r"\middle",
-    r"\mathop", r"\boxed", r"\qedhere",
+    r"\mathop", r"\qedhere",
 )  # fmt: skip
 # What separates one formula from the next, if there are two.
 WIDE_SPACES = (r"\quad", r"\qquad", "$", r"\[", r"\]", r"\(", r"\)")
@@ -133,11 +123,11 @@ DECLINED = {
             r"\int \lim \sup \inf \limsup \liminf \to \partial \arg \argmin \argmax ∫ → ∂"
         ),
         "put the conditions under given, and only the conclusion under shows": (
-            r"\forall \implies \Rightarrow \Longrightarrow \iff ∀ ⇒ ⟹ =>"
+            r"\implies \Rightarrow \Longrightarrow \iff ⇒ ⟹ =>"
         ),
-        "a claim is about all values of its variables: name the value that is said to exist": r"\exists ∃",
+        "a quantifier stands before or after a whole hypothesis or conclusion": r"\forall \exists ∀ ∃",
         "write cases with \\begin{cases}; " + _MATRIX: "array",
-        "remove this comment; for a percentage or a remainder, write the fraction out": r"% \% \bmod \mod",
+        "remove this comment; write a percentage as a fraction, and a remainder with \\bmod": r"% \%",
         "write the opposite relation": r"\not \notin \nleq \ngeq ∉",
         "write the two signs as two claims": r"\pm \mp ±",
         "the base of \\lg differs between authors: write \\log_2 or \\log_{10}": r"\lg",

@@ -5,10 +5,12 @@ from __future__ import annotations
 import errno
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
-from ..budget import Budget
-from ..results import Record, document
+from ..run.budget import Budget
+from ..run.records import SCHEMA, Result
+from ..run.results import add_sympy
 
 
 def check_writable(path: Path, make_folder: bool = False) -> None:
@@ -34,20 +36,22 @@ def write_together(contents: dict[Path, bytes]) -> None:
             draft.unlink(missing_ok=True)
 
 
-def results_json(records: list[Record], budget: Budget) -> bytes:
+def results_json(records: list[Result], budget: Budget) -> bytes:
     """One line for each key of a claim: short enough to store, and readable in a diff."""
-    head = document(records, seed=budget.seed, effort=budget.effort)
+    head = {"schema": SCHEMA, "seed": budget.seed, "effort": budget.effort}
+    for record in records:
+        add_sympy(record)
 
-    def members(record: Record, indent: str) -> list[str]:
+    def members(record: Mapping[str, object], indent: str) -> list[str]:
         return [
             f"{indent}{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in record.items()
         ]
 
-    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in head.pop("claims"))
+    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in records)
     return ("{\n" + ",\n".join([*members(head, " "), f' "claims": [\n{claims}\n ]']) + "\n}\n").encode()
 
 
-def write_results(path: Path, records: list[Record], budget: Budget) -> None:
+def write_results(path: Path, records: list[Result], budget: Budget) -> None:
     content = results_json(records, budget)
     if path.exists() and not path.is_file():  # such as /dev/stdout
         path.write_bytes(content)

@@ -15,11 +15,11 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from ..budget import Budget
 from ..readers.files import Library, UnusableInput, load
-from ..results import Record, parts_of
-from ..session import PASSING, in_order
-from ..workers import Failure, Job, Pool
+from ..run.budget import Budget
+from ..run.records import Result, parts_of
+from ..run.session import PASSING, in_order
+from ..run.workers import Failure, Job, Pool
 from . import markup, review, wording
 from .files import results_json, write_together
 
@@ -65,14 +65,14 @@ def anchor(name: str) -> str:
 
 
 def write_report(
-    folder: Path, library: Library, records: list[Record], budget: Budget, paths: list[str], pool: Pool
+    folder: Path, library: Library, records: list[Result], budget: Budget, paths: list[str], pool: Pool
 ) -> Path:
     """Nothing is replaced until everything has been drawn."""
     return _write(folder, library, records, budget, pool, paths, lambda _: paths)
 
 
 def write_report_of_files(
-    folder: Path, files: dict[str, Path], records: list[Record], budget: Budget, pool: Pool
+    folder: Path, files: dict[str, Path], records: list[Result], budget: Budget, pool: Pool
 ) -> Path:
     """For a pytest run, which knows each claim's file."""
     paths = list(map(str, dict.fromkeys(files.values())))
@@ -82,7 +82,7 @@ def write_report_of_files(
 def _write(
     folder: Path,
     library: Library,
-    records: list[Record],
+    records: list[Result],
     budget: Budget,
     pool: Pool,
     paths: list[str],
@@ -91,7 +91,7 @@ def _write(
     contents = {folder / "results.json": results_json(records, budget)}
     exhibits, profiles = _draw(library, records, paths, pool, budget)
 
-    def command(record: Record) -> str:
+    def command(record: Result) -> str:
         settings = ["--seed", str(budget.seed)] * bool(budget.seed) + ["--effort", budget.effort] * (
             budget.effort != "normal"
         )
@@ -129,7 +129,7 @@ def _write(
     return folder / "report.html"
 
 
-def _draw(library: Library, records: list[Record], paths: list[str], pool: Pool, budget: Budget) -> tuple[dict, dict]:
+def _draw(library: Library, records: list[Result], paths: list[str], pool: Pool, budget: Budget) -> tuple[dict, dict]:
     shown = [
         (record["id"], part, instance)
         for record in records
@@ -160,7 +160,7 @@ def _draw(library: Library, records: list[Record], paths: list[str], pool: Pool,
     return exhibits, profiles
 
 
-def _view(library: Library, records: list[Record]) -> dict[str, Any]:
+def _view(library: Library, records: list[Result]) -> dict[str, Any]:
     sources: dict[str, dict[str, Any]] = {}
 
     def section(source: dict[str, str]) -> dict[str, Any]:

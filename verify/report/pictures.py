@@ -13,16 +13,17 @@ import numpy as np
 from flint import arb, ctx, fmpq
 from matplotlib.figure import Figure
 
-from ..arithmetic.boxed import Missing
+from ..exact.boxed import Missing
+from ..exact.instances import from_json
 from ..kernel.witness import Judge
-from ..language.latex import latex, latex_name
-from ..language.statement import Statement
-from ..language.terms import conjuncts
-from ..language.text import plain
-from ..models.instances import from_json
-from ..models.knobs import as_columns
+from ..logic import typing
+from ..logic.statement import Statement
+from ..logic.terms import conjuncts
+from ..notation.latex import latex, latex_name
+from ..notation.text import plain
 from ..readers.files import load
-from ..results import Record
+from ..run.records import Instance, Tree
+from ..search.knobs import as_columns
 
 _STYLE: Any = {
     "svg.hashsalt": "boundcheck",
@@ -53,9 +54,9 @@ def exhibit(paths: list[Path], name: str) -> tuple[bytes, list[str]]:
         return _svg(figure), measured
 
 
-def profile(claim: Record, instance: Record, failing: bool) -> tuple[bytes, str]:
+def profile(claim: Tree, instance: Instance, failing: bool) -> tuple[bytes, str]:
     """Both sides as one variable moves and the others stay at the instance. Empty if none can move."""
-    statement = Statement.from_json(claim)
+    statement = typing.from_json(claim)
     links = [link for link in conjuncts(statement.shows) if latex(link, statement) == instance["relation"]]
     statement = replace(statement, shows=links[0] if links else statement.shows)
     point = from_json(statement, instance["values"])

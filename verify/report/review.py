@@ -5,11 +5,11 @@ from __future__ import annotations
 import keyword
 import re
 
-from ..language.latex import latex
-from ..language.statement import Statement
-from ..language.terms import Term, conjuncts
-from ..language.text import plain
-from ..results import Record
+from ..logic.terms import QUANTIFIERS, Term, conjuncts
+from ..logic.typing import from_json
+from ..notation.latex import latex
+from ..notation.text import plain
+from ..run.records import Result
 from . import wording
 
 _OPERATORS = {
@@ -17,18 +17,19 @@ _OPERATORS = {
     "le": " <= ", "lt": " < ", "ge": " >= ", "gt": " > ", "eq": " == ", "ne": " != ",
 }  # fmt: skip
 _CALLS = {
-    "neg": "(-{0})", "abs": "abs({0})", "e": "mp.e", "pi": "mp.pi", "W": "mp.lambertw({0}).real",
-    "Wm1": "mp.lambertw({0}, -1).real", "log_base": "mp.log({0}, {1})",
+    "neg": "(-{0})", "abs": "abs({0})", "e": "mp.e", "pi": "mp.pi",
+    "log_base": "mp.log({0}, {1})", "mod": "({0} % {1})",
     "nth_root": "(mp.sign({0}) * abs({0}) ** (1 / {1}))",
     "chi2_tail": "mp.gammainc({0} / 2, {1} / 2, regularized=True)",
     "f_tail": "mp.betainc({1} / 2, {0} / 2, 0, {1} / ({1} + {0} * {2}), regularized=True)",
 }  # fmt: skip
 _OVER_INDICES = {"sum": "mp.fsum", "product": "mp.fprod", "least": "min", "greatest": "max"}
+_NOT_IN_A_SNIPPET = ("ode", "root", "slope", "stack", *QUANTIFIERS)
 _OUTCOMES = {"proved": "is proved", "survived": "survived our search"}
 _TAKEN = ("mp", "mpf", "left", "right", "abs", "min", "max", "int", "range", "print", "cache", "map")
 
 
-def paragraph(record: Record, correction: str) -> str:
+def paragraph(record: Result, correction: str) -> str:
     source, witness, statement = record.get("source", {}), record["witness"], record["statement"]
     subject = source.get("place") or f"The statement “{record['id']}”"
     if record.get("origin") == "literal":
@@ -57,10 +58,10 @@ def paragraph(record: Record, correction: str) -> str:
     return " ".join([*sentences, correction]).strip()
 
 
-def snippet(record: Record) -> str:
+def snippet(record: Result) -> str:
     """Empty unless the claim is about numbers only."""
-    statement, witness = Statement.from_json(record["claim"]), record["witness"]
-    if not statement.is_scalar or any(term.op in ("ode", "root", "slope", "stack") for term in statement.subterms()):
+    statement, witness = from_json(record["claim"]), record["witness"]
+    if not statement.is_scalar or any(term.op in _NOT_IN_A_SNIPPET for term in statement.subterms()):
         return ""
     links = [part for link in conjuncts(statement.shows) for part in link.walk() if len(part.args) == 2]
     link = next(part for part in links if latex(part, statement) == witness["relation"])
@@ -112,10 +113,12 @@ def _code(term: Term, outermost: bool = True) -> str:
         return "(" + "".join(f"{v} if {c} else " for v, c in zip(args[::2], args[1::2], strict=True)) + "mp.nan)"
     if term.op in _CALLS:
         return _CALLS[term.op].format(*args)
+    if term.operator.library:
+        return f"mp.{term.operator.library}({', '.join([*args, *map(str, term.operator.branch)])}).real"
     return f"{'' if term.op in ('min', 'max') else 'mp.'}{term.op}({', '.join(args)})"
 
 
-def remedy(record: Record, corrections: list[Record]) -> str:
+def remedy(record: Result, corrections: list[Result]) -> str:
     """The last sentence of the paragraph."""
     if corrections:
         statement, original = corrections[0]["statement"], record["statement"]

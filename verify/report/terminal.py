@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from ..language.claim import Claim
-from ..language.text import text
-from ..results import Record, parts_of
+from ..notation.latex import Printer
+from ..notation.text import plain
+from ..readers.claim import Claim
+from ..run.records import Result, parts_of
 from . import wording
 
 T = TypeVar("T")
@@ -52,19 +53,19 @@ class Terminal:
         with Progress(*columns, console=self.console, transient=True) as progress:
             yield from progress.track(items, total, description=doing)
 
-    def result(self, record: Record, evidence: bool, reading: bool) -> None:
+    def result(self, record: Result, evidence: bool, reading: bool) -> None:
         verdict = record["verdict"]
         style = _COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
         remark = f"  ({headline})" if (headline := wording.headline(record)) else ""
         self.line(Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.printable(record["id"]), (remark, "dim")))
         self._indented(wording.describe(record, reading, evidence))
 
-    def repairs(self, record: Record) -> None:
+    def repairs(self, record: Result) -> None:
         self.line()
         self.line(Text(f"What {wording.printable(record['id'])} may have meant", "bold"))
         self._indented(wording.diagnosis(record) + wording.describe_edits(record["repairs"]))
 
-    def slack(self, record: Record) -> None:
+    def slack(self, record: Result) -> None:
         for part in parts_of(record):
             found, name = part["slack"], f", part “{part['name']}”" if "name" in part else ""
             self.line()
@@ -72,7 +73,7 @@ class Terminal:
             lines = [wording.slack(found), *wording.describe_edits(found.get("stronger", []))]
             self._indented(lines + [f"unsettled: {edit}" for edit in found.get("unsettled", ())])
 
-    def summary(self, records: list[Record]) -> None:
+    def summary(self, records: list[Result]) -> None:
         self.line()
         self.line(Text(wording.summary(records), "bold"))
 
@@ -83,7 +84,7 @@ class Terminal:
             self.line(
                 Text.assemble((wording.printable(claim.id), "bold"), "  ", (wording.printable("; ".join(notes)), "dim"))
             )
-            shown = [text(task.statement.shows, task.statement) for task in claim.tasks.values()]
+            shown = [plain(Printer(task.statement).conclusion(task.statement.shows)) for task in claim.tasks.values()]
             self._indented(shown or [claim.problem])
 
     def replayed(self, name: str, done: list[str], fault: str) -> None:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 
-from ..language.claim import VERDICTS
-from ..language.latex import latex_name
-from ..language.text import plain
-from ..results import Record, parts_of
+from ..logic.task import VERDICTS
+from ..notation.latex import latex_name
+from ..notation.text import plain
+from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
 
 _RULE_NAMES = {
     "z3": "z3", "boxes": "interval subdivision", "monotone": "the sign of a derivative", "concave": "concavity",
     "induction": "induction", "factors": "factoring", "substitute": "a substitution", "split": "cases",
     "logarithms": "logarithms", "normalize": "exact algebra", "summands": "exact algebra", "signs": "sign rules",
-    "compare": "a comparison of differential inequalities", "termwise": "spectral reduction",
+    "compare": "a comparison of differential inequalities", "spectral": "spectral reduction",
+    "invariant": "induction", "telescope": "telescoping", "termwise": "comparing sums term by term",
+    "gram": "a Gram matrix being positive semidefinite", "compute": "exact arithmetic",
 }  # fmt: skip
 
 
@@ -31,7 +33,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def reading(statement: Record) -> list[tuple[str, str]]:
+def reading(statement: Reading) -> list[tuple[str, str]]:
     """How a statement was read, as (label, text)."""
     rows = [("shows", [statement["latex"]]), ("given", statement["given"]), ("where", statement["where"])]
     rows.append(("for all", statement["variables"]))
@@ -41,12 +43,15 @@ def reading(statement: Record) -> list[tuple[str, str]]:
     return lines
 
 
-def evidence(part: Record) -> list[str]:
+def evidence(part: Result) -> list[str]:
     """What the verdict rests on."""
     lines = [part["reason"]] if "reason" in part else []
     if "link" in part:
         link = part["link"]
-        lines.append(f"It implies the printed form by the trusted rule “{link['rule']}”. {link['says']}")
+        lines.append(
+            "The printed form is unchecked: the verdict is about the explicit form alone. "
+            f"The claim offers this argument from one to the other. {link['says']}"
+        )
     if "consequence" in part:
         implied = part["consequence"]
         lines.append(
@@ -55,6 +60,13 @@ def evidence(part: Record) -> list[str]:
         )
     if "witness" in part:
         lines += _witness(part)
+    if "witness" in part and "other_reading" in part:
+        other = part["other_reading"]
+        wider = [plain(given) for given in other["statement"]["given"] if given not in part["statement"]["given"]]
+        lines.append(f"A second reading assumes more{' (' + '; '.join(wider) + ')' if wider else ''}, and fails too.")
+        lines += [f"  {line}" for line in _witness(other)]
+    if "unfinished" in part:
+        lines.append(f"That instance has {'; '.join(part['unfinished']['text'])}.")
     if "proof" in part:
         lines.append(f"Proved {_method(part['proof'])}")
     if "partial" in part:
@@ -71,12 +83,12 @@ def evidence(part: Record) -> list[str]:
     return lines
 
 
-def sides(instance: Record) -> str:
+def sides(instance: Instance) -> str:
     left, right = (f"{'has' if instance[side][:2] == 'no' else 'is'} {instance[side]}" for side in ("left", "right"))
     return f"the left side {left} and the right side {right}"
 
 
-def _witness(part: Record) -> list[str]:
+def _witness(part: Result) -> list[str]:
     witness, verdict = part["witness"], part["verdict"]
     opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(verdict, "It fails")
     place = " at the pinned example " if witness["pinned"] else " at "
@@ -89,6 +101,10 @@ def _witness(part: Record) -> list[str]:
     lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
     if witness.get("difference") == "0":
         lines.append("The sides are exactly equal.")
+    elif witness["left"] == witness["right"] and "difference" in witness:
+        lines.append(f"Left minus right is {witness['difference']}.")
+    if "completion" in witness:
+        lines.append("It is proved to meet the hypotheses at every index and point.")
     if verdict == "suspect":
         lines.append(
             "This is no certificate: the path has no error bound, or the function lacks an assumed derivative."
@@ -100,23 +116,25 @@ def _witness(part: Record) -> list[str]:
     return lines
 
 
-def _method(proof: Record) -> str:
+def _method(proof: Proof) -> str:
     rules = list(dict.fromkeys(name for rule, name in _RULE_NAMES.items() if rule in proof["rules"]))
     trusted = f"It trusts the lemmas {listed(proof['lemmas'])}." if proof["lemmas"] else "It cites no lemma."
-    return f"by {listed(rules)}. {trusted}"
+    axioms = f" Of its variables' classes it uses: {', '.join(proof['axioms'])}." * bool(proof["axioms"])
+    return f"by {listed(rules)}. {trusted}{axioms}"
 
 
-def _search(search: Record) -> list[str]:
+def _search(search: Search) -> list[str]:
     if not search["certified"]:
         return []
     how = "numerically, with an error estimate and no bound" if search["numerical"] else "in exact arithmetic"
     notes = [f"{search['hypothesis']} from Hypothesis"] * bool(search["hypothesis"])
-    notes += [counted(search["ties"], "tie")] * bool(search["ties"])
+    notes += [counted(search["ties"], "tie")] * bool(search["ties"] and search["numerical"])
     line = f"No violation in {counted(search['certified'], 'instance')} checked {how}"
     line += f" ({', '.join(notes)})" * bool(notes) + f", nor in {search['screened']:,} screened in floats" * bool(
         search["screened"]
     )
-    lines = [line + "." + f" {search['unsettled']} more could not be decided." * bool(search["unsettled"])]
+    open_ones = search["unsettled"] + search["ties"] * (not search["numerical"])
+    lines = [line + "." + f" {open_ones} more could not be decided." * bool(open_ones)]
     if search["ranges"]:
         spans = (f"{plain(latex_name(name))} from {low} to {high}" for name, (low, high) in search["ranges"].items())
         lines.append(f"Checked ranges: {', '.join(spans)}.")
@@ -130,7 +148,7 @@ def _search(search: Record) -> list[str]:
     return lines
 
 
-def _simulation(found: Record) -> str:
+def _simulation(found: Simulation) -> str:
     low, high = found["interval"]
     return (
         f"Simulated {counted(found['instances'], 'instance')} in {found['total_trials']:,} trials. The worst, "
@@ -141,7 +159,7 @@ def _simulation(found: Record) -> str:
     )
 
 
-def diagnosis(record: Record) -> list[str]:
+def diagnosis(record: Result) -> list[str]:
     found = record.get("diagnosis", {})
     lines = [found[key] for key in ("where", "constant", "units") if key in found]
     if record.get("repairs") == []:
@@ -149,12 +167,12 @@ def diagnosis(record: Record) -> list[str]:
     return lines
 
 
-def change(edit: Record) -> list[tuple[str, str]]:
+def change(edit: Result) -> list[tuple[str, str]]:
     """An edit as a difference."""
-    return [(sign, plain(edit[key])) for sign, key in (("-", "before"), ("+", "after")) if edit[key]]
+    return [(sign, plain(formula)) for sign, formula in (("-", edit["before"]), ("+", edit["after"])) if formula]
 
 
-def slack(found: Record) -> str:
+def slack(found: Slack) -> str:
     if "skipped" in found:
         return f"No edits were tried: {found['skipped']}."
     return (
@@ -164,39 +182,44 @@ def slack(found: Record) -> str:
     )
 
 
-def tally(records: list[Record]) -> str:
+def tally(records: list[Result]) -> str:
     counts = Counter(record["verdict"] for record in records)
     return f"{counted(len(records), 'claim')}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v])}."
 
 
-def summary(records: list[Record]) -> str:
+def summary(records: list[Result]) -> str:
     failed = sum(not record["passed"] for record in records)
     foreseen = sum(record["passed"] and record["verdict"] not in ("proved", "survived") for record in records)
     outcome = f"{failed} did not pass" if failed else "All passed"
     return f"{tally(records)} {outcome}" + f", with {counted(foreseen, 'expected failure')}" * bool(foreseen) + "."
 
 
-def by_verdict(records: list[Record]) -> list[Record]:
+def by_verdict(records: list[Result]) -> list[Result]:
     return sorted(records, key=lambda record: -VERDICTS.index(record["verdict"]))
 
 
-def tightest(record: Record) -> str:
+def tightest(record: Result) -> str:
     ratios = [part.get("search", {}).get("tightest", {}).get("ratio") for part in parts_of(record)]
     return f"{max(filter(None, ratios)):.4g}" if any(ratios) and "witness" not in record else ""
 
 
-def finding(record: Record) -> str:
+def finding(record: Result) -> str:
     if "witness" not in record:
         return " ".join(evidence(record)[:2])
     return " ".join(_witness(record)[:-1] if record["verdict"] == "refuted" else _witness(record))
 
 
-def headline(record: Record) -> str:
+def headline(record: Result) -> str:
     expected = record.get("expect")
-    return "" if not expected else "as expected" if record["passed"] else f"but {expected} was expected"
+    remarks = ["as expected" if record["passed"] else f"but {expected} was expected"] * bool(expected)
+    return "; ".join(remarks + ["its printed form is unchecked"] * has_link(record))
 
 
-def describe(record: Record, with_reading: bool = True, with_evidence: bool = True) -> list[str]:
+def has_link(record: Result) -> bool:
+    return any("link" in part for part in parts_of(record))
+
+
+def describe(record: Result, with_reading: bool = True, with_evidence: bool = True) -> list[str]:
     lines = []
     for part in parts_of(record):
         body = (
@@ -211,7 +234,7 @@ def describe(record: Record, with_reading: bool = True, with_evidence: bool = Tr
     return lines
 
 
-def describe_edits(edits: list[Record]) -> list[str]:
+def describe_edits(edits: list[Result]) -> list[str]:
     lines = []
     for rank, edit in enumerate(edits, 1):
         lines.append(f"{rank}. {edit['edit']}  [{edit['verdict']}]")

@@ -7,24 +7,27 @@ import contextlib
 import z3
 from flint import fmpq
 
+from ..exact.algebra import Rejected
 from ..kernel import smt
-from ..kernel.algebra import Rejected
 from ..kernel.goals import Goal
-from ..language.terms import sym
-from ..models.knobs import as_columns
 from .exact_points import submit_values
+from .knobs import as_columns
 from .ledger import Ledger
 
 
 def ask_z3(ledger: Ledger) -> None:
     statement = ledger.statement
     goal = Goal.of(statement)
+    if not goal.is_scalar:
+        return
     whole = bool(goal.integers)
     with contextlib.suppress(Rejected):
         solver, encode = smt.refutation_problem(goal, 0, whole, 100_000, 1)
         if solver.check() == z3.sat:
             model = solver.model()
-            values = {name: model.eval(encode(sym(name)), model_completion=True) for name in statement.variables}
+            values = {
+                name: model.eval(encode(statement.symbol(name)), model_completion=True) for name in statement.variables
+            }
             values = {
                 name: value if z3.is_rational_value(value) else value.approx(40) for name, value in values.items()
             }

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arithmetic.base import Array
+from ..exact.arithmetic import Array
 
 
 class Islands:

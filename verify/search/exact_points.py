@@ -8,15 +8,15 @@ from random import Random
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ..arithmetic.base import Array
-from ..arithmetic.boxed import Missing
+from ..exact.arithmetic import Array
+from ..exact.boxed import Missing
+from ..exact.instances import columns
 from ..kernel.witness import QUICK, Judgement
-from ..language.statement import Statement
-from ..language.terms import upward
-from ..models.instances import columns
-from ..models.knobs import SIMPLE, as_columns, scaled, simplest_near
-from ..models.space import Space
+from ..logic.statement import Statement
+from ..logic.terms import upward
+from .knobs import SIMPLE, as_columns, scaled, simplest_near
 from .ledger import Finding, Ledger
+from .space import Space
 
 
 def corners(space: Space, count: int, random: Random) -> Array:

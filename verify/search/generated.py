@@ -7,9 +7,9 @@ import tempfile
 from functools import cache
 from random import Random
 
-from ..models import knobs
-from ..models.space import Space
+from . import knobs
 from .ledger import Finding, Ledger
+from .space import Space
 
 
 @cache

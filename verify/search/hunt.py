@@ -9,19 +9,19 @@ from random import Random
 
 import numpy as np
 
-from ..arithmetic.loops import forget_sums
-from ..kernel.verdict import ENOUGH_INSTANCES
-from ..kernel.witness import QUICK, THOROUGH
-from ..language.statement import Statement
-from ..models.instances import columns
-from ..models.knobs import exactly, from_genes
-from ..models.space import Layout, Space, layouts
+from ..exact.instances import columns
+from ..exact.loops import forget_sums
+from ..kernel.decide import ENOUGH_INSTANCES
+from ..kernel.witness import DEEPEST, QUICK, THOROUGH
+from ..logic.statement import Statement
 from . import exact_points, lines
 from .finite import visit_all
 from .generated import generate
+from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger, Refuted
 from .long_runs import sweep
 from .regions import Region, random_genes
+from .space import Layout, Space, layouts
 
 _SHORT_RUN = 40  # steps; exact arithmetic is too slow for many instances of longer ones
 
@@ -43,31 +43,43 @@ class Hunt:
     def run(self, examples: int, z3: bool = False) -> Ledger:
         """`examples` is how many instances to ask Hypothesis for, and `z3` whether to ask z3 for one."""
         forget_sums()
-        statement, exact = self.statement, not self.statement.is_numerical
+        statement = self.statement
         with contextlib.suppress(Refuted):
-            if visit_all(self.ledger):
-                return self.ledger
-            if exact or not any(len(space.kinds) for space in self.short):
-                self._corners()
-            if not any(len(space.kinds) for space in self.short):
-                return self.ledger
-            self._screen()
-            self._evolve()
-            self._certify()
-            if exact:
-                self._extremes()
-            if exact and statement.is_scalar:
-                self._below_floats()
-            if z3 and statement.is_scalar and not statement.counters:
-                from .algebraic import ask_z3
-
-                ask_z3(self.ledger)
-            if examples:
-                small = [space for space in self.short if len(space.kinds) <= 150]
-                generate(self.ledger, small or self.short[:1], examples, self.seed)
-            if exact and statement.sequences and statement.counters:
-                self._long_runs()
+            self._search(examples, z3)
+            if not statement.is_numerical and self.ledger.decided < ENOUGH_INSTANCES:
+                self._break_ties()
         return self.ledger
+
+    def _search(self, examples: int, z3: bool) -> None:
+        statement, exact = self.statement, not self.statement.is_numerical
+        if visit_all(self.ledger):
+            return
+        if exact or not any(len(space.kinds) for space in self.short):
+            self._corners()
+        if not any(len(space.kinds) for space in self.short):
+            return
+        self._screen()
+        self._evolve()
+        self._certify()
+        if exact:
+            self._extremes()
+        if exact and statement.is_scalar:
+            self._below_floats()
+        if z3 and statement.is_scalar and not statement.counters and not statement.endless:
+            from .algebraic import ask_z3
+
+            ask_z3(self.ledger)
+        if examples:
+            small = [space for space in self.short if len(space.kinds) <= 150]
+            generate(self.ledger, small or self.short[:1], examples, self.seed)
+        if exact and statement.sequences and statement.counters and not (statement.free_sequences or statement.endless):
+            self._long_runs()
+
+    def _break_ties(self) -> None:
+        """Where there is little but ties, the mildest get far more digits."""
+        ties = sorted((f for f in self.ledger.met if f.judgement.status == "tie"), key=lambda finding: finding.length)
+        for tie in ties[:3]:
+            exact_points.submit_values(self.ledger, tie.instance, DEEPEST, 2)
 
     def _share(self, share: float) -> float:
         return self.ledger.work + share * self.ledger.allowance

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from ..arithmetic.base import Array, OutOfWork
-from ..arithmetic.exact import Exact
+from ..exact.arithmetic import Array, OutOfWork
+from ..exact.instances import Instances, arrays_of, batch_size, columns, identity
+from ..exact.rigorous import Exact
 from ..kernel.witness import QUICK, Judge, Judgement
-from ..language.statement import Statement
-from ..models.instances import Instances, batch_size, columns
-from ..models.space import Space
+from ..logic.statement import Statement
+from .space import Space
 
 
 @dataclass
@@ -24,13 +24,14 @@ class Finding:
     knobs: Array = None
     pinned: bool = False
 
+    @property
+    def length(self) -> int:
+        """In bits."""
+        return sum(x.height_bits() for array in arrays_of(self.instance) for x in array.flat)
+
 
 class Refuted(Exception):
     """Ends a search at its first certified violation."""
-
-
-def arrays_of(instances: Instances) -> list[Array]:
-    return [a for value in instances.values() for a in (value.values() if isinstance(value, dict) else [value])]
 
 
 class Ledger:
@@ -42,9 +43,11 @@ class Ledger:
         self.against: dict[str, Finding] = {}
         self.tightest: Finding | None = None
         self.ranges: dict[str, tuple[fmpq, fmpq]] = {}
-        self.exhaustive = False  # whether every instance that there is has been decided
+        self.met: list[Finding] = []  # the hypotheses hold, and the claim is not seen to fail
+        self.patient = False  # whether to go on after a violation, and keep each in `violations`
+        self.violations: list[Finding] = []
         self._merit = 0.0
-        self._seen: dict[int, str] = {}
+        self._seen: dict[tuple, str] = {}
 
     @property
     def work(self) -> float:
@@ -52,7 +55,8 @@ class Ledger:
 
     @property
     def decided(self) -> int:
-        return self.counts["holds"] + self.counts["tie"]
+        """On a numerical path, a tie may be all that there is to find."""
+        return self.counts["holds"] + self.counts["tie"] * self.statement.is_numerical
 
     def build(self, space: Space, knobs: Array) -> tuple[Instances, list[int]]:
         """Exact instances, and the columns of `knobs` that gave them."""
@@ -94,12 +98,12 @@ class Ledger:
         status = judgement.status
         if status in ("violated", "suspect", "undefined"):
             self.against.setdefault(status, finding)
-            if status == "violated" or (status == "suspect" and self.statement.is_numerical):
+            if self.patient:
+                self.violations.append(finding)
+            elif status == "violated" or (status == "suspect" and self.statement.is_numerical):
                 raise Refuted
             return
-        if status == "tie" and judgement.link is not None and judgement.link.op in ("lt", "gt", "ne"):
-            status = "strict tie"
-        key = hash(tuple((x.p, x.q) for array in arrays_of(finding.instance) for x in array.flat))
+        key = identity(finding.instance)
         if status == "outside" or self._seen.get(key) in ("holds", status):
             return
         self.counts[self._seen.get(key, "")] -= 1
@@ -107,12 +111,12 @@ class Ledger:
         self._seen[key] = status
         if status == "unknown":
             return
+        self.met.append(finding)
         for name, value in finding.instance.items():
             if not isinstance(value, dict) and value.ndim == 1:
                 low, high = self.ranges.get(name, (value[0], value[0]))
                 self.ranges[name] = (min(low, value[0]), max(high, value[0]))
         # Of two instances that are about as tight, the shorter is the one that a reader can use.
-        digits = sum(x.height_bits() for array in arrays_of(finding.instance) for x in array.flat)
-        merit = (judgement.ratio or 0) - 1e-7 * digits
+        merit = (judgement.ratio or 0) - 1e-7 * finding.length
         if self.tightest is None or merit > self._merit:
             self.tightest, self._merit = finding, merit

@@ -10,15 +10,15 @@ from random import Random
 import numpy as np
 from flint import fmpq
 
-from ..arithmetic.balls import from_float
-from ..arithmetic.base import Array, OutOfWork
-from ..arithmetic.evaluator import Evaluator
-from ..arithmetic.floats import Floats, to_float
-from ..language.statement import Statement
-from ..language.terms import RELATIONS, Term
-from ..models.instances import Instances
-from ..models.knobs import as_columns, simplest_near
+from ..exact.arithmetic import Array, OutOfWork, to_float
+from ..exact.balls import from_float
+from ..exact.evaluator import Evaluator
+from ..exact.instances import Instances
+from ..logic.statement import Statement
+from ..logic.terms import RELATIONS, Term
+from ..numeric.floats import Floats
 from .exact_points import submit_values
+from .knobs import as_columns, simplest_near
 from .ledger import Ledger
 
 _HALF = np.geomspace(1.1e-6, 1.3e6, 300)
@@ -37,7 +37,11 @@ def features(statement: Statement) -> list[Term]:
         elif term.op in ("log", "sqrt", "abs", "pow"):
             found.append(term.args[0])
     names = set(statement.variables)
-    return [term for term in dict.fromkeys(found) if term.op != "sym" and term.free and term.free <= names]
+    return [
+        term
+        for term in dict.fromkeys(found)
+        if term.op != "sym" and not term.shape and term.free and term.free <= names
+    ]
 
 
 def walk(ledger: Ledger, bases: list[Instances], random: Random, until: float) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from flint import fmpq
 
-from ..arithmetic.base import Array
+from ..exact.arithmetic import Array
 from ..kernel.witness import THOROUGH
-from ..models.knobs import as_columns, exactly
-from ..models.space import Space
 from .exact_points import submit_values
+from .knobs import as_columns, exactly
 from .ledger import Ledger
 from .screen import Batch
+from .space import Space
 
 
 def sweep(ledger: Ledger, space: Space, values: Array) -> None:
@@ -21,6 +21,8 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
         return
     # The paths grow only as far as the work allows.
     batch = Batch(space, values, 0.45 * ledger.allowance, careful=False)
+    if batch.unmet.all():
+        return
     counts = np.unique(np.geomspace(20, horizon, 110).astype(int))
     table = np.array([batch.with_count(name, int(count)).scores(statement.shows, 1).tightness for count in counts])
     ledger.other_work += batch.ar.work
@@ -32,7 +34,7 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
     if not picked:
         return
     again = Batch(space, values[:, picked], ledger.allowance)
-    for row in sorted(set(first[picked])):
+    for row in sorted(set(first[picked])) if not again.unmet.all() else ():
         tightness = again.with_count(name, int(counts[row])).scores(statement.shows, 1).tightness
         if tightness.max() > 1e-7:
             instances, kept = ledger.build(space, exactly(values[:, [picked[tightness.argmax()]]], 6))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arithmetic.base import Array
+from ..exact.arithmetic import Array
 from ..kernel.witness import QUICK, THOROUGH
-from ..models.knobs import exactly, from_genes
-from ..models.space import Space
 from .evolve import Islands
+from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger
 from .screen import MEASURES, UNMET, score, screen
+from .space import Space
 
 _CORNERS = np.array([0, 0.5, 0.75, 1])
 _DECADES = np.array([0.5, 1, 1, 2, 2, 3, 5, 8, 12])

@@ -9,13 +9,15 @@ from functools import reduce
 
 import numpy as np
 
-from ..arithmetic.base import Array, OutOfWork
-from ..arithmetic.evaluator import Evaluator
-from ..arithmetic.floats import Floats
-from ..language.statement import Statement
-from ..language.terms import CONNECTIVES, Term, upward
-from ..models.instances import in_range
-from ..models.space import Space
+from ..exact.arithmetic import Array, OutOfWork
+from ..exact.evaluator import Evaluator
+from ..exact.instances import in_range
+from ..exact.quantified import cases
+from ..logic.quantifiers import as_relation, guard_and_body, has_no_end
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, QUANTIFIERS, TRUE, Term, upward
+from ..numeric.floats import Floats
+from .space import Space
 
 UNMET = -2.0  # scores below this break a hypothesis, and say by how much
 MEASURES = 3
@@ -66,7 +68,7 @@ class Batch:
     def with_count(self, name: str, count: int) -> Batch:
         """The same instances at another number of steps. The paths already computed are shared."""
         other = copy(self)
-        other.scope = self.scope.within(name, self.ar.number(count), integer=True)
+        other.scope = self.scope.within(name, self.ar.number(count))
         other.unmet, other._charged = (self.unmet + other.shortfall(self.space.statement.hypotheses), self.ar.work)
         return other
 
@@ -101,9 +103,14 @@ class Batch:
         return (array if len(array) == size else np.broadcast_to(array, size)).reshape(-1, self.count)
 
     def _excess(self, condition: Term, hypothesis: bool, measures: int) -> Array:
+        if condition is TRUE:
+            return np.full((measures, self.count), -1.0)
         if condition.op in CONNECTIVES:
             parts = [self._excess(arg, hypothesis, measures) for arg in condition.args]
             return reduce(np.maximum if condition.op == "and" else np.minimum, parts)
+        if condition.op in QUANTIFIERS and hypothesis and condition.op != "some":
+            return np.broadcast_to(self._halves(_miss(self.scope, condition))[0], (measures, self.count))
+        condition = as_relation(condition)
         sides = upward(condition).args
         left, right = (self._halves(self.scope(side)) for side in sides)
         if hypothesis and self.copies == 1:
@@ -153,14 +160,43 @@ def _needs_range_check(space: Space) -> bool:
     return any(
         "minimizer" in v.parameters and "convex" not in v.flags and "strongly_convex" not in v.parameters
         for v in space.statement.variables.values()
+    ) or any(
+        "lipschitz" in v.parameters and "strongly_convex" in v.parameters for v in space.statement.variables.values()
     )
 
 
-def _bulk(scope: Evaluator, term: Term) -> Array:
+def _miss(scope: Evaluator, condition: Term) -> Array:
+    """By how much a hypothesis is missed where that is worst, relative to its size. Rounding is forgiven."""
+    if condition.op in CONNECTIVES:
+        return reduce(
+            np.maximum if condition.op == "and" else np.fmin,
+            (_miss(scope, arg) for arg in condition.args),
+            np.zeros(1) if condition.op == "and" else np.ones(1),
+        )
+    if condition.op in ("every", "forall"):
+        worst = np.zeros(1)
+        for inner, applies in cases(scope, condition):
+            miss = np.where(applies == 1, _miss(inner, guard_and_body(condition)[1]), 0)
+            miss = np.nan_to_num(miss, nan=0.0 if has_no_end(condition) else 1.0)
+            worst = np.maximum(worst, miss.reshape(-1, miss.shape[-1]).max(axis=0))
+        return worst
+    relation = upward(as_relation(condition))
+    gap, size = (
+        scope(relation.args[0]) - scope(relation.args[1]),
+        sum(_bulk(scope, side, True) for side in relation.args),
+    )
+    if relation.op in ("lt", "ne"):
+        return np.where(gap == 0, 0.01, 0.0 if relation.op == "ne" else np.maximum(gap / size, 0))
+    return np.maximum((np.abs(gap) if relation.op == "eq" else gap) / (size + 1e-300) - 1e-12, 0)
+
+
+def _bulk(scope: Evaluator, term: Term, within_norms: bool = False) -> Array:
     """How large the term would be if nothing in it cancelled."""
     scope.ar.work += 2
     if term.op in ("add", "mul", "neg", "abs"):
         return reduce(np.multiply if term.op == "mul" else np.add, (_bulk(scope, arg) for arg in term.args))
+    if term.op == "norm" and term.args[0].op == "add" and within_norms:
+        return scope.ar.total(_bulk(scope, term.args[0]))
     if term.op == "div":
         return _bulk(scope, term.args[0]) / np.abs(scope(term.args[1]))
     if term.op == "pow" and term.args[1].op == "num":

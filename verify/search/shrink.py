@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 from flint import fmpq
 
+from ..exact.instances import columns
 from ..kernel.witness import THOROUGH
-from ..models.instances import columns
-from ..models.knobs import SIMPLE, as_columns, simplest_near
+from .knobs import SIMPLE, as_columns, simplest_near
 from .ledger import Finding, Ledger
+
+_SHORT = 6  # a longer table that repeats itself is easier to read as it is
 
 
 def _weight(value: fmpq) -> tuple:
@@ -40,6 +42,46 @@ def shrink(ledger: Ledger, finding: Finding, allowance: float) -> Finding:
         variable = ledger.statement.variables[name]
         if variable.is_number and (ledger.work < until or name in counters):
             finding = _by_value(ledger, finding, name, precisions, allowance)
+    if ledger.statement.free_sequences:
+        finding = _by_terms(ledger, shortened(ledger, finding), precisions, ledger.work + allowance / 2)
+    return finding
+
+
+def shortened(ledger: Ledger, finding: Finding) -> Finding:
+    """With no more terms in each table than the claim looks at."""
+    for name in ledger.statement.free_sequences:
+        table = finding.instance[name]
+        too_few, enough = 0, len(table["terms"])
+        while enough - too_few > 1:
+            length = (too_few + enough) // 2
+            instance = {**finding.instance, name: {**table, "terms": table["terms"][:length]}}
+            (judgement,) = ledger.judge(instance, (max(128, finding.judgement.precision),), ledger.allowance)
+            if judgement.status == finding.judgement.status:
+                finding, enough = replace(finding, instance=instance, judgement=judgement, space=None), length
+            else:
+                too_few = length
+    return finding
+
+
+def _by_terms(ledger: Ledger, finding: Finding, precisions: tuple, until: float) -> Finding:
+    """Each entry of the tables in turn, from the last."""
+    for name in ledger.statement.free_sequences:
+        for place in reversed(list(np.ndindex(finding.instance[name]["terms"].shape[:-1]))):
+            table = finding.instance[name]
+            options = _simpler(table["terms"][place][0], SIMPLE["real"][:9])[:16]
+            if (
+                not options
+                or ledger.work > until
+                or (len(table["terms"]) > _SHORT and len(set(table["terms"].flat)) < 4)
+            ):
+                continue
+            terms = np.repeat(table["terms"], len(options), axis=-1)
+            terms[place] = options
+            instances = {**finding.instance, name: {**table, "terms": terms}}
+            for n, judgement in enumerate(ledger.judge(instances, precisions, ledger.allowance)):
+                if judgement.status == finding.judgement.status:
+                    finding = replace(finding, instance=columns(instances, [n]), judgement=judgement)
+                    break
     return finding
 
 

@@ -2,52 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..arithmetic.base import Array
-from ..arithmetic.floats import Floats
-from ..language.operations import KINDS
-from ..language.statement import Statement
-from ..language.terms import conjuncts
-from ..models.instances import Instances, bind, parameters_of
-from ..models.knobs import exactly, from_genes
-from ..models.regression import RegressionSample
-from ..models.space import Space, layouts
+from ..exact.arithmetic import Array
+from ..exact.instances import Instances, bind, parameters_of
+from ..kernel.chance import RETESTED, Tally
+from ..logic.classes import KINDS
+from ..logic.statement import Statement
+from ..logic.terms import conjuncts
+from ..numeric.floats import Floats
+from ..numeric.regression import RegressionSample
+from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger
-
-FALSE_ALARM = 1e-9  # for a whole statement
-RETESTED = 4
-
-
-@dataclass
-class Tally:
-    instance: Instances
-    trials: int
-    failures: int
-    allowed: float  # the failure rate that the claim permits
-
-    def interval(self) -> tuple[float, float]:
-        """Clopper and Pearson's exact interval. Each end errs with probability FALSE_ALARM / RETESTED at most."""
-        from scipy.special import betaincinv
-
-        level, successes = FALSE_ALARM / RETESTED, self.trials - self.failures
-        low = betaincinv(self.failures, successes + 1, level) if self.failures else 0.0
-        return float(low), float(1 - betaincinv(successes, self.failures + 1, level) if successes else 1.0)
-
-    @property
-    def is_suspect(self) -> bool:
-        return self.interval()[0] > self.allowed
-
-    def visible_rate(self) -> float:
-        """About the least failure rate that these trials would have shown to be too high."""
-        from scipy.special import bdtrc
-
-        counts = np.arange(self.trials + 1)
-        alarming = bdtrc(counts - 1, self.trials, min(1.0, max(0.0, self.allowed))) <= FALSE_ALARM / RETESTED
-        return float(counts[alarming][0] / self.trials) if alarming.any() else 1.0
+from .space import Space, layouts
 
 
 def simulate(statement: Statement, instance: Instances, trials: int, generator: np.random.Generator) -> Tally | None:
@@ -76,8 +45,8 @@ def simulate(statement: Statement, instance: Instances, trials: int, generator: 
     return Tally(instance, trials, int(failed.sum()), allowed) if np.isfinite(allowed) else None
 
 
-def survey(statement: Statement, allowance: float, seed: int) -> tuple[int, int, Tally | None]:
-    """How many instances were simulated, in how many trials, and the worst of them on fresh trials."""
+def survey(statement: Statement, allowance: float, seed: int) -> tuple[list[Instances], int, Tally | None]:
+    """The instances that were simulated, in how many trials, and the worst of them on fresh trials."""
     generator, ledger = np.random.default_rng(seed), Ledger(statement, allowance)
     findings: list[Finding] = []
     for layout in layouts(statement, 16, seed):
@@ -95,4 +64,4 @@ def survey(statement: Statement, allowance: float, seed: int) -> tuple[int, int,
     # The test uses fresh trials, so that picking the worst instances does not bias it.
     again = [tally for t in first[:RETESTED] if (tally := simulate(statement, t.instance, 50 * trials, generator))]
     worst = max(again, key=lambda tally: tally.interval()[0] - tally.allowed, default=None)
-    return len(first), sum(tally.trials for tally in first + again), worst
+    return [tally.instance for tally in first], sum(tally.trials for tally in first + again), worst

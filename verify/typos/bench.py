@@ -6,22 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arithmetic.base import Array
-from ..budget import Budget
+from ..exact.arithmetic import Array
+from ..exact.instances import Instances, from_json
 from ..kernel.witness import QUICK, Judge
-from ..language.claim import Task
-from ..language.shapes import validated
-from ..language.statement import Statement
-from ..language.terms import Term, conjuncts, sym, upward
-from ..models.instances import Instances, from_json
-from ..models.knobs import exactly, from_genes
-from ..models.space import Layout, Space, layouts
-from ..results import Record, statement_record
-from ..runner import check_task
+from ..logic.statement import Statement
+from ..logic.task import Task
+from ..logic.terms import Term, conjuncts, upward
+from ..logic.wellformed import validated
+from ..run.budget import Budget
+from ..run.records import Result
+from ..run.results import about
+from ..run.runner import check_task
 from ..search.hunt import Hunt
+from ..search.knobs import exactly, from_genes
 from ..search.ledger import Ledger
 from ..search.regions import random_genes
 from ..search.screen import UNMET, Batch
+from ..search.space import Layout, Space, layouts
 from .edits import Edit
 
 FAILING = ("violated", "undefined", "suspect")
@@ -125,23 +126,22 @@ class Bench:
         self.work += ledger.work
         return ledger
 
-    def full_check(self, edit: Edit, share: float = 1) -> Record:
+    def full_check(self, edit: Edit, share: float = 1) -> Result:
         statement = validated(edit.statement)
         outcome = check_task(Task(statement), replace(self.budget, searching=share, proving=0.2 * (share == 1)))
         self.work += 1.5 * share * self.budget.allowance(statement)
         if "witness" in outcome:
             self.witnesses.insert(1, from_json(statement, outcome["witness"]["values"]))
-        shown = statement_record(statement)
-        record = {"edit": edit.description, **edit.difference(), **outcome, "statement": shown, "given": shown["given"]}
-        return record | {"claim": statement.to_json()}
+        result = Result(edit=edit.description) | edit.difference() | outcome | about(statement)
+        return result | {"given": result["statement"]["given"]}
 
 
 def _pins_a_variable(edit: Edit, trial: Trial) -> bool:
     """Whether a range has shrunk to a point, as when k ≤ 1 joins k ≥ 1."""
     variables, batches = edit.statement.variables, [batch for batch in trial.batches if (batch.unmet == 0).any()]
     for name in edit.term.free:
-        if name in variables and not variables[name].shape:
-            values = np.concatenate([batch.value(sym(name))[batch.unmet == 0] for batch in batches])
+        if name in variables and variables[name].type.is_number:
+            values = np.concatenate([batch.value(edit.statement.symbol(name))[batch.unmet == 0] for batch in batches])
             if np.ptp(values) <= 1e-12 * np.abs(values).max():
                 return True
     return False

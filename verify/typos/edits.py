@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,26 +10,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from ..language.latex import SIGNS, latex, latex_name
-from ..language.shapes import Shapes, validated
-from ..language.statement import Statement, call
-from ..language.terms import (
-    BINDERS,
-    CONNECTIVES,
-    ONE,
-    RELATIONS,
-    TWO,
-    ZERO,
-    ClaimError,
-    E,
-    Term,
-    add,
-    mul,
-    num,
-    op,
-    sym,
-)
-from ..language.text import plain, text
+from ..logic.operators import SIGNS
+from ..logic.statement import Statement
+from ..logic.terms import ONE, RELATIONS, TWO, ZERO, E, Term, add, call, mul, num, op, sym
+from ..logic.types import INTEGER, ClaimError, IllTyped
+from ..logic.wellformed import validated
+from ..notation.latex import latex, latex_name
+from ..notation.text import plain, text
+from ..run.records import Result
 from .slips import Site, Slip, power_of, slips
 
 MOST_EDITS = 4000
@@ -124,7 +113,7 @@ class Edit:
         is_zero_vector = self.kind == "range" and self.term.op == "eq"
         return op("eq", self.term.args[0].args[0], ZERO) if is_zero_vector else self.term
 
-    def difference(self) -> dict[str, str]:
+    def difference(self) -> Result:
         statement, place = self.statement, self.place
         before = "" if self.old is None else place.shown(place.term, statement)
         return {"before": before, "after": place.shown(self._as_typed, statement) if self.term.args or self.old else ""}
@@ -143,7 +132,8 @@ def places(statement: Statement) -> Iterator[Place]:
         def put(term: Term) -> Statement:
             return replace(statement, definitions={**statement.definitions, name: term})
 
-        return Place(f"definition of {plain(latex_name(name))}", statement.definitions[name], put, sym(name), cost=0.15)
+        label = f"definition of {plain(latex_name(name))}"
+        return Place(label, statement.definitions[name], put, statement.symbol(name), cost=0.15)
 
     def recurrence(name: str) -> Place:
         sequence = statement.sequences[name]
@@ -151,7 +141,7 @@ def places(statement: Statement) -> Iterator[Place]:
         def put(term: Term) -> Statement:
             return replace(statement, sequences={**statement.sequences, name: replace(sequence, step=term)})
 
-        target = Term("at", (sym(sequence.index) + sequence.offset,), name)
+        target = statement.target(name)
         return Place(f"recurrence for {plain(latex_name(name))}", sequence.step, put, target, sequence.index, 0.1)
 
     yield from map(definition, statement.definitions)
@@ -161,51 +151,42 @@ def places(statement: Statement) -> Iterator[Place]:
 
 class _Editor:
     def __init__(self, statement: Statement, place: Place) -> None:
-        self.statement, self.place, self.shapes = statement, place, Shapes(statement)
-        named = [sym(n) for n, v in statement.variables.items() if v.kind in ("real", "integer", "array", "dimension")]
+        self.statement, self.place = statement, place
+        kinds = ("real", "integer", "array", "dimension")
+        named = [statement.symbol(name) for name, variable in statement.variables.items() if variable.kind in kinds]
         used = {term for term in statement.subterms() if term.op == "sym"}
         sizes = {size for v in statement.variables.values() for size in v.shape}
         spoken = {part for t in (statement.shows, *statement.definitions.values()) for part in t.walk()}
         self.names = [s for s in named if s in used and (s not in sizes or s in spoken)] + [
-            sym(n) for n in statement.definitions
+            statement.symbol(n) for n in statement.definitions
         ]
         if place.target is not None:
             self.names = [s for s in self.names if place.target.name not in statement.depends(s)]
-        self.shapes.bound = {place.index: ()} if place.index else {}
 
-    def _shape(self, term: Term) -> tuple | None:
-        try:
-            return self.shapes.of(term)
-        except ClaimError:
-            return None
-
-    def _slips(self, term: Term, parent: Term | None, position: int) -> Iterator[Slip]:
-        if term.op in (*CONNECTIVES, "zeros", "ones") or (parent is not None and parent.op in ("zeros", "ones")):
-            return iter(())
-        shape = () if term.op in RELATIONS else self._shape(term)
-        if shape is None:
-            return iter(())
-        others = [sym(name) for name in self.shapes.bound] + self.names
-        symbols = [s for s in others if term.op == "sym" and s is not term and self._shape(s) == shape]
+    def _slips(self, site: Site, bound: list[Term]) -> Iterator[Slip]:
+        term, statement = site.term, self.statement
+        is_size = site.parent is not None and site.parent.op in ("zeros", "ones", "space")
+        if is_size or term.op in ("zeros", "ones") or not (term.type.has_entries or term.op in RELATIONS):
+            return
+        symbols = [s for s in bound + self.names if term.op == "sym" and s is not term and s.shape == term.shape]
         if term.op == "at":
-            symbols = [Term("at", term.args, name) for name in self.statement.sequences if name != term.name]
-        numbers = [s for s in self.names if self._shape(s) == ()]
-        return slips(Site(term, parent, position, shape == ()), symbols, numbers)
+            others = (name for name in (*statement.sequences, *statement.free_sequences) if name != term.name)
+            symbols = [statement.term_of(name, *term.args) for name in others]
+        yield from slips(site, symbols, [s for s in self.names if not s.shape])
 
-    def _visit(self, term: Term, parent: Term | None, position: int) -> Iterator[tuple[Slip, Term, Term]]:
-        """Each slip, with the subterm that it changes and what `term` becomes."""
-        yield from ((slip, term, slip.term) for slip in self._slips(term, parent, position))
+    def _visit(self, site: Site, bound: list[Term]) -> Iterator[tuple[Slip, Term, Term]]:
+        """Each slip, with the subterm that it changes and what the site's term becomes."""
+        term = site.term
+        yield from ((slip, term, slip.term) for slip in self._slips(site, bound))
         for n, arg in enumerate(term.args):
-            outer = self.shapes.bound
-            if term.op in BINDERS and n == len(term.args) - 1:
-                self.shapes.bound = {**outer, term.name: self._shape(term.args[0]) or ()}
-            for slip, old, new in list(self._visit(arg, term, n)):
-                yield slip, old, _tidy(term.with_args((*term.args[:n], new, *term.args[n + 1 :])))
-            self.shapes.bound = outer
+            inside = [*bound, term.bound] if term.operator.binds and n == len(term.args) - 1 else bound
+            for slip, old, new in self._visit(Site(arg, term, n), inside):
+                with contextlib.suppress(IllTyped):
+                    yield slip, old, _tidy(term.with_args((*term.args[:n], new, *term.args[n + 1 :])))
 
     def edits(self) -> Iterator[Edit]:
         place = self.place
-        found = list(self._visit(place.term, None, 0))
+        found = list(self._visit(Site(place.term, None, 0), [sym(place.index, INTEGER)] if place.index else []))
         repeats = Counter((old, slip) for slip, old, _ in found)
         shared = {
             a.args[1]
@@ -218,14 +199,21 @@ class _Editor:
             if old not in inner or repeats[old, slip] > 2 or all(side in term.walk() for side in shared):
                 yield Edit(slip.kind, slip.cost + place.cost, place, term, old, slip.term)
         for (old, slip), count in repeats.items():
-            if count > 1:
-                term = place.term.replace(old, slip.term).rewrite(_tidy)
-                kind = slip.kind + ", everywhere" * (old not in inner or count > 2)
-                yield Edit(kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term)
+            with contextlib.suppress(IllTyped):
+                if count > 1:
+                    term = everywhere(place.term, old, slip.term).rewrite(_tidy)
+                    kind = slip.kind + ", everywhere" * (old not in inner or count > 2)
+                    yield Edit(kind, slip.cost + place.cost + 0.3 * (old not in inner), place, term, old, slip.term)
         present = [s for s in self.names if s.name in place.term.free]
         for a, b in itertools.combinations(present, 2):
-            if self._shape(a) == self._shape(b):
-                yield Edit("swap", 1.3 + place.cost, place, place.term.substitute({a.name: b, b.name: a}), a, b)
+            with contextlib.suppress(IllTyped):
+                if a.shape == b.shape:
+                    yield Edit("swap", 1.3 + place.cost, place, place.term.substitute({a.name: b, b.name: a}), a, b)
+
+
+def everywhere(term: Term, old: Term, new: Term) -> Term:
+    """As a typist would replace it: under binders too."""
+    return new if term is old else term.with_args(tuple(everywhere(arg, old, new) for arg in term.args))
 
 
 def _tidy(term: Term) -> Term:
@@ -253,9 +241,7 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
     place = Place("hypothesis", op("and"), lambda term: replace(statement, given=(*statement.given, term)))
     sizes = {size.name for variable in statement.variables.values() for size in variable.shape}
     spoken = statement.depends(statement.shows) - sizes | statement.expand(statement.shows).free
-    numbers = [
-        sym(n) for n, v in statement.variables.items() if v.kind in ("real", "integer", "dimension") and n in spoken
-    ]
+    numbers = [statement.symbol(n) for n, v in statement.variables.items() if v.type.is_number and n in spoken]
     for x in numbers:
         ranges = {("ge", ZERO): 1.2, ("gt", ZERO): 1.25, ("ge", ONE): 1.45, ("le", ONE): 1.45, ("gt", ONE): 1.55}
         ranges |= {("lt", ONE): 1.55, ("ge", TWO): 1.6, ("ge", E): 1.7, ("ge", num(3)): 1.9, ("ne", ZERO): 1.3}
@@ -266,16 +252,18 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
         if x.name < y.name:
             yield from (Edit("range", 1.6, place, op("ne", x, y)), Edit("range", 2.0, place, op("le", x * y, ONE)))
     # A step size is usually limited by a norm of the problem.
-    scales = [call(name, "norm") for name, v in statement.variables.items() if v.kind == "operator"]
+    scales = [call(statement.symbol(name), "norm") for name, v in statement.variables.items() if v.kind == "operator"]
     yield from (Edit("range", 1.6, place, op("le", x * scale**2, ONE)) for x in numbers for scale in scales)
     arrays = [
-        op("norm", sym(name)) for name, v in statement.variables.items() if v.kind == "array" and len(v.shape) == 1
+        op("norm", statement.symbol(name))
+        for name, v in statement.variables.items()
+        if v.kind == "array" and len(v.shape) == 1
     ]
     for length in arrays:
         yield from (Edit("range", 1.7, place, op("le", length, x)) for x in (*numbers, ONE))
     for name, variable in statement.variables.items():
         if variable.kind == "array" and not (variable.parameters or variable.flags):
-            yield Edit("range", 1.3, place, op("eq", op("norm", sym(name)), ZERO))
+            yield Edit("range", 1.3, place, op("eq", op("norm", statement.symbol(name)), ZERO))
         if (
             variable.kind == "function"
             and "convex" not in variable.flags

@@ -6,15 +6,15 @@ import math
 
 import numpy as np
 
-from ..arithmetic.base import Array
-from ..language.latex import latex_name
-from ..language.terms import sym, upward
-from ..language.text import plain
-from ..models.knobs import from_genes
-from ..models.space import Space
+from ..exact.arithmetic import Array
+from ..logic.terms import upward
+from ..notation.latex import latex_name
+from ..notation.text import plain
 from ..search.evolve import Islands
+from ..search.knobs import from_genes
 from ..search.regions import random_genes
 from ..search.screen import Batch
+from ..search.space import Space
 from .bench import Bench
 
 _MEMBERS, _DECADES = 24, (2.0, 8.0)
@@ -50,7 +50,7 @@ class Landscape:
             spent[0] += scores.work + 600
             if not scores.met.any():
                 return scores.tightness.reshape(-1, _MEMBERS)
-            table = np.stack([scores.tightness, *(batch.value(sym(name)) for name in self.names)])
+            table = np.stack([scores.tightness, *(batch.value(self.statement.symbol(name)) for name in self.names)])
             self._rows.append(table[:, scores.met])
             pushed = 1000 + sides * np.arcsinh(1e12 * table[rows, np.arange(len(rows))])
             return np.where((scores.tightness > 0) & (rows > 0), pushed, scores.tightness).reshape(-1, _MEMBERS)

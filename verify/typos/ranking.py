@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arithmetic.base import Array
+from ..exact.arithmetic import Array
 from .bench import Bench, Trial
 from .edits import Edit
 from .units import Units

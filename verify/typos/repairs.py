@@ -6,16 +6,17 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
-from ..budget import Budget
-from ..language.statement import Statement
-from ..language.terms import Term, conjuncts
-from ..models.instances import from_json
-from ..results import Record
+from ..exact.instances import from_json
+from ..logic.statement import Statement
+from ..logic.terms import Term, conjuncts
+from ..run.budget import Budget
+from ..run.records import Diagnosis, Instance, Result
 from .bench import Bench, Trial, is_trivial
-from .edits import Edit, Place, edits_of, narrowings, places
+from .edits import Edit, Place, edits_of, everywhere, narrowings, places
 from .landscape import Landscape
 from .ranking import Ranking
 from .units import Units
@@ -35,13 +36,13 @@ def allowance_for(statement: Statement, budget: Budget) -> float:
     return budget.scale * (6e6 if statement.is_scalar else 18e6)
 
 
-def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
+def diagnose(statement: Statement, witness: Instance, budget: Budget) -> Result:
     if statement.is_random:
         return {"repairs": [], "no_repair": "edits are not tried on claims about chance"}
     bench = Bench(statement, budget)
     bench.witnesses.append(from_json(statement, witness["values"]))
     landscape = Landscape(bench)
-    found = {"where": landscape.where(), "constant": landscape.constant()[0], "units": Units(statement).disagreement()}
+    found = Diagnosis(where=landscape.where(), constant=landscape.constant()[0], units=Units(statement).disagreement())
     allowance = allowance_for(statement, budget)
     repairs = []
     for edit in ranked(bench, allowance):
@@ -50,7 +51,10 @@ def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
             repairs.append(record)
         if len(repairs) == MOST_REPAIRS or bench.work > 1.3 * allowance:
             break
-    result: Record = {"repairs": repairs, "diagnosis": {key: text for key, text in found.items() if text}}
+    result: Result = {
+        "repairs": repairs,
+        "diagnosis": cast(Diagnosis, {key: text for key, text in found.items() if text}),
+    }
     return (
         result
         if repairs
@@ -58,7 +62,7 @@ def diagnose(statement: Statement, witness: Record, budget: Budget) -> Record:
     )
 
 
-def _only_ties(record: Record, statement: Statement) -> bool:
+def _only_ties(record: Result, statement: Statement) -> bool:
     """An inequality that became an identity, or was narrowed to its equality case, is not what was meant."""
     search = record["search"]
     return search["ties"] == search["certified"] and all(link.op != "eq" for link in conjuncts(statement.shows))
@@ -136,7 +140,7 @@ def _moved(bench: Bench, place: Place, old: Term, direction: int) -> Edit | None
 
     def edit(steps: int) -> Edit:
         new = Term("num", value=old.value + direction * steps * unit)
-        term = place.term.replace(old, new)
+        term = everywhere(place.term, old, new)
         # The further it moves, the less it looks like rounding.
         return Edit(
             "constant",

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..budget import Budget
-from ..language.statement import Statement
-from ..results import Record
+from ..logic.statement import Statement
+from ..run.budget import Budget
+from ..run.records import Result, Slack
 from .bench import Bench, Trial
 from .edits import Edit, edits_of
 from .units import Units
@@ -16,7 +16,7 @@ _NOISE = 1e-7
 _FALSE = ("violated", "undefined")
 
 
-def survey(statement: Statement, budget: Budget) -> Record:
+def survey(statement: Statement, budget: Budget) -> Slack:
     if statement.is_random:
         return {"skipped": "edits are not tried on claims about chance"}
     return _Survey(statement, budget).run()
@@ -28,13 +28,14 @@ class _Survey:
         self.counts = {"refuted": 0, "weaker": 0}
         self.unsettled: list[str] = []
 
-    def run(self) -> Record:
+    def run(self) -> Slack:
         edits = [edit for edit in edits_of(self.statement) if edit.is_well_formed(self.statement)]
         improvements, others = self._sort_by_samples(edits)
         stronger = self._check(improvements)
         for edit in others:
             self._search(edit)
-        return {"edits": len(edits), **self.counts, "stronger": stronger, "unsettled": self.unsettled}
+        refuted, weaker = self.counts["refuted"], self.counts["weaker"]
+        return Slack(edits=len(edits), refuted=refuted, weaker=weaker, stronger=stronger, unsettled=self.unsettled)
 
     def _leave(self, edit: Edit, why: str) -> None:
         self.unsettled.append(f"{edit.description} ({why})")
@@ -54,9 +55,9 @@ class _Survey:
                 left[order].append(edit)
         return left["stronger"], left[""]
 
-    def _check(self, edits: list[Edit]) -> list[Record]:
+    def _check(self, edits: list[Edit]) -> list[Result]:
         """The edits that pass, the tightest first."""
-        conflicts, passed = Units(self.statement).conflicts(), list[tuple[Edit, Record]]()
+        conflicts, passed = Units(self.statement).conflicts(), list[tuple[Edit, Result]]()
         for edit in sorted(edits, key=lambda edit: Units(edit.statement).conflicts() > conflicts):
             if self.bench.known_to_fail(edit.statement, 12) in _FALSE:
                 self.counts["refuted"] += 1
@@ -68,7 +69,7 @@ class _Survey:
         first = [self._passing(edit, 1) for edit, _ in passed[:_CHECKED_IN_FULL]]
         return [*filter(None, first), *(record for _, record in passed[_CHECKED_IN_FULL:])]
 
-    def _passing(self, edit: Edit, share: float) -> Record | None:
+    def _passing(self, edit: Edit, share: float) -> Result | None:
         record = self.bench.full_check(edit, share)
         if record["verdict"] in ("refuted", "undefined"):
             self.counts["refuted"] += 1
@@ -88,7 +89,7 @@ class _Survey:
             self._leave(edit, "suspect" if against else "stands, but is not comparable")
 
 
-def _ratio(record: Record) -> float:
+def _ratio(record: Result) -> float:
     return record["search"].get("tightest", {}).get("ratio", 0)
 
 

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..language.terms import ONE, RELATIONS, TWO, ZERO, Term, add, mul, num, op, rational
+from ..logic.terms import ONE, RELATIONS, TWO, ZERO, Term, add, mul, num, op, rational
 
-_PAIRS = (("min", "max"), ("floor", "ceil"), ("sin", "cos"), ("sinh", "cosh"), ("largest", "smallest"), ("W", "log"))
-_TWINS = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1]) if a != "log"}
 _WRAPPERS = ("sqrt", "log", "exp", "abs")
 _RELATION_SLIPS = {
     "le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt"), "eq": ("le", "ge"), "ne": (),
@@ -29,7 +27,6 @@ class Site(NamedTuple):
     term: Term
     parent: Term | None
     position: int
-    is_number: bool
 
     @property
     def is_factor(self) -> bool:
@@ -73,8 +70,8 @@ def slips(site: Site, symbols: list[Term], numbers: list[Term]) -> Iterator[Slip
         return
     yield from _signs(site)
     yield from (Slip("symbol", symbol, 1.4) for symbol in symbols)
-    if term.op in _TWINS:
-        yield Slip("function", op(_TWINS[term.op], *term.args), 1.1)
+    if term.operator.twin:
+        yield Slip("function", op(term.operator.twin, *term.args), 1.1)
     if term.op == "mul":
         for n, factor in enumerate(term.args):
             yield Slip("factor", mul(*term.args[:n], *term.args[n + 1 :]), 1.2 if factor.op == "num" else 1.7)
@@ -84,7 +81,7 @@ def slips(site: Site, symbols: list[Term], numbers: list[Term]) -> Iterator[Slip
         yield from _literals(site)
     elif rational(term) is None:
         yield from _factors(site, numbers)
-    if site.is_number and rational(term) is None:
+    if term.type.is_number and rational(term) is None:
         yield from _powers(site)
         yield from _off_by_one(site)
     yield from _scopes(term)

@@ -7,11 +7,10 @@ from fractions import Fraction
 
 from flint import fmpz_mat
 
-from ..language.latex import latex_name
-from ..language.operations import BINDERS_OF_INDICES
-from ..language.statement import Statement
-from ..language.terms import CONNECTIVES, RELATIONS, ZERO, Term, rational, sym
-from ..language.text import plain, text
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational
+from ..notation.latex import latex_name
+from ..notation.text import plain, text
 
 Unit = dict[str, Fraction]  # the power of each name
 _ALIKE = (
@@ -66,6 +65,8 @@ class Units:
                 self._require(term, {name: Fraction(1)}, None)
         # A bare range such as n ≥ 1 fixes no unit.
         for term in statement.hypotheses:
+            while term.op in (*QUANTIFIERS, "implies"):
+                term = term.args[-1]
             if all(side.free for side in term.args):
                 self.of(term)
         self.before_conclusion = len(self.constraints)
@@ -102,8 +103,8 @@ class Units:
             return self._alike(args)
         if term.op == "call":
             return self._call(term)
-        if term.op in BINDERS_OF_INDICES:
-            for count in (sym(term.name), *args[:2]):
+        if term.op in OVER_INDICES:
+            for count in (term.bound, *args[:2]):
                 self._require(count, {}, None)
         units = [self.of(arg) or {} for arg in args]
         if term.op in _PRODUCTS:
@@ -117,7 +118,7 @@ class Units:
                 if term.op == "div"
                 else self._alike(args[::2] if term.op == "cases" else args[2:])
             )
-        for arg in args if term.op not in CONNECTIVES else ():
+        for arg in args if term.op not in (*CONNECTIVES, *QUANTIFIERS, "implies") else ():
             self._require(arg, {}, None)
         return {}
 

@@ -1,1 +1,0 @@
-"""One evaluator of terms, over floats, exact numbers and balls, and mpmath."""

@@ -1,0 +1,1 @@
+"""Exact numbers, balls, intervals and algebra; the evaluator; and membership of a class."""

@@ -1,0 +1,200 @@
+"""The value of a term on a batch of instances, in any arithmetic."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..logic.classes import KINDS
+from ..logic.operators import NUMERICAL
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, QUANTIFIERS, Term, in_other_words, sym
+from ..logic.types import ClaimError
+from . import quantified
+from .arithmetic import Arithmetic, Array, Truth, entrywise_and, entrywise_or
+from .loops import History, accumulate, extreme
+
+_OPERATORS = {"add": operator.add, "mul": operator.mul}
+_UNROUNDED = ("neg", "abs", "min", "max", "floor", "ceil", "sign")
+MOST_DRAWS = 64
+MOST_OUTCOMES = 5000
+
+
+class Evaluator:
+    """`values` holds an array for each number, vector and matrix, and an object for each model."""
+
+    def __init__(
+        self, statement: Statement, ar: Arithmetic, values: dict[str, Any], known: dict[Term, Array] | None = None
+    ) -> None:
+        self.statement, self.ar, self.values = statement, ar, values
+        self.parent: Evaluator | None = None
+        self.bound = ""
+        self._known = known or {}
+        self._histories: dict[str, History] = {}
+
+    def within(self, name: str, value: Array) -> Evaluator:
+        """A scope in which `name` has this value. What does not depend on it is shared with this one."""
+        inner = object.__new__(Evaluator)
+        inner.statement, inner.ar, inner.values = self.statement, self.ar, {**self.values, name: value}
+        inner.parent, inner.bound, inner._known, inner._histories = self, name, {}, {}
+        return inner
+
+    def __call__(self, term: Term) -> Array:
+        value = self._known.get(term)
+        if value is None:
+            if self.parent is not None and self.bound not in self.statement.depends(term):
+                return self.parent(term)
+            value = self._known[term] = self._compute(term)
+        return value
+
+    def truth(self, condition: Term) -> Truth:
+        if condition.op in CONNECTIVES:
+            join, neutral = (entrywise_and, 1.0) if condition.op == "and" else (entrywise_or, 0.0)
+            return reduce(join, map(self.truth, condition.args), np.full(1, neutral))
+        if condition.op in QUANTIFIERS:
+            return quantified.truth(self, condition)
+        return self.ar.holds(condition.op, *map(self, condition.args))
+
+    def size(self, dimension: Term) -> int:
+        sizes = self.ar.floats(self(dimension))
+        if sizes[0] % 1 != 0 or sizes[0] < 1 or (len(sizes) > 1 and (sizes != sizes[0]).any()):
+            raise ClaimError("the size of a vector must be a Dimension or a positive integer")
+        return int(sizes[0])
+
+    def history(self, name: str) -> History:
+        if name not in self._histories:
+            if self.parent is not None and self.bound not in self.statement.depends(sym(name)):
+                return self.parent.history(name)
+            self._histories[name] = History(self, name)
+        return self._histories[name]
+
+    def _compute(self, term: Term) -> Array:
+        ar, operation = self.ar, term.op
+        ar.work += 2
+        if term.operator.entrywise:
+            if not term.operator.library and (spelt := in_other_words(term)) is not None:
+                return self(spelt)
+            args = [self(arg) for arg in term.args]
+            if operation in _OPERATORS:
+                value = reduce(_OPERATORS[operation], args)
+                ar.charge(value.size * (len(args) - 1))
+            elif operation == "neg":
+                value = -args[0]
+            elif operation in ("min", "max"):
+                value = (ar.minimum if operation == "min" else ar.maximum)(*args)
+            else:
+                value = ar.apply(operation, *args)
+            return value if operation in _UNROUNDED or _is_whole(term) else ar.blur(value)
+        match operation:
+            case "num":
+                return ar.number(term.value)
+            case "e" | "pi":
+                return ar.apply(operation, ar.number(0))
+            case "sym":
+                if term.name in self.values:
+                    return self.values[term.name]
+                return ar.trim(self(self.statement.definitions[term.name]))
+            case "at":
+                sequence = self.history(term.name) if term.name in self.statement.sequences else self.values[term.name]
+                return sequence.at(self(term.args[0]))
+            case "call":
+                return ar.blur(self._call(term))
+            case "cases":
+                return self._cases(term.args)
+            case "sum" | "product":
+                return ar.blur(accumulate(self, term))
+            case "least" | "greatest":
+                return extreme(self, term)
+            case "expectation":
+                return self._expectation(term)
+            case "ones" | "zeros":
+                return ar.zeros(self.size(term.args[0])) + int(operation == "ones")
+        if operation in NUMERICAL:
+            from ..numeric.estimates import estimate  # it marks the arithmetic, so that nothing is taken as certain
+
+            return estimate(self, term)
+        return ar.blur(self._array(operation, *map(self, term.args)))
+
+    def _call(self, term: Term) -> Array:
+        member, *args = term.args
+        method = getattr(self.values[member.name], term.name)
+        if member.shape:
+            return method(*map(self, args))
+        # A function of one real variable is kept as one of vectors with one entry.
+        about = KINDS[member.type.kind].methods[term.name]
+        points = [self(arg)[None] if axes else self(arg) for arg, axes in zip(args, about.arguments, strict=True)]
+        return method(*points)[(0,) * len(about.result)]
+
+    def _array(self, operation: str, *args: Array) -> Array:
+        ar, x = self.ar, args[0]
+        match operation:
+            case "norm":
+                return ar.norm(x)
+            case "norm1":
+                return ar.total(ar.apply("abs", x))
+            case "total":
+                return ar.total(x)
+            case "largest" | "smallest":
+                return (ar.maximum if operation == "largest" else ar.minimum)(*np.moveaxis(x, -2, 0))
+            case "dot":
+                return ar.total(x * args[1])
+            case "matmul":
+                return ar.matmul(x, args[1])
+            case "transpose":
+                return x.swapaxes(0, 1)
+            case "along":  # an integrand, carried as one more coordinate of a field
+                return np.stack(np.broadcast_arrays(*x, args[1]))
+            case "outer":
+                return x[:, None] * args[1][None]
+            case "diag":
+                return ar.identity(len(x)) * x
+            case "stack":
+                return np.stack(np.broadcast_arrays(*args))
+            case "entry":
+                return ar.gather(x, ar.integers(args[1]) - 1, ar.missing(True))
+        return ar.linear(operation, *args)
+
+    def _cases(self, args: tuple[Term, ...]) -> Array:
+        """The first case that applies. The others need not be defined."""
+        if not args:
+            return self.ar.missing(True)
+        truth = self.truth(args[1])
+        if truth.ndim == 1 and (truth == 1).all():
+            return self(args[0])
+        return self.ar.where(truth, self(args[0]), self._cases(args[2:]))
+
+    def _expectation(self, term: Term) -> Array:
+        ar = self.ar
+        chances, draws = self(term.args[0]), ar.integers(self(term.args[1]))
+        valid = entrywise_and(ar.holds("ge", ar.minimum(*chances)), np.where(draws >= 1, 1.0, np.nan))
+        if not ar.rounds:
+            valid = entrywise_and(valid, ar.holds("eq", ar.total(chances), 1))
+        mean = ar.missing(False)
+        for count in map(int, np.unique(draws[(draws >= 1) & (draws <= MOST_DRAWS)])):
+            if math.comb(count + len(chances) - 1, count) > MOST_OUTCOMES:
+                continue
+            outcomes = []
+            for picks in itertools.combinations_with_replacement(range(len(chances)), count):
+                counts = [picks.count(atom) for atom in range(len(chances))]
+                orders = math.factorial(count) // math.prod(map(math.factorial, counts))
+                shares = np.stack([ar.number(Fraction(n, count)) for n in counts])
+                value = self.within(term.name, shares)(term.args[2])
+                chance = math.prod((chances[atom] for atom in picks), start=ar.number(orders))
+                ar.charge(count * chance.size)
+                share = chance * value
+                if not ar.rounds:  # an outcome that cannot happen need not have a value
+                    share = np.where(ar.sign(chance) == 0, chance, share)
+                outcomes.append(share)
+            mean = np.where(draws == count, reduce(operator.add, outcomes), mean)
+        return ar.where(valid, mean, ar.missing(True))
+
+
+def _is_whole(term: Term) -> bool:
+    """Floats compute these without rounding, as long as they are small."""
+    return term.is_integer or (term.op in ("add", "mul", "neg", "pow") and all(map(_is_whole, term.args)))

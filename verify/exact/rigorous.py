@@ -1,0 +1,34 @@
+"""Exact rationals where possible, and Arb balls elsewhere. Every verdict rests on this arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any
+
+from flint import ctx, fmpq
+
+from . import balls
+from .arithmetic import Array
+from .boxed import Boxed, boxed
+
+
+class Exact(Boxed):
+    def __init__(self, precision: int = 128) -> None:
+        super().__init__(precision)
+
+    def numbers(self) -> AbstractContextManager:
+        return ctx.workprec(self.precision)
+
+    def array(self, rationals: Array) -> Array:
+        return rationals
+
+    def number(self, value: int | Fraction) -> Array:
+        return boxed(fmpq(value.numerator, value.denominator))
+
+    def function(self, name: str) -> Callable[..., Any]:
+        return balls.function(name)
+
+    def trim(self, x: Array) -> Array:
+        return self.apply("trim", x)

@@ -1,0 +1,141 @@
+"""The one source of verdicts. Whoever found the evidence, every piece of it is checked here."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..exact.algebra import Rejected
+from ..exact.instances import Instances, batch_size, columns, from_json, identity
+from ..logic.statement import Statement
+from ..logic.task import VERDICTS, Verdict
+from . import laws
+from .certificate import Certificate, Trusted, check_certificate
+from .chance import Tally
+from .completion import Completion, check_completion
+from .finite import grid
+from .witness import Judgement, recalled
+
+ENOUGH_INSTANCES = 100
+_CLEAR_INSTANCES = 10  # on a numerical path, beside ties
+_VERDICT_OF: dict[str, Verdict] = {"violated": "refuted", "undefined": "undefined", "suspect": "suspect"}
+FAILING = tuple(_VERDICT_OF.values())
+_FOUND = {"outside": "a hypothesis fails", "holds": "the claim holds", "tie": "the sides agree"}
+
+
+@dataclass(frozen=True)
+class Case:
+    """An exact instance, as results spell it. If the statement has endless hypotheses, a proof that it meets them."""
+
+    values: Mapping[str, Any]
+    completion: Completion | None = None
+    bits: int = 0  # the precision that it takes to judge it, if more than is usually tried
+
+
+@dataclass(frozen=True)
+class Evidence:
+    witness: Case | None = None  # for a claim about chance, against what an exact law derives from it
+    certificate: Certificate | None = None
+    example: Case | None = None  # shows that the hypotheses can be met
+    instances: Sequence[Instances] = ()  # at which the claim did not fail
+    unfinished: Instances | None = None  # fails the claim, but was not shown to meet its endless hypotheses
+    tally: Tally | None = None  # of the worst instance of a simulation
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    reason: str = ""  # where the evidence does not make it plain
+    trusted: Trusted = field(default_factory=Trusted)
+
+
+def decide(statement: Statement, evidence: Evidence) -> Decision:
+    """Raises `Rejected` if a witness, an example or a certificate is not what it is offered as."""
+    against = None if evidence.witness is None else _against(statement, evidence.witness)
+    trusted = None if evidence.certificate is None else check_certificate(statement, evidence.certificate)
+    if against and trusted is not None:
+        return Decision("error", "there is both a proof and an instance against the claim: the checker is at fault")
+    if against:
+        return Decision(against)
+    if evidence.tally is not None and statement.is_random and evidence.tally.is_suspect:
+        judged(statement, evidence.tally.instance, "holds")
+        if statement.eventually:
+            return Decision("undecided", "it fails in simulation, but claims only large samples")
+        return Decision("suspect")
+    if evidence.example is not None:
+        _checked(statement, evidence.example, "holds", "tie")
+        if trusted is not None:
+            return Decision("proved", trusted=trusted)
+    return _by_instances(statement, evidence)
+
+
+def _against(statement: Statement, witness: Case) -> Verdict:
+    if statement.is_random:
+        if (implied := laws.consequence(statement)) is None:
+            raise Rejected("no exact law applies to this claim")
+        return _VERDICT_OF[_checked(implied.statement, witness, "violated").status]
+    return _VERDICT_OF[_checked(statement, witness, *_VERDICT_OF).status]
+
+
+def _checked(statement: Statement, case: Case, *statuses: str) -> Judgement:
+    instance = from_json(statement, case.values)
+    judgement = judged(statement, instance, *statuses, bits=case.bits)
+    if statement.endless:
+        if case.completion is None:
+            raise Rejected("the instance is not shown to meet the hypotheses at every index and point")
+        check_completion(statement, instance, case.completion)
+    return judgement
+
+
+def judged(statement: Statement, instance: Instances, *statuses: str, bits: int = 0) -> Judgement:
+    judgement = recalled(statement, instance, bits)
+    if judgement.status not in statuses:
+        raise Rejected(f"at the stored instance {_FOUND.get(judgement.status, 'the claim is ' + judgement.status)}")
+    return judgement
+
+
+def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
+    if evidence.unfinished is not None and recalled(statement, evidence.unfinished).status in _VERDICT_OF:
+        return Decision(
+            "undecided",
+            "it fails at an instance that meets the hypotheses as far as they were tried, but that instance could "
+            "not be shown to meet them at every index and point",
+        )
+    distinct = {identity(instance): instance for instance in evidence.instances}
+    judgements = [recalled(statement, instance) for instance in distinct.values()]
+    counts = Counter(judgement.status for judgement in judgements)
+    decided = counts["holds"]
+    if statement.is_numerical:  # an estimate can do no more for an equation than to agree
+        ties = [j.link.op for j in judgements if j.status == "tie" and j.link is not None]
+        decided += ties.count("eq") + (ties.count("le") + ties.count("ge")) * (decided >= _CLEAR_INSTANCES)
+    if decided and statement.endless and evidence.example is None:
+        return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
+    if decided >= ENOUGH_INSTANCES or (decided and _all_hold(statement)):
+        return Decision("survived")
+    ties_alone = "; elsewhere the sides agreed too closely for their order to be told" * bool(counts["tie"])
+    if not decided and ties_alone:
+        return Decision(
+            "undecided", "wherever the hypotheses held, the sides agreed too closely for their order to be told"
+        )
+    if not decided:
+        return Decision("undecided", "no instance was found that meets the hypotheses and can be decided")
+    return Decision(
+        "undecided", f"only {decided} instances could be decided, and it takes {ENOUGH_INSTANCES}{ties_alone}"
+    )
+
+
+def _all_hold(statement: Statement) -> bool:
+    instances, whole = grid(statement) or ({}, False)
+    each = (columns(instances, [n]) for n in range(batch_size(instances)))
+    return whole and all(recalled(statement, instance).status in ("holds", "outside") for instance in each)
+
+
+def under_both(first: Decision, other: Decision, doubt: str) -> Decision:
+    """Of two plausible readings, the other assumes more. So a pass carries over to it, and a failure may not."""
+    if first.verdict not in FAILING:
+        return first
+    if other.verdict in FAILING:
+        return min(first, other, key=lambda decision: VERDICTS.index(decision.verdict))
+    return Decision("error", f"{doubt}\nIt is {first.verdict} under the first, and {other.verdict} under the second.")

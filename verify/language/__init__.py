@@ -1,1 +1,0 @@
-"""Claims, and the terms that they are made of."""

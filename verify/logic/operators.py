@@ -1,0 +1,98 @@
+"""The records of the operators that give a statement its structure. Functions of numbers are in `functions`."""
+
+from __future__ import annotations
+
+from . import signatures as takes
+from .records import Operator, record
+from .terms import Term
+from .types import INTEGER, REAL, Type, array
+
+SIGNS = {"le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">", "eq": "=", "ne": r"\ne"}
+# These take a vector to a number, and a matrix to the vector of its rows' values.
+REDUCTIONS = ("norm", "norm1", "total", "largest", "smallest")
+# Paths that are computed with an estimate of their error, not a bound on it.
+NUMERICAL = ("ode", "integral", "root", "slope")
+
+
+def _index(_: tuple[Term, ...]) -> Type:
+    return INTEGER
+
+
+def _like_the_first(args: tuple[Term, ...]) -> Type:
+    return array(*args[0].shape)
+
+
+for _name, _sign in SIGNS.items():
+    record(Operator(_name, takes.relation, 2, scalar=True, latex=f"#0 {_sign} #1", sympy=_name.title()))
+
+record(Operator("implies", takes.implication, 2, sympy="Implies"))
+record(Operator("every", takes.over_indices, 3, binds=_index))
+record(Operator("some", takes.over_indices, 3, binds=_index))
+record(Operator("forall", takes.over_space, 2, binds=_like_the_first))
+record(Operator("space", takes.space))
+
+record(Operator("cases", takes.cases, scalar=True))
+record(Operator("sum", takes.series, 3, binds=_index, scalar=True, latex=r"\sum"))
+record(Operator("product", takes.series, 3, binds=_index, scalar=True, latex=r"\prod"))
+record(Operator("least", takes.extreme, 3, binds=_index, latex=r"\min"))
+record(Operator("greatest", takes.extreme, 3, binds=_index, latex=r"\max"))
+
+record(Operator("at", takes.number, 1))
+record(Operator("call", takes.method_call))
+
+record(Operator("norm", takes.linear("reduction"), 1, latex=r"\lVert #0 \rVert"))
+record(Operator("norm1", takes.linear("reduction"), 1, latex=r"\lVert #0 \rVert_1"))
+record(Operator("total", takes.linear("reduction"), 1, latex=r"\operatorname{sum}(#0)"))
+record(Operator("largest", takes.linear("reduction"), 1, latex=r"\max(#0)", twin="smallest"))
+record(Operator("smallest", takes.linear("reduction"), 1, latex=r"\min(#0)", twin="largest"))
+record(Operator("dot", takes.linear("dot"), 2, latex=r"\langle #0, #1 \rangle"))
+record(Operator("entry", takes.linear("entry"), 2, latex="[#0]_{#1}"))
+record(Operator("singular_values", takes.linear("singular_values"), 1, latex=r"\operatorname{sv}(#0)"))
+record(Operator("ones", takes.linear("filled"), 1, latex=r"\mathbf{1}"))
+record(Operator("zeros", takes.linear("filled"), 1, latex="0"))
+record(Operator("along", takes.linear("along"), 2, latex=r"(#1)\, d\tau \ \text{with velocity}\ #0"))
+for _name in ("matmul", "solve", "expm", "transpose", "outer", "diag", "stack"):
+    record(Operator(_name, takes.linear(_name)))
+
+record(Operator("probability", takes.probability, 1, latex=r"\mathbb{P}(#0)"))
+record(
+    Operator(
+        "expectation",
+        takes.along_a_path(1, keeps_shape=False),
+        3,
+        binds=_like_the_first,
+        latex=r"\mathbb{E}_{#b \sim \operatorname{freq}(#0, #1)}(#2)",
+    )
+)
+record(
+    Operator(
+        "ode",
+        takes.along_a_path(1, keeps_shape=True),
+        3,
+        binds=_like_the_first,
+        latex=r"\operatorname{ode}(\dot{#b} = #2;\ #0,\ #1)",
+    )
+)
+record(
+    Operator(
+        "integral",
+        takes.along_a_path(1, keeps_shape=True, gives_number=True),
+        3,
+        binds=_like_the_first,
+        latex=r"\int_0^{#1} #2 \ \text{from}\ #b = #0",
+    )
+)
+record(
+    Operator(
+        "root", takes.along_a_path(1, keeps_shape=True), 2, binds=_like_the_first, latex=r"\operatorname{root}_{#b}(#1)"
+    )
+)
+record(
+    Operator(
+        "slope",
+        takes.along_a_path(0, keeps_shape=False),
+        2,
+        binds=lambda _: REAL,
+        latex=r"\frac{d}{d #b}(#1)_{#b = #0}",
+    )
+)

@@ -1,1 +1,0 @@
-"""What claims range over: function classes, data sets and matrices."""

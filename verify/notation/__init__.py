@@ -1,0 +1,1 @@
+"""LaTeX, plain text and sympy, each printed from terms."""

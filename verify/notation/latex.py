@@ -1,0 +1,259 @@
+"""Terms as LaTeX, in the order in which they were written."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from ..logic.classes import KINDS, Variable
+from ..logic.operators import SIGNS
+from ..logic.quantifiers import guard_and_body
+from ..logic.statement import Statement
+from ..logic.terms import CONNECTIVES, INFINITY, ONE, OVER_INDICES, QUANTIFIERS, RELATIONS, TRUE, Term, eq, num
+
+GREEK = (
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu",
+    "nu", "xi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "vartheta", "varphi",
+    "varrho", "ell", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi",
+    "Omega",
+)  # fmt: skip
+ACCENTS = ("hat", "bar", "tilde", "check", "dot", "cal")
+MARKS = {"star": "*", "dagger": r"\dagger", "plus": "+", "minus": "-"}
+
+# These can carry an exponent, or stand before a factor, without brackets.
+_CLOSED = ("sym", "num", "e", "pi", "abs", "floor", "ceil", "norm", "dot", "binomial", "stack", "ones", "mod")
+_OPEN = ("add", "neg", *OVER_INDICES, *RELATIONS, *CONNECTIVES)
+
+
+def latex_name(name: str, index: str = "") -> str:
+    """`thetahat_0_star` is `\\hat{\\theta}_{0}^{*}`. The reader inverts this."""
+    stem, *scripts = name.removesuffix("_").split("_")  # `x_` is the letter x, beside a sequence x
+    primes = ""
+    while stem.endswith("prime") and stem != "prime":
+        stem, primes = stem.removesuffix("prime"), primes + "'"
+    above = "".join(MARKS[script] for script in scripts if script in MARKS)
+    below = ",".join([_word(script) for script in scripts if script not in MARKS] + [index] * bool(index))
+    return _word(stem) + primes + f"_{{{below}}}" * bool(below) + f"^{{{above}}}" * bool(above)
+
+
+def _word(word: str) -> str:
+    if word in (*GREEK, "pi"):
+        return "\\" + word
+    for accent in ACCENTS:
+        stem = word.removesuffix(accent)
+        if stem != word and (len(stem) == 1 or stem in GREEK):
+            return rf"\{'mathcal' if accent == 'cal' else accent}{{{_word(stem)}}}"
+    if re.fullmatch(r"\w|[\d,]*|\w?[+-]\d+", word):
+        return word
+    return r"\mathrm{" + re.sub(r"[^\w+,-]", "", word) + "}"
+
+
+def decimal(value: Fraction) -> str:
+    places = next((n for n in range(value.denominator.bit_length() + 1) if 10**n % value.denominator == 0), -1)
+    if places < 0:
+        return rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
+    digits = str(value.numerator * 10**places // value.denominator).rjust(places + 1, "0")
+    return f"{digits[:-places]}.{digits[-places:]}" if places else digits
+
+
+class Printer:
+    def __init__(self, statement: Statement | None = None, first_format: bool = False) -> None:
+        """The `first_format` is that of release 0.1.0, whose results are still rechecked. It may not read back."""
+        self.functions = [n for n, v in statement.variables.items() if v.kind == "function"] if statement else []
+        self.first_format = first_format
+
+    def conclusion(self, term: Term) -> str:
+        """Here a comma would be taken to start a condition."""
+        return self._chain(term.args, r" \text{ and } ") if term.op == "and" and not self.first_format else self(term)
+
+    def __call__(self, term: Term) -> str:
+        args = term.args
+        match term.op:
+            case "num":
+                return decimal(term.value)
+            case "sym":
+                return latex_name(term.name)
+            case "at":
+                return latex_name(term.name, self(args[0]))
+            case "add":
+                texts = [self._bracketed(arg, arg.op == "add") for arg in args]
+                return texts[0] + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in texts[1:])
+            case "neg":
+                return "-" + self._bracketed(args[0], args[0].op in ("add", "neg"))
+            case "mul" | "matmul":
+                return self._product(term)
+            case "pow":
+                return f"{self._base(args[0])}^{{{self(args[1])}}}"
+            case "exp" | "expm":
+                return f"e^{{{self(args[0])}}}"
+            case "factorial":
+                return self._base(args[0]) + "!"
+            case "transpose":
+                return self._base(args[0]) + r"^\top"
+            case "solve":
+                return f"{self._base(args[0])}^{{-1}} {self._factor(args[1])}"
+            case "outer":
+                return rf"{self._factor(args[0])} {self._base(args[1])}^\top"
+            case "entry":
+                return f"[{self(args[0])}]_{{{self(args[1])}}}"
+            case "min" | "max":
+                return rf"\{term.op}" + self._around(", ".join(map(self, args)))
+            case "largest" if args[0].op == "abs":
+                return self._fill(r"\lVert #0 \rVert_\infty", [self(args[0].args[0])])
+            case "stack":
+                return self._around(", ".join(map(self, args)))
+            case "sum" | "product" | "least" | "greatest":
+                # Where a product ends matters: a constant factor inside it counts many times.
+                loose = ("add", "neg", "mul") if term.op != "sum" else ("add", "neg")
+                body = self._bracketed(args[2], args[2].op in loose)
+                return f"{term.operator.latex}_{{{latex_name(term.name)}={self(args[0])}}}^{{{self(args[1])}}} {body}"
+            case "cases":
+                rows = [
+                    f"{self(value)} & " + (r"\text{otherwise}" if condition is TRUE else self(condition))
+                    for value, condition in zip(args[::2], args[1::2], strict=True)
+                ]
+                return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+            case "and":
+                return self._chain(args)
+            case "or":
+                return r" \text{ or } ".join(map(self._alternative, args))
+            case "call":
+                return self._call(term)
+            case quantifier if quantifier in QUANTIFIERS:
+                return self._quantified(term)
+            case relation if relation in SIGNS:
+                return f"{self(args[0])} {SIGNS[relation]} {self(args[1])}"
+        if template := term.operator.latex:
+            texts = [self._base(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(args)]
+            return self._fill(template.replace("#b", latex_name(term.name)), texts)
+        return rf"\operatorname{{{term.op}}}" + self._around(", ".join(map(self, args)))
+
+    def _alternative(self, term: Term) -> str:
+        text = self(term)
+        several = term.op in QUANTIFIERS or (term.op == "and" and r"\quad" in text)
+        return self._around(text) if several and not self.first_format else text
+
+    def _quantified(self, term: Term) -> str:
+        (guard, body), name = guard_and_body(term), latex_name(term.name)
+        if term.op == "forall":
+            words, span = "for all", rf"{name} \in {_space(term.args[0].args, self)}"
+        elif term.args[1] is INFINITY:
+            words, span = "for all integers", rf"{name} \ge {self(term.args[0])}"
+        else:
+            words = "for all" if term.op == "every" else "for some"
+            span = rf"{name} = {self(term.args[0])}, \dots, {self(term.args[1])}"
+        return rf"{self.conclusion(body)} \text{{ {words} }} {span}" + (
+            "" if guard is TRUE else rf" \text{{ with }} {self(guard)}"
+        )
+
+    def _call(self, term: Term) -> str:
+        member = term.args[0]
+        template = KINDS[member.type.kind].methods[term.name].latex
+        if term.name == "ridge" and member.name in self.functions and len(self.functions) > 1 and not self.first_format:
+            template = r"\operatorname{prox}_{@2 #0}(#1)"
+        texts = [self._factor(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(term.args)]
+        return self._fill(template, texts)
+
+    def _fill(self, template: str, texts: list[str]) -> str:
+        if any(map(_is_tall, texts)):
+            template = re.sub(r"\(|\\(lvert|lVert|lfloor|lceil|langle)", r"\\left\g<0>", template)
+            template = re.sub(r"\)|\\(rvert|rVert|rfloor|rceil|rangle)", r"\\right\g<0>", template)
+        return re.sub(r"[#@](\d)", lambda slot: texts[int(slot[1])], template)
+
+    def _around(self, text: str) -> str:
+        return self._fill("(#0)", [text])
+
+    def _bracketed(self, term: Term, needed: bool) -> str:
+        return self._around(self(term)) if needed else self(term)
+
+    def _factor(self, term: Term) -> str:
+        return self._bracketed(term, term.op in _OPEN)
+
+    def _base(self, term: Term) -> str:
+        text = self(term)
+        named = term.op in ("sym", "at") or (term.op == "call" and len(term.args) == 1)
+        closed = "^" not in text and "'" not in text if named else term.op in _CLOSED
+        return text if closed and not text.startswith(r"\frac") else self._around(text)
+
+    def _product(self, term: Term) -> str:
+        text = ""
+        for arg in term.args:
+            factor = self._bracketed(arg, arg.op in _OPEN or arg.op == "mul")
+            after_number = text[-1:].isdigit() and factor.startswith(r"\frac")
+            text += (r" \cdot " if factor[0].isdigit() or after_number else " ") * bool(text) + factor
+        return text
+
+    def _chain(self, links: tuple[Term, ...], joiner: str = r", \quad ") -> str:
+        text, senses = "", set[str]()
+        for before, link in zip((None, *links), links, strict=False):
+            senses.add(link.op[0])
+            one_way = self.first_format or not ({"l", "g"} <= senses or "n" in senses)
+            if before and before.op in SIGNS and link.op in SIGNS and before.args[1] is link.args[0] and one_way:
+                text += f" {SIGNS[link.op]} {self(link.args[1])}"
+            else:
+                text += joiner * bool(text) + self._bracketed(link, link.op in ("or", *QUANTIFIERS))
+                senses = {link.op[0]}
+        return text
+
+
+def _is_tall(text: str) -> bool:
+    return any(macro in text for macro in (r"\frac", r"\sum", r"\prod", r"\begin", r"\binom"))
+
+
+def latex(term: Term, statement: Statement | None = None) -> str:
+    return Printer(statement)(term)
+
+
+def equations(statement: Statement) -> list[Term]:
+    """The definitions and recurrences of a statement, as equations."""
+    found = [eq(statement.symbol(name), body) for name, body in statement.definitions.items()]
+    for name, sequence in statement.sequences.items():
+        for position, value in sequence.initial.items():
+            if value.op != "sym" or latex(value) != latex_name(name, str(position)):
+                found.append(eq(statement.term_of(name, num(position)), value))
+        found.append(eq(statement.target(name), sequence.step))
+    return found
+
+
+def ranges(statement: Statement, first_format: bool = False) -> list[str]:
+    """What each variable ranges over, before the hypotheses narrow it."""
+    show = Printer(statement, first_format)
+    return [_range(name, variable, show) for name, variable in statement.variables.items()]
+
+
+def _space(shape: tuple[Term, ...], show: Printer) -> str:
+    return r"\mathbb{R}" + ("^{" + r" \times ".join(map(show, shape)) + "}") * bool(shape)
+
+
+_TRAITS = {"nonsmooth": "not necessarily differentiable", "extended": "closed and proper", "lipschitz": "Lipschitz"}
+
+
+def _range(name: str, variable: Variable, show: Printer) -> str:
+    space = _space(variable.shape, show)
+    if variable.kind == "sequence":
+        index = "j" if name == "k" else "k"
+        return rf"{latex_name(name, index)} \in {space} \text{{ for all }} {index}"
+    implied = "smooth" in variable.parameters or {"quadratic", "twice_differentiable", "nonsmooth"} & set(
+        variable.flags
+    )
+    flags = [
+        *variable.flags,
+        *["differentiable"] * (variable.kind == "function" and not (implied or show.first_format)),
+    ]
+    traits = [r"\text{" + _TRAITS.get(flag, flag.replace("_", " ")) + "}" for flag in flags]
+    traits += [
+        r"\text{" + _TRAITS.get(key, key.replace("_", " ")) + r"}\ " + show(term)
+        for key, term in variable.parameters.items()
+    ]
+    values = r"\mathbb{R}" + r" \cup \{\infty\}" * ("extended" in variable.flags)
+    head = {
+        "integer": r"\in \mathbb{Z}",
+        "dimension": r"\ge " + show(variable.parameters.get("least", ONE)) + r"\ \text{(a dimension)}",
+        "function": rf": {space} \to {values}",
+        "separable": rf"\in {space}\ \text{{separable}}",
+        "normal": rf"\in {space}\ \text{{with standard normal entries}}",
+        "regression": rf"\ \text{{a Gaussian linear model in}}\ {space}",
+    }.get(variable.kind, rf"\in {space}")
+    if variable.kind == "dimension" or not traits:
+        return f"{latex_name(name)} {head}"
+    return f"{latex_name(name)} {head}" + r"\ (" + r",\ ".join(traits) + ")"

@@ -1,0 +1,1 @@
+"""Floats and mpmath: fast or independent, and trusted with no proof or refutation."""

@@ -1,0 +1,147 @@
+"""float64 batches: fast, and trusted with nothing."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..exact.arithmetic import Arithmetic, Array, Truth, to_float
+from ..logic.records import OPERATORS
+
+# Irregular multiples of the rounding unit, so that the errors of two operations do not cancel.
+_BLURS = np.array([3, -5, 7, -2, 4, -7, 2, 6, -3, 5, -6]) * 2.0**-52
+
+
+def _special() -> Any:
+    import scipy.special  # slow to import, and most claims do without
+
+    return scipy.special
+
+
+def _nth_root(x: Array, n: Array) -> Array:
+    return np.where((x < 0) & (n % 2 == 1), -(np.abs(x) ** (1 / n)), x ** (1 / n))
+
+
+def _binomial(n: Array, k: Array) -> Array:
+    """scipy has no value at a negative integer n."""
+    if not (n < 0).any():
+        return _special().binom(n, k)
+    return np.where(n < 0, (-1.0) ** k * _special().binom(k - n - 1, k), _special().binom(n, k))
+
+
+_FUNCTIONS: dict[str, Callable[..., Array]] = {
+    "e": lambda _: np.array([np.e]),
+    "pi": lambda _: np.array([np.pi]),
+    "div": lambda a, b: a / np.where(b == 0, np.nan, b),
+    "min": np.minimum,
+    "max": np.maximum,
+    "root_of_square": np.sqrt,
+    "nth_root": _nth_root,
+    "log_base": lambda x, base: np.log2(x) / np.log2(base),
+    "softplus": lambda x: np.logaddexp(0, x),
+    "rounded": lambda x: x,
+    "rational_above": lambda x: x,
+    "midpoint": lambda x: x,
+    "widen": lambda x, radius: np.where(radius <= 1e-7 * np.abs(x).max(axis=0), x, np.nan),
+    "gamma": lambda x: _special().gamma(x),
+    "factorial": lambda x: _special().gamma(np.where(x < 0, np.nan, x + 1)),
+    "binomial": _binomial,
+    "chi2_tail": lambda p, x: _special().chdtrc(p, np.maximum(x, 0)),
+    "f_tail": lambda a, b, x: _special().fdtrc(a, b, np.maximum(x, 0)),
+}
+
+
+@cache
+def _function(name: str) -> tuple[Callable[..., Array], int]:
+    """Code of our own, or else numpy's or scipy's, and the cost of one value."""
+    operator = OPERATORS.get(name)
+    cost, library = (operator.cost, operator.library or name) if operator else (2, name)
+    if own := _FUNCTIONS.get(name) or getattr(np, library, None):
+        return own, cost
+    special, branch = getattr(_special(), library), operator.branch if operator else ()
+
+    def real_part(x: Array) -> Array:
+        value = special(x, *branch)
+        return np.where(value.imag == 0, value.real, np.nan)
+
+    return real_part, cost
+
+
+class Floats(Arithmetic):
+    """Columns marked `rough` are computed with extra rounding. Beside a plain copy, they show its error."""
+
+    rounds = True
+
+    def __init__(self, rough: Array | None = None, tolerance: float = 1e-7) -> None:
+        super().__init__()
+        self.rough = rough
+        self.tolerance: Array = tolerance if rough is None else tolerance * np.where(rough, 30.0, 1.0)
+        self._blurs = itertools.cycle([] if rough is None else list(1 + np.outer(_BLURS, rough)))
+
+    def active(self) -> AbstractContextManager:
+        return np.errstate(all="ignore")
+
+    def array(self, rationals: Array) -> Array:
+        return np.vectorize(to_float, otypes=[float])(rationals)
+
+    def number(self, value: int | Fraction) -> Array:
+        return np.array([to_float(value)])
+
+    def apply(self, function: str, *args: Array) -> Array:
+        compute, cost = _function(function)
+        result = compute(*args)
+        self.charge(result.size * cost)
+        return result
+
+    def sign(self, x: Array) -> Array:
+        return np.sign(x)
+
+    def holds(self, relation: str, left: Array, right: Array | int = 0) -> Truth:
+        gap = left - right
+        truth = getattr(operator, relation)(gap, 0).astype(float)
+        truth[np.isnan(gap)] = np.nan
+        return truth
+
+    def floats(self, x: Array) -> Array:
+        return x
+
+    def integers(self, x: Array) -> Array:
+        rounded = np.rint(x)
+        return np.where(np.abs(x - rounded) <= 1e-9 * np.abs(x), rounded, np.nan)
+
+    def near(self, centre: Array, radius: Array | None = None) -> Array:
+        return centre
+
+    def missing(self, undefined: bool) -> Array:
+        return np.array([np.nan])
+
+    def blur(self, x: Array) -> Array:
+        return x if self.rough is None or x.shape[-1] == 1 else x * next(self._blurs)
+
+    def linear(self, operation: str, *args: Array) -> Array:
+        batch = max(arg.shape[-1] for arg in args)
+        matrix, *rest = (np.moveaxis(np.broadcast_to(a, (*a.shape[:-1], batch)), -1, 0) for a in args)
+        size = matrix.shape[1]
+        self.charge(batch * (200 + 15 * size**2) * (1 if operation == "solve" else 12))
+        # LAPACK gives up on the whole batch when one matrix is bad, so those are set aside.
+        bad = ~np.isfinite(matrix).all(axis=(1, 2))
+        if operation == "solve":
+            bad |= np.linalg.slogdet(np.where(bad[:, None, None], 0, matrix)).sign == 0
+        matrix = np.where(bad[:, None, None], np.eye(*matrix.shape[1:]), matrix)
+        if operation == "solve":
+            result = np.linalg.solve(matrix, rest[0][..., None])[..., 0]
+        elif operation == "expm":
+            from scipy.linalg import expm
+
+            result = expm(matrix)
+        else:
+            values = np.linalg.svd(matrix, compute_uv=False)
+            result = np.pad(values, ((0, 0), (0, size - values.shape[1])))
+        return np.where(bad, np.nan, np.moveaxis(result, 0, -1))

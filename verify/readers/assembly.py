@@ -1,0 +1,450 @@
+"""The formulas and sentences of one claim, read together into a statement."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from ..logic.classes import Variable
+from ..logic.indices import lower_bounds, lowest_uses
+from ..logic.statement import Statement
+from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, ge, op, rational
+from ..logic.types import ClaimError
+from ..logic.typing import typed
+from . import vocabulary
+from .conditions import Conditions
+from .conventions import with_conventions
+from .doubts import refuse_doubtful_letters
+from .drafts import named
+from .estimates import has_no_value
+from .formula import UNSTATED
+from .grammar import Node, parse
+from .implicit import Setting, closed, two_readings
+from .limits import check_size, check_unfolding
+from .names import Names, Spelling
+from .ranges import Ranges
+from .recurrences import Equation, Where, equations_of, find_sequences
+from .sentences import Entry, Quantifier, Relation
+from .sorts import Sorts
+from .source import Formula
+from .spans import Said, bound_apart, conditions_of, variables_of
+from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
+from .traits import as_lipschitz, class_of, left_by_an_unused_class, note_traits
+
+_HEAD = r"\s*([a-zA-Z]+[0-9]*)(_\S+?|\(.*?\))?\s*:?="  # the left side of an entry of where
+
+
+@dataclass(frozen=True)
+class Written:
+    """A claim with its words taken off."""
+
+    entries: dict[str, list[Entry]]  # under shows, given and where
+    declarations: dict[str, list[Formula]]  # under reals, integers and vectors, if that key is there
+    pinned_names: frozenset[str]  # of its examples
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What one pass over a claim takes for granted."""
+
+    wider: bool = False  # the reading that assumes more, wherever there are two
+    coordinates: frozenset[str] = frozenset()
+    opens: dict[Formula, frozenset[int]] = field(default_factory=dict)
+
+
+class HasCoordinates(Exception):
+    """Some subscripts turn out to pick coordinates of a vector, so the claim must be read again."""
+
+    def __init__(self, names: frozenset[str]) -> None:
+        self.names = names
+
+
+class Assembly:
+    def __init__(self, written: Written, choices: Choices) -> None:
+        self.written, self.choices = written, choices
+        self.names = Names(coordinates=choices.coordinates)
+        self.doubts: list[str] = []  # each says where there are two readings
+        self._relations = {key: [r for e in entries for r in e.relations] for key, entries in written.entries.items()}
+        self._anywhere = next(iter(self._relations["where"] or self._relations["shows"])).formula
+        self._fixed: set[str] = set()
+        self._restated: set[str] = set()
+        self._trees = self._parse_all()
+
+    def _parse_all(self) -> dict[Formula, Node]:
+        written = self.written
+        declaring = [formula for formulas in written.declarations.values() for formula in formulas]
+        named_here = [t.subject for entry in written.entries["given"] for t in entry.traits if not t.subject.shown]
+        words = {w for f in (*declaring, *named_here) for w in re.findall(r"(?<![\\a-zA-Z_{])[a-zA-Z]+[0-9]*", f.text)}
+        heads = [re.match(_HEAD, relation.formula.text.strip()[:200]) for relation in self._relations["where"]]
+        words = {word for word in words | {head[1] for head in heads if head} if len(word) > 1}
+        words -= {*vocabulary.LETTERS, *vocabulary.ABBREVIATIONS, *vocabulary.FUNCTIONS}
+        everything = [*(f for entries in written.entries.values() for e in entries for f in e.formulas()), *declaring]
+        if all(any(macro in f.text for f in everything) for macro in (r"\epsilon", r"\varepsilon")):
+            formula = next(f for f in everything if r"\varepsilon" in f.text)
+            raise formula.error(
+                formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout"
+            )
+        opens = self.choices.opens
+        return {f: parse(replace(f, opens=opens[f]) if f in opens else f, frozenset(words)) for f in everything}
+
+    def _tree(self, formula: Formula) -> Node:
+        return self._trees[formula]
+
+    def statement(self) -> Statement:
+        names = self.names
+        equations = self._equations()
+        self._learn_names(equations)
+        where = Where(equations, names)
+        self._note_families()
+        given = [said for relation in self._relations["given"] for said in self._hypotheses(relation)]
+        given += [Said(term, self._anywhere) for term in (*where.fixed_terms, *self._declared_integers(where))]
+        shows, ranges = self._conclusions()
+        self._settle_starts(where, [term for said in (*shows, *given, *ranges) for term in said.terms()])
+        return self._typed(where, given, shows, ranges)
+
+    # What each name is.
+
+    def _equations(self) -> list[Equation]:
+        """A sentence under where is a hypothesis like any other."""
+        found = []
+        for relation in self._relations["where"]:
+            tree = self._tree(relation.formula)
+            if relation.formula.shown and not any(token.value == "eq" for token in tree.tokens()):
+                self._relations["given"].append(relation)
+            else:
+                found += equations_of(relation.formula, tree)
+        self._relations["where"] = [r for r in self._relations["where"] if r not in self._relations["given"]]
+        return found
+
+    def _learn_names(self, equations: list[Equation]) -> None:
+        names, declarations = self.names, self.written.declarations
+        for tree in self._trees.values():
+            names.notice(tree)
+        names.declared |= {
+            e.target.children[0].value for e in equations if len(e.target.children) == 1 and not e.parameters
+        }
+        names.defined = {Spelling(equation.target).name for equation in equations}
+        names.integers = self._declared(declarations.get("integers", []))
+        quantified = {name for relations in self._relations.values() for r in relations for name in self._running(r)}
+        summed = {letter for tree in self._trees.values() for letter in _letters_in_limits(tree)}
+        find_sequences(equations, names, names.integers | summed | quantified)
+        self._find_free_sequences(equations)
+        names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
+        entries = [entry for entries in self.written.entries.values() for entry in entries]
+        for entry in self.written.entries["shows"]:
+            for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions):
+                raise formula.error(self._tree(formula).position, "state this conclusion as an inequality")
+        for formula in (formula for entry in entries for formula in entry.dimensions):
+            size = Conditions(formula, names).expression(self._tree(formula))
+            names.dimension = names.dimension if size is named("dim") else size
+        note_traits([trait for entry in entries for trait in entry.traits], self._tree, names)
+
+    def _declared(self, formulas: list[Formula]) -> set[str]:
+        found = set()
+        for formula in formulas:
+            for clause in self._tree(formula).children[::2]:
+                factor = clause.only("factor")
+                if factor is not None and factor.children[0].type == "NAME":
+                    self.names.declared.add(Spelling(factor).name)
+                term = Conditions(formula, self.names).expression(clause)
+                if term.op not in ("sym", "at"):
+                    raise formula.error(clause.position, "this must be the name of a variable")
+                self.names.declared.add(term.name)
+                self.names.declared_terms.append(term)
+                found.add(term.name)
+        return found
+
+    def _bound_by(self, quantifier: Quantifier, relation: Relation) -> list[str]:
+        subscripts = {letter for use in uses_in(self._tree(relation.formula)) for letter in use.letters}
+        if not (found := variables_of(self._tree(quantifier.span), subscripts)):
+            raise quantifier.span.error(self._tree(quantifier.span).position, "name the variable that this is about")
+        return found
+
+    def _running(self, relation: Relation, universal: bool = True) -> set[str]:
+        chosen = [q for q in relation.quantifiers if q.is_universal or not universal]
+        return {name for quantifier in chosen for name in self._bound_by(quantifier, relation)}
+
+    def _find_free_sequences(self, equations: list[Equation]) -> None:
+        names, shows = self.names, self._relations["shows"]
+
+        def uses(key: str) -> list:
+            found = []
+            for relation in self._relations[key]:
+                running = self._running(relation, universal=key == "given")
+                parts = (relation.formula, *(more for each in relation.quantifiers for more in each.more))
+                found += [use for part in parts for use in uses_in(self._tree(part), running)]
+            return found
+
+        steps = [e for e in equations if Spelling(e.target).sequence in names.sequences]
+        others = [e for e in equations if e not in steps]
+        free = set[str]().union(
+            *(letters_of(tree := self._tree(r.formula)) - bound_letters(tree) - self._running(r, False) for r in shows),
+            *(letters_of(e.value) - bound_letters(e.value) for e in others),
+        )
+        every = Uses(
+            uses("shows"),
+            uses("given"),
+            [use for e in others for use in uses_in(e.value)],
+            [use for e in steps for use in uses_in(e.value, letters_of(e.target) - {e.target.children[0].value})],
+            free,
+        )
+        listed = [self._tree(f) for key in ("reals", "vectors") for f in self.written.declarations.get(key, [])]
+        declared = {Spelling(f).name for tree in listed for f in tree.nodes("factor") if f.children[0].type == "NAME"}
+        fixed = {name for r in self._relations["given"] for name in self._running(r, False) - self._running(r)}
+        found, doubtful = free_sequences(every, names, declared | self.written.pinned_names, self.choices.wider)
+        names.free_sequences = found
+        for relation in self._relations["given"]:
+            own = [use for use in uses_in(self._tree(relation.formula)) if use in doubtful and not use.letters & fixed]
+            if own:
+                self.doubts.append(two_readings(Said(TRUE, relation.formula), sorted(own[0].letters)[:1]))
+
+    def _note_families(self) -> None:
+        for relation in self._relations["given"]:
+            for quantifier in (each for each in relation.quantifiers if each.lists_a_family):
+                (index,) = self._bound_by(quantifier, relation)
+                ends = conjuncts(conditions_of(quantifier, self._tree, replace(self.names, integers=set())))
+                for use in uses_in(self._tree(relation.formula)):
+                    if use.name == f"{use.stem}_{index}":
+                        last = ends[1].args[1] if len(ends) > 1 else INFINITY
+                        is_chain = f"{use.name}+1" in self.names.indices[use.stem] and last.op == "add"
+                        self.names.families.setdefault(use.stem, (ends[0].args[1], last.args[0] if is_chain else last))
+
+    # Hypotheses and conclusions.
+
+    def _said(self, relation: Relation, quantifiers: tuple[Quantifier, ...], is_conclusion: bool) -> Said:
+        running = tuple(name for quantifier in quantifiers for name in self._bound_by(quantifier, relation))
+        reader, tree = Conditions(relation.formula, self.names, running), self._tree(relation.formula)
+        # Under a quantifier, x ∈ ℕ is a relation. What a_k ∈ ℝ^d says of the sequence is still a declaration.
+        scratch = replace(self.names, integers=set()) if quantifiers else self.names
+        if is_conclusion:
+            term = reader.conclusion(tree)
+        else:
+            term = Conditions(relation.formula, scratch, running).hypothesis(tree)
+            self.names.dimension = scratch.dimension
+            if quantifiers and scratch.integers:
+                term = all_of(term, *(op("eq", named(n), op("floor", named(n))) for n in sorted(scratch.integers)))
+        spans, renaming = [], dict[str, Term]()
+        for quantifier in quantifiers:
+            span, more = bound_apart(quantifier, self._bound_by(quantifier, relation), self._tree, self.names)
+            spans.append(replace(span, conditions=tuple(c.substitute(renaming) for c in span.conditions)))
+            renaming |= more
+        return Said(term.substitute(renaming), relation.formula, tuple(spans))
+
+    def _hypotheses(self, relation: Relation) -> list[Said]:
+        """What is said to hold for some value, or for this one, holds of a variable like any other."""
+        quantifiers, found = relation.quantifiers, []
+        while quantifiers and not quantifiers[0].is_universal:
+            self._fixed |= set(map(self.names.letter, self._bound_by(quantifiers[0], relation)))
+            found.append(Said(conditions_of(quantifiers[0], self._tree, self.names), relation.formula))
+            quantifiers = quantifiers[1:]
+        said = self._said(relation, quantifiers, is_conclusion=False)
+        for part in conjuncts(said.term):
+            if not part.free and {E, PI} & set(part.args):
+                raise relation.formula.error(
+                    0, "e and \\pi are constants: to use one as a variable, list it under reals"
+                )
+        return [each for each in (*found, said) if each.term is not TRUE]
+
+    def _declared_integers(self, where: Where) -> list[Term]:
+        """A defined name cannot be given a type, so that it is an integer is a hypothesis."""
+        defined = sorted(self.names.integers & set(where.definitions))
+        return [op("eq", named(name), op("floor", named(name))) for name in defined]
+
+    def _conclusions(self) -> tuple[list[Said], list[Said]]:
+        """A "for all" around the whole conclusion is the claim's own, and its range joins the hypotheses."""
+        relations, ranges = self._relations["shows"], []
+        quantifiers = relations[0].quantifiers
+        while len(relations) == 1 and quantifiers and quantifiers[0].is_universal:
+            self._restated |= set(map(self.names.letter, self._bound_by(quantifiers[0], relations[0])))
+            ranges.append(Said(conditions_of(quantifiers[0], self._tree, self.names), relations[0].formula))
+            quantifiers = quantifiers[1:]
+        shows = [self._said(r, quantifiers if r is relations[0] else r.quantifiers, True) for r in relations]
+        if not any(conjuncts(said.term) for said in shows):
+            raise relations[0].formula.error(0, "this claims nothing")
+        return shows, [said for said in ranges if said.term is not TRUE]
+
+    def _settle_starts(self, where: Where, terms: list[Term]) -> None:
+        terms = [*terms, *self.names.declared_terms]
+        first = 0
+        if where.sequences and not where.names_a_term(terms):
+            lows = lower_bounds(
+                (part for term in terms for part in conjuncts(term)), op("and", *filter(_is_relation, terms)).free
+            )
+            used = min(
+                (low for t in terms for at, low in lowest_uses(t, lows) if at.name in where.sequences), default=0
+            )
+            steps = [s.step for s in where.sequences.values()]
+            breaks = any(has_no_value(step, {s.index: 0}) for s in where.sequences.values() for step in steps)
+            if used >= 1 and not breaks:
+                name = next(iter(where.sequences))
+                self.doubts.append(
+                    f"The claim names no first term, so it has two readings: from {name}_1, or from {name}_0. "
+                    f"List the first term under {'vectors' if self.names.models else 'reals or vectors'}."
+                )
+            first = int(breaks or (used >= 1 and not self.choices.wider))
+        where.settle_starts(terms, first)
+        for relation in self._relations["where"]:
+            for quantifier in relation.quantifiers:
+                condition = conditions_of(quantifier, self._tree, replace(self.names, integers=set(), naturals=set()))
+                natural = any(
+                    token.value == "N" and token.type == "WORD" for token in self._tree(quantifier.span).tokens()
+                )
+                where.check_range(relation.formula, TRUE if natural else condition, quantifier.is_universal)
+
+    # The statement.
+
+    def _typed(self, where: Where, given: list[Said], shows: list[Said], ranges: list[Said]) -> Statement:
+        names, bodies = self.names, where.bodies()
+        sorts = Sorts(names, bodies, where.starts, self._anywhere)
+        terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
+        may_guess = None
+        if "vectors" in self.written.declarations:
+            may_guess = names.bound | {
+                name for name in (*names.free_sequences, *names.sequences) if f"{name}_" in names.vectors
+            }
+        sorts.infer([*terms, *(body for group in bodies.values() for body in group)], may_guess)
+        self._look_for_coordinates(sorts)
+
+        def resolved(term: Term, name: str) -> Term:
+            return sorts.resolved(term, name in sorts.vectors)
+
+        draft = Statement(
+            {},
+            (),
+            TRUE,
+            {name: resolved(body, name) for name, body in where.definitions.items()},
+            {
+                name: replace(
+                    s, step=resolved(s.step, name), initial={k: resolved(t, name) for k, t in s.initial.items()}
+                )
+                for name, s in where.sequences.items()
+            },
+        )
+        given, shows, ranges = ([said.map(sorts.resolved) for said in group] for group in (given, shows, ranges))
+        draft, first_of = self._quantified(draft, sorts, given, shows, ranges)
+        draft = self._with_variables(draft, sorts)
+        try:
+            check_unfolding(draft)
+            draft = draft.pruned()
+            check_size(draft)
+            draft = with_conventions(
+                draft, names, lambda name: first_of[name] if name in first_of else where.first_index(name)
+            )
+            if any(UNSTATED in term.free for term in draft.terms()):
+                raise ClaimError("give both ends of each sum, as in _{i=1}^{n}")
+            statement = typed(draft, sorts.critic)
+        except ClaimError as error:
+            raise (error if str(error).endswith("^") else self._anywhere.error(0, str(error))) from None
+        refuse_doubtful_letters(statement, names)
+        return statement
+
+    def _look_for_coordinates(self, sorts: Sorts) -> None:
+        names = self.names
+        found = {n for n in names.free_sequences if f"{n}_" in sorts.vectors and n not in sorts.vectors}
+        for name, (stem, index) in names.subscripted.items():
+            picks = re.fullmatch(r"[1-9][0-9]*|[ijkldn]([+-][0-9]+)?", index)
+            if (
+                picks
+                and stem in sorts.vectors
+                and name not in sorts.vectors | names.declared | names.reals | names.defined
+            ):
+                found.add(name)
+        if found - names.coordinates:
+            raise HasCoordinates(frozenset(found) | names.coordinates)
+
+    def _quantified(
+        self, draft: Statement, sorts: Sorts, given: list[Said], shows: list[Said], ranges: list[Said]
+    ) -> tuple[Statement, dict[str, int]]:
+        """With each quantifier made a term. Also the first index of each sequence that no recurrence defines."""
+        names = self.names
+        stated = [term for said in (*given, *shows) for span in said.spans for term in span.conditions]
+        ends = op("and", *stated, *(ge(high, 0) for _, high in names.families.values() if high is not INFINITY)).free
+        parameters = {n for model in names.models.values() for term in model.parameters.values() for n in term.free}
+        in_definitions = {name for body in draft.definitions.values() for name in draft.depends(body)}
+        fixed = {*self._fixed, *ends, *names.counts, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
+        fixed |= names.dimension.free if names.dimension else set()
+        free = frozenset().union(*(draft.depends(said.term) for said in shows)) - self._restated
+        listed = names.declared & names.vectors
+        setting = Setting(free, fixed - self._restated, self._restated, listed, self.doubts)
+        given = [*closed(given, setting, names, self.choices.wider), *ranges]
+
+        def build(first: int | None) -> tuple[Statement, Ranges]:
+            bind = Ranges(names, sorts.vectors, draft.sequences, first)
+            conclusions = [bind.quantified(said) for said in shows]
+            hypotheses = tuple(dict.fromkeys(bind.quantified(said) for said in given))
+            return replace(
+                draft, given=hypotheses, shows=op("and", *conclusions) if len(shows) > 1 else conclusions[0]
+            ), bind
+
+        starts = [position for recurrence in draft.sequences.values() for position in recurrence.initial]
+        first = min([1, *starts, *_first_indices(build(None)[0]).values()])
+        statement, bind = build(first)
+        first_of = {name: _first_indices(statement).get(name, first) for name in names.free_sequences}
+        first_of |= {name: int(rational(low) or 0) for name, (low, _) in names.families.items()}
+        if first == 1 and bind.links_indices:
+            self.doubts.append(
+                "A hypothesis about every index has two readings: from 1, or from 0. Add its range, as in k \\ge 0."
+            )
+            statement = build(0)[0] if self.choices.wider else statement
+        return statement, first_of
+
+    def _with_variables(self, draft: Statement, sorts: Sorts) -> Statement:
+        names, dimension, given = self.names, self.names.dimension or named("dim"), []
+        parameters = {
+            name: {
+                key: sorts.resolved(t, key == "minimizer" and not model.on_numbers)
+                for key, t in model.parameters.items()
+            }
+            for name, model in names.models.items()
+        }
+        names.moduli = [sorts.resolved(modulus) for modulus in names.moduli]
+        for hypothesis in draft.given:
+            if (found := as_lipschitz(hypothesis, names.models)) is not None and "lipschitz" not in parameters[
+                found[0]
+            ]:
+                parameters[found[0]]["lipschitz"], hypothesis = found[1], ge(found[1], 0)
+                names.models[found[0]].flags["differentiable"] = None
+            given.append(hypothesis)
+        draft = replace(draft, given=tuple(given))
+        variables = {
+            name: class_of(name, model, dimension, parameters[name], draft.terms())
+            for name, model in names.models.items()
+        }
+        used = frozenset().union(*map(draft.depends, (draft.shows, *given)))
+        for name in [name for name in variables if name not in used]:
+            left = left_by_an_unused_class(variables.pop(name), used)
+            given += [term for term in left if term.args[0] not in names.moduli or term.op != "ge"]
+            used = used.union(*(term.free for term in left))
+        spoken = used.union(*(t.free for v in variables.values() for t in v.parameters.values()))
+        names.moduli = [modulus for modulus in names.moduli if modulus.free <= spoken]
+        draft = replace(draft, variables=variables, given=tuple(given))
+        for name in sorted(frozenset().union(*(term.free for term in draft.terms())) | dimension.free):
+            if name not in draft.names:
+                shape = (dimension,) * (name in sorts.vectors)
+                kind = "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
+                kind = "sequence" if name in names.free_sequences else "array" if shape else kind
+                variables[name] = Variable(kind, shape)
+        return replace(draft, variables=variables)
+
+
+def _is_relation(term: Term) -> bool:
+    return term.op not in ("sym", "at")
+
+
+def _first_indices(draft: Statement) -> dict[str, int]:
+    """The least index at which each sequence is plainly used."""
+    lows = lower_bounds(draft.hypotheses, frozenset().union(*(term.free for term in draft.given)))
+    uses = [
+        pair for term in (draft.shows, *draft.given, *draft.definitions.values()) for pair in lowest_uses(term, lows)
+    ]
+    for recurrence in (each for each in draft.sequences.values() if each.initial):
+        uses += lowest_uses(recurrence.step, {recurrence.index: max(recurrence.initial) + 1 - recurrence.offset})
+        uses += [pair for start in recurrence.initial.values() for pair in lowest_uses(start, {})]
+    return {term.name: low for term, low in sorted(uses, key=lambda pair: -pair[1])}
+
+
+def _letters_in_limits(tree: Node) -> set[str]:
+    factors = (
+        f for f in tree.nodes("factor") if f.children[0].type == "WORD" and f.children[0].value in ("sum", "product")
+    )
+    return {letter for factor in factors for letter in letters_of(factor)}

@@ -1,0 +1,141 @@
+"""A claim: statements to check, and what readers are told about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from ..logic.statement import Statement
+from ..logic.task import VERDICTS, Step, Task
+from ..logic.terms import Term
+from ..logic.types import ClaimError
+from ..logic.typing import Typer
+from ..logic.wellformed import validated
+from .exhibits import Citation, Source
+from .links import ARGUMENTS, Link
+
+if TYPE_CHECKING:
+    from .symbolic import Lowering
+
+# Whose statement it is. A literal claim reads an informal order of magnitude with constant 1.
+ORIGINS = ("printed", "quoted", "literal", "ours")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One statement of a claim that has several. The claim's own hypotheses hold in each."""
+
+    shows: Any
+    given: Iterable[Any] = ()
+    proof: Iterable[Step] = ()
+    examples: Iterable[Mapping[str, Any]] = ()
+    link: Link | None = None
+
+
+class Claim:
+    """For all values of its variables that meet `given`, `shows` holds."""
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        shows: Any = None,
+        given: Iterable[Any] = (),
+        parts: Mapping[str, Part] | None = None,
+        eventually: Any = None,
+        proof: Iterable[Step] = (),
+        examples: Iterable[Mapping[str, Any]] = (),
+        link: Link | None = None,
+        source: Citation | Source | str | None = None,
+        origin: str = "printed",
+        note: str = "",
+        expect: str | None = None,
+        corrects: str | None = None,
+    ) -> None:
+        self.id, self.origin, self.note, self.expect, self.corrects = id, origin, note, expect, corrects
+        source = Source(source) if isinstance(source, str) else source
+        self.source = Citation(source) if isinstance(source, Source) else source
+        self.tasks: dict[str, Task] = {}
+        self.links: dict[str, Link] = {}
+        # A faulty claim is kept, with its fault, so that it does not stop the others in its file.
+        self.problem = ""
+        try:
+            if expect not in (None, *VERDICTS):
+                raise ClaimError(f"expect must be one of {', '.join(VERDICTS)}, not {expect!r}")
+            if origin not in ORIGINS:
+                raise ClaimError(f"origin must be one of {', '.join(ORIGINS)}, not {origin!r}")
+            if isinstance(shows, ClaimError):
+                raise shows
+            if (shows is None) == (not parts):
+                raise ClaimError("a claim needs either shows or parts")
+            if parts and (proof or examples or link):
+                raise ClaimError("in a claim with parts, proof, examples and link belong to a Part")
+            shared = list(given) if isinstance(given, Iterable) else [given]
+            for name, part in (parts or {"": Part(shows, (), proof, examples, link)}).items():
+                self.tasks[name] = _task(part, shared, eventually)
+                if part.link and part.link.rule not in ARGUMENTS:
+                    raise ClaimError(f"unknown rule {part.link.rule!r}: a link may use {', '.join(ARGUMENTS)}")
+                self.links |= {name: part.link} if part.link else {}
+        except ClaimError as error:
+            self.tasks, self.problem = {}, str(error)
+        except RecursionError:
+            self.tasks, self.problem = {}, "the formulas are nested too deeply"
+
+    def __repr__(self) -> str:
+        return f"Claim({self.id!r})"
+
+    @property
+    def expression(self) -> Any:
+        """The conclusion as a sympy expression, with definitions substituted."""
+        from ..notation.sympy_form import conclusion_in_sympy
+
+        if self.problem:
+            raise ClaimError(self.problem)
+        return conclusion_in_sympy(*(task.statement for task in self.tasks.values()))
+
+    def passes_with(self, verdict: str) -> bool:
+        return verdict == self.expect if self.expect else verdict in ("proved", "survived")
+
+
+def _task(part: Part, shared: list[Any], eventually: Any) -> Task:
+    if isinstance(part.shows, Statement | Task):
+        task = part.shows if isinstance(part.shows, Task) else Task(validated(part.shows))
+        return replace(task, examples=tuple(part.examples))
+    from .symbolic import Lowering  # sympy takes half a second to import, and LaTeX claims do without
+
+    lower = Lowering()
+    statement = lower.statement([*shared, *part.given], part.shows, eventually)
+    return Task(statement, _outline(list(part.proof), lower, statement), tuple(part.examples))
+
+
+def _outline(steps: list[Step], lower: Lowering, statement: Statement) -> tuple[Step, ...]:
+    """The steps in terms, each after those that it uses. `using` becomes positions in that list."""
+    ordered: list[Step] = []
+
+    def position(step: Step) -> int:
+        if not any(step is other for other in ordered):
+            for used in step.using:
+                position(used)
+            ordered.append(step)
+        return next(n for n, other in enumerate(ordered) if other is step)
+
+    def term(value: Any) -> Term:
+        lowered = lower.condition(getattr(value, "symbol", value))
+        written_out = replace(statement, definitions=dict(lower.definitions)).expand(lowered)
+        if strangers := sorted(written_out.free - statement.names):
+            raise ClaimError(f"the proof speaks of {strangers[0]}, which the claim does not have")
+        return Typer(statement.type_of)(written_out)
+
+    for step in steps:
+        position(step)
+    return tuple(
+        Step(
+            step.rule,
+            None if step.relation is None else term(step.relation),
+            step.name,
+            {key: term(value) for key, value in step.values.items()},
+            tuple(map(position, step.using)),
+        )
+        for step in ordered
+    )

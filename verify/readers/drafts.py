@@ -1,0 +1,20 @@
+"""What is read before it is known which names are vectors. Some notation has no meaning until then."""
+
+from __future__ import annotations
+
+from ..logic.records import Operator, record
+from ..logic.terms import Term, at, sym
+from ..logic.types import OPEN
+
+# a·b, the three norms, ⟨a, b⟩, a transpose, and a coordinate.
+BARS = {"bars": "norm", "bars_1": "norm1", "bars_infinity": "largest"}
+for _name in ("times", *BARS, "angles", "turned", "coordinate"):
+    record(Operator(_name, lambda *_: OPEN))
+
+
+def named(name: str) -> Term:
+    return sym(name, OPEN)
+
+
+def indexed(sequence: str, index: Term) -> Term:
+    return at(sequence, index, OPEN)

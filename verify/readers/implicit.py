@@ -1,0 +1,122 @@
+"""Hypotheses that are meant for every index or point, though no quantifier says so.
+
+A hypothesis holds for every value of an index that the conclusion does not have free. One whose index is free there,
+or whose point is nowhere in it, has two readings.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..logic.indices import index_of
+from ..logic.terms import RELATIONS, Term, conjuncts, rational, upward
+from ..notation.latex import GREEK, latex_name
+from ..notation.text import plain
+from .drafts import named
+from .names import Names
+from .ranges import indexed_by
+from .spans import Said, Span
+
+_SMALL = ("epsilon", "delta")  # a gradient below one of these is that of a nearly stationary point
+
+
+@dataclass
+class Setting:
+    free: frozenset[str]  # in the conclusion, through its definitions and recurrences
+    fixed: set[str]  # said to be one value, defined, or the end of a range
+    restated: set[str]  # the variables of the conclusion's own "for all"
+    listed_vectors: set[str]
+    doubts: list[str] = field(default_factory=list)
+
+
+def two_readings(said: Said, names: list[str]) -> str:
+    shown = " and ".join(plain(latex_name(name)) for name in names)
+    entry = " ".join((said.formula.shown or said.formula.text).split())
+    return (
+        f"'{entry}' has two readings: at one {shown}, or at every {shown}. "
+        f"Add \\text{{ for this }} {latex_name(names[0])}, or \\text{{ for all }} {latex_name(names[0])}."
+    )
+
+
+def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) -> list[Said]:
+    """With the quantifiers that are meant; if `wider`, also those that may be."""
+    parts = [part for said in hypotheses for part in _split(said)]
+    subscripts = {name for said in parts for name in _subscripts(said)} - setting.fixed - names.bound
+    running = {name for name in subscripts if name not in setting.free and _is_a_letter(name)}
+    bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
+    found: list[Said] = []
+    for said in hypotheses:
+        if not any(part.term.free & running for part in _split(said)):
+            found.append(said)
+            continue
+        for part in _split(said):
+            own = part.term.free & running
+            if not own or (part in bounds and own <= setting.restated):
+                found.append(part)
+            elif part not in bounds:
+                found.append(_over_indices(part, own, running, [bound.term for bound in bounds]))
+    for said in (part for part in parts if not part.spans and part not in bounds):
+        indices = sorted(said.term.free & subscripts - running)
+        points = _doubtful_points(said.term, setting, names)
+        if indices or points:
+            setting.doubts.append(two_readings(said, indices or points))
+        if wider and indices:
+            starts = [
+                b.term
+                for b in bounds
+                if upward(b.term).op in ("le", "lt") and rational(upward(b.term).args[0]) is not None
+            ]
+            found.append(_over_indices(said, said.term.free & subscripts, subscripts, starts))
+        elif wider and points:
+            guards = [p.term for p in parts if not p.spans and p.term.free & set(points) and not _calls(p.term)]
+            found.append(Said(said.term, said.formula, (Span({x: x for x in points}, tuple(guards)),)))
+    return found
+
+
+def _split(said: Said) -> list[Said]:
+    return [said] if said.spans else [Said(part, said.formula) for part in conjuncts(said.term)]
+
+
+def _subscripts(said: Said) -> set[str]:
+    return {name for name in said.term.free if any(True for _ in indexed_by(said.term, name))}
+
+
+def _is_a_letter(name: str) -> bool:
+    """N and k_0 name one index."""
+    return name.islower() and (len(name) == 1 or name in ("ell", "tau", "iota"))
+
+
+def _calls(term: Term) -> list[Term]:
+    return [part for part in term.walk() if part.op == "call"]
+
+
+def _is_a_range(term: Term, indices: set[str], names: Names) -> bool:
+    if not term.free & indices or any(index_of(part) is not None or part.op == "call" for part in term.walk()):
+        return False
+    alone = term.op in RELATIONS and any(side.op == "sym" and side.name in indices for side in term.args)
+    return alone or term.free <= {*indices, *names.integers, *names.counts}
+
+
+def _over_indices(said: Said, own: frozenset[str], running: set[str], bounds: list[Term]) -> Said:
+    linked = set(own)
+    for _ in running:
+        linked = linked.union(*(bound.free & running for bound in bounds if bound.free & linked))
+    conditions = tuple(bound for bound in bounds if bound.free & linked)
+    return Said(said.term, said.formula, (Span({name: name for name in sorted(linked)}, conditions), *said.spans))
+
+
+def _doubtful_points(term: Term, setting: Setting, names: Names) -> list[str]:
+    points = {call.args[1].name for call in _calls(term) if call.args[1].op == "sym"} - setting.fixed
+    plain_points = sorted(name for name in points if len(name.removesuffix("_")) == 1 or name in GREEK)
+    if set(plain_points) - setting.free:
+        return plain_points
+    # A bound on the gradient by a constant of its own is how papers state a class, whatever the point is called.
+    constants = term.free - points - set(names.models) - set(_SMALL) - setting.fixed
+    states_a_class = term.op in ("le", "lt", "ge", "gt") and any(call.name == "grad" for call in _calls(term))
+    only_points = all(
+        call.args[1] in map(named, plain_points) or call.args[1].name in setting.fixed for call in _calls(term)
+    )
+    by_constant = any((len(name) == 1 and name.isupper()) or name in GREEK for name in constants)
+    return (
+        plain_points if states_a_class and only_points and by_constant and not points & setting.listed_vectors else []
+    )

@@ -1,0 +1,158 @@
+"""The phrase book: every word that a hypothesis may hold. It is data, and `sentences` applies it.
+
+Each phrase is a regular expression, matched without regard to case. A space stands for any spacing, and `@` for
+a formula.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Property(NamedTuple):
+    """What a phrase says of its subject."""
+
+    flags: tuple[str, ...] = ()  # of a function
+    parameter: str = ""  # of a function: the constant that `@` gives
+    formula: str = ""  # of anything else: a relation, with `#` for the subject
+    sequence: str = ""  # of a sequence: how each term compares with the next
+    refusal: str = ""
+
+
+OPENINGS = "let|assume that|assume|suppose that|suppose|where|given|and|here"
+VERBS = "is|are|be"
+FILLERS = "an|a|the|both|all|also|any|some"
+FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
+FOR_SOME = "for some|for this|for that|for the given|for a fixed|for fixed|for one|at this"
+THERE_IS = r"there exists?|there is|there are|\\exists|∃"
+SUCH_THAT = r"such that|s\.t\.|satisfying|with"
+THEN = "we have that|we have|it holds that|one has|holds"
+
+# What may stand before the variables of a quantifier, as in "for all integers k".
+SORTS = {
+    "(?:non-?negative) integers?": r"# \in \mathbb{Z}_{\ge 0}",
+    "positive integers?": r"# \in \mathbb{Z}_{\ge 1}",
+    "integers?|index|indices|steps?|iterations?": r"# \in \mathbb{Z}",
+    "positive reals?(?: numbers?)?": r"# \in \mathbb{R}_{> 0}",
+    "real numbers?|reals?": r"# \in \mathbb{R}",
+    "vectors?|points?": r"# \in \mathbb{R}^{\mathrm{dim}}",
+}
+
+_CONSTANT = "with (?:the )?(?:constant|parameter|modulus) @"
+_CONTINUOUS = "(?:[- ]continuous)?"
+_GRADIENT = f"{_CONTINUOUS} gradients?"
+_STRICTLY = "authors differ on whether this allows equal terms: write non{}, or strictly {}"
+
+# The first that matches is taken.
+PROPERTIES = {
+    "not necessarily differentiable|possibly non-?smooth|possibly non-?differentiable": Property(("nonsmooth",)),
+    "not necessarily convex|possibly non-?convex|functions?|continuous": Property(("any",)),
+    "convex": Property(("convex",)),
+    "concave": Property(("concave",)),
+    "affine": Property(("convex", "concave")),
+    "quadratic": Property(("quadratic",)),
+    "twice[- ](?:continuously )?differentiable": Property(("twice_differentiable",)),
+    "(?:continuously )?differentiable": Property(("differentiable",)),
+    "closed|proper|lower[- ]semi-?continuous|l\\.?s\\.?c\\.?": Property(("extended",)),
+    "finite|real-valued": Property(("finite",)),
+    f"strongly[- ]convex {_CONSTANT}": Property(parameter="strongly_convex"),
+    f"smooth {_CONSTANT}": Property(parameter="smooth"),
+    f"Lipschitz{_CONTINUOUS} {_CONSTANT}": Property(parameter="lipschitz"),
+    f"(?:with|has|have) (?:an? )?Lipschitz{_GRADIENT} {_CONSTANT}": Property(parameter="smooth"),
+    f"(?:with|has|have) (?:an? )?@ ?- ?Lipschitz{_GRADIENT}": Property(parameter="smooth"),
+    "(?:with|has) (?:an? |the )?(?:global )?minimi[sz]er @": Property(parameter="minimizer"),
+    "minimi[sz]ed at @": Property(parameter="minimizer"),
+    "positive": Property(formula="# > 0"),
+    "negative": Property(formula="# < 0"),
+    "non-?negative": Property(formula=r"# \ge 0"),
+    "non-?positive": Property(formula=r"# \le 0"),
+    "non-?zero": Property(formula=r"# \ne 0"),
+    "even": Property(formula=r"# \in \mathbb{Z}, # \bmod 2 = 0"),
+    "odd": Property(formula=r"# \in \mathbb{Z}, # \bmod 2 = 1"),
+    "natural numbers?": Property(formula=r"# \in \mathbb{N}"),
+    "integers?": Property(formula=r"# \in \mathbb{Z}"),
+    "real numbers?|reals?|scalars?": Property(formula=r"# \in \mathbb{R}"),
+    "unit vectors?": Property(formula=r"\|#\| = 1"),
+    "(?:vectors?|points?) in @": Property(formula=r"# \in @"),
+    "vectors?|points?": Property(formula=r"# \in \mathbb{R}^{\mathrm{dim}}"),
+    "numbers?|constants?|arbitrary|fixed|sequences? of|sequences?": Property(),
+    "non-?increasing": Property(sequence=r"\ge"),
+    "non-?decreasing": Property(sequence=r"\le"),
+    "strictly decreasing": Property(sequence=">"),
+    "strictly increasing": Property(sequence="<"),
+    "decreasing": Property(refusal=_STRICTLY.format("increasing", "decreasing")),
+    "increasing": Property(refusal=_STRICTLY.format("decreasing", "increasing")),
+    "strongly[- ]convex": Property(refusal=r"name the modulus, as in \mu-strongly convex"),
+    "smooth": Property(refusal="name the constant, as in L-smooth, or write differentiable"),
+    "Lipschitz": Property(refusal="name the constant, as in G-Lipschitz"),
+    "non-?convex": Property(refusal="write possibly nonconvex, or leave this out"),
+    "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
+    "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
+    f"@ ?- ?Lipschitz{_CONTINUOUS}": Property(parameter="lipschitz"),
+}
+
+# The traits of a function as results print them, in brackets after its domain.
+PRINTED = {
+    "strongly convex @": Property(parameter="strongly_convex"),
+    "smooth @": Property(parameter="smooth"),
+    "Lipschitz @": Property(parameter="lipschitz"),
+    "minimizer @": Property(parameter="minimizer"),
+    "closed and proper": Property(("extended",)),
+}
+
+# Whole sentences, with the point and the function.
+MINIMIZES = (
+    "(?P<point>@) (?:minimi[sz]es|is (?:a|the) (?:global )?minimi[sz]er of|be (?:a|the) minimi[sz]er of)"
+    " (?P<function>@)",
+    r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
+    r"(?:_\{?(?P<bound>[a-z])\}?)? ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
+)
+
+# In a formula these are never a product of letters.
+STRAY_WORDS = frozenset(
+    [
+        "all",
+        "and",
+        "any",
+        "are",
+        "but",
+        "def",
+        "does",
+        "each",
+        "even",
+        "for",
+        "has",
+        "iff",
+        "int",
+        "let",
+        "max",
+        "new",
+        "non",
+        "nor",
+        "not",
+        "odd",
+        "one",
+        "real",
+        "some",
+        "such",
+        "than",
+        "that",
+        "the",
+        "then",
+        "true",
+        "two",
+        "was",
+        "when",
+        "where",
+        "with",
+        "yes",
+        "if",
+        "is",
+        "be",
+        "in",
+        "of",
+        "or",
+        "so",
+        "to",
+    ]
+)

@@ -1,0 +1,67 @@
+"""A text in which words and formulas mix, seen with every character still in its place."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..logic.types import ClaimError
+from . import phrases
+from .source import Formula, blanked, closing_brace
+from .vocabulary import WORDS
+
+_WRAPPER = re.compile(rf"\\(?:{'|'.join(word for word in WORDS if word != 'operatorname')})\s*\{{")
+_NESTING = re.compile(r"\\begin\s*\{d?cases\*?\}|\\end\s*\{d?cases\*?\}|\\langle|\\rangle|\\[{}]|\\.|[{}()\[\]⟨⟩]")
+_ONE_WORD = re.compile(
+    "|".join(("for|with|has|minimi[sz]es?|minimizer", phrases.VERBS, *(p for p in phrases.PROPERTIES if "@" not in p))),
+    re.IGNORECASE,
+)
+
+
+class Prose:
+    """`view` has no dollar and no `\\text` around its words. `depth` says how many brackets are open at each place."""
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        text = formula.text
+        for wrapper in _WRAPPER.finditer(formula.text):
+            end = closing_brace(text, wrapper.end())
+            content = text[wrapper.end() : end]
+            is_name = re.fullmatch(r"[a-zA-Z]+[0-9]*", content) and not _ONE_WORD.fullmatch(content)
+            if end < len(text) and not is_name and not _is_nested(text, wrapper.start()):
+                text = blanked(blanked(text, *wrapper.span()), end, end + 1)
+        self._text = text
+        self.view = re.sub(r"(?<!\\)(?:\$|\\[()\[\]])", lambda dollar: " " * len(dollar[0]), text)
+        self.depth = _depths(self.view)
+
+    def error(self, position: int, problem: str) -> ClaimError:
+        return self.formula.error(position, problem)
+
+    def part(self, start: int, end: int) -> Formula:
+        """One formula of the text. Its faults are shown within the whole."""
+        return replace(self.formula, text=blanked(self._text[:end], 0, start), shown=self.formula.text)
+
+    def filled(self, template: str, start: int, end: int) -> Formula:
+        """A formula of ours about a part of the text, which stands for `#`."""
+        subject = re.sub(r"\band\b", ",  ", self.view[start:end])
+        room = max(0, start - template.index("#"))
+        return replace(self.formula, text=" " * room + template.replace("#", subject), shown=self.formula.text)
+
+
+def _is_nested(text: str, position: int) -> bool:
+    """Words in a subscript or among cases belong to the formula."""
+    before = text[:position]
+    in_cases = len(re.findall(r"\\begin\s*\{d?cases", before)) > len(re.findall(r"\\end\s*\{d?cases", before))
+    braces = re.findall(r"\\.|[{}]", before)
+    return in_cases or braces.count("{") > braces.count("}") or before.rstrip().endswith(("_", "^"))
+
+
+def _depths(view: str) -> list[int]:
+    depths: list[int] = []
+    depth = 0
+    for token in _NESTING.finditer(view):
+        depths += [depth] * (token.start() + 1 - len(depths))
+        text = token[0]
+        depth += text.startswith((r"\begin", r"\langle")) or text in ("{", "(", "[", "⟨", r"\{")
+        depth -= text.startswith((r"\end", r"\rangle")) or text in ("}", ")", "]", "⟩", r"\}")
+    return depths + [depth] * (len(view) + 1 - len(depths))

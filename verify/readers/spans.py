@@ -1,0 +1,81 @@
+"""The variables of a quantifier, their sorts, and the conditions on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from ..logic.terms import TRUE, Term, all_of, conjuncts
+from .conditions import Conditions
+from .drafts import named
+from .grammar import Node
+from .names import Names, Spelling
+from .sentences import Quantifier
+from .source import Formula
+
+Trees = Callable[[Formula], Node]
+
+
+@dataclass(frozen=True)
+class Span:
+    variables: dict[str, str]  # the name that each has while the claim is read, and its own
+    conditions: tuple[Term, ...]
+    is_universal: bool = True
+
+
+@dataclass(frozen=True)
+class Said:
+    """A hypothesis or a conclusion, under its quantifiers."""
+
+    term: Term
+    formula: Formula
+    spans: tuple[Span, ...] = field(default=())  # the outermost first
+
+    def map(self, change: Callable[[Term], Term]) -> Said:
+        spans = tuple(replace(span, conditions=tuple(map(change, span.conditions))) for span in self.spans)
+        return Said(change(self.term), self.formula, spans)
+
+    def terms(self) -> list[Term]:
+        return [self.term, *(condition for span in self.spans for condition in span.conditions)]
+
+
+def _name(side: Node) -> str:
+    factor = side.only("factor")
+    spelt = Spelling(factor) if factor is not None and factor.children[0].type == "NAME" else None
+    return spelt.name if spelt and not spelt.rest else ""
+
+
+def variables_of(tree: Node, subscripts: set[str]) -> list[str]:
+    """In k ≥ m it is k, and in 1 ≤ i < j ≤ n both i and j. An end counts too if it is among the `subscripts`."""
+    found: list[str] = []
+    for clause in tree.children[::2]:
+        chain = clause.only("chain")
+        sides = [_name(side) for side in chain.children[::2]] if chain else []
+        if len(sides) > 1 and chain is not None and chain.children[1].value == "eq":
+            return [*found, sides[0]]  # what follows is the rest of 1, …, n
+        inner = sides[1:-1] or [name for name in sides if name][:1]
+        found += [name for name in sides if name in inner or (name in subscripts and name in ("i", "j", "k", "l"))]
+    return [name for name in dict.fromkeys(found) if name]
+
+
+def conditions_of(quantifier: Quantifier, trees: Trees, names: Names) -> Term:
+    bare = all(map(_name, trees(quantifier.span).children[::2]))
+    formulas = [quantifier.span] * (not bare) + list(quantifier.more)
+    return all_of(*(Conditions(formula, names).hypothesis(trees(formula)) for formula in formulas))
+
+
+def bound_apart(quantifier: Quantifier, own: list[str], trees: Trees, names: Names) -> tuple[Span, dict[str, Term]]:
+    """Each variable gets a name that nothing else has, so that its sort says nothing of a free one of that letter."""
+    inner = replace(names, integers=set(), reals=set(), vectors=set(), naturals=set(), in_intervals=set())
+    condition = conditions_of(quantifier, trees, inner)
+    names.dimension = inner.dimension
+    apart = {names.letter(name): f"{name}#{len(names.bound) + n}" for n, name in enumerate(own)}
+    names.bound |= set(apart.values())
+    for name, hidden in apart.items():
+        stated = name in inner.integers | inner.reals | inner.vectors
+        for kind in ("integers", "reals", "vectors", "naturals", "in_intervals"):
+            if name in getattr(inner if stated or kind in ("naturals", "in_intervals") else names, kind):
+                getattr(names, kind).add(hidden)
+    renaming = {name: named(hidden) for name, hidden in apart.items()}
+    conditions = conjuncts(condition.substitute(renaming)) if condition is not TRUE else ()
+    return Span({hidden: name for name, hidden in apart.items()}, conditions, quantifier.is_universal), renaming

@@ -1,0 +1,1 @@
+"""From claims to results: budgets, workers, records and replay."""

@@ -1,0 +1,81 @@
+"""From what a search found to cases that the kernel accepts: a small witness, and an example of the hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..exact.instances import identity, to_json
+from ..kernel.completion import Completion
+from ..kernel.witness import THOROUGH
+from ..search.hunt import Hunt, in_smaller_space
+from ..search.ledger import Finding, Ledger
+from ..search.shrink import shortened, shrink
+from .budget import Budget
+from .findings import instance_record
+from .records import Instance
+from .second_opinion import confirmed
+
+_AGAINST = ("violated", "undefined", "suspect")  # the strongest first
+_MOST_TRIED = 10  # instances, in looking for one that meets the endless hypotheses
+
+
+def strongest_against(ledger: Ledger) -> Finding | None:
+    return next((ledger.against[status] for status in _AGAINST if status in ledger.against), None)
+
+
+def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
+    ledger, statement = hunt.ledger, hunt.statement
+    first = strongest_against(ledger)
+    if first is None or (found := _completed(ledger, _failures(hunt, first), budget)) is None:
+        return None
+    finding, completion = found
+    record = instance_record(statement, finding, completion) | {"pinned": finding.pinned}
+    if finding.judgement.status == "violated":
+        record["digits"] = finding.judgement.precision * 3 // 10
+        record["confirmed_by_mpmath"] = confirmed(statement, finding.instance, finding.judgement)
+    return record
+
+
+def _failures(hunt: Hunt, first: Finding) -> Iterator[Finding]:
+    """The most readable first. Only endless hypotheses can make it necessary to go on."""
+    ledger = hunt.ledger
+    if first.pinned:
+        yield first
+    else:
+        yield shrink(ledger, in_smaller_space(ledger, first, hunt.seed), ledger.allowance / 2)
+        yield shortened(ledger, first)
+    ledger.patient = True
+    hunt.run(examples=0)
+    others = sorted(ledger.violations, key=lambda finding: (_AGAINST.index(finding.judgement.status), finding.length))
+    for finding in others[:: max(1, len(others) // (2 * _MOST_TRIED))]:
+        yield shortened(ledger, finding)
+
+
+def example_of(ledger: Ledger, budget: Budget) -> Instance | None:
+    simplest = (shortened(ledger, f) for f in sorted(ledger.met, key=lambda finding: finding.length))
+    if (found := _completed(ledger, simplest if ledger.statement.endless else ledger.met, budget)) is None:
+        return None
+    finding, completion = found
+    record = Instance(values=to_json(finding.instance))
+    if completion is not None:
+        record["completion"] = completion
+    if finding.judgement.precision > THOROUGH[-1]:
+        record["digits"] = finding.judgement.precision * 3 // 10
+    return record
+
+
+def _completed(ledger: Ledger, findings: Iterable[Finding], budget: Budget) -> tuple[Finding, Completion | None] | None:
+    """The first that is shown to meet every hypothesis, with the proof of that if it takes one."""
+    tried: set[tuple] = set()
+    for finding in findings:
+        if not ledger.statement.endless:
+            return finding, None
+        if (key := identity(finding.instance)) not in tried:
+            from ..prove.continuation import complete  # it loads z3
+
+            if (completion := complete(ledger.statement, finding.instance, budget.completion_allowance)) is not None:
+                return finding, completion
+            tried.add(key)
+        if len(tried) == _MOST_TRIED:
+            break
+    return None

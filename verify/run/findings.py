@@ -1,0 +1,116 @@
+"""What a search or a simulation found, as it is written in the results."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from flint import arb, ctx
+
+from ..exact import instances
+from ..exact.boxed import UNDEFINED, Missing
+from ..exact.members import Member, spelt
+from ..exact.rigorous import Exact
+from ..kernel.chance import FALSE_ALARM, Tally
+from ..kernel.completion import INDEX, Completion, rules_of
+from ..kernel.witness import Judge, Judgement
+from ..logic.statement import Statement
+from ..logic.terms import fresh, sym
+from ..logic.types import INTEGER
+from ..notation.latex import latex, latex_name
+from ..notation.text import plain, text
+from ..search.ledger import Finding, Ledger
+from .records import Instance, Search, Simulation
+
+
+def instance_record(statement: Statement, finding: Finding, completion: Completion | None = None) -> Instance:
+    judgement = finding.judgement
+    record = Instance(values=instances.to_json(finding.instance), text=describe(statement, finding.instance))
+    if completion is not None:
+        record["text"] += _continuations(statement, completion)
+        record["completion"] = completion
+    if judgement.link is None:
+        return record
+    record |= {"relation": latex(judgement.link, statement), "sense": judgement.link.op}
+    if statement.is_numerical or judgement.status not in ("violated", "undefined"):
+        record |= _sides(judgement, most=10)
+    else:
+        # The precision that settled the sign may give too few digits to show.
+        (sharper,) = Judge(statement)(finding.instance, (2 * judgement.precision,), 2e6)
+        record |= _sides(sharper if sharper.link is judgement.link else judgement, most=60)
+    if judgement.ratio is not None and judgement.ratio <= 1e300:
+        record["ratio"] = float(f"{judgement.ratio:.9g}")
+    return record
+
+
+def describe(statement: Statement, instance: instances.Instances) -> list[str]:
+    """One exact instance, written out for a reader."""
+    ar = Exact()
+    with ar.active():
+        # The dimension that nobody named shows in the length of the vectors.
+        bound = instances.bind(statement, ar, instance).values
+        values = {plain(latex_name(name)): value for name, value in bound.items() if name != "dim"}
+        arrays = [f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)]
+        members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
+    return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines]
+
+
+def _continuations(statement: Statement, completion: Completion) -> list[str]:
+    index = sym(fresh("j", statement.names), INTEGER)
+    equations = [
+        f"{text(statement.term_of(name, index))} = {text(rule.substitute({INDEX.name: index}), statement)}"
+        for name, rule in rules_of(statement, completion).items()
+    ]
+    return [f"the later terms follow {' and '.join(equations)}"] * bool(equations)
+
+
+def _decimal(value: Any, digits: int) -> str:
+    if type(value) is Missing:
+        return "no real value" if value is UNDEFINED else "no known value"
+    ball = arb(value)
+    if ball.contains(0):
+        return "0"
+    mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return mantissa + f"e{exponent}" * bool(exponent)
+
+
+def _sides(judgement: Judgement, most: int) -> Instance:
+    """Both sides in decimals, with enough digits to tell them apart."""
+    left, right = judgement.left, judgement.right
+    with ctx.workprec(max(judgement.precision, 256)):
+        digits = next((n for n in range(7, most) if _decimal(left, n - 2) != _decimal(right, n - 2)), min(most, 10))
+        record = Instance(left=_decimal(left, digits), right=_decimal(right, digits))
+        if most > 10:
+            record["difference"] = _decimal(left - right if judgement.gap is None else judgement.gap, 4)
+    return record
+
+
+def search_record(ledger: Ledger, with_tightest: bool) -> Search:
+    counts = ledger.counts
+    record: Search = {
+        "screened": counts["screened"],
+        "certified": ledger.decided,
+        "ties": counts["tie"],
+        "unsettled": counts["unknown"],
+        "hypothesis": counts["hypothesis"],
+        "numerical": ledger.statement.is_numerical,
+        "ranges": {name: [_decimal(end, 3) for end in ends] for name, ends in ledger.ranges.items()},
+    }
+    if ledger.tightest is not None and with_tightest:
+        record["tightest"] = instance_record(ledger.statement, ledger.tightest)
+    return record
+
+
+def simulation_record(statement: Statement, count: int, trials: int, worst: Tally) -> Simulation:
+    return {
+        "instances": count,
+        "total_trials": trials,
+        "false_alarm": FALSE_ALARM,
+        "values": instances.to_json(worst.instance),
+        "text": describe(statement, worst.instance),
+        "trials": worst.trials,
+        "failures": worst.failures,
+        "allowed": float(f"{worst.allowed:.4g}"),
+        "interval": [float(f"{end:.4g}") for end in worst.interval()],
+        "visible_rate": float(f"{worst.visible_rate():.4g}"),
+    }

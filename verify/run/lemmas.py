@@ -1,0 +1,18 @@
+"""The kernel's lemmas as claims, so that they are listed and searched like any others."""
+
+from __future__ import annotations
+
+from ..kernel.lemmas import LEMMAS
+from ..readers.claim import Claim
+from ..readers.exhibits import Source
+
+_SOURCE = Source("Trusted lemmas", note="Textbook facts that proofs may cite. They are searched, not proved.")
+_CLAIMS = {
+    name: Claim(f"lemmas/{name}", shows=lemma.statement, source=_SOURCE, origin="quoted", note=lemma.note)
+    for name, lemma in LEMMAS.items()
+}
+
+
+def trusted_lemmas() -> dict[str, Claim]:
+    """Each lemma that `cite` accepts, as a claim."""
+    return dict(_CLAIMS)

@@ -1,0 +1,102 @@
+"""Try to prove a statement, in whole or else in part. The kernel checks whatever comes of it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+
+from ..exact.algebra import Rejected
+from ..kernel.certificate import Proof, certificate, check_certificate, goals_of
+from ..kernel.goals import Goal
+from ..kernel.scope import restricted, restrictions
+from ..logic.statement import Statement
+from ..logic.task import Step, Task
+from ..logic.terms import ONE, Term, conjuncts, op, upward
+from ..prove.samples import Samples
+from ..prove.structure import StructureProver
+from . import records
+from .budget import Budget
+
+Outline = tuple[Step, ...] | None  # with None, the rules start from the statement itself
+_PATHS = ("flow", "ridge", "ridge_velocity", "hessian")
+
+
+def attempt(task: Task, budget: Budget, guided: bool = True) -> records.Result:
+    """`proof` or `partial` if there is one, and `unproved` if the task's own outline fails.
+
+    A whole proof is only a proposal here. What it trusts is filled in once the kernel has accepted it.
+    """
+    statement = task.statement
+    allowance = budget.proof_allowance(statement, bool(task.outline))
+    try:
+        return {"proof": _first_proof(statement, task.outline, allowance, guided)}
+    except Rejected as error:
+        found: records.Result = {"unproved": str(error)} if task.outline else {}
+    for scope in restrictions(statement):
+        with contextlib.suppress(Rejected):
+            narrower = restricted(statement, scope)
+            if narrower.endless:
+                continue
+            if narrower.is_scalar and (narrower.sequences or not Samples(Goal.of(narrower)).scores.met.any()):
+                continue  # a vacuous proof is not worth showing
+            proof = _first_proof(narrower, (), allowance / 6, guided)
+            trusted = check_certificate(narrower, proof["certificate"])
+            found["partial"] = proof | {"scope": scope, "lemmas": list(trusted.lemmas), "axioms": list(trusted.axioms)}
+            break
+    return found
+
+
+def _first_proof(statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool) -> records.Proof:
+    failure = Rejected("no rule applies")
+    for candidate in [steps] if steps else _outlines(statement):
+        try:
+            return _proof(statement, candidate, allowance, guided)
+        except Rejected as error:
+            failure = error
+    raise failure
+
+
+def _proof(statement: Statement, steps: Outline, allowance: float, guided: bool) -> records.Proof:
+    prover, proofs = StructureProver(guided), []
+    for label, goal in goals_of(statement, steps):
+        proof = prover.prove(goal, allowance - prover.work if not steps else allowance)
+        if proof is None:
+            raise Rejected(f"{label} was not proved")
+        proofs.append(proof)
+    # The outline's step `termwise` is spectral reduction. The rule of that name compares sums.
+    outlined = ["spectral" if step.rule == "termwise" else step.rule for step in steps or ()]
+    used = Counter(outlined + [rule for proof in proofs for rule in _rules(proof)])
+    return {"lemmas": [], "axioms": [], "rules": dict(sorted(used.items())), "certificate": certificate(steps, proofs)}
+
+
+def _rules(proof: Proof) -> Iterator[str]:
+    yield proof[0]
+    for child in proof[2]:
+        yield from _rules(child)
+
+
+def _outlines(statement: Statement) -> Iterator[Outline]:
+    """With no hint: as it stands, or by spectral reduction of each link."""
+    kinds = {variable.kind for variable in statement.variables.values()}
+    spectral = "operator" in kinds or any("quadratic" in variable.flags for variable in statement.variables.values())
+    has_paths = any(term.op == "call" and term.name in _PATHS for term in statement.subterms())
+    # No axiom speaks of these, so only algebra can be done with them.
+    yield () if spectral or has_paths or "separable" in kinds else None
+    if spectral:
+        links = conjuncts(statement.expand(statement.shows))
+        yield tuple(Step("termwise", _squared(statement, link)) for link in links)
+
+
+def _squared(statement: Statement, relation: Term) -> Term:
+    """‖u‖ ≤ C‖v‖ as ‖u‖² ≤ C²‖v‖². A bound in terms of δ ≥ ‖v‖ is read in terms of ‖v‖."""
+    low, high = upward(relation).args
+    if low.op != "norm" or relation.op not in ("le", "ge"):
+        return relation
+    for hypothesis in map(upward, map(statement.expand, statement.hypotheses)):
+        if hypothesis.op == "le" and hypothesis.args[0].op == "norm" and hypothesis.args[1].op == "sym":
+            high = high.substitute({hypothesis.args[1].name: hypothesis.args[0]})
+    for length in (part for part in high.walk() if part.op == "norm"):
+        factor = high.replace(length, ONE)
+        return op("le", low**2, factor**2 * length**2)
+    return relation

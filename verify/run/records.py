@@ -1,0 +1,153 @@
+"""The types of results. They are dictionaries, ready for JSON, and all that is printed, drawn or replayed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
+
+from ..logic.task import Verdict
+
+if TYPE_CHECKING:
+    from ..kernel.certificate import Certificate
+    from ..kernel.completion import Completion
+
+SCHEMA = 1
+Tree = dict[str, Any]  # a statement, as `Statement.to_json` gives it
+
+
+class Reading(TypedDict):
+    """A statement in LaTeX."""
+
+    latex: str
+    given: list[str]
+    where: list[str]
+    variables: list[str]
+    eventually: NotRequired[str]
+    sympy: NotRequired[str]
+
+
+class Instance(TypedDict, total=False):
+    values: dict[str, Any]
+    text: list[str]
+    completion: Completion
+    relation: str  # the link of the conclusion that fails, or is the tightest
+    sense: str
+    left: str
+    right: str
+    difference: str
+    ratio: float
+    status: str
+    pinned: bool
+    digits: int  # enough to see the violation
+    confirmed_by_mpmath: bool
+
+
+class Proof(TypedDict):
+    lemmas: list[str]
+    axioms: list[str]
+    rules: dict[str, int]
+    certificate: Certificate
+    instance: NotRequired[Instance]  # shows that the hypotheses can be met
+    scope: NotRequired[str]  # of a partial proof
+
+
+class Search(TypedDict):
+    screened: int
+    certified: int
+    ties: int
+    unsettled: int
+    hypothesis: int
+    numerical: bool
+    ranges: dict[str, list[str]]
+    tightest: NotRequired[Instance]
+
+
+class Simulation(TypedDict):
+    instances: int
+    total_trials: int
+    false_alarm: float
+    values: dict[str, Any]
+    text: list[str]
+    trials: int
+    failures: int
+    allowed: float
+    interval: list[float]
+    visible_rate: float
+
+
+class Consequence(TypedDict):
+    rule: str
+    says: str
+    statement: Reading
+    verdict: Verdict
+
+
+class PrintedForm(TypedDict):
+    printed: str
+    rule: str
+    says: str
+    checked: bool
+
+
+class Diagnosis(TypedDict, total=False):
+    where: str
+    constant: str
+    units: str
+
+
+class Slack(TypedDict, total=False):
+    skipped: str
+    edits: int
+    refuted: int
+    weaker: int
+    stronger: list[Result]
+    unsettled: list[str]
+
+
+class Result(TypedDict, total=False):
+    """Of a claim, of one of its parts, or of an edit. Each has a verdict."""
+
+    verdict: Verdict
+    reason: str
+    statement: Reading
+    claim: Tree
+
+    # The evidence.
+    witness: Instance
+    unfinished: Instance  # fails, but is not shown to meet the hypotheses about every index or point
+    examples: list[Instance]
+    proof: Proof
+    partial: Proof
+    unproved: str
+    search: Search
+    simulation: Simulation
+    consequence: Consequence
+    other_reading: Result
+    link: PrintedForm
+
+    # Of a claim.
+    id: str
+    passed: bool
+    origin: str
+    note: str
+    expect: str
+    corrects: str
+    source: dict[str, str]
+    parts: list[Result]
+    part: str  # the name of the worst
+    repairs: list[Result]
+    no_repair: str
+    diagnosis: Diagnosis
+    slack: Slack
+
+    # Of a part.
+    name: str
+
+    # Of an edit.
+    edit: str
+    before: str
+    after: str
+    given: list[str]
+
+
+def parts_of(result: Result) -> list[Result]:
+    return result.get("parts", [result])

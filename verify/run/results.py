@@ -1,0 +1,74 @@
+"""From the results of statements to those of claims, and to the results file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..logic.statement import Statement
+from ..logic.task import worst
+from ..logic.typing import from_json
+from ..notation.latex import Printer, equations, ranges
+from ..readers.claim import Claim
+from ..readers.links import ARGUMENTS
+from .records import Reading, Result
+
+
+def reading_of(statement: Statement, first_format: bool = False) -> Reading:
+    show = Printer(statement, first_format)
+    reading: Reading = {
+        "latex": show.conclusion(statement.shows),
+        "given": list(map(show, statement.given)),
+        "where": list(map(show, equations(statement))),
+        "variables": ranges(statement, first_format),
+    }
+    if statement.eventually:
+        reading["eventually"] = statement.eventually
+    return reading
+
+
+def about(statement: Statement) -> Result:
+    return {"statement": reading_of(statement), "claim": statement.to_json()}
+
+
+def claim_result(claim: Claim, parts: dict[str, Result]) -> Result:
+    """A claim has its worst part's verdict, and that part's evidence."""
+    if claim.problem:
+        parts = {"": {"verdict": "error", "reason": claim.problem}}
+    for name, task in claim.tasks.items():
+        parts[name] |= about(task.statement)
+        if (link := claim.links.get(name)) is not None:
+            says = ARGUMENTS[link.rule]
+            parts[name]["link"] = {"printed": link.printed, "rule": link.rule, "says": says, "checked": False}
+    verdict = worst(part["verdict"] for part in parts.values())
+    name = next(name for name, part in parts.items() if part["verdict"] == verdict)
+    result = Result(id=claim.id, verdict=verdict, passed=claim.passes_with(verdict)) | _description(claim) | parts[name]
+    if list(parts) != [""]:
+        result.pop("proof", None)
+        result |= {"part": name, "parts": [Result(name=key) | part for key, part in parts.items()]}
+    return result
+
+
+def _description(claim: Claim) -> Result:
+    result = Result(origin=claim.origin)
+    for key, value in (("note", claim.note), ("expect", claim.expect), ("corrects", claim.corrects)):
+        if value:
+            result[key] = value  # type: ignore[literal-required]
+    if claim.source:
+        result["source"] = {**vars(claim.source.source), "place": claim.source.place}
+    return result
+
+
+def inner_results(result: Result) -> Iterator[Result]:
+    yield from (*result.get("parts", ()), *result.get("repairs", ()), *result.get("slack", {}).get("stronger", ()))
+    if "other_reading" in result:
+        yield result["other_reading"]
+
+
+def add_sympy(result: Result) -> None:
+    """Each conclusion as outside scripts read it. Only this needs sympy, which is slow to import."""
+    from ..notation.sympy_form import conclusion_in_sympy, srepr
+
+    if "claim" in result:
+        result["statement"]["sympy"] = srepr(conclusion_in_sympy(from_json(result["claim"])))
+    for inner in inner_results(result):
+        add_sympy(inner)

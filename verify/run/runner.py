@@ -1,0 +1,126 @@
+"""`check(claim, budget)`: the one way in, for the command line, pytest and the report.
+
+It gathers evidence, hands it to the kernel, and writes down what the kernel decides.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import replace
+
+from ..exact import instances
+from ..exact.algebra import Rejected
+from ..kernel import laws
+from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
+from ..logic.task import Task
+from ..logic.types import ClaimError
+from ..readers.claim import Claim
+from ..search.hunt import Hunt
+from ..search.ledger import Finding, Ledger, Refuted
+from ..search.simulation import survey
+from .budget import Budget
+from .cases import example_of, strongest_against, witness_of
+from .findings import instance_record, search_record, simulation_record
+from .records import Instance, Result
+from .replay import case_of
+from .results import about, claim_result, reading_of
+from .second_opinion import Disagreement
+
+
+def check(claim: Claim, budget: Budget | None = None) -> Result:
+    """The claim's result, as it appears in the results file."""
+    return claim_result(claim, check_tasks(claim.tasks, budget or Budget()))
+
+
+def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Result]:
+    return {name: check_task(task, budget) for name, task in tasks.items()}
+
+
+def check_task(task: Task, budget: Budget) -> Result:
+    try:
+        decision, found = _one_reading(task, budget)
+        if task.other_reading is not None and decision.verdict in FAILING:
+            other = task.other_reading
+            second, found_second = _one_reading(Task(other.statement), budget)
+            decision = under_both(decision, second, other.doubt)
+            found = found if decision.verdict in FAILING else {}
+            found["other_reading"] = _written(second) | found_second | about(other.statement)
+        return _written(decision) | found
+    except (ClaimError, Disagreement) as error:
+        return {"verdict": "error", "reason": str(error)}
+    except Rejected as error:
+        return {"verdict": "error", "reason": f"the kernel rejected the checker's own evidence: {error}"}
+
+
+def _written(decision: Decision) -> Result:
+    return (
+        {"verdict": decision.verdict, "reason": decision.reason} if decision.reason else {"verdict": decision.verdict}
+    )
+
+
+def _one_reading(task: Task, budget: Budget) -> tuple[Decision, Result]:
+    return (_by_chance if task.statement.is_random else _by_instances)(task, budget)
+
+
+def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
+    statement, found = task.statement, Result()
+    hunt = Hunt(statement, budget.allowance(statement), budget.seed)
+    ledger = hunt.ledger
+    if task.examples:
+        found["examples"] = _pin(ledger, task)
+    if "violated" not in ledger.against:
+        hunt.run(budget.examples(statement), z3=budget.proving > 0)
+    witness = witness_of(hunt, budget)
+    example = None if witness else example_of(ledger, budget)
+    evidence = Evidence(case_of(witness), example=case_of(example), instances=[f.instance for f in ledger.met])
+    if witness:
+        found["witness"] = witness
+    elif (unfinished := strongest_against(ledger)) is not None:
+        evidence = replace(evidence, unfinished=unfinished.instance)
+        found["unfinished"] = instance_record(statement, unfinished)
+    if budget.proving and (task.outline or example):
+        from .proving import attempt  # z3 loads only when there is something to prove
+
+        found |= attempt(task, budget)
+    decision = decide(
+        statement, replace(evidence, certificate=found["proof"]["certificate"] if "proof" in found else None)
+    )
+    if decision.verdict == "proved" and example:
+        found["proof"] |= {"lemmas": list(decision.trusted.lemmas), "axioms": list(decision.trusted.axioms)}
+        found["proof"]["instance"] = example
+        found.pop("unfinished", None)
+    else:
+        found.pop("proof", None)
+    return decision, found | {"search": search_record(ledger, with_tightest=not witness)}
+
+
+def _pin(ledger: Ledger, task: Task) -> list[Instance]:
+    records = []
+    for example in task.examples:
+        instance = instances.from_json(task.statement, example)
+        (judgement,) = ledger.judge(instance)
+        if judgement.status == "outside":
+            raise ClaimError(f"the example {instances.to_json(instance)} does not meet the hypotheses")
+        finding = Finding(instance, judgement, pinned=True)
+        records.append(instance_record(task.statement, finding) | {"status": judgement.status, "pinned": True})
+        with contextlib.suppress(Refuted):
+            ledger.record(finding)
+    return records
+
+
+def _by_chance(task: Task, budget: Budget) -> tuple[Decision, Result]:
+    statement, found = task.statement, Result()
+    if (implied := laws.consequence(statement)) is not None:
+        decision, of_implied = _by_instances(Task(implied.statement), budget)
+        found["consequence"] = {
+            "rule": implied.rule,
+            "says": laws.RULES[implied.rule],
+            "statement": reading_of(implied.statement),
+            "verdict": decision.verdict,
+        }
+        if decision.verdict == "refuted":
+            found["witness"] = of_implied["witness"]
+    simulated, trials, worst = survey(statement, budget.allowance(statement), budget.seed)
+    if worst is not None:
+        found["simulation"] = simulation_record(statement, len(simulated), trials, worst)
+    return decide(statement, Evidence(case_of(found.get("witness")), instances=simulated, tally=worst)), found

@@ -1,0 +1,182 @@
+"""The instances of a statement with fixed sizes, as a function of a row of knobs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+import numpy as np
+
+from ..exact.arithmetic import Arithmetic, Array
+from ..exact.evaluator import Evaluator
+from ..exact.instances import Instances, assign, parameters_of
+from ..exact.members import Data
+from ..exact.quantified import MARGIN
+from ..logic.classes import Variable
+from ..logic.statement import Statement
+from ..logic.terms import Term
+from ..numeric.floats import Floats
+from .bounds import Slot, Tables, drawing_order
+from .builders import BUILDERS, between, build_array, draw_direction, just_inside
+from .table_builder import PATTERNS, TableBuilder, extent
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What all instances of a batch share."""
+
+    sizes: dict[str, int] = field(default_factory=dict)
+    plain: bool = True
+    horizon: int = 16  # how far past its least value a count of steps goes
+    variant: int = 0  # picks the drawing order, and each model's family
+
+
+class Knobs:
+    """Hands out rows of `values` in order. With no values, it only records which kinds are asked for."""
+
+    def __init__(self, ar: Arithmetic, layout: Layout, values: Array | None = None) -> None:
+        self.ar, self.plain, self.values = ar, layout.plain, values
+        self.kinds: list[str] = []
+        self._variant, self._random = layout.variant, None if layout.variant == 0 else Random(layout.variant)
+        self._first = True
+
+    def __call__(self, knob: str, *shape: int) -> Array:
+        start = len(self.kinds)
+        self.kinds += [knob] * math.prod(shape)
+        if self.values is None:
+            return np.ones((*shape, 1))
+        return self.values[start : len(self.kinds)].reshape(*shape, self.values.shape[-1])
+
+    def choice(self, count: int) -> int:
+        # The first choice goes through its options in turn, so that a short search misses none.
+        first, self._first = self._first, False
+        return self._variant % count if first or self._random is None else self._random.randrange(count)
+
+
+class Space:
+    def __init__(self, statement: Statement, layout: Layout) -> None:
+        self.statement, self.layout = statement, layout
+        self.extent = extent(statement, layout.horizon) if statement.free_sequences or statement.endless else (0, 0)
+        self.slots = drawing_order(statement, layout.variant, self.extent[1] + MARGIN * (not statement.free_sequences))
+        self._minimizers = {
+            v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
+        }
+        ar = Floats()
+        recorder = Knobs(ar, layout)
+        with ar.active():
+            self._build(recorder)
+        self.kinds = np.array(recorder.kinds, dtype=str)
+
+    def build(self, ar: Arithmetic, values: Array) -> tuple[Evaluator, Instances]:
+        """The instances for a `(knobs, batch)` array of values. Call it inside `ar.active()`."""
+        return self._build(Knobs(ar, self.layout, values))
+
+    def _build(self, draw: Knobs) -> tuple[Evaluator, Instances]:
+        ar, statement = draw.ar, self.statement
+        ar.most_summands = 4 * self.layout.horizon + 1000
+        ar.most_steps = min(ar.most_steps, max(2 * self.layout.horizon, self.extent[1]) + 32)
+        instances: Instances = {name: ar.number(size) for name, size in self.layout.sizes.items()}
+        scope = Evaluator(statement, ar, dict(instances))
+        for slot in self.slots:
+            if isinstance(slot, Tables):
+                pattern = PATTERNS[self.layout.variant % len(PATTERNS)][0]
+                for name, table in (
+                    TableBuilder(draw, scope, slot.on_terms, pattern, self.extent)
+                    .build(slot.names, slot.leftover)
+                    .items()
+                ):
+                    instances[name] = table
+                    assign(scope, name, table)
+                continue
+            variable = statement.variables[slot.name]
+            shape, parameters = tuple(map(scope.size, variable.shape)), parameters_of(scope, variable)
+            if variable.is_number:
+                value = self._number(draw, scope, slot)
+            elif variable.kind in BUILDERS:
+                value = BUILDERS[variable.kind](draw, shape, parameters | self._anchor(scope, variable), variable.flags)
+            elif slot.bounds:
+                sense, radius = slot.bounds[0]
+                length = scope(radius) if sense == "eq" else just_inside(ar, scope(radius), "le") * draw("fraction")
+                value = length * draw_direction(draw, shape[0])
+            elif slot.name in self._minimizers and draw.plain and not (parameters or variable.flags):
+                value = ar.zeros(*shape)
+            else:
+                value = build_array(draw, shape, parameters, variable.flags)
+            instances[slot.name] = value
+            assign(scope, slot.name, value)
+        return scope, instances
+
+    def _anchor(self, scope: Evaluator, variable: Variable) -> Data:
+        """In most layouts, one of the vectors drawn so far that lives where the model does."""
+        known = [self.statement.variables[name] for name in scope.values]
+        alike = [
+            x
+            for x, v in zip(scope.values.values(), known, strict=True)
+            if (v.kind, v.shape) == ("array", variable.shape)
+        ]
+        turn = self.layout.variant % (len(alike) + 1) if len(alike) > 1 else int(self.layout.variant % 3 == 2)
+        return {"anchor": alike[turn]} if turn < len(alike) else {}
+
+    def _number(self, draw: Knobs, scope: Evaluator, slot: Slot) -> Array:
+        ar, whole = draw.ar, self.statement.variables[slot.name].kind == "integer"
+
+        def end(sense: str, bound: Term) -> Array:
+            value = just_inside(ar, scope(bound), sense)
+            if not whole:
+                return value
+            if sense in ("ge", "le"):
+                return ar.apply("ceil" if sense == "ge" else "floor", value)
+            return ar.apply("floor", value) + 1 if sense == "gt" else ar.apply("ceil", value) - 1
+
+        for sense, bound in slot.bounds:
+            if sense == "eq":
+                return just_inside(ar, scope(bound), "le")
+        lows = [end(sense, bound) for sense, bound in slot.bounds if sense in ("ge", "gt")]
+        highs = [end(sense, bound) for sense, bound in slot.bounds if sense in ("le", "lt")]
+        low, high = ar.maximum(*lows) if lows else None, ar.minimum(*highs) if highs else None
+        if whole and slot.name in self.statement.counters:
+            reach = ar.floats(draw("uniform"))
+            steps = ar.near(np.minimum(np.floor((self.layout.horizon + 2.0) ** reach) - 1, self.layout.horizon))
+            return ar.clip(steps - 1 if low is None else low + steps, None, high)
+        if whole:
+            top = None if high is None else high + int(low is not None)
+            return ar.clip(ar.apply("floor", between(draw, low, top)), None, high)
+        if (low is None) != (high is None) and all(sense in ("lt", "gt") for sense, _ in slot.bounds):
+            return low + draw("positive") if high is None else high - draw("positive")
+        return between(draw, low, high)
+
+
+def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
+    """Small and plain ones first, since their witnesses are the easiest to read."""
+    random = Random(seed)
+    dimensions = [name for name, variable in statement.variables.items() if variable.kind == "dimension"]
+    stepping = any(term.op in ("at", "call", "norm", "dot", "every", "some") for term in statement.subterms())
+    horizons: tuple[int, ...] = (8, 16, 40, 8, 3, 24, 150, 12) if stepping else (16, 500, 16, 20_000, 3, 2_000_000)
+    if statement.free_sequences:
+        horizons = tuple(horizon for _, horizon in PATTERNS)
+    found = []
+    variants = list(range(count))
+    if statement.is_numerical:
+        # Few of these are affordable, so the first ones must differ.
+        variants = sorted(variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16)))
+    for variant in variants:
+        reach = (1, 1, 1, 2, 2, 2, 2, 3, 1, 2, 3, 5, 2, 1, 8, 1000)[variant % 16]
+        for attempt in range(20):
+            sizes = {}
+            for name in dimensions:
+                least, most = statement.size_range(name)
+                top = max(least, min(most, least - 1 + reach + attempt // 4))
+                sizes[name] = top if random.random() < 0.7 and not attempt else random.randint(least, top)
+            if _fits(statement, sizes):
+                break
+        horizon = horizons[variant % len(horizons)]
+        found.append(Layout(sizes, variant % 16 not in (5, 7, 11, 12, 14, 15), horizon, variant))
+    return found
+
+
+def _fits(statement: Statement, sizes: dict[str, int]) -> bool:
+    ar = Floats()
+    with ar.active():
+        scope = Evaluator(statement, ar, {name: ar.number(size) for name, size in sizes.items()})
+        return all(scope.truth(h)[0] == 1 for h in statement.hypotheses if statement.depends(h) <= set(sizes))
