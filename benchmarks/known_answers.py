@@ -13,14 +13,26 @@ from verify.run import session
 from verify.run.workers import Pool
 
 HERE = Path(__file__).resolve().parent
-FILES = [HERE.parent / "tests" / "cases", HERE / "textbook.toml", HERE / "rates.toml"]
+CASES = HERE.parent / "tests" / "cases"
+FILES = [*(CASES / f"{name}.toml" for name in ("scalars", "functions", "sequences")), HERE / "textbook.toml"]
+FILES += [HERE / "rates.toml", HERE / "quantified.toml"]
+READINGS = [CASES / "misreadings.toml", HERE / "readings.toml"]  # the first sentence of a note lists the right verdicts
+
+
+def records_of(path):
+    with Pool(session.cores()) as pool:
+        return list(session.verdicts(load([path]).claims, Budget(), pool))
+
 
 if __name__ == "__main__":
     for path in FILES:
         started = time.perf_counter()
-        with Pool(session.cores()) as pool:
-            records = list(session.verdicts(load([path]).claims, Budget(), pool))
+        records = records_of(path)
         for label, false in (("false", True), ("true", False)):
             verdicts = Counter(record["verdict"] for record in records if ("expect" in record) == false)
             print(f"{path.name}, {verdicts.total()} {label}: {dict(verdicts)}")
         print(f"{path.name}: {time.perf_counter() - started:.0f} s")
+    for path in READINGS:
+        records = records_of(path)
+        wrong = [record["id"] for record in records if record["verdict"] not in record["note"].partition(".")[0]]
+        print(f"{path.name}, {len(records)}: {dict(Counter(record['verdict'] for record in records))}; wrong: {wrong}")

@@ -32,7 +32,8 @@ def trees(library):
 
 
 def test_every_known_case_is_read():
-    library = load([ROOT / "tests" / "cases", ROOT / "benchmarks" / "textbook.toml"])
+    cases = [ROOT / "tests" / "cases" / f"{name}.toml" for name in ("scalars", "functions", "sequences")]
+    library = load([*cases, ROOT / "benchmarks" / "textbook.toml", ROOT / "benchmarks" / "quantified.toml"])
     assert len(library.claims) > 44
     assert [line for line in complaints(library).splitlines() if "already used" not in line and line[:1].strip()] == []
 

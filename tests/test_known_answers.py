@@ -1,12 +1,14 @@
 """The claims in tests/cases have known answers, and pin no example."""
 
+import json
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from verify import check
+from verify import Budget, check
 from verify.readers.files import load
+from verify.run.replay import replay
 
 pytestmark = pytest.mark.slow
 
@@ -19,20 +21,31 @@ def claims(path):
     return {claim.id: claim for claim in load([path]).claims}
 
 
-def test_all_44_cases_are_read():
-    assert len(claims(CASES)) == 44
-    assert [claim.problem for claim in claims(CASES).values() if claim.problem] == []
+@pytest.mark.parametrize("name", claims(CASES / "misreadings.toml"))
+def test_a_statement_that_is_easy_to_misread_gets_a_right_verdict(name):
+    claim = claims(CASES / "misreadings.toml")[name]
+    result = check(claim, Budget("quick"))
+    assert result["verdict"] in claim.note.partition(".")[0]
+    assert "the checker" not in result.get("reason", "")
+
+
+@pytest.mark.parametrize("name", claims(CASES / "sequences.toml"))
+def test_a_claim_about_sequences_is_proved_or_refuted_and_replays(name):
+    claim = claims(CASES / "sequences.toml")[name]
+    result = check(claim, Budget(searching=1 if claim.expect else 0.2))
+    assert result["verdict"] == (claim.expect or "proved")
+    assert replay(json.loads(json.dumps(result))) == (["witness" if claim.expect else "proof"], "")
 
 
 @pytest.mark.parametrize("name", claims(CASES / "functions.toml"))
 def test_a_claim_about_functions_gets_its_answer(name):
-    result = check(claims(CASES)[name])
+    result = check(claims(CASES / "functions.toml")[name])
     assert result["passed"], result["verdict"]
 
 
 @pytest.mark.parametrize("name", [name for name, claim in claims(CASES / "scalars.toml").items() if claim.expect])
 def test_a_false_scalar_claim_is_refuted_and_mpmath_agrees(name):
-    result = check(claims(CASES)[name])
+    result = check(claims(CASES / "scalars.toml")[name])
     assert result["verdict"] == "refuted"
     assert result["witness"]["confirmed_by_mpmath"]
     assert not result["witness"]["pinned"]

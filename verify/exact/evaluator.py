@@ -14,7 +14,7 @@ import numpy as np
 from ..logic.classes import KINDS
 from ..logic.operators import NUMERICAL
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, QUANTIFIERS, Term, in_other_words, sym
+from ..logic.terms import CONNECTIVES, QUANTIFIERS, TWO, Term, in_other_words, sym
 from ..logic.types import ClaimError
 from . import quantified
 from .arithmetic import Arithmetic, Array, Truth, entrywise_and, entrywise_or
@@ -77,6 +77,9 @@ class Evaluator:
     def _compute(self, term: Term) -> Array:
         ar, operation = self.ar, term.op
         ar.work += 2
+        if operation == "pow" and term.args[0].op == "norm" and term.args[1] is TWO and not ar.rounds:
+            x = self(term.args[0].args[0])
+            return ar.total(x * x)  # rational, where the norm is not
         if term.operator.entrywise:
             if not term.operator.library and (spelt := in_other_words(term)) is not None:
                 return self(spelt)

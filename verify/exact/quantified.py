@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..logic.quantifiers import guard_and_body, has_no_end
+from ..logic.quantifiers import guard_and_body, half_gaps, has_no_end
 from ..logic.terms import INFINITY, ZERO, Term
 from .arithmetic import Array, Truth, both, entrywise_and, entrywise_or
 from .loops import block_of, side_by_side
@@ -88,7 +88,8 @@ def _probes(scope: Evaluator, quantifier: Term) -> list[Array]:
         root = root.parent
     named = [statement.symbol(name) for name, v in statement.variables.items() if v.kind in ("array", "real")]
     asked = [term.args[1] for term in statement.shows.walk() if term.op == "call" and len(term.args) > 1]
-    own = [term for term in dict.fromkeys(asked + named) if term.shape == shape and _is_known(root, term)]
+    likely = dict.fromkeys(asked + named + half_gaps(statement.shows))
+    own = [term for term in likely if term.shape == shape and _is_known(root, term)]
     points = list(map(root, own))
     marks = [x for member in root.values.values() if isinstance(member, Member) for x in member.landmarks()]
     unit = ar.zeros(*map(root.size, shape)) + 1

@@ -106,6 +106,8 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
     distinct = {identity(instance): instance for instance in evidence.instances}
     judgements = [recalled(statement, instance) for instance in distinct.values()]
     counts = Counter(judgement.status for judgement in judgements)
+    if failed := counts.keys() & _VERDICT_OF.keys():
+        raise Rejected(f"at an instance that is offered for the claim, it is {min(failed)}")
     decided = counts["holds"]
     if statement.is_numerical:  # an estimate can do no more for an equation than to agree
         ties = [j.link.op for j in judgements if j.status == "tie" and j.link is not None]

@@ -123,7 +123,7 @@ def rewrite(goal: Goal, position: int) -> list[Goal]:
     sides = sides_of(goal.given[position])
     if sides is None:
         raise Rejected("the hypothesis is no equation")
-    return [_rewritten(goal, *sides)]
+    return [_rewritten(goal, *sides).assuming(goal.given[position])]
 
 
 @general_rule
@@ -184,6 +184,14 @@ def gram(goal: Goal, *vectors: Term) -> list[Goal]:
         product = mul(*(op("dot", u, vectors[j]) for u, j in zip(vectors, order, strict=True)))
         terms.append(-product if sum(a > b for a, b in itertools.combinations(order, 2)) % 2 else product)
     return [*(part for vector in vectors for part in goal.domain(vector)), goal.assuming(ge(add(*terms), 0))]
+
+
+@general_rule
+def triangle(goal: Goal, u: Term, v: Term) -> list[Goal]:
+    """‖u‖ ≤ ‖v‖ + ‖u − v‖. It follows from the Gram matrix of u and v, by algebra that z3 is slow at."""
+    require(u.type.is_vector and u.type == v.type, "this takes two vectors of one size")
+    fact = le(op("norm", u), op("norm", v) + op("norm", u - v))
+    return [*goal.domain(u), *goal.domain(v), goal.assuming(fact)]
 
 
 @general_rule

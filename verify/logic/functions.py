@@ -383,6 +383,15 @@ function(
     trend=Trend(True, (-1, 1)),
     sign="kept",
 )
+function(
+    "erfc",
+    exact_at=ONE_AT_ZERO,
+    derivative=lambda x, y: -(TWO * op("exp", -(x**2)) / op("sqrt", PI)),
+    trend=Trend(False, (0, 2)),
+    sign="positive",
+    facts=lambda y, x: [Fact("erf + erfc = 1", eq(y + op("erf", x), 1))],
+    twin="erf",
+)
 basic("gamma", 1, latex=r"\Gamma(#0)", sympy="gamma", cost=15, needs=lambda x: gt(x, 0))
 basic(
     "factorial",

@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from .terms import CONNECTIVES, INFINITY, QUANTIFIERS, RELATIONS, TRUE, ZERO, Term, all_of, ge, le, op, upward
+from .terms import (
+    CONNECTIVES,
+    INFINITY,
+    QUANTIFIERS,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    conjuncts,
+    ge,
+    le,
+    op,
+    upward,
+)
 from .types import ClaimError
 
 
@@ -43,6 +57,11 @@ def has_no_end(quantifier: Term) -> bool:
 @lru_cache(maxsize=4096)
 def is_endless(term: Term) -> bool:
     return not term.is_scalar and any(map(has_no_end, term.walk()))
+
+
+def half_gaps(conclusion: Term) -> list[Term]:
+    """Where to try a hypothesis about every ε: at half of what the conclusion would fail by."""
+    return [_excess(link) / 2 for link in conjuncts(conclusion) if link.op in RELATIONS]
 
 
 def as_relation(condition: Term) -> Term:

@@ -30,7 +30,7 @@ def saturate(script: Script, eager: bool) -> None:
         _shorten_sums(script, done)
         _bound_extremes(script, done)
         _instantiate(script, done, eager and turn == 0)
-        _rewrite_vectors(script)
+        rewrite_vectors(script)
         _unfold(script, done)
         if script.goal == before:
             return
@@ -142,7 +142,7 @@ def _between(value: Term, linked: list[tuple[Term, int]], hypothesis: Term, term
     )
 
 
-def _rewrite_vectors(script: Script) -> None:
+def rewrite_vectors(script: Script) -> None:
     for hypothesis in script.goal.given:
         left, right = sides_of(hypothesis) or (ONE, ONE)
         names_a_vector = left.shape and left.op in ("sym", "at", "call") and left not in set(right.walk())
@@ -181,10 +181,11 @@ def _is_worth_a_step(script: Script, term: Term, terms: list[Term]) -> bool:
     return all(any((gap := offset(need, index)) is not None and gap >= 0 for index in known) for need in needs)
 
 
-def sign_sums(script: Script, eager: bool) -> None:
+def sign_sums(script: Script, eager: bool, in_hypotheses: bool) -> None:
     """A sum of positive terms is positive; and, if `eager`, at least each of them."""
     terms = terms_of(script)
-    for term in (term for term in terms if term.op == "sum" and not term.shape and not term.is_scalar):
+    among = terms if in_hypotheses else list(dict.fromkeys(outermost(script.goal.shows)))
+    for term in (term for term in among if term.op == "sum" and not term.shape and not term.is_scalar):
         if script.apply("termwise", False, ONE, term):
             script.apply("termwise", True, ONE, term)
             for index in matches(term, terms)[:_FEW] if eager else ():

@@ -114,6 +114,20 @@ def comparisons(goal: Goal) -> Iterator[list]:
             yield ["telescope", _as_a_sum(like, i, share * i), goal.is_strict, *_flat(sums)]
     if (own := potential(each, i)) is not ZERO:
         yield ["telescope", _as_a_sum(like, i, -own), False, *_flat(sums)]
+    # A bound in terms of the start is often a potential at its first index.
+    if (advanced := _advanced(goal, rest, i)) is not rest:
+        yield ["telescope", _as_a_sum(like, i, advanced), False, *_flat(sums)]
+    for total, size in (h.args for h in map(upward, goal.given) if h.op in ("eq", "le") and rest is not ZERO):
+        if total.op == "sum" and total.args[:2] == like.args[:2]:
+            yield ["termwise", False, *_flat(sums), rest / size, total]
+
+
+def _advanced(goal: Goal, term: Term, index: Term) -> Term:
+    """With each sequence's term at this index in place of its first."""
+    for start, name in _starts(goal, term).items():
+        assert goal.world is not None
+        term = term.replace(start, goal.world.term_of(name, index))
+    return term
 
 
 def summed_hypotheses(goal: Goal) -> Iterator[list]:
@@ -190,11 +204,7 @@ def strengthenings(goal: Goal, n: Term) -> Iterator[Term]:
         [piece for piece in pieces(rest, lambda t: bool(starts.keys() & set(t.walk()))) if piece[1] is not ONE]
     )
     for shift in (1, 0) if starts else ():
-        advanced = initial
-        for start, name in starts.items():
-            assert goal.world is not None
-            advanced = advanced.replace(start, goal.world.term_of(name, last + shift))
-        yield ge(gap, advanced)
+        yield ge(gap, _advanced(goal, initial, last + shift))
     each = canonical(add(*(weight * part.body_at(i) for weight, part in sums)))
     if (own := potential(each, i)) is not ZERO:
         yield ge(gap, -own.substitute({i.name: last + 1}))

@@ -24,19 +24,34 @@ def basis_of(script: Script, abstraction: Abstraction) -> list[Term]:
     return list(dict.fromkeys(vector for arg in inside for vector in abstraction.combination(arg)))
 
 
-def bound_by_lengths(script: Script, whole: bool) -> None:
-    """The Cauchy–Schwarz inequality for each product and each pair of summands; if `whole`, every minor."""
-    groups: list[tuple[Term, ...]] = []
-    if whole:
-        basis = basis_of(script, Abstraction())
-        groups = [group for size in (2, 3) for group in itertools.combinations(basis, size) if len(basis) <= 3]
-    for term in terms_of(script) if not whole else ():
+def triangles(script: Script) -> None:
+    """For each length in the conclusion, by way of each other one in sight that shares a part with it."""
+    abstraction = Abstraction()
+    vectors = [term.args[0] for term in terms_of(script) if term.op == "norm" and not term.shape]
+    wanted = [u for u in vectors if op("norm", u) in set(script.goal.shows.walk())]
+    pairs = [(u, v) for u in wanted for v in vectors if u is not v and u.shape == v.shape]
+    for u, v in pairs[: 4 * _MOST_VECTORS]:
+        if len(abstraction.combination(u - v)) < len(abstraction.combination(u)):
+            script.apply("triangle", u, v)
+
+
+def cauchy_schwarz(script: Script) -> None:
+    """For each product, and each pair of summands."""
+    pairs: list[tuple[Term, ...]] = []
+    for term in terms_of(script):
         if term.op == "dot" and term.args[0] is not term.args[1]:
-            groups.append(term.args)
+            pairs.append(term.args)
         elif term.op == "norm" and term.args[0].op == "add" and not term.shape:
-            groups += itertools.combinations([part for part in term.args[0].args if part.shape][:3], 2)
-    for group in groups[:_MOST_VECTORS]:
-        script.apply("gram", *group)
+            pairs += itertools.combinations([part for part in term.args[0].args if part.shape][:3], 2)
+    for pair in pairs[:_MOST_VECTORS]:
+        script.apply("gram", *pair)
+
+
+def all_minors(script: Script) -> None:
+    basis = basis_of(script, Abstraction())
+    for size in (2, 3) if len(basis) <= 3 else ():
+        for group in itertools.combinations(basis, size):
+            script.apply("gram", *group)
 
 
 def by_squares(script: Script, numbers: Prove) -> Proof | None:

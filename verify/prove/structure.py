@@ -93,7 +93,7 @@ class StructureProver:
         for eager in (False, True) if work > _SIDE_WORK else (False,):
             script = self._script(goal)
             facts.saturate(script, eager)
-            facts.sign_sums(script, eager)
+            facts.sign_sums(script, eager, in_hypotheses=self._depth == 0)
             for chosen in _with_points(script, eager):
                 if chosen.goal not in tried and (proof := self._as_numbers(chosen, work)):
                     return proof
@@ -108,9 +108,9 @@ class StructureProver:
             return None
         if upward(script.goal.shows).op in ("le", "lt") and (proof := squares.by_squares(script, self._summand)):
             return proof
-        for whole in (False, True):
+        for add_facts in (squares.triangles, squares.cauchy_schwarz, squares.all_minors):
             bounded = script.copy()
-            squares.bound_by_lengths(bounded, whole)
+            add_facts(bounded)
             if bounded.goal != script.goal and (proof := self._abstracted(bounded, work / 2)):
                 return proof
         return None
@@ -261,6 +261,7 @@ def _with_points(script: Script, eager: bool) -> Iterator[Script]:
     for hypothesis in pairs:
         chosen = script.copy()
         facts.use_at_points(chosen, hypothesis, eager)
+        facts.rewrite_vectors(chosen)
         yield chosen
     if not pairs:
         yield script

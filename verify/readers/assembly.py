@@ -24,10 +24,11 @@ from .limits import check_size, check_unfolding
 from .names import Names, Spelling
 from .ranges import Ranges
 from .recurrences import Equation, Where, equations_of, find_sequences
+from .scopes import Scopes
 from .sentences import Entry, Quantifier, Relation
 from .sorts import Sorts
 from .source import Formula
-from .spans import Said, bound_apart, conditions_of, variables_of
+from .spans import Said, bound_apart, conditions_of
 from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
 from .traits import as_lipschitz, class_of, left_by_an_unused_class, note_traits
 
@@ -69,6 +70,7 @@ class Assembly:
         self._fixed: set[str] = set()
         self._restated: set[str] = set()
         self._trees = self._parse_all()
+        self._scopes = Scopes(self._relations, self._tree)
 
     def _parse_all(self) -> dict[Formula, Node]:
         written = self.written
@@ -125,7 +127,8 @@ class Assembly:
         }
         names.defined = {Spelling(equation.target).name for equation in equations}
         names.integers = self._declared(declarations.get("integers", []))
-        quantified = {name for relations in self._relations.values() for r in relations for name in self._running(r)}
+        relations = [relation for group in self._relations.values() for relation in group]
+        quantified = set[str]().union(*map(self._scopes.bound, relations))
         summed = {letter for tree in self._trees.values() for letter in _letters_in_limits(tree)}
         find_sequences(equations, names, names.integers | summed | quantified)
         self._find_free_sequences(equations)
@@ -154,23 +157,13 @@ class Assembly:
                 found.add(term.name)
         return found
 
-    def _bound_by(self, quantifier: Quantifier, relation: Relation) -> list[str]:
-        subscripts = {letter for use in uses_in(self._tree(relation.formula)) for letter in use.letters}
-        if not (found := variables_of(self._tree(quantifier.span), subscripts)):
-            raise quantifier.span.error(self._tree(quantifier.span).position, "name the variable that this is about")
-        return found
-
-    def _running(self, relation: Relation, universal: bool = True) -> set[str]:
-        chosen = [q for q in relation.quantifiers if q.is_universal or not universal]
-        return {name for quantifier in chosen for name in self._bound_by(quantifier, relation)}
-
     def _find_free_sequences(self, equations: list[Equation]) -> None:
         names, shows = self.names, self._relations["shows"]
 
         def uses(key: str) -> list:
             found = []
             for relation in self._relations[key]:
-                running = self._running(relation, universal=key == "given")
+                running = self._scopes.bound(relation)
                 parts = (relation.formula, *(more for each in relation.quantifiers for more in each.more))
                 found += [use for part in parts for use in uses_in(self._tree(part), running)]
             return found
@@ -178,8 +171,7 @@ class Assembly:
         steps = [e for e in equations if Spelling(e.target).sequence in names.sequences]
         others = [e for e in equations if e not in steps]
         free = set[str]().union(
-            *(letters_of(tree := self._tree(r.formula)) - bound_letters(tree) - self._running(r, False) for r in shows),
-            *(letters_of(e.value) - bound_letters(e.value) for e in others),
+            *map(self._scopes.free, shows), *(letters_of(e.value) - bound_letters(e.value) for e in others)
         )
         every = Uses(
             uses("shows"),
@@ -190,7 +182,7 @@ class Assembly:
         )
         listed = [self._tree(f) for key in ("reals", "vectors") for f in self.written.declarations.get(key, [])]
         declared = {Spelling(f).name for tree in listed for f in tree.nodes("factor") if f.children[0].type == "NAME"}
-        fixed = {name for r in self._relations["given"] for name in self._running(r, False) - self._running(r)}
+        fixed = {name for r in self._relations["given"] for name in self._scopes.named(r)}
         found, doubtful = free_sequences(every, names, declared | self.written.pinned_names, self.choices.wider)
         names.free_sequences = found
         for relation in self._relations["given"]:
@@ -201,7 +193,7 @@ class Assembly:
     def _note_families(self) -> None:
         for relation in self._relations["given"]:
             for quantifier in (each for each in relation.quantifiers if each.lists_a_family):
-                (index,) = self._bound_by(quantifier, relation)
+                (index,) = self._scopes.variables(quantifier, relation)
                 ends = conjuncts(conditions_of(quantifier, self._tree, replace(self.names, integers=set())))
                 for use in uses_in(self._tree(relation.formula)):
                     if use.name == f"{use.stem}_{index}":
@@ -212,7 +204,7 @@ class Assembly:
     # Hypotheses and conclusions.
 
     def _said(self, relation: Relation, quantifiers: tuple[Quantifier, ...], is_conclusion: bool) -> Said:
-        running = tuple(name for quantifier in quantifiers for name in self._bound_by(quantifier, relation))
+        running = tuple(name for quantifier in quantifiers for name in self._scopes.variables(quantifier, relation))
         reader, tree = Conditions(relation.formula, self.names, running), self._tree(relation.formula)
         # Under a quantifier, x ∈ ℕ is a relation. What a_k ∈ ℝ^d says of the sequence is still a declaration.
         scratch = replace(self.names, integers=set()) if quantifiers else self.names
@@ -225,19 +217,16 @@ class Assembly:
                 term = all_of(term, *(op("eq", named(n), op("floor", named(n))) for n in sorted(scratch.integers)))
         spans, renaming = [], dict[str, Term]()
         for quantifier in quantifiers:
-            span, more = bound_apart(quantifier, self._bound_by(quantifier, relation), self._tree, self.names)
+            span, more = bound_apart(quantifier, self._scopes.variables(quantifier, relation), self._tree, self.names)
             spans.append(replace(span, conditions=tuple(c.substitute(renaming) for c in span.conditions)))
             renaming |= more
         return Said(term.substitute(renaming), relation.formula, tuple(spans))
 
     def _hypotheses(self, relation: Relation) -> list[Said]:
-        """What is said to hold for some value, or for this one, holds of a variable like any other."""
-        quantifiers, found = relation.quantifiers, []
-        while quantifiers and not quantifiers[0].is_universal:
-            self._fixed |= set(map(self.names.letter, self._bound_by(quantifiers[0], relation)))
-            found.append(Said(conditions_of(quantifiers[0], self._tree, self.names), relation.formula))
-            quantifiers = quantifiers[1:]
-        said = self._said(relation, quantifiers, is_conclusion=False)
+        naming = self._scopes.naming(relation)
+        self._fixed |= set(map(self.names.letter, self._scopes.named(relation)))
+        found = [Said(conditions_of(quantifier, self._tree, self.names), relation.formula) for quantifier in naming]
+        said = self._said(relation, relation.quantifiers[len(naming) :], is_conclusion=False)
         for part in conjuncts(said.term):
             if not part.free and {E, PI} & set(part.args):
                 raise relation.formula.error(
@@ -255,7 +244,7 @@ class Assembly:
         relations, ranges = self._relations["shows"], []
         quantifiers = relations[0].quantifiers
         while len(relations) == 1 and quantifiers and quantifiers[0].is_universal:
-            self._restated |= set(map(self.names.letter, self._bound_by(quantifiers[0], relations[0])))
+            self._restated |= set(map(self.names.letter, self._scopes.variables(quantifiers[0], relations[0])))
             ranges.append(Said(conditions_of(quantifiers[0], self._tree, self.names), relations[0].formula))
             quantifiers = quantifiers[1:]
         shows = [self._said(r, quantifiers if r is relations[0] else r.quantifiers, True) for r in relations]
@@ -369,7 +358,7 @@ class Assembly:
         given = [*closed(given, setting, names, self.choices.wider), *ranges]
 
         def build(first: int | None) -> tuple[Statement, Ranges]:
-            bind = Ranges(names, sorts.vectors, draft.sequences, first)
+            bind = Ranges(names, sorts.vectors, draft.sequences, first, taken=free | self._restated)
             conclusions = [bind.quantified(said) for said in shows]
             hypotheses = tuple(dict.fromkeys(bind.quantified(said) for said in given))
             return replace(

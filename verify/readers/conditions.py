@@ -96,7 +96,8 @@ class Conditions(Reader):
             raise self.error(relations[-1], "a chain must point one way: give these relations separately")
         if senses == {"i"}:
             return all_of(*(self._member(self.expression(side), sides[1][0], declares) for side in sides[0]))
-        if len(relations) == 1 and any(t.value == "dots" for side in sides[1] for t in side.tokens()):
+        words = {token.value for side in sides[1] for token in side.tokens()}
+        if len(relations) == 1 and "dots" in words and not words & {"min", "max", "sum", "prod"}:
             raise self.error(relations[0], "write a range of integers as k \\in \\{1, \\dots, n\\}")
         links = []
         for lefts, relation, rights in zip(sides, relations, sides[1:], strict=False):

@@ -42,7 +42,8 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
     """With the quantifiers that are meant; if `wider`, also those that may be."""
     parts = [part for said in hypotheses for part in _split(said)]
     subscripts = {name for said in parts for name in _subscripts(said)} - setting.fixed - names.bound
-    running = {name for name in subscripts if name not in setting.free and _is_a_letter(name)}
+    ends = {name for said in parts if not said.spans for name in _last_index(said.term, setting)}
+    running = {name for name in subscripts - setting.free - ends if _is_a_letter(name)}
     bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
     found: list[Said] = []
     for said in hypotheses:
@@ -79,6 +80,15 @@ def _split(said: Said) -> list[Said]:
 
 def _subscripts(said: Said) -> set[str]:
     return {name for name in said.term.free if any(True for _ in indexed_by(said.term, name))}
+
+
+def _last_index(relation: Term, setting: Setting) -> frozenset[str]:
+    """In t ≤ n, with t in the conclusion, n is likelier the end of its range than an index that runs."""
+    if upward(relation).op not in ("le", "lt"):
+        return frozenset()
+    low, high = upward(relation).args
+    is_the_conclusions = low.op == "sym" and low.name in setting.free and _is_a_letter(low.name)
+    return high.free & {"m", "n"} if is_the_conclusions else frozenset()
 
 
 def _is_a_letter(name: str) -> bool:

@@ -23,7 +23,8 @@ OPENINGS = "let|assume that|assume|suppose that|suppose|where|given|and|here"
 VERBS = "is|are|be"
 FILLERS = "an|a|the|both|all|also|any|some"
 FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
-FOR_SOME = "for some|for this|for that|for the given|for a fixed|for fixed|for one|at this"
+FOR_SOME = "for some|for at least one|for one"
+FOR_THIS = "for this|for that|for the given|for a fixed|for fixed|at this"
 THERE_IS = r"there exists?|there is|there are|\\exists|∃"
 SUCH_THAT = r"such that|s\.t\.|satisfying|with"
 THEN = "we have that|we have|it holds that|one has|holds"
@@ -109,50 +110,8 @@ MINIMIZES = (
 )
 
 # In a formula these are never a product of letters.
-STRAY_WORDS = frozenset(
-    [
-        "all",
-        "and",
-        "any",
-        "are",
-        "but",
-        "def",
-        "does",
-        "each",
-        "even",
-        "for",
-        "has",
-        "iff",
-        "int",
-        "let",
-        "max",
-        "new",
-        "non",
-        "nor",
-        "not",
-        "odd",
-        "one",
-        "real",
-        "some",
-        "such",
-        "than",
-        "that",
-        "the",
-        "then",
-        "true",
-        "two",
-        "was",
-        "when",
-        "where",
-        "with",
-        "yes",
-        "if",
-        "is",
-        "be",
-        "in",
-        "of",
-        "or",
-        "so",
-        "to",
-    ]
-)
+STRAY_WORDS = frozenset((
+    "all", "and", "any", "are", "but", "def", "does", "each", "even", "for", "has", "iff", "int", "let", "max", "new",
+    "non", "nor", "not", "odd", "one", "real", "some", "such", "than", "that", "the", "then", "true", "two", "was",
+    "when", "where", "with", "yes", "if", "is", "be", "in", "of", "or", "so", "to",
+))  # fmt: skip

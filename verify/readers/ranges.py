@@ -26,8 +26,15 @@ def indexed_by(term: Term, name: str) -> Iterator[tuple[Term, int | None]]:
 class Ranges:
     """`first` is the least index that the claim uses. Until it is known, a range with no stated start has none."""
 
-    def __init__(self, names: Names, vectors: set[str], sequences: Mapping[str, Recurrence], first: int | None) -> None:
-        self.names, self.vectors, self.sequences, self.first = names, vectors, sequences, first
+    def __init__(
+        self,
+        names: Names,
+        vectors: set[str],
+        sequences: Mapping[str, Recurrence],
+        first: int | None,
+        taken: frozenset[str],
+    ) -> None:
+        self.names, self.vectors, self.sequences, self.first, self.taken = names, vectors, sequences, first, taken
         self.links_indices = False  # whether such a range relates a term to another of its sequence
 
     def quantified(self, said: Said) -> Term:
@@ -57,6 +64,9 @@ class Ranges:
                 )
             inside = body if guard is TRUE else op("implies", guard, body)
             shown = fresh(span.variables[name], inside.free - {name})
+            if not span.is_universal and shown in self.taken:  # in the echo it would seem to be the conclusion's
+                used = self.taken | {part.name for part in inside.walk()} | op("add", *outer).free
+                shown = next((letter for letter in "jilkr" if letter not in used), fresh(shown, used))
             body = Term(binder, (*outer, inside.substitute({name: named(shown)})), shown)
         return body
 

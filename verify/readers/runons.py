@@ -66,13 +66,15 @@ def _is_equation_number(tokens: list[Token], start: int) -> bool:
 def _refuse_flattened_scripts(formula: Formula, tokens: list[Token]) -> None:
     """A PDF pastes e⁻ˣ as e−x, 10⁻³ as 10−3, eˣ as ex and log₂ n as log2 n. It sets no space inside a script."""
     text = formula.text
-    pasted = "\\" not in text and not re.search("[_^]", text) and bool(re.search("[−≤≥]", text))
+    pasted = "\\" not in text and not re.search("[_^⁰¹²³⁴⁵⁶⁷⁸⁹⁻]", text) and bool(re.search("[−≤≥]", text))
     binary = [n for n, t in enumerate(tokens[1:-1], 1) if t.type == "SIGN" and tokens[n - 1].type in _ENDS_OPERAND]
     tight = [n for n in binary if not (tokens[n].space or tokens[n + 1].space)]
     for n in (n for n in tight if tokens[n].value == "-"):
         before, after = tokens[n - 1], tokens[n + 1]
         on_e = (before.type, before.value) == ("NAME", "e") and "\\" not in text
-        unlike_the_rest = len(tight) < len(binary) or (before.value == "10" and after.type == "NUMBER")
+        is_power_of_ten = before.value == "10" and after.type == "NUMBER"
+        spaced_elsewhere = len(tight) < len(binary) or (before.value != "1" and re.search(r"\s[≤≥<>=]", text))
+        unlike_the_rest = is_power_of_ten or spaced_elsewhere
         if (on_e and (pasted or after.type != "NUMBER")) or (
             pasted and text[tokens[n].position] == "−" and unlike_the_rest
         ):

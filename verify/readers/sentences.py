@@ -9,11 +9,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Literal
 
 from . import phrases
 from .lists import spelt_with_an_index
 from .prose import Prose
 from .source import Formula
+
+Sense = Literal["all", "some", "this"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,12 @@ class Quantifier:
 
     span: Formula
     more: tuple[Formula, ...] = ()
-    is_universal: bool = True
+    sense: Sense = "all"
     lists_a_family: bool = False  # as a_1, …, a_n does
+
+    @property
+    def is_universal(self) -> bool:
+        return self.sense == "all"
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,9 @@ class Entry:
 
 
 _RELATION = re.compile(r"[<>=≤≥≠∈]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in)(?![a-zA-Z])")
+_QUANTIFIER = (
+    f"(?P<some>{phrases.FOR_SOME})|(?P<this>{phrases.FOR_THIS})|(?P<exists>{phrases.THERE_IS})|{phrases.FOR_ALL}"
+)
 _SPACE = r"(?:\s|\\[\s,;:!]|\\q?quad\b|~)"
 _WORD_ENDS = r"(?![a-zA-Z])"
 # A formula in a phrase holds no word, and no comma outside its brackets.
@@ -118,18 +128,17 @@ class _SentenceReader:
     def _quantifiers(self, start: int, end: int) -> tuple[int, int, list[Quantifier]]:
         """Those before and after the sentence, and where the rest of it lies."""
         found: list[Quantifier] = []
-        signs = f"(?P<some>{phrases.FOR_SOME})|(?P<exists>{phrases.THERE_IS})|{phrases.FOR_ALL}"
-        while lead := _words(signs).match(self.view, start, end):
+        while lead := _words(_QUANTIFIER).match(self.view, start, end):
             cut, after = self._end_of_leading(lead, end)
-            found.append(self._quantifier(lead.end(), cut, not (lead["some"] or lead["exists"])))
+            found.append(self._quantifier(lead, cut))
             start, end = self._trimmed(after, end)
-        if bracketed := _pattern(rf"\((?:{_SPACE})*(?P<inside>(?:{signs}){_WORD_ENDS}.*)\)", after="$").search(
+        if bracketed := _pattern(rf"\((?:{_SPACE})*(?P<inside>(?:{_QUANTIFIER}){_WORD_ENDS}.*)\)", after="$").search(
             self.view[:end], start
         ):
-            return start, bracketed.start(), [*found, *self._trailing(*bracketed.span("inside"), signs)]
-        if marks := self._find(_words(signs), start, end):
+            return start, bracketed.start(), [*found, *self._trailing(*bracketed.span("inside"))]
+        if marks := self._find(_words(_QUANTIFIER), start, end):
             before = _words(phrases.THEN).search(self.view, start, marks[0].start())
-            return start, (before or marks[0]).start(), [*found, *self._trailing(marks[0].start(), end, signs)]
+            return start, (before or marks[0]).start(), [*found, *self._trailing(marks[0].start(), end)]
         # a_k ≤ 1, k = 1, …, n
         counting = re.compile(rf"(?:[,;]|\\q?quad\b){_SPACE}*(\()?(?P<span>{_COUNTING})(?(1)\))$")
         for match in self._find(counting, start, end):
@@ -138,13 +147,13 @@ class _SentenceReader:
                 return start, match.start(), [*found, Quantifier(self._formula(*match.span("span")))]
         return start, end, found
 
-    def _trailing(self, start: int, end: int, signs: str) -> list[Quantifier]:
-        marks = list(_words(signs).finditer(self.view, start, end))
+    def _trailing(self, start: int, end: int) -> list[Quantifier]:
+        marks = list(_words(_QUANTIFIER).finditer(self.view, start, end))
         found = []
         for mark, stop in zip(marks, [*(later.start() for later in marks[1:]), end], strict=True):
             if joined := _pattern("and ?$").search(self.view[:stop], mark.end()):
                 stop = joined.start()
-            found.append(self._quantifier(mark.end(), stop, not (mark["some"] or mark["exists"])))
+            found.append(self._quantifier(mark, stop))
         return found[::-1]
 
     def _end_of_leading(self, lead: re.Match[str], end: int) -> tuple[int, int]:
@@ -164,20 +173,21 @@ class _SentenceReader:
                 return comma.span()
         raise self.prose.error(lead.start(), "end this quantifier with a comma or a colon, or put it last")
 
-    def _quantifier(self, start: int, end: int, is_universal: bool) -> Quantifier:
-        start, end = self._trimmed(start, end)
+    def _quantifier(self, words: re.Match[str], end: int) -> Quantifier:
+        start, end = self._trimmed(words.end(), end)
         more = []
         for condition in self._find(_words(phrases.SUCH_THAT), start, end)[:1]:
             more, end = [self._formula(condition.end(), end)], condition.start()
-        for words, template in phrases.SORTS.items():
-            if sort := _words(words).match(self.view, start, end):
+        for phrase, template in phrases.SORTS.items():
+            if sort := _words(phrase).match(self.view, start, end):
                 start, end = self._trimmed(sort.end(), end)
                 relation = _RELATION.search(self.view, start, end)
                 more.append(self.prose.filled(template, start, relation.start() if relation else end))
                 break
         if start >= end:
             raise self.prose.error(start, "name the variable that this is about")
-        return Quantifier(self._formula(start, end), tuple(more), is_universal)
+        sense: Sense = "some" if words["some"] or words["exists"] else "this" if words["this"] else "all"
+        return Quantifier(self._formula(start, end), tuple(more), sense)
 
     # What is said.
 

@@ -15,6 +15,7 @@ from types import FrameType
 from typing import Any
 
 import sympy
+from sympy.core.function import DefinedFunction
 
 from ..logic.records import OPERATORS
 
@@ -59,7 +60,7 @@ def install() -> None:
             if f"__{name}__" in vars(kind):
                 _wrap(kind, f"__{name}__", written)
     _wrap(sympy.Expr, "__abs__", lambda a: sympy.Abs(a, evaluate=False))
-    for kind in (sympy.Function, sympy.Pow, sympy.Add, sympy.Mul, sympy.Min, sympy.Max):
+    for kind in (DefinedFunction, sympy.Pow, sympy.Add, sympy.Mul, sympy.Min, sympy.Max):
         _wrap(kind, "__new__", lambda kind, *args: kind(*args, evaluate=False))
 
 

@@ -17,6 +17,7 @@ _RULE_NAMES = {
     "compare": "a comparison of differential inequalities", "spectral": "spectral reduction",
     "invariant": "induction", "telescope": "telescoping", "termwise": "comparing sums term by term",
     "gram": "a Gram matrix being positive semidefinite", "compute": "exact arithmetic",
+    "triangle": "the triangle inequality",
 }  # fmt: skip
 
 
