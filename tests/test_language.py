@@ -87,6 +87,7 @@ def test_a_pinned_example_is_certified_anew():
     assert pinned(-1)["verdict"] == "error"
 
 
+@pytest.mark.slow
 def test_a_proof_for_quadratics_leaves_the_wider_claim_survived():
     L, x = reals("L"), Vector("x")
 

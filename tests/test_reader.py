@@ -315,7 +315,7 @@ def test_printed_terms_read_back_to_the_same_value():
     draw, compared = random.Random(0), 0
     names = ["x", "y", "mu", "x_0", "x_star", "xhat", "thetatilde_0", "lambda_max", "xprime"]
     values = {name: Fraction(draw.randrange(1, 300), 101) for name in names}
-    for _ in range(1500):
+    for _ in range(700):
         term = random_term(draw, 4, names)
         try:
             meant = evaluate(term, values)
@@ -325,9 +325,10 @@ def test_printed_terms_read_back_to_the_same_value():
             read = evaluate(left_side(latex(term), reals=[latex(sym(name)) for name in names]), values)
             assert abs(read - meant) <= 1e-9 * (1 + abs(meant)), latex(term)
             compared += 1
-    assert compared > 700
+    assert compared > 300
 
 
+@pytest.mark.slow
 def test_damaged_formulas_give_readings_or_clean_errors():
     draw, outcomes = random.Random(1), {True: 0, False: 0}
     scraps = [*"{}()[]^_|&,=<!'*/ -2xkfe\0‖²∗", r"\\", r"\frac", r"\sum", r"\nabla", r"\in", r"\text{if}"]

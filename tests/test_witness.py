@@ -148,6 +148,7 @@ def test_a_numerical_violation_is_suspect_and_never_certain(path):
     assert judged(Claim("c", shows=path <= Rational(9999, 10000) * exp(a)), a="1").status == "suspect"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["theorem-6", "corollary-7-stopping"])
 def test_an_exact_law_refutes_a_claim_and_not_its_correction(name):
     printed, corrected = (

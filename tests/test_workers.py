@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 
+import pytest
+
 from verify import Budget, latex_claim
 from verify.run import session
 from verify.run.session import in_order
@@ -54,6 +56,7 @@ def test_an_abandoned_run_leaves_no_stale_result_and_no_worker():
     assert set(multiprocessing.active_children()) <= others
 
 
+@pytest.mark.slow
 def test_a_claim_whose_worker_crashes_keeps_its_verdict_and_loses_only_its_proof():
     class Crashing:
         def run(self, jobs):

@@ -107,7 +107,11 @@ class Statement:
             yield from self.parts_of(name)
 
     def subterms(self) -> Iterator[Term]:
-        return (part for term in self.terms() for part in term.walk())
+        return iter(self._subterms)
+
+    @cached_property
+    def _subterms(self) -> tuple[Term, ...]:
+        return tuple(part for term in self.terms() for part in term.walk())
 
     def expand(self, term: Term) -> Term:
         """The term with its definitions written out."""
