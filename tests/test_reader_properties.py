@@ -35,13 +35,15 @@ def parsed(value):
 
 
 def reads_back(seed, count):
-    for typed, _, statement in read(seed, count):
+    claims = read(seed, count)
+    for typed, _, statement in claims:
         printed = reading_of(statement)
         again = latex_claim(
             "c", printed["latex"], given=printed["given"] + printed["variables"], where=printed["where"]
         )
         assert not again.problem, (typed.keys, again.problem)
         assert again.tasks[""].statement.to_json() == statement.to_json(), typed.keys
+    return len(claims)
 
 
 def agrees_at_points(seed, count):
@@ -83,7 +85,7 @@ def agrees_in_verdict(seed, count):
 
 
 def test_a_printed_statement_reads_back_as_itself():
-    reads_back(seed=0, count=120)
+    assert reads_back(seed=0, count=120) > 110
 
 
 def test_a_statement_has_the_truth_of_the_text_at_random_points():

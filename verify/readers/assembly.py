@@ -1,36 +1,28 @@
-"""The formulas and sentences of one claim, read together into a statement."""
+"""The formulas and sentences of one claim, read together: what each name is, and what is said."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
 
-from ..logic.classes import Variable
 from ..logic.indices import lower_bounds, lowest_uses
 from ..logic.statement import Statement
-from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, ge, op, rational
-from ..logic.types import ClaimError
-from ..logic.typing import typed
+from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
 from . import vocabulary
 from .conditions import Conditions
-from .conventions import with_conventions
-from .doubts import refuse_doubtful_letters
+from .drafting import Drafting
 from .drafts import named
 from .estimates import has_no_value
-from .formula import UNSTATED
 from .grammar import Node, parse
-from .implicit import Setting, closed, two_readings
-from .limits import check_size, check_unfolding
+from .implicit import two_readings
 from .names import Names, Spelling
-from .ranges import Ranges
 from .recurrences import Equation, Where, equations_of, find_sequences
 from .scopes import Scopes
 from .sentences import Entry, Quantifier, Relation
-from .sorts import Sorts
 from .source import Formula
 from .spans import Said, bound_apart, conditions_of
 from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
-from .traits import as_lipschitz, class_of, left_by_an_unused_class, note_traits
+from .traits import note_traits
 
 _HEAD = r"\s*([a-zA-Z]+[0-9]*)(_\S+?|\(.*?\))?\s*:?="  # the left side of an entry of where
 
@@ -51,13 +43,6 @@ class Choices:
     wider: bool = False  # the reading that assumes more, wherever there are two
     coordinates: frozenset[str] = frozenset()
     opens: dict[Formula, frozenset[int]] = field(default_factory=dict)
-
-
-class HasCoordinates(Exception):
-    """Some subscripts turn out to pick coordinates of a vector, so the claim must be read again."""
-
-    def __init__(self, names: frozenset[str]) -> None:
-        self.names = names
 
 
 class Assembly:
@@ -102,7 +87,16 @@ class Assembly:
         given += [Said(term, self._anywhere) for term in (*where.fixed_terms, *self._declared_integers(where))]
         shows, ranges = self._conclusions()
         self._settle_starts(where, [term for said in (*shows, *given, *ranges) for term in said.terms()])
-        return self._typed(where, given, shows, ranges)
+        drafting = Drafting(
+            names,
+            wider=self.choices.wider,
+            lists_vectors="vectors" in self.written.declarations,
+            fixed=self._fixed,
+            restated=self._restated,
+            doubts=self.doubts,
+            anywhere=self._anywhere,
+        )
+        return drafting.statement(where, given, shows, ranges)
 
     # What each name is.
 
@@ -280,156 +274,9 @@ class Assembly:
                 )
                 where.check_range(relation.formula, TRUE if natural else condition, quantifier.is_universal)
 
-    # The statement.
-
-    def _typed(self, where: Where, given: list[Said], shows: list[Said], ranges: list[Said]) -> Statement:
-        names, bodies = self.names, where.bodies()
-        sorts = Sorts(names, bodies, where.starts, self._anywhere)
-        terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
-        may_guess = None
-        if "vectors" in self.written.declarations:
-            may_guess = names.bound | {
-                name for name in (*names.free_sequences, *names.sequences) if f"{name}_" in names.vectors
-            }
-        sorts.infer([*terms, *(body for group in bodies.values() for body in group)], may_guess)
-        self._look_for_coordinates(sorts)
-
-        def resolved(term: Term, name: str) -> Term:
-            return sorts.resolved(term, name in sorts.vectors)
-
-        draft = Statement(
-            {},
-            (),
-            TRUE,
-            {name: resolved(body, name) for name, body in where.definitions.items()},
-            {
-                name: replace(
-                    s, step=resolved(s.step, name), initial={k: resolved(t, name) for k, t in s.initial.items()}
-                )
-                for name, s in where.sequences.items()
-            },
-        )
-        given, shows, ranges = ([said.map(sorts.resolved) for said in group] for group in (given, shows, ranges))
-        draft, first_of = self._quantified(draft, sorts, given, shows, ranges)
-        draft = self._with_variables(draft, sorts)
-        try:
-            check_unfolding(draft)
-            draft = draft.pruned()
-            check_size(draft)
-            draft = with_conventions(
-                draft, names, lambda name: first_of[name] if name in first_of else where.first_index(name)
-            )
-            if any(UNSTATED in term.free for term in draft.terms()):
-                raise ClaimError("give both ends of each sum, as in _{i=1}^{n}")
-            statement = typed(draft, sorts.critic)
-        except ClaimError as error:
-            raise (error if str(error).endswith("^") else self._anywhere.error(0, str(error))) from None
-        refuse_doubtful_letters(statement, names)
-        return statement
-
-    def _look_for_coordinates(self, sorts: Sorts) -> None:
-        names = self.names
-        found = {n for n in names.free_sequences if f"{n}_" in sorts.vectors and n not in sorts.vectors}
-        for name, (stem, index) in names.subscripted.items():
-            picks = re.fullmatch(r"[1-9][0-9]*|[ijkldn]([+-][0-9]+)?", index)
-            if (
-                picks
-                and stem in sorts.vectors
-                and name not in sorts.vectors | names.declared | names.reals | names.defined
-            ):
-                found.add(name)
-        if found - names.coordinates:
-            raise HasCoordinates(frozenset(found) | names.coordinates)
-
-    def _quantified(
-        self, draft: Statement, sorts: Sorts, given: list[Said], shows: list[Said], ranges: list[Said]
-    ) -> tuple[Statement, dict[str, int]]:
-        """With each quantifier made a term. Also the first index of each sequence that no recurrence defines."""
-        names = self.names
-        stated = [term for said in (*given, *shows) for span in said.spans for term in span.conditions]
-        ends = op("and", *stated, *(ge(high, 0) for _, high in names.families.values() if high is not INFINITY)).free
-        parameters = {n for model in names.models.values() for term in model.parameters.values() for n in term.free}
-        in_definitions = {name for body in draft.definitions.values() for name in draft.depends(body)}
-        fixed = {*self._fixed, *ends, *names.counts, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
-        fixed |= names.dimension.free if names.dimension else set()
-        free = frozenset().union(*(draft.depends(said.term) for said in shows)) - self._restated
-        listed = names.declared & names.vectors
-        setting = Setting(free, fixed - self._restated, self._restated, listed, self.doubts)
-        given = [*closed(given, setting, names, self.choices.wider), *ranges]
-
-        def build(first: int | None) -> tuple[Statement, Ranges]:
-            bind = Ranges(names, sorts.vectors, draft.sequences, first, taken=free | self._restated)
-            conclusions = [bind.quantified(said) for said in shows]
-            hypotheses = tuple(dict.fromkeys(bind.quantified(said) for said in given))
-            return replace(
-                draft, given=hypotheses, shows=op("and", *conclusions) if len(shows) > 1 else conclusions[0]
-            ), bind
-
-        starts = [position for recurrence in draft.sequences.values() for position in recurrence.initial]
-        first = min([1, *starts, *_first_indices(build(None)[0]).values()])
-        statement, bind = build(first)
-        first_of = {name: _first_indices(statement).get(name, first) for name in names.free_sequences}
-        first_of |= {name: int(rational(low) or 0) for name, (low, _) in names.families.items()}
-        if first == 1 and bind.links_indices:
-            self.doubts.append(
-                "A hypothesis about every index has two readings: from 1, or from 0. Add its range, as in k \\ge 0."
-            )
-            statement = build(0)[0] if self.choices.wider else statement
-        return statement, first_of
-
-    def _with_variables(self, draft: Statement, sorts: Sorts) -> Statement:
-        names, dimension, given = self.names, self.names.dimension or named("dim"), []
-        parameters = {
-            name: {
-                key: sorts.resolved(t, key == "minimizer" and not model.on_numbers)
-                for key, t in model.parameters.items()
-            }
-            for name, model in names.models.items()
-        }
-        names.moduli = [sorts.resolved(modulus) for modulus in names.moduli]
-        for hypothesis in draft.given:
-            if (found := as_lipschitz(hypothesis, names.models)) is not None and "lipschitz" not in parameters[
-                found[0]
-            ]:
-                parameters[found[0]]["lipschitz"], hypothesis = found[1], ge(found[1], 0)
-                names.models[found[0]].flags["differentiable"] = None
-            given.append(hypothesis)
-        draft = replace(draft, given=tuple(given))
-        variables = {
-            name: class_of(name, model, dimension, parameters[name], draft.terms())
-            for name, model in names.models.items()
-        }
-        used = frozenset().union(*map(draft.depends, (draft.shows, *given)))
-        for name in [name for name in variables if name not in used]:
-            left = left_by_an_unused_class(variables.pop(name), used)
-            given += [term for term in left if term.args[0] not in names.moduli or term.op != "ge"]
-            used = used.union(*(term.free for term in left))
-        spoken = used.union(*(t.free for v in variables.values() for t in v.parameters.values()))
-        names.moduli = [modulus for modulus in names.moduli if modulus.free <= spoken]
-        draft = replace(draft, variables=variables, given=tuple(given))
-        for name in sorted(frozenset().union(*(term.free for term in draft.terms())) | dimension.free):
-            if name not in draft.names:
-                shape = (dimension,) * (name in sorts.vectors)
-                kind = "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
-                kind = "sequence" if name in names.free_sequences else "array" if shape else kind
-                variables[name] = Variable(kind, shape)
-        return replace(draft, variables=variables)
-
 
 def _is_relation(term: Term) -> bool:
     return term.op not in ("sym", "at")
-
-
-def _first_indices(draft: Statement) -> dict[str, int]:
-    """The least index at which each sequence is plainly used."""
-    lows = lower_bounds(draft.hypotheses, frozenset().union(*(term.free for term in draft.given)))
-    uses = [
-        pair for term in (draft.shows, *draft.given, *draft.definitions.values()) for pair in lowest_uses(term, lows)
-    ]
-    for recurrence in (each for each in draft.sequences.values() if each.initial):
-        uses += lowest_uses(recurrence.step, {recurrence.index: max(recurrence.initial) + 1 - recurrence.offset})
-        uses += [pair for start in recurrence.initial.values() for pair in lowest_uses(start, {})]
-    return {term.name: low for term, low in sorted(uses, key=lambda pair: -pair[1])}
 
 
 def _letters_in_limits(tree: Node) -> set[str]:

@@ -11,8 +11,9 @@ from typing import Any
 from ..logic.statement import Statement
 from ..logic.task import OtherReading, Task
 from ..logic.types import ClaimError
-from .assembly import Assembly, Choices, HasCoordinates, Written
+from .assembly import Assembly, Choices, Written
 from .claim import Claim
+from .drafting import HasCoordinates
 from .sentences import Entry, Trait, read_entry
 from .shaping import doubtful_bars
 from .source import LONGEST_FORMULA, Formula
