@@ -30,6 +30,7 @@ _TAKEN = ("mp", "mpf", "left", "right", "abs", "min", "max", "int", "range", "pr
 
 
 def paragraph(record: Result, correction: str) -> str:
+    record = record | record.get("other_reading", {})  # the reading that assumes more leaves no way out
     source, witness, statement = record.get("source", {}), record["witness"], record["statement"]
     subject = source.get("place") or f"The statement “{record['id']}”"
     if record.get("origin") == "literal":
