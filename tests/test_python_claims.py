@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import sympy
-from sympy import Abs, Eq, Integer, Sum, Symbol, exp, log, sqrt
+from sympy import Abs, Eq, Integer, LambertW, Sum, Symbol, exp, log, sqrt
 
 from verify import Budget, Claim, FreeSequence, Vector, check, dot, exists, forall, integers, latex_claim, norm, reals
 from verify.run.results import reading_of
@@ -67,6 +67,13 @@ def test_an_assumption_becomes_a_hypothesis(assumption, true, false):
 def test_any_other_assumption_is_refused(assumption):
     t = Symbol("t", **{assumption: True})
     assert "assum" in Claim("c", shows=Eq(t**2, t + x)).problem
+
+
+def test_a_second_argument_that_sympy_evaluates_away():
+    assert verdict(log(x, 2) >= log(x), x >= 1) == "proved"
+    assert verdict(log(x, 2) <= log(x), x >= 1) == "refuted"
+    assert verdict(log(1, x) <= x**2, x > 0) == "undefined"
+    assert verdict(LambertW(x, 0) >= 0, x >= 0) == "proved"
 
 
 def test_an_absolute_value_of_a_product():

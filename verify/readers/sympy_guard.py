@@ -43,6 +43,15 @@ def _power(a: Any, b: Any) -> Any:
     return sympy.Pow(a, b, evaluate=False)
 
 
+def _applied(kind: Any, *args: Any) -> Any:
+    """sympy knows a logarithm's base, and the principal branch of W, only as input that it evaluates away."""
+    if kind is sympy.log and len(args) == 2:
+        return _product(_applied(kind, args[0]), _power(sympy.log(args[1]), -1))
+    if kind is sympy.LambertW and args[1:] == (0,):
+        args = args[:1]
+    return kind(*args, evaluate=False)
+
+
 _AS_WRITTEN: dict[str, Callable[[Any, Any], Any]] = {
     "add": _sum,
     "sub": lambda a, b: _sum(a, _product(-1, b)),
@@ -61,7 +70,7 @@ def install() -> None:
                 _wrap(kind, f"__{name}__", written)
     _wrap(sympy.Expr, "__abs__", lambda a: sympy.Abs(a, evaluate=False))
     for kind in (DefinedFunction, sympy.Pow, sympy.Add, sympy.Mul, sympy.Min, sympy.Max):
-        _wrap(kind, "__new__", lambda kind, *args: kind(*args, evaluate=False))
+        _wrap(kind, "__new__", _applied)
 
 
 def _wrap(owner: type, method: str, as_written: Callable[..., Any]) -> None:
