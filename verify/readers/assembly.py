@@ -20,7 +20,7 @@ from .recurrences import Equation, Where, equations_of, find_sequences
 from .scopes import Scopes
 from .sentences import Entry, Quantifier, Relation
 from .source import Formula
-from .spans import Said, bound_apart, conditions_of
+from .spans import Said, bound_apart, conditions_of, with_asides
 from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
 from .traits import note_traits
 
@@ -226,7 +226,7 @@ class Assembly:
                 raise relation.formula.error(
                     0, "e and \\pi are constants: to use one as a variable, list it under reals"
                 )
-        return [each for each in (*found, said) if each.term is not TRUE]
+        return [each for each in (*found, *with_asides(said)) if each.term is not TRUE]
 
     def _declared_integers(self, where: Where) -> list[Term]:
         """A defined name cannot be given a type, so that it is an integer is a hypothesis."""
@@ -272,7 +272,7 @@ class Assembly:
                 natural = any(
                     token.value == "N" and token.type == "WORD" for token in self._tree(quantifier.span).tokens()
                 )
-                where.check_range(relation.formula, TRUE if natural else condition, quantifier.is_universal)
+                where.check_range(relation.formula, TRUE if natural else condition, quantifier.is_universal, terms)
 
 
 def _is_relation(term: Term) -> bool:

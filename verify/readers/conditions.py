@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from ..logic.indices import linear
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
 from .drafts import named
 from .formula import Reader, joined
@@ -111,6 +112,8 @@ class Conditions(Reader):
 
     def _link(self, left: Node, relation: Token, right: Node) -> Term:
         link = op(relation.value, self.expression(left), self.expression(right))
+        if link.op == "ge" and link.args[0].op == "sym" and link.args[1] is ONE:
+            self.names.from_one.add(link.args[0].name)
         for term, side in zip(link.args, (left, right), strict=True):
             self.names.sides.setdefault((link, term), (self.formula, side.position))
         return self.placed(link, relation)
@@ -151,6 +154,8 @@ class Conditions(Reader):
         if dots == [len(items) - 1]:
             return all_of(whole, op("ge", value, first[0]))
         last = self.expression(items[-1])
+        if dots and not last.free and _counts_down(first[0], last):
+            raise self.error(where, "write this range upward, as in 1, \\dots, n")
         self.names.counts |= dict.fromkeys([last.name] if last.op == "sym" and declares else [])
         return all_of(whole, op("ge", value, first[0]), op("le", value, last))
 
@@ -168,6 +173,8 @@ class Conditions(Reader):
         kind = self._in_kind(value, token.value, declares)
         if declares and token.value == "N" and not detail:
             self.names.naturals.add(value.name)
+        if declares and token.value == "Z" and not detail and re.search("[Zℤ]", self.formula.shown or "Z"):
+            self.names.all_integers.add(value.name)  # a word such as "step" gives a type, but states no range
         # Authors differ on whether ℕ has 0. Leaving it out can never refute them unfairly.
         usual = {"": "gt0" if token.value == "N" else "", "plus": "ge0" if token.value == "R" else "gt0"}
         detail = (usual | {"_0": "ge0"} | ({"star": "gt0"} if token.value == "N" else {})).get(detail, detail)
@@ -223,6 +230,12 @@ def _bracketed_condition(node: Node) -> Node | None:
         return None
     inside = bracket.children[1]
     return inside if any(map(_is_related, inside.children[::2])) else None
+
+
+def _counts_down(first: Term, last: Term) -> bool:
+    return any(count > 0 for count in linear(first - last).values()) and all(
+        count > 0 for part, count in linear(first).items() if part is not ONE
+    )
 
 
 def _is_dots(item: Node) -> bool:

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..logic.classes import Variable
-from ..logic.indices import offset, tidy
+from ..logic.indices import constant, lower_bounds, offset, tidy
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, OVER_INDICES, ZERO, Term, ge, gt, le, num, op, rational, upward
-from ..notation.latex import GREEK
+from ..logic.types import ClaimError
+from ..notation.latex import GREEK, latex_name
+from ..notation.text import plain
 from .drafts import named
 from .estimates import estimate
 from .names import Names
@@ -21,13 +23,24 @@ MODULI = ("strongly_convex", "smooth", "lipschitz")
 
 _RATIONAL = ("num", "sym", "add", "mul", "neg", "abs", "min", "max", "dot")
 _DOMAINS = {"div": "ne", "sqrt": "ge", "log": "gt"}  # how the last argument must compare with 0
+_REAL_LETTERS = frozenset((*GREEK, "x", "y", "z"))
 _FAR_BELOW, _ABOVE = (-1000, -1001), (1, 2, 3, 10, 1000, 10**9)
 
 
-def with_conventions(statement: Statement, names: Names, first_index: Callable[[str], int]) -> Statement:
-    """Whatever is added here is shown in the reading."""
-    variables, least_of, implied = dict(statement.variables), dict[str, int](), list[Term]()
+def two_starts(name: str, early: int | None, late: int) -> str:
+    shown = latex_name(name)
+    first = f"from {plain(shown)} = {early}" if early is not None else f"for every integer {plain(shown)}"
+    return f"The claim has two readings: {first}, or from {late}. Add the range, as in {shown} \\ge {late}."
+
+
+def with_conventions(
+    statement: Statement, names: Names, first_index: Callable[[str], int], wider: bool
+) -> tuple[Statement, list[str]]:
+    """Whatever is added here is shown in the reading. Also where there are two readings, of which `wider` picks one."""
+    variables, implied = dict(statement.variables), list[Term]()
+    late, early = dict[str, int](), dict[str, int]()
     stated = [upward(statement.expand(term)) for term in statement.hypotheses]
+    lows = lower_bounds(stated, variables)
     outer = [
         pair for term in (statement.shows, *statement.given) for pair in _parts(statement.expand(term), frozenset())
     ]
@@ -46,21 +59,51 @@ def with_conventions(statement: Statement, names: Names, first_index: Callable[[
                     and not _has_lower_bound(name, stated, term.op in ("sum", "product"))
                 ):
                     start = least - min(shift, 0)
-                    least_of[name] = max(start, least_of.get(name, start))
-        implied += _within_its_list(term, bound, stated, names)
+                    late[name] = max(start, late.get(name, start))
+                    if (sure := _sure_start(name, term, start, shift, names)) is not None:
+                        early[name] = max(sure, early.get(name, sure))
+        for limit in _within_its_list(term, bound, stated, names):
+            index, last = limit.args
+            if index.free or last.name not in lows:
+                implied.append(limit)
+            elif (needed := constant(index) or 0) > lows[last.name]:  # the stated range allows a shorter list
+                late[last.name], early[last.name] = max(needed, late.get(last.name, needed)), lows[last.name]
     for name in names.counts:
         if variables.get(name) == Variable() and not _is_stated_real(name, ONE, stated, names):
             variables[name] = Variable("integer")
-    denominators = [term.args[1] for term, bound in outer if term.op == "div" and not bound & least_of.keys()]
-    for name, least in least_of.items():
+    denominators = [term.args[1] for term, bound in outer if term.op == "div" and not bound & late.keys()]
+    for name, least in (late if wider else early).items():
         least = 1 if least == 0 and any(_vanishes(d, name) for d in denominators) else least
         implied += [ge(named(name), num(least))] * (not _rules_out(stated, name, least))
-    for modulus in names.moduli:
-        taken = any(_has_lower_bound(name, stated, False) or _rules_out(stated, name, 1e-300) for name in modulus.free)
-        plain = any(term.op in ("le", "lt") and term.args[1] is modulus and not term.args[0].free for term in stated)
-        implied += [gt(modulus, ZERO)] * bool(modulus.free and not plain and not (taken and modulus.op == "sym"))
-    return _with_equations_solved(
-        replace(statement, variables=variables, given=(*statement.given, *dict.fromkeys(implied)))
+    implied += [gt(modulus, ZERO) for modulus in names.moduli if _lacks_a_sign(modulus, stated)]
+    given = (*statement.given, *(term for term in dict.fromkeys(implied) if upward(term) not in stated))
+    doubts = [two_starts(name, early.get(name), least) for name, least in late.items() if early.get(name) != least]
+    return _with_equations_solved(replace(statement, variables=variables, given=given)), doubts
+
+
+def _sure_start(name: str, term: Term, start: int, shift: int, names: Names) -> int | None:
+    """The term suggests that this count begins at `start`. How far up does it begin on any reading?"""
+    if term.op in ("every", "some"):  # k = 1, …, n − 1 may be empty
+        return min(start, 1)
+    if term.op == "at" and term.name in names.free_sequences - names.families.keys():
+        if name in names.all_integers:
+            raise ClaimError(f"a sequence has a first term: say where its index starts, as in {name} \\ge {start}")
+        return min(start, 1 - min(shift, 0))  # it has terms before those that a hypothesis is about
+    return None if term.op in ("sum", "product") and name in names.all_integers else start
+
+
+def _lacks_a_sign(modulus: Term, stated: list[Term]) -> bool:
+    if not modulus.free or any(t.op in ("le", "lt") and t.args[1] is modulus and not t.args[0].free for t in stated):
+        return False
+    if modulus.op != "sym":
+        return True
+    # As in 0 ≤ μ/L, and in μ = qL with 0 ≤ q.
+    from_zero = [term.args[1] for term in stated if term.op == "le" and term.args[0] is ZERO]
+    values = [term.args[1] for term in stated if term.op == "eq" and term.args[0] is modulus]
+    factors = {modulus.name, *(name for value in values for name in value.free if _vanishes(value, name))}
+    may_be_zero = any(_vanishes(term, name) for term in from_zero for name in factors)
+    return not (
+        may_be_zero or _has_lower_bound(modulus.name, stated, False) or _rules_out(stated, modulus.name, 1e-300)
     )
 
 
@@ -90,7 +133,7 @@ def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Ter
     elif term.op == "factorial":
         yield term.args[0], 0
     elif term.op == "binomial":
-        generalised = term.args[0].free & {*GREEK, "x", "y", "z"}
+        generalised = term.args[0].free & _REAL_LETTERS
         yield from ((arg, 0) for arg in term.args[bool(generalised) :])
 
 
@@ -133,7 +176,8 @@ def _is_stated_real(name: str, counted_in: Term, stated: list[Term], names: Name
     narrow = bool(between) and not beyond and len(members) <= 1
     # A limit or an index has no value between the integers, but a factorial or a binomial's top has.
     fractional = any((rational(side) or 0) % 1 for term in own for side in term.args)
-    return narrow or (counted_in.op in ("factorial", "binomial") and (fractional or name in names.in_intervals))
+    in_an_interval = name in names.in_intervals or (bool(between) and not beyond and name in _REAL_LETTERS)
+    return narrow or (counted_in.op in ("factorial", "binomial") and (fractional or in_an_interval))
 
 
 def _has_lower_bound(name: str, stated: list[Term], by_others: bool) -> bool:
@@ -184,7 +228,7 @@ def _keeps_rationals(part: Term) -> bool:
 
 def _vanishes(term: Term, name: str) -> bool:
     """Whether the term is plainly 0 when this variable is, as in a rate of 1/k."""
-    if term.op in ("sqrt", "pow"):
+    if term.op in ("sqrt", "pow", "div"):
         return _vanishes(term.args[0], name)
     return term is named(name) or (term.op == "mul" and any(_vanishes(arg, name) for arg in term.args))
 

@@ -23,7 +23,8 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     described = described.union(*(term.free for model in names.models.values() for term in model.parameters.values()))
     as_a_number = declared.union(*(term.free for term in statement.hypotheses if term.is_scalar))
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
-    for doubts, known in ((_identities, by_itself), (_matrices, as_a_number), (_others, described)):
+    checks = ((_identities, by_itself), (_matrices, as_a_number), (_whole_sequences, declared), (_others, described))
+    for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
                 formula, position = names.places.get(named(name), (None, 0))
@@ -50,6 +51,15 @@ def _matrices(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
         users = _users(statement, name)
         if users and all(term.op == "mul" and term.type.is_vector for term in users):
             yield name, f"{DECLINED['matrix']}, or list {name} under reals if it is a number"
+
+
+def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """Beside a sum of a_i, a ≥ 0 is about the sequence, unless the claim has another use for a."""
+    for sequence in sorted({*names.free_sequences, *names.sequences}):
+        letter, shown = names.letter(sequence), latex_name(sequence)
+        users = [term for term in (statement.shows, *statement.hypotheses) if letter in statement.depends(term)]
+        if users and statement.shows not in users and not any(sequence in statement.depends(term) for term in users):
+            yield letter, f"this may stand for every term: write {shown}_k \\text{{ for all }} k, or use another letter"
 
 
 def _others(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from ..logic.classes import Variable
 from ..logic.indices import lower_bounds, lowest_uses
 from ..logic.statement import Statement
-from ..logic.terms import INFINITY, TRUE, Term, ge, op, rational
+from ..logic.terms import INFINITY, TRUE, Term, conjuncts, ge, op, rational
 from ..logic.types import ClaimError
 from ..logic.typing import typed
-from .conventions import with_conventions
+from .conventions import two_starts, with_conventions
 from .doubts import refuse_doubtful_letters
 from .drafts import named
+from .estimates import has_no_value
 from .formula import UNSTATED
 from .implicit import Setting, closed
 from .limits import check_size, check_unfolding
@@ -77,9 +78,10 @@ class Drafting:
             check_unfolding(draft)
             draft = draft.pruned()
             check_size(draft)
-            draft = with_conventions(
-                draft, names, lambda name: first_of[name] if name in first_of else where.first_index(name)
+            draft, doubts = with_conventions(
+                draft, names, lambda name: first_of[name] if name in first_of else where.first_index(name), self.wider
             )
+            self.doubts += doubts
             if any(UNSTATED in term.free for term in draft.terms()):
                 raise ClaimError("give both ends of each sum, as in _{i=1}^{n}")
             statement = typed(draft, sorts.critic)
@@ -115,7 +117,8 @@ class Drafting:
         fixed |= names.dimension.free if names.dimension else set()
         free = frozenset().union(*(draft.depends(said.term) for said in shows)) - self.restated
         listed = names.declared & names.vectors
-        setting = Setting(free, fixed - self.restated, self.restated, listed, self.doubts)
+        own_ranges = [term for said in ranges for term in conjuncts(said.term)]
+        setting = Setting(free, fixed - self.restated, self.restated, listed, own_ranges, self.doubts)
         given = [*closed(given, setting, names, self.wider), *ranges]
 
         def build(first: int | None) -> tuple[Statement, Ranges]:
@@ -136,7 +139,17 @@ class Drafting:
                 "A hypothesis about every index has two readings: from 1, or from 0. Add its range, as in k \\ge 0."
             )
             statement = build(0)[0] if self.wider else statement
-        return statement, first_of
+        return self._with_zero_in_naturals(statement) if bind.counts_zero else statement, first_of
+
+    def _with_zero_in_naturals(self, draft: Statement) -> Statement:
+        """If ℕ has 0 in one hypothesis, it may have it throughout."""
+        given = draft.given
+        for name in sorted(filter(self.names.may_start_at_zero, draft.depends(draft.shows))):
+            from_one = ge(named(name), 1)
+            if from_one in given and not has_no_value(draft.expand(draft.shows), {name: 0}):
+                self.doubts.append(two_starts(name, 0, 1))
+                given = tuple(ge(named(name), 0) if term is from_one else term for term in given)
+        return draft if self.wider else replace(draft, given=given)
 
     def _with_variables(self, draft: Statement, sorts: Sorts) -> Statement:
         names, dimension, given = self.names, self.names.dimension or named("dim"), []

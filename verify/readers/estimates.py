@@ -49,6 +49,8 @@ def has_no_value(term: Term, point: Mapping[str, float]) -> bool:
     """Whether some part that depends on the point alone plainly has none."""
     if term.op == "cases":
         return False
+    if term.op == "div" and term.args[1].free and estimate(term.args[1], point) == 0:
+        return True
     if term.free and term.free <= point.keys() and math.isnan(estimate(term, point) or 0):
         return True
     return any(

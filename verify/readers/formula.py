@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from ..logic.indices import linear
 from ..logic.records import OPERATORS
 from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
 from ..logic.types import ClaimError
@@ -268,7 +269,7 @@ class Reader:
             items
             and spelt.may_be_called_on(items[0])
             and not ours
-            and (name not in names.plain or name in _GROWTH[2:5])
+            and (name not in names.plain or name in _GROWTH[2:5] or _is_an_argument(items[0], name))
         ):
             shown = latex_name(name)
             problem = (
@@ -461,6 +462,8 @@ class Reader:
             low, index, high = map(self.expression, chain.children[::2])
             low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
             may_be_real = token.value in ("least", "greatest")
+            if not may_be_real and {part.name for part in linear(high)} & {"x", "y", "z"} - self.names.integers:
+                raise self.error(token, r"this limit may be real: write \lfloor x \rfloor, or list it under integers")
         else:
             index, low, high = self._listed_range(token, limits)
         if index.op != "sym" or not items or items[0].type != "factor":
@@ -490,6 +493,12 @@ class Reader:
         fractional = any(part.op in ("div", "sqrt", "pi", "e") or part.value % 1 for end in ends for part in end.walk())
         by_its_letter = index.name in "ijklmn" and index.name not in self.names.reals and not fractional
         return index.name in self.names.integers or by_its_letter
+
+
+def _is_an_argument(item: Node, name: str) -> bool:
+    """No product has brackets around one letter, and f(x + y) is none either, whatever sign f is said to have."""
+    inside = list(item.children[0].children[1].tokens())
+    return len(inside) == 1 or (name == "f" and all(token.value != name for token in inside))
 
 
 def _is_a_bare_sum(atom: Any) -> bool:

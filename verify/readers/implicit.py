@@ -6,6 +6,7 @@ or whose point is nowhere in it, has two readings.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from ..logic.indices import index_of
@@ -15,6 +16,7 @@ from ..notation.text import plain
 from .drafts import named
 from .names import Names
 from .ranges import indexed_by
+from .reach import beyond_its_quantifier, refuse_capture
 from .spans import Said, Span
 
 _SMALL = ("epsilon", "delta")  # a gradient below one of these is that of a nearly stationary point
@@ -26,14 +28,18 @@ class Setting:
     fixed: set[str]  # said to be one value, defined, or the end of a range
     restated: set[str]  # the variables of the conclusion's own "for all"
     listed_vectors: set[str]
+    ranges: list[Term]  # what that "for all" says of them
     doubts: list[str] = field(default_factory=list)
+
+    @property
+    def without_a_range(self) -> set[str]:
+        return self.restated.difference(*(term.free for term in self.ranges))
 
 
 def two_readings(said: Said, names: list[str]) -> str:
     shown = " and ".join(plain(latex_name(name)) for name in names)
-    entry = " ".join((said.formula.shown or said.formula.text).split())
     return (
-        f"'{entry}' has two readings: at one {shown}, or at every {shown}. "
+        f"'{said.entry}' has two readings: at one {shown}, or at every {shown}. "
         f"Add \\text{{ for this }} {latex_name(names[0])}, or \\text{{ for all }} {latex_name(names[0])}."
     )
 
@@ -43,8 +49,19 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
     parts = [part for said in hypotheses for part in _split(said)]
     subscripts = {name for said in parts for name in _subscripts(said)} - setting.fixed - names.bound
     ends = {name for said in parts if not said.spans for name in _last_index(said.term, setting)}
-    running = {name for name in subscripts - setting.free - ends if _is_a_letter(name)}
     bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
+    chosen = {name for said in parts if not said.spans for name in _singled_out(said, said in bounds)}
+    running = {name for name in subscripts - setting.free - ends - chosen if _is_a_letter(name)}
+    # A range that follows a relation, as in "a_k ≤ 1, k ≥ 2", is that relation's own.
+    trailing = [b for b in bounds if any(_is_beside(b, part) for part in parts if part not in bounds)]
+
+    def ranges_of(said: Said) -> list[Term]:
+        own = [bound for bound in trailing if _is_beside(bound, said)]
+        others = [b for b in trailing if not any(b.term.free & mine.term.free & subscripts for mine in own)]
+        if any(bound.term.free & said.term.free & running for bound in others):
+            setting.doubts.append(f"'{said.entry}' has two readings: in another's range, or beyond it. Add its own.")
+        return [b.term for b in bounds if b in own or b not in trailing or (b in others and not wider)]
+
     found: list[Said] = []
     for said in hypotheses:
         if not any(part.term.free & running for part in _split(said)):
@@ -52,26 +69,45 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
             continue
         for part in _split(said):
             own = part.term.free & running
-            if not own or (part in bounds and own <= setting.restated):
+            if not own or (part in bounds and part not in trailing and own <= setting.without_a_range):
                 found.append(part)
             elif part not in bounds:
-                found.append(_over_indices(part, own, running, [bound.term for bound in bounds]))
+                found.append(_over_indices(part, own, running, ranges_of(part)))
+    for part in (part for said in found for part in _split(said)):
+        refuse_capture(part, setting.restated, setting.ranges)
     for said in (part for part in parts if not part.spans and part not in bounds):
         indices = sorted(said.term.free & subscripts - running)
         points = _doubtful_points(said.term, setting, names)
         if indices or points:
             setting.doubts.append(two_readings(said, indices or points))
         if wider and indices:
-            starts = [
-                b.term
-                for b in bounds
-                if upward(b.term).op in ("le", "lt") and rational(upward(b.term).args[0]) is not None
-            ]
+            starts = [term for term in ranges_of(said) if _is_a_start(term)]
             found.append(_over_indices(said, said.term.free & subscripts, subscripts, starts))
         elif wider and points:
             guards = [p.term for p in parts if not p.spans and p.term.free & set(points) and not _calls(p.term)]
             found.append(Said(said.term, said.formula, (Span({x: x for x in points}, tuple(guards)),)))
+    for doubt, more in (pair for said in parts for pair in beyond_its_quantifier(said, setting.free).items()):
+        setting.doubts.append(doubt)
+        found += more * wider
     return found
+
+
+def _is_beside(bound: Said, relation: Said) -> bool:
+    return bound.formula == relation.formula and bool(bound.term.free & _subscripts(relation))
+
+
+def _is_a_start(bound: Term) -> bool:
+    return upward(bound).op in ("le", "lt") and rational(upward(bound).args[0]) is not None
+
+
+def _singled_out(said: Said, is_a_range: bool) -> frozenset[str]:
+    """One j may be meant by "Let j ∈ [n]", and by a_j = min a_i."""
+    if is_a_range:
+        return said.term.free if re.search(r"(?<![a-zA-Z])[Ll]et\b", said.formula.shown) else frozenset()
+    for term, extreme in (said.term.args, said.term.args[::-1]) if said.term.op == "eq" else ():
+        if extreme.op in ("least", "greatest"):
+            return term.free - extreme.free
+    return frozenset()
 
 
 def _split(said: Said) -> list[Said]:

@@ -39,6 +39,8 @@ class Names:
     models: dict[str, Model] = field(default_factory=dict)
     counts: dict[str, None] = field(default_factory=dict)  # the ends of ranges such as {1, …, n}
     naturals: set[str] = field(default_factory=set)  # said to lie in ℕ, which may have 0
+    from_one: set[str] = field(default_factory=set)  # said in so many signs to be at least 1
+    all_integers: set[str] = field(default_factory=set)  # said to lie in ℤ
     bound: set[str] = field(default_factory=set)  # the names that the variables of quantifiers have meanwhile
     moduli: list[Term] = field(default_factory=list)
     in_intervals: set[str] = field(default_factory=set)  # said to lie in one, as in (0, 1]
@@ -53,6 +55,9 @@ class Names:
     def letter(self, name: str) -> str:
         """The name of a plain letter. Beside a sequence x_k, the letter x is another thing."""
         return f"{name}_" if name in self.sequences or name in self.free_sequences else name
+
+    def may_start_at_zero(self, name: str) -> bool:
+        return name in self.naturals - self.from_one
 
     def notice(self, tree: Node) -> None:
         """Record how a formula uses its letters, before any formula is read."""

@@ -89,6 +89,9 @@ PROPERTIES = {
     "non-?convex": Property(refusal="write possibly nonconvex, or leave this out"),
     "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
     "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
+    "@ ?- ?Lipschitz[- ](?:continuously )?differentiable": Property(
+        refusal="write L-smooth if the gradient is Lipschitz, or L-Lipschitz and differentiable"
+    ),
     f"@ ?- ?Lipschitz{_CONTINUOUS}": Property(parameter="lipschitz"),
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ..logic.indices import index_of, linear, offset, tidy
 from ..logic.statement import Recurrence
-from ..logic.terms import INFINITY, MIRRORED, ONE, TRUE, Term, all_of, fresh, ge, num, op, rational
+from ..logic.terms import INFINITY, MIRRORED, ONE, TRUE, ZERO, Term, all_of, fresh, ge, num, op, rational
 from .drafts import named
 from .estimates import has_no_value
 from .names import Names
@@ -36,6 +36,7 @@ class Ranges:
     ) -> None:
         self.names, self.vectors, self.sequences, self.first, self.taken = names, vectors, sequences, first, taken
         self.links_indices = False  # whether such a range relates a term to another of its sequence
+        self.counts_zero = False  # whether a range over ℕ was taken to have 0
 
     def quantified(self, said: Said) -> Term:
         term = said.term
@@ -81,8 +82,8 @@ class Ranges:
     def _limits(self, said: Said, name: str, conditions: list[Term], body: Term) -> tuple[tuple[Term, Term], Term]:
         """The first and the last index, and the conditions that are neither."""
         uses, ends, rest = list(indexed_by(body, name)), dict[str, Term](), []
-        for condition in conditions:
-            if uses and name in self.names.naturals and condition is ge(named(name), ONE):
+        for condition in dict.fromkeys(conditions):
+            if uses and self.names.may_start_at_zero(name) and condition is ge(named(name), ONE):
                 continue  # whether ℕ has 0 shows in the terms that the claim uses
             side, end = self._end(name, condition)
             if side and side not in ends:
@@ -92,6 +93,7 @@ class Ranges:
         for side, end in self._family_ends(said, uses).items():
             ends.setdefault(side, end)
         low = ends.get("g") or self._unstated_start(said, name, uses, body)
+        self.counts_zero |= low is ZERO and self.names.may_start_at_zero(name)
         return (low, ends.get("l", INFINITY)), all_of(*rest)
 
     def _end(self, name: str, condition: Term) -> tuple[str, Term]:

@@ -14,7 +14,7 @@ from .drafts import named
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
 from .source import Formula
-from .starts import Starts, Unreachable
+from .starts import Starts, Unreachable, stays_within
 from .vocabulary import COUNTERS
 
 
@@ -162,8 +162,8 @@ class Where:
         free = [p for p in own if f"{name}_{p}" in self.starts]
         return min(free) if free else max(0, min(own, default=1))
 
-    def check_range(self, formula: Formula, condition: Term, is_universal: bool) -> None:
-        """A recurrence holds from its start on, so a range that is stated with one must say just that."""
+    def check_range(self, formula: Formula, condition: Term, is_universal: bool, terms: list[Term]) -> None:
+        """A recurrence holds from its start on, so a range that is stated with one must have all that `terms` use."""
         for name in (name for name, entry in self._entries.items() if entry.formula is formula):
             recurrence = self.sequences[name]
             index, stated = named(recurrence.index), [upward(part) for part in conjuncts(condition)]
@@ -173,5 +173,8 @@ class Where:
             step = max(recurrence.initial, default=None)
             from_start = step is None or all(first == step + 1 - recurrence.offset for first in firsts)
             if is_universal and from_start and all(part.op in ("le", "lt") and index in part.args for part in stated):
+                for part in (part for part in stated if part.args[0] is index):
+                    if not stays_within(name, part.args[1] - int(part.op == "lt") + recurrence.offset, terms):
+                        raise formula.error(0, "the claim may use a later term: bound its index, or drop this end")
                 return
         raise formula.error(0, "under where, a recurrence holds from its first step on: put this one under given")

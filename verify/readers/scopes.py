@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
+from ..notation.latex import latex_name
 from .sentences import Quantifier, Relation
 from .spans import Trees, variables_of
 from .subscripts import bound_letters, letters_of, uses_in
+from .vocabulary import COUNTERS, INDEX_LETTERS
 
 _BOTH_ENDS = re.compile(r"(?:dots[bc]?|\.\.\.|…)\s*,\s*\S|\\in\s*\[[^,]*\]|(?:[<≤]|\\le).*(?:[<≤]|\\le)")
 
@@ -20,7 +22,12 @@ class Scopes:
     def variables(self, quantifier: Quantifier, relation: Relation) -> list[str]:
         if not (found := variables_of(self.trees(quantifier.span), self._subscripts(relation))):
             raise quantifier.span.error(self.trees(quantifier.span).position, "name the variable that this is about")
-        return found
+        if found[0] not in self._subscripts(relation):
+            return found
+        # In "for all k ≥ 0 and a_0 ≤ c ≤ 1", the quantifier has ended before a_0.
+        unused = letters_of(self.trees(quantifier.span)) - letters_of(self.trees(relation.formula))
+        unused -= COUNTERS | INDEX_LETTERS
+        return [name for name in found if name not in unused and not re.search("_[0-9]+$", name)]
 
     def _subscripts(self, relation: Relation) -> set[str]:
         return {letter for use in uses_in(self.trees(relation.formula)) for letter in use.letters}
@@ -41,6 +48,8 @@ class Scopes:
     def naming(self, relation: Relation) -> tuple[Quantifier, ...]:
         """The outer quantifiers of a hypothesis whose variables become the claim's own."""
         found = self._candidates(relation)
+        for quantifier in relation.quantifiers if relation in self.relations["given"] else ():
+            self._refuse_a_parameter(quantifier, relation)
         for quantifier in found:
             for name in self.variables(quantifier, relation):
                 self._refuse_a_clash(name, quantifier, relation)
@@ -75,6 +84,24 @@ class Scopes:
 
     def _in_conclusion(self) -> set[str]:
         return set[str]().union(*map(self.free, self.relations["shows"]))
+
+    def _refuse_a_parameter(self, quantifier: Quantifier, relation: Relation) -> None:
+        """In "for q < 1" and "for all k ≥ 0, q < 1", the writer may only be giving the range of the claim's own q."""
+        own, subscripts = self.variables(quantifier, relation), self._subscripts(relation)
+        if not quantifier.is_universal or not (quantifier.is_bare or own[0] in subscripts):
+            return
+        for name in own:
+            has_a_range = any(
+                clause.only("sum") is None and name in letters_of(clause)
+                for clause in self.trees(quantifier.span).children[::2]
+            )
+            if has_a_range and name not in subscripts | COUNTERS | INDEX_LETTERS and name in self._in_conclusion():
+                shown = latex_name(name)
+                raise quantifier.span.error(
+                    self.trees(quantifier.span).position,
+                    f"this may be about every {shown}, or the {shown} of the conclusion: "
+                    f"give {shown} its own \\text{{ for all }}, or its range as a separate hypothesis",
+                )
 
     def _refuse_a_clash(self, name: str, quantifier: Quantifier, relation: Relation) -> None:
         clashes = any(name in self._of(r, r.quantifiers) for r in self.relations["shows"])

@@ -15,6 +15,7 @@ from . import phrases
 from .lists import spelt_with_an_index
 from .prose import Prose
 from .source import Formula
+from .vocabulary import ABBREVIATIONS, LETTERS
 
 Sense = Literal["all", "some", "this"]
 
@@ -27,6 +28,7 @@ class Quantifier:
     more: tuple[Formula, ...] = ()
     sense: Sense = "all"
     lists_a_family: bool = False  # as a_1, …, a_n does
+    is_bare: bool = False  # "for", with no "all"
 
     @property
     def is_universal(self) -> bool:
@@ -187,7 +189,7 @@ class _SentenceReader:
         if start >= end:
             raise self.prose.error(start, "name the variable that this is about")
         sense: Sense = "some" if words["some"] or words["exists"] else "this" if words["this"] else "all"
-        return Quantifier(self._formula(start, end), tuple(more), sense)
+        return Quantifier(self._formula(start, end), tuple(more), sense, is_bare=words[0].lower() == "for")
 
     # What is said.
 
@@ -331,6 +333,9 @@ class _SentenceReader:
     def _monotone(self, subject: tuple[int, int], sign: str) -> None:
         if (sequence := self._sequence(subject)) is None:
             raise self.prose.error(subject[0], "only a sequence, written a_k or (a_k), can be said to rise or fall")
+        words = re.findall(r"(?<![\\a-zA-Z])[a-zA-Z]+", sequence["stem"])
+        if any(sequence["index"] in word for word in words if word not in (*LETTERS, *ABBREVIATIONS)):
+            raise self.prose.error(subject[0], "more than a subscript moves here: compare two terms in a formula")
         template = f"# {sign} {sequence['stem']}_{{{sequence['index']}+1}}"
         quantifier = Quantifier(self._formula(*sequence.span("index")))
         self.entry.relations.append(Relation(self.prose.filled(template, *sequence.span("term")), (quantifier,)))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..logic.terms import TRUE, Term, all_of, conjuncts
+from ..notation.latex import latex_name
 from .conditions import Conditions
 from .drafts import named
 from .grammar import Node
@@ -14,6 +15,8 @@ from .sentences import Quantifier
 from .source import Formula
 
 Trees = Callable[[Formula], Node]
+# The sets of `Names` that a quantifier may put its variable in.
+_SORTS, _RANGES = ("integers", "reals", "vectors"), ("naturals", "from_one", "all_integers", "in_intervals")
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,28 @@ class Said:
     formula: Formula
     spans: tuple[Span, ...] = field(default=())  # the outermost first
 
+    @property
+    def bound(self) -> set[str]:
+        return {name for span in self.spans for name in span.variables}
+
+    @property
+    def entry(self) -> str:
+        """As it was typed, on one line."""
+        return " ".join((self.formula.shown or self.formula.text).split())
+
     def map(self, change: Callable[[Term], Term]) -> Said:
         spans = tuple(replace(span, conditions=tuple(map(change, span.conditions))) for span in self.spans)
         return Said(change(self.term), self.formula, spans)
 
     def terms(self) -> list[Term]:
         return [self.term, *(condition for span in self.spans for condition in span.conditions)]
+
+
+def with_asides(hypothesis: Said) -> list[Said]:
+    """In "for all k ≥ 0 with q < 1", the condition on q restricts no k: it is a hypothesis of its own."""
+    asides = [term for span in hypothesis.spans for term in span.conditions if not term.free & hypothesis.bound]
+    spans = (replace(s, conditions=tuple(c for c in s.conditions if c not in asides)) for s in hypothesis.spans)
+    return [replace(hypothesis, spans=tuple(spans)), *(Said(term, hypothesis.formula) for term in asides)]
 
 
 def _name(side: Node) -> str:
@@ -66,15 +85,19 @@ def conditions_of(quantifier: Quantifier, trees: Trees, names: Names) -> Term:
 
 def bound_apart(quantifier: Quantifier, own: list[str], trees: Trees, names: Names) -> tuple[Span, dict[str, Term]]:
     """Each variable gets a name that nothing else has, so that its sort says nothing of a free one of that letter."""
-    inner = replace(names, integers=set(), reals=set(), vectors=set(), naturals=set(), in_intervals=set())
+    inner = replace(names)
+    for kind in (*_SORTS, *_RANGES):
+        setattr(inner, kind, set())
     condition = conditions_of(quantifier, trees, inner)
     names.dimension = inner.dimension
+    for name in sorted((inner.integers | inner.vectors) - set(map(names.letter, own))):
+        raise quantifier.span.error(0, f"say what {latex_name(name)} is in a hypothesis of its own")
     apart = {names.letter(name): f"{name}#{len(names.bound) + n}" for n, name in enumerate(own)}
     names.bound |= set(apart.values())
     for name, hidden in apart.items():
         stated = name in inner.integers | inner.reals | inner.vectors
-        for kind in ("integers", "reals", "vectors", "naturals", "in_intervals"):
-            if name in getattr(inner if stated or kind in ("naturals", "in_intervals") else names, kind):
+        for kind in (*_SORTS, *_RANGES):
+            if name in getattr(inner if stated or kind in _RANGES else names, kind):
                 getattr(names, kind).add(hidden)
     renaming = {name: named(hidden) for name, hidden in apart.items()}
     conditions = conjuncts(condition.substitute(renaming)) if condition is not TRUE else ()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..logic.indices import constant
+from ..logic.indices import constant, offset
 from ..logic.statement import Recurrence
-from ..logic.terms import Term, num
+from ..logic.terms import OVER_INDICES, Term, conjuncts, num, upward
 
 Place = tuple[str, int]  # a sequence and an index
 _STEPS_TRIED = 8
@@ -90,3 +90,23 @@ class Starts:
         """The terms of recurrences, at constant indices, that this term uses."""
         used = [(part.name, constant(part.args[0])) for part in term.walk() if part.op == "at"]
         return [(name, position) for name, position in used if position is not None and name in self.sequences]
+
+
+def stays_within(sequence: str, last: Term, terms: list[Term]) -> bool:
+    """Whether these terms plainly use the sequence no further than its index `last`."""
+    parts = [part for term in terms for part in term.walk()]
+    relations = [upward(part) for term in terms for part in conjuncts(term)]
+    limits = {part.name: part.args[1] for part in parts if part.op in OVER_INDICES}
+    limits |= {
+        low.name: high - int(relation.op == "lt")
+        for relation in relations
+        if relation.op in ("le", "lt")
+        for low, high in [relation.args]
+        if low.op == "sym" and low.name not in last.free
+    }
+    for index in (part.args[0] for part in parts if part.op == "at" and part.name == sequence):
+        furthest = index.substitute(limits).substitute(limits)
+        beyond = offset(furthest, last)
+        if (beyond or 0) > 0 or (beyond is None and furthest.free):
+            return False
+    return True

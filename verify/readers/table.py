@@ -10,6 +10,7 @@ from typing import Any
 
 from ..logic.statement import Statement
 from ..logic.task import OtherReading, Task
+from ..logic.terms import upward
 from ..logic.types import ClaimError
 from .assembly import Assembly, Choices, Written
 from .claim import Claim
@@ -119,9 +120,13 @@ def _task(written: Written) -> Task:
         wider, _ = _read(written, replace(choices, wider=True))
     except ClaimError:
         return Task(statement)  # a reading that makes no sense is not plausible
-    return Task(
-        statement, other_reading=None if wider.to_json() == statement.to_json() else OtherReading(wider, doubts[0])
-    )
+    if _said_by(wider) == _said_by(statement):
+        return Task(statement)
+    return Task(statement, other_reading=OtherReading(wider, "\n".join(dict.fromkeys(doubts))))
+
+
+def _said_by(statement: Statement) -> tuple[Any, ...]:
+    return replace(statement, given=()).to_json(), set(map(upward, statement.hypotheses))
 
 
 def _read(written: Written, choices: Choices) -> tuple[Statement, list[str]]:

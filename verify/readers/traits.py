@@ -46,6 +46,8 @@ def note_traits(traits: list[Trait], trees: Trees, names: Names) -> None:
                 names.reals.discard("argument")
             if trait.value is not None:
                 value = Conditions(trait.value, names).expression(trees(trait.value))
+                if trait.parameter in MODULI and value.op == "neg":
+                    raise trait.value.error(trees(trait.value).position, "a negative modulus is not supported")
                 if model.parameters.setdefault(trait.parameter, value) is not value:
                     raise trait.value.error(trees(trait.value).position, "this function has such a constant already")
                 names.moduli += [value] * (trait.parameter in MODULI)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..logic.indices import lower_bounds, lowest
 from ..logic.quantifiers import guard_and_body
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, MIRRORED, ONE, TWO, Term, add, conjuncts, mul, op, rational
@@ -68,13 +69,16 @@ def isolate(statement: Statement, name: str, relation: Term, cautious: bool = Fa
 
 def _at_every_index(statement: Statement, name: str, relation: Term, cautious: bool) -> list[Bound] | None:
     """A bound that holds at each index holds at the worst."""
+    low, high = relation.args[:2]
+    if cautious and (lowest(high - low, lower_bounds(statement.hypotheses, high.free)) or 0) < 0:
+        return None  # the range may be empty
     found: list[Bound] = []
     for part in (part for part in conjuncts(guard_and_body(relation)[1]) if name in statement.depends(part)):
         bounds = isolate(statement, name, part, cautious)
-        if bounds is None or relation.args[1] is INFINITY or any(sense == "eq" for sense, _ in bounds):
+        if bounds is None or high is INFINITY or any(sense == "eq" for sense, _ in bounds):
             return None
         for sense, bound in bounds:
-            worst = Term("least" if sense[0] == "l" else "greatest", (*relation.args[:2], bound), relation.name)
+            worst = Term("least" if sense[0] == "l" else "greatest", (low, high, bound), relation.name)
             found.append((sense, worst if relation.name in bound.free else bound))
     return found
 

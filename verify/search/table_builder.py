@@ -16,7 +16,7 @@ from ..logic.indices import constant, linear, lower_bounds, lowest_uses
 from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, Term, rational
 from .builders import Draw, just_inside
-from .sequence_bounds import POSITION, TermBound
+from .sequence_bounds import POSITION, TermBound, outermost
 
 # How the terms of a table vary, and how far past its least value a count goes. Worst cases are mostly regular.
 PATTERNS = (
@@ -106,7 +106,7 @@ class TableBuilder:
         knobs = _SHARED_KNOBS.get(self.pattern, count)
         scale = draw("positive")
         shares = draw("fraction", knobs) if own else self.ar.zeros(knobs)
-        everywhere = any(bound.applies.op != "eq" for bound in own)
+        everywhere = any(bound.applies.op != "eq" and not _may_look_ahead(bound) for bound in own)
         directions = draw("coordinate", knobs if shape or not everywhere else 1, *shape)
         scales = scale * self._profile(count)
         if self.pattern == "first apart":
@@ -185,6 +185,12 @@ class TableBuilder:
         now, there = (self._scope_with(plans, **{name: each})(gap) for each in (rows, other))
         moved = rows + just_inside(ar, ar.div(now, now - there), "ge") * (other - rows)
         plans[name].rows = np.where(ar.holds(hypothesis.op, now) == 0, moved, rows)
+
+
+def _may_look_ahead(bound: TermBound) -> bool:
+    """A bound by a_n is not known until that term is built, so the terms before it are drawn freely."""
+    own = (part.args[0] for part in outermost(bound.bound) if part.op == "at" and part.name == bound.table)
+    return any(index.free and POSITION.name not in index.free for index in own)
 
 
 def _between(ar: Arithmetic, ends: dict, share: Array, scale: Array, free: Array, from_above: bool) -> Array:

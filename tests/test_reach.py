@@ -1,0 +1,99 @@
+"""How far a range, a quantifier or a convention reaches. Each doubtful wording stands beside a clear one."""
+
+import pytest
+
+from verify import Budget, check, latex_claim
+
+FALLS = r"a_{k+1} \le a_k for all k \ge 0"
+SHRINKS = r"a_{k+1} \le q a_k for all k \ge 0"
+RATE = r"a_n \le q^n a_0"
+LIPSCHITZ = r"f(y) \le f(x) + L \|x - y\|"
+HALVES = [r"x_{k+1} = x_k/2 \text{ for } k = 0, \dots, 5", "x_0 = 1"]
+PASSES = ("proved", "survived")
+
+
+def result_of(shows, given, where=()):
+    return check(latex_claim("c", shows, given=list(given), where=list(where)), Budget("quick", searching=0.2))
+
+
+@pytest.mark.parametrize(
+    ("shows", "given", "advice"),
+    [
+        (r"k a_k \le a_1", ["(k a_k) is nonincreasing"], "more than a subscript moves"),
+        (r"\eta_n \ge \eta_1", [r"(t \eta_t) is nondecreasing"], "more than a subscript moves"),
+        (r"g(x) \ge 0", ["g is nonnegative"], "not a known function"),
+        (r"f(x + y) \ge f(x - y)", ["f is positive"], "not a known function"),
+        (r"\sum_{i=1}^n a_i \ge 0", ["a is nonnegative"], "may stand for every term"),
+        (LIPSCHITZ, ["f is $L$-Lipschitz continuously differentiable"], "write L-smooth"),
+        (r"\rho < 0", [r"f is $(-\rho)$-strongly convex"], "negative modulus"),
+        (r"\sum_{1 \le i \le x} 1 \ge x", [r"x \ge 1"], "may be real"),
+        (RATE, [SHRINKS + ", 0 < q < 1"], "may be about every q"),
+        (r"x \le 2y", [r"x \le y for y > 0"], "may be about every y"),
+        (r"a_n \le m", [r"a_k \le 1 for all k \ge 0 with m \in \mathbb{N}"], "say what m is"),
+        (r"a_2 \le 1", [r"a_k \le 1 for k = n, \dots, 1"], "upward"),
+        (r"x^2 \le 1 for all x \in [0, 2]", [r"x \le 1"], "has x too"),
+        (r"a_t \le 1 for all t \in [T]", [r"a_s \le 1 for all s = 1, \dots, t"], "has t too"),
+        (r"a_n \le 1 for all n \in \mathbb{Z}", [r"a_k \le 1 for all k \ge 1"], "has a first term"),
+    ],
+)
+def test_a_doubtful_wording_is_refused(shows, given, advice):
+    assert advice in latex_claim("c", shows, given=given).problem
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("shows", "given", "settling"),
+    [
+        (r"a_n \le 1", [r"a_k \le 1 for all k \ge 5"], r"n \ge 5"),
+        (r"a_n < a_1", [r"a_{k+1} < a_k for k = 1, \dots, n-1"], r"n \ge 2"),
+        (r"a_5 \le 1", [r"a_1, \dots, a_n \le 1", r"n \ge 1"], r"n \ge 5"),
+        (r"\sum_{i=1}^n 1 = n", [r"n \in \mathbb{Z}"], r"n \ge 1"),
+        (r"a_n < a_0", [r"a_{k+1} < a_k for all k \in \mathbb{N}", r"n \in \mathbb{N}"], r"n \ge 1"),
+        (r"a_k \le 2", [r"a_k \le 1 for k = 1, \dots, n"], r"k \le n"),
+        ("c > 0", [r"c > 0 and a_i \le c for all i = 1, \dots, n", r"n \ge 0"], r"n \ge 1"),
+        (r"a_1 \le 1", [r"Let $j \in [T]$", r"a_j \le 1"], "T = 1"),
+        (r"a_1 \le a_2", [r"a_j = \min_{1 \le i \le n} a_i", r"1 \le j \le n", r"n \ge 2"], "j = 1"),
+        (r"a_1 \le a_0", [r"a_{k+1} \le a_k + b_k", r"b_k \le 0, k \ge 1", "b_0 = 0"], r"a_1 \le a_0 + b_0"),
+    ],
+)
+def test_readings_that_disagree_give_no_verdict_until_a_hypothesis_settles_it(shows, given, settling):
+    assert "two readings" in result_of(shows, given)["reason"]
+    assert result_of(shows, [*given, settling])["verdict"] in PASSES
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("shows", "enough", "too_little"),
+    [
+        (RATE, [SHRINKS + " with 0 < q < 1"], [SHRINKS + " with -1 < q < 1"]),
+        (r"a_n \le 1", [FALLS + r" and a_0 \le 1"], [FALLS + r" and a_0 \le 2"]),
+        (r"a_0 \le 1", [r"a_k \le 1 for k \in \mathbb{N}"], [r"a_k \le 1 for k \in \mathbb{N} with k \ge 1"]),
+        (r"a_k \le 1 for all k \ge 0", [r"a_k \le 1, \quad k \ge 0"], [r"a_k \le 1, \quad k \ge 1"]),
+        (r"a_k \le 1 for all k \in [n]", [r"a_k \le 1", r"k \ge 1"], [r"a_k \le 1", r"k \ge 2"]),
+        (
+            r"\sum_{k=0}^{n-1} b_k \le a_0",
+            [r"a_{k+1} \le a_k - b_k, \quad 0 \le k < n", r"a_k \ge 0, \quad 0 \le k \le n"],
+            [r"a_{k+1} \le a_k - b_k, \quad 0 \le k \le n", r"a_k \ge 0, \quad 0 \le k < n"],
+        ),
+        (r"\log x \le x - 1 for all x", ["x > 0"], [r"x \ge 0"]),
+        (r"\mu > 0", [r"f is $\mu$-strongly convex"], [r"f is $\mu$-strongly convex", r"\mu/L \in [0, 1]"]),
+        (r"x! \ge 1", [r"x \in \{0, \dots, 3\}"], [r"0 \le x \le 1"]),
+        (r"c \le 1", [r"c \le i for all i \in [n]", r"n \ge 1"], [r"c \le i for all i \in [n]", r"n \ge 0"]),
+        (r"a_2 \le a_1", [r"a_t \le a_s for s \in [t]", "t = 2"], [r"a_t \le a_s for s \in [t]", r"t \ge 2"]),
+    ],
+)
+def test_a_range_means_what_it_says(shows, enough, too_little):
+    assert result_of(shows, enough)["verdict"] in PASSES
+    assert result_of(shows, too_little)["verdict"] in ("refuted", "undefined")
+
+
+def test_a_recurrence_ends_where_it_is_said_to():
+    assert not latex_claim("c", r"x_6 \le 1", where=HALVES).problem
+    assert not latex_claim("c", r"x_k \le 1", where=HALVES, given=[r"k \le 6"]).problem
+    assert "later term" in latex_claim("c", r"x_7 \le 1", where=HALVES).problem
+    assert "later term" in latex_claim("c", r"x_k \le 1", where=HALVES).problem
+
+
+def test_a_bracket_after_a_number_is_still_a_product():
+    assert result_of(r"f(1 - f) \le 1/4", ["0 < f < 1"])["verdict"] == "proved"
+    assert not latex_claim("c", LIPSCHITZ, given=["f is $L$-Lipschitz and differentiable"]).problem
