@@ -8,6 +8,7 @@ import sympy
 from sympy import Abs, Eq, Integer, LambertW, Sum, Symbol, exp, log, sqrt
 
 from verify import Budget, Claim, FreeSequence, Vector, check, dot, exists, forall, integers, latex_claim, norm, reals
+from verify.logic.types import ClaimError
 from verify.run.results import reading_of
 
 QUICK = Budget("quick", searching=0.2)
@@ -109,3 +110,16 @@ def test_python_and_latex_say_the_same():
     python = Claim("c", given=[*given, n >= 1], shows=a[n] <= norm(u))
     latex = latex_claim("c", r"a_n \le \|u\|", given=[*typed, r"n \ge 1"])
     assert reading_of(python.tasks[""].statement) == reading_of(latex.tasks[""].statement)
+
+
+def test_limits_do_not_make_a_real_variable_an_integer():
+    with pytest.raises(ClaimError, match="count integers"):
+        forall(x, x**2 >= x, low=0)
+    with pytest.raises(ClaimError, match="count integers"):
+        exists(x, x > 0, low=0, high=1)
+
+
+def test_an_index_that_exists_meets_its_assumption():
+    even = Symbol("j", even=True)
+    assert verdict(exists(even, Eq(even, n), low=0, high=3), Eq(n, 2)) in ("proved", "survived")
+    assert verdict(exists(even, Eq(even, n), low=0, high=3), Eq(n, 1)) == "refuted"

@@ -34,6 +34,17 @@ def result_of(shows, given, where=()):
         (r"x^2 \le 1 for all x \in [0, 2]", [r"x \le 1"], "has x too"),
         (r"a_t \le 1 for all t \in [T]", [r"a_s \le 1 for all s = 1, \dots, t"], "has t too"),
         (r"a_n \le 1 for all n \in \mathbb{Z}", [r"a_k \le 1 for all k \ge 1"], "has a first term"),
+        (r"\eta_1 = \eta_2", [r"\eta_k is constant"], "if the terms are equal"),
+        ("f(x) = f(y)", ["f is a constant function"], "f is a function"),
+        ("c > 0", ["the banana is fixed"], "cannot be read"),
+        ("c > 0", [r"Let $x \ge c$ be positive"], "which of these"),
+        (r"f'(x) \le 1", ["f is convex", "$f'$ is $L$-Lipschitz"], "may be a derivative"),
+        (r"f^*(y) \ge -f(y)", [r"x^* minimizes f"], "conjugates"),
+        (LIPSCHITZ, ["f is $C^1$-smooth"], "write differentiable"),
+        (r"f(x) \le f(y) for all x, y", ["x minimizes f"], "is a minimizer"),
+        (r"\sum_{i=1}^n \sum_{j=1}^n a_{ij} \ge 0", [r"a_{ij} \ge 0"], "two indices"),
+        (r"r^k \le 1", [r"r^{k+1} \le q r^k for all integers k \ge 0"], "may number a sequence"),
+        (r"\sum_{t=1}^T \eta \le T", [r"\eta = 1/t"], "may change at each step"),
     ],
 )
 def test_a_doubtful_wording_is_refused(shows, given, advice):
@@ -53,6 +64,7 @@ def test_a_doubtful_wording_is_refused(shows, given, advice):
         ("c > 0", [r"c > 0 and a_i \le c for all i = 1, \dots, n", r"n \ge 0"], r"n \ge 1"),
         (r"a_1 \le 1", [r"Let $j \in [T]$", r"a_j \le 1"], "T = 1"),
         (r"a_1 \le a_2", [r"a_j = \min_{1 \le i \le n} a_i", r"1 \le j \le n", r"n \ge 2"], "j = 1"),
+        (r"a_1 + a_2 \le a_0/4", [r"a_t = a_0/(t + 2)", r"a_0 \ge 0"], r"a_0 \le 0"),
         (r"a_1 \le a_0", [r"a_{k+1} \le a_k + b_k", r"b_k \le 0, k \ge 1", "b_0 = 0"], r"a_1 \le a_0 + b_0"),
     ],
 )
@@ -77,6 +89,11 @@ def test_readings_that_disagree_give_no_verdict_until_a_hypothesis_settles_it(sh
         ),
         (r"\log x \le x - 1 for all x", ["x > 0"], [r"x \ge 0"]),
         (r"\mu > 0", [r"f is $\mu$-strongly convex"], [r"f is $\mu$-strongly convex", r"\mu/L \in [0, 1]"]),
+        (r"\eta < 1", [r"Let $\eta \in (0, 1)$ be fixed"], [r"Let $\eta \in (0, 1]$ be fixed"]),
+        (r"n \ge m + 1", ["Let $m < n$ be integers"], ["Let $m < n$ be constants"]),
+        (r"\mu > 0", [r"Let $\mu \le L$ be a positive number"], [r"Let $L \ge \mu$ be a positive number"]),
+        (r"\mu > 1", [r"f is smooth with constant $\mu > 1$"], [r"f is smooth with constant $\mu \ge 1$"]),
+        (r"a_n \le a_0", [r"$(a_k)_{k \ge 0}$ is nonincreasing"], [r"$(a_k)_{k \ge 1}$ is nonincreasing"]),
         (r"x! \ge 1", [r"x \in \{0, \dots, 3\}"], [r"0 \le x \le 1"]),
         (r"c \le 1", [r"c \le i for all i \in [n]", r"n \ge 1"], [r"c \le i for all i \in [n]", r"n \ge 0"]),
         (r"a_2 \le a_1", [r"a_t \le a_s for s \in [t]", "t = 2"], [r"a_t \le a_s for s \in [t]", r"t \ge 2"]),
@@ -92,6 +109,23 @@ def test_a_recurrence_ends_where_it_is_said_to():
     assert not latex_claim("c", r"x_k \le 1", where=HALVES, given=[r"k \le 6"]).problem
     assert "later term" in latex_claim("c", r"x_7 \le 1", where=HALVES).problem
     assert "later term" in latex_claim("c", r"x_k \le 1", where=HALVES).problem
+
+
+@pytest.mark.parametrize(
+    ("where", "given", "advice"),
+    [
+        ([r"x_{k+1} = x_k + \gamma"], [r"\gamma = 2/(k + 2)"], "may change at each step"),
+        (["x_{k+1} = x_k + 1", "x_1 = 1"], [], "starts after"),
+        ([r"x_{k+1} = x_k - \nabla f(x_k)"], ["x_T minimizes f"], "cannot depend on f"),
+    ],
+)
+def test_a_doubtful_recurrence_is_refused(where, given, advice):
+    assert advice in latex_claim("c", r"|x_n - x_0| \le 1", where=where, given=given).problem
+
+
+def test_a_multiple_of_an_index_starts_at_the_first_term():
+    assert result_of("x_{2k} = x_0", [], ["x_{k+1} = -x_k"])["verdict"] in PASSES
+    assert result_of("x_{2k} < x_0", [], ["x_{k+1} = x_k - 1"])["verdict"] == "refuted"
 
 
 def test_a_bracket_after_a_number_is_still_a_product():

@@ -12,13 +12,13 @@ from . import vocabulary
 from .conditions import Conditions
 from .drafting import Drafting
 from .drafts import named
+from .entries import Entry, Quantifier, Relation
 from .estimates import has_no_value
 from .grammar import Node, parse
 from .implicit import two_readings
 from .names import Names, Spelling
 from .recurrences import Equation, Where, equations_of, find_sequences
 from .scopes import Scopes
-from .sentences import Entry, Quantifier, Relation
 from .source import Formula
 from .spans import Said, bound_apart, conditions_of, with_asides
 from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in

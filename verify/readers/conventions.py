@@ -5,11 +5,12 @@ A convention fills a gap. It never overrides a range that was stated.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..logic.classes import Variable
-from ..logic.indices import constant, lower_bounds, offset, tidy
+from ..logic.indices import constant, linear, lower_bounds, offset, tidy
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, OVER_INDICES, ZERO, Term, ge, gt, le, num, op, rational, upward
 from ..logic.types import ClaimError
@@ -62,6 +63,9 @@ def with_conventions(
                     late[name] = max(start, late.get(name, start))
                     if (sure := _sure_start(name, term, start, shift, names)) is not None:
                         early[name] = max(sure, early.get(name, sure))
+        for name, start in _starts_of_multiples(term, first_index):
+            if name in variables and name not in bound and not _has_lower_bound(name, stated, True):
+                late[name], early[name] = (max(start, starts.get(name, start)) for starts in (late, early))
         for limit in _within_its_list(term, bound, stated, names):
             index, last = limit.args
             if index.free or last.name not in lows:
@@ -79,6 +83,16 @@ def with_conventions(
     given = (*statement.given, *(term for term in dict.fromkeys(implied) if upward(term) not in stated))
     doubts = [two_starts(name, early.get(name), least) for name, least in late.items() if early.get(name) != least]
     return _with_equations_solved(replace(statement, variables=variables, given=given)), doubts
+
+
+def _starts_of_multiples(term: Term, first_index: Callable[[str], int]) -> list[tuple[str, int]]:
+    """In x_{2k} and x_{m+n}, each letter counts from 0, or from where the sequence has a term."""
+    index = linear(term.args[0]) if term.op == "at" else {}
+    shift = index.pop(ONE, 0)
+    if sum(index.values()) < 2 or any(part.op != "sym" or count < 0 for part, count in index.items()):
+        return []
+    start = math.ceil((first_index(term.name) - shift) / sum(index.values())) if len(index) == 1 else 0
+    return [(part.name, max(start, 0)) for part in index]
 
 
 def _sure_start(name: str, term: Term, start: int, shift: int, names: Names) -> int | None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..logic.statement import Statement
-from ..logic.terms import Term
+from ..logic.terms import OVER_INDICES, Term
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
 from .drafts import named
 from .names import Names
-from .vocabulary import DECLINED
+from .vocabulary import COUNTERS, DECLINED
 
 _MATRICES = ("A", "B", "H", "M", "P", "Q", "S", "U", "V", "W", "X", "Sigma", "Lambda")
 _IDENTITIES = ("I", "Id", "I_d", "I_n", "I_p")
@@ -23,7 +23,8 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     described = described.union(*(term.free for model in names.models.values() for term in model.parameters.values()))
     as_a_number = declared.union(*(term.free for term in statement.hypotheses if term.is_scalar))
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
-    checks = ((_identities, by_itself), (_matrices, as_a_number), (_whole_sequences, declared), (_others, described))
+    checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described)]
+    checks += [(_whole_sequences, declared), (_iterates, declared), (_moving_constants, set())]
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
@@ -60,6 +61,29 @@ def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, 
         users = [term for term in (statement.shows, *statement.hypotheses) if letter in statement.depends(term)]
         if users and statement.shows not in users and not any(sequence in statement.depends(term) for term in users):
             yield letter, f"this may stand for every term: write {shown}_k \\text{{ for all }} k, or use another letter"
+
+
+def _iterates(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """r^{k+1} ≤ q r^k is about iterates, and so is α^k beside x^k, if the letter is never seen by itself."""
+    for name in sorted(statement.variables):
+        users = _users(statement, name)
+        powers = {term for term in users if term.op == "pow" and term.args[0].name == name}
+        counted = {term for term in powers if term.args[1].free & COUNTERS}
+        if counted and all(term in counted or (term in powers and not term.args[1].free) for term in users):
+            steps = any(len(counted.intersection(term.walk())) > 1 for term in statement.hypotheses)
+            if steps or "SUP" in names.sequences.values():
+                yield name, "this may number a sequence: use a subscript, or list the letter under reals for a power"
+
+
+def _moving_constants(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """With γ = 2/(k + 2) as a hypothesis, every step of a recurrence in k would use the last γ."""
+    loops = [(recurrence.index, recurrence.step) for recurrence in statement.sequences.values()]
+    loops += [(term.name, term.args[-1]) for term in statement.subterms() if term.op in OVER_INDICES]
+    for index, body in loops:
+        for term in (term for term in statement.hypotheses if term.op == "eq" and term.args[0].op == "sym"):
+            name = term.args[0].name
+            if index in term.args[1].free and name in statement.depends(body):
+                yield name, "this may change at each step: give it a subscript, or rename the index"
 
 
 def _others(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

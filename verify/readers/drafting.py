@@ -119,10 +119,11 @@ class Drafting:
         listed = names.declared & names.vectors
         own_ranges = [term for said in ranges for term in conjuncts(said.term)]
         setting = Setting(free, fixed - self.restated, self.restated, listed, own_ranges, self.doubts)
+        self._check_parameters(draft)
         given = [*closed(given, setting, names, self.wider), *ranges]
 
         def build(first: int | None) -> tuple[Statement, Ranges]:
-            bind = Ranges(names, sorts.vectors, draft.sequences, first, taken=free | self.restated)
+            bind = Ranges(names, sorts.vectors, draft.sequences, first, free | self.restated, self.wider)
             conclusions = [bind.quantified(said) for said in shows]
             hypotheses = tuple(dict.fromkeys(bind.quantified(said) for said in given))
             return replace(
@@ -132,6 +133,7 @@ class Drafting:
         starts = [position for recurrence in draft.sequences.values() for position in recurrence.initial]
         first = min([1, *starts, *_first_indices(build(None)[0]).values()])
         statement, bind = build(first)
+        self.doubts += bind.doubts
         first_of = {name: _first_indices(statement).get(name, first) for name in names.free_sequences}
         first_of |= {name: int(rational(low) or 0) for name, (low, _) in names.families.items()}
         if first == 1 and bind.links_indices:
@@ -150,6 +152,13 @@ class Drafting:
                 self.doubts.append(two_starts(name, 0, 1))
                 given = tuple(ge(named(name), 0) if term is from_one else term for term in given)
         return draft if self.wider else replace(draft, given=given)
+
+    def _check_parameters(self, draft: Statement) -> None:
+        for function, model in self.names.models.items():
+            if any(function in draft.depends(term) for term in model.parameters.values()):
+                raise self.anywhere.error(0, f"the class of {function} cannot depend on {function}: use a hypothesis")
+            if (name := model.parameters.get("minimizer", TRUE).name) in self.restated:
+                raise self.anywhere.error(0, f"{name} is a minimizer, and the conclusion is for all {name}: rename one")
 
     def _with_variables(self, draft: Statement, sorts: Sorts) -> Statement:
         names, dimension, given = self.names, self.names.dimension or named("dim"), []

@@ -17,7 +17,7 @@ from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
 from .names import SPECIAL_FUNCTIONS, Names, Spelling, is_call_bracket, starts_with_letter
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
-from .vocabulary import COUNTERS, DECLINED
+from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
 _GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
 
@@ -239,6 +239,8 @@ class Reader:
         if len(token.run) > 2 and token.value not in names.outside_runs | names.declared:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
+        if spelt.index is not None and spelt.sequence in (*names.free_sequences, *names.coordinates):
+            self._refuse_two_indices(spelt.index)
         if spelt.index is not None and {spelt.sequence, name} & names.coordinates:
             entry = op("coordinate", named(spelt.sequence), self.expression(spelt.index))
             return self._scripted(self.placed(entry, token), spelt.rest)
@@ -257,6 +259,8 @@ class Reader:
             if (best := names.models[model].parameters.get("minimizer")) is None:
                 advice = f"say that x^* minimizes {model}, or add one to function"
                 raise self.error(token, f"the optimal value needs a minimizer: {advice}")
+            if called and (names.models[model].on_numbers or _is_an_argument(items[0], name)):
+                raise self.error(token, r"conjugates are not supported: write \cdot after an optimal value")
             return self._scripted(call(named(model), "value", best), spelt.rest)
         special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
@@ -283,6 +287,10 @@ class Reader:
         if spelt.index is not None:
             names.subscripted[name] = (spelt.sequence, "".join(t.value for t in spelt.index.children[1].tokens()))
         return self._scripted(self.placed(named(names.letter(name)), token), spelt.rest)
+
+    def _refuse_two_indices(self, script: Node) -> None:
+        if any({a.value, b.value} <= INDEX_LETTERS for a, b in pairwise(script.tokens())):
+            raise self.error(script, r"two indices are not supported: write \cdot between them for a product")
 
     def _check_name(self, spelt: Spelling, factor: Node) -> None:
         token, name = factor.children[0], spelt.name

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..logic.indices import index_of
-from ..logic.terms import RELATIONS, Term, conjuncts, rational, upward
+from ..logic.terms import RELATIONS, ZERO, Term, conjuncts, rational, upward
 from ..notation.latex import GREEK, latex_name
 from ..notation.text import plain
 from .drafts import named
@@ -155,6 +155,9 @@ def _doubtful_points(term: Term, setting: Setting, names: Names) -> list[str]:
     points = {call.args[1].name for call in _calls(term) if call.args[1].op == "sym"} - setting.fixed
     plain_points = sorted(name for name in points if len(name.removesuffix("_")) == 1 or name in GREEK)
     if set(plain_points) - setting.free:
+        return plain_points
+    floor, value = upward(term).args if term.op in ("le", "lt", "ge", "gt") else (term, term)
+    if floor is ZERO and value.op == "call" and not points & setting.listed_vectors:  # as of a loss
         return plain_points
     # A bound on the gradient by a constant of its own is how papers state a class, whatever the point is called.
     constants = term.free - points - set(names.models) - set(_SMALL) - setting.fixed

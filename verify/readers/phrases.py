@@ -39,6 +39,7 @@ SORTS = {
     "vectors?|points?": r"# \in \mathbb{R}^{\mathrm{dim}}",
 }
 
+NAMES_A_VALUE = r"# < \infty"  # adds no hypothesis, but has the subject read
 _CONSTANT = "with (?:the )?(?:constant|parameter|modulus) @"
 _CONTINUOUS = "(?:[- ]continuous)?"
 _GRADIENT = f"{_CONTINUOUS} gradients?"
@@ -76,7 +77,8 @@ PROPERTIES = {
     "unit vectors?": Property(formula=r"\|#\| = 1"),
     "(?:vectors?|points?) in @": Property(formula=r"# \in @"),
     "vectors?|points?": Property(formula=r"# \in \mathbb{R}^{\mathrm{dim}}"),
-    "numbers?|constants?|arbitrary|fixed|sequences? of|sequences?": Property(),
+    "numbers?|constants?": Property(formula=NAMES_A_VALUE),
+    "arbitrary|fixed|sequences? of|sequences?": Property(),
     "non-?increasing": Property(sequence=r"\ge"),
     "non-?decreasing": Property(sequence=r"\le"),
     "strictly decreasing": Property(sequence=">"),
@@ -87,6 +89,7 @@ PROPERTIES = {
     "smooth": Property(refusal="name the constant, as in L-smooth, or write differentiable"),
     "Lipschitz": Property(refusal="name the constant, as in G-Lipschitz"),
     "non-?convex": Property(refusal="write possibly nonconvex, or leave this out"),
+    r"(?:C|\\mathcal\{C\})\^@ ?- ?smooth": Property(refusal="write differentiable, or twice differentiable"),
     "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
     "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
     "@ ?- ?Lipschitz[- ](?:continuously )?differentiable": Property(

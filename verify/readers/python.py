@@ -220,12 +220,20 @@ def forall(variable: Expr, relation: Any, *, low: Expr = None, high: Expr = None
         return Operation("forall", "", variable, _listed(where), _listed(relation))
     if low is None:
         raise ClaimError(f"the index {variable} needs a first value: give low")
-    return Operation("every", "", variable, low, sympy.oo if high is None else high, _listed(where), _listed(relation))
+    return Operation(
+        "every", "", _index(variable), low, sympy.oo if high is None else high, _listed(where), _listed(relation)
+    )
 
 
 def exists(index: Expr, relation: Any, *, low: Expr, high: Expr) -> Expr:
     """For some integer from `low` to `high`."""
-    return Operation("some", "", index, low, high, _listed(()), _listed(relation))
+    return Operation("some", "", _index(index), low, high, _listed(()), _listed(relation))
+
+
+def _index(variable: Expr) -> Expr:
+    if not variable.is_integer:
+        raise ClaimError(f"low and high count integers: make {variable} with integers(), or put its range under where")
+    return variable
 
 
 def _operation(name: str, about: str) -> Callable[..., Expr]:

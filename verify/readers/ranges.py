@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from ..logic.indices import index_of, linear, offset, tidy
+from ..logic.indices import constant, index_of, linear, offset, tidy
 from ..logic.statement import Recurrence
 from ..logic.terms import INFINITY, MIRRORED, ONE, TRUE, ZERO, Term, all_of, fresh, ge, num, op, rational
 from .drafts import named
@@ -23,6 +23,13 @@ def indexed_by(term: Term, name: str) -> Iterator[tuple[Term, int | None]]:
             yield part, offset(index, named(name))
 
 
+def _meets_itself(term: Term, index: str, position: int, body: Term) -> bool:
+    """Whether the body also names the very term that this one is at that position."""
+    there = constant(term.args[0].substitute({index: num(position)})) if term.op == "at" else None
+    others = (part for part in body.walk() if part.op == "at" and part.name == term.name)
+    return there is not None and any(constant(part.args[0]) == there for part in others)
+
+
 class Ranges:
     """`first` is the least index that the claim uses. Until it is known, a range with no stated start has none."""
 
@@ -33,7 +40,9 @@ class Ranges:
         sequences: Mapping[str, Recurrence],
         first: int | None,
         taken: frozenset[str],
+        wider: bool,
     ) -> None:
+        self.wider, self.doubts = wider, list[str]()
         self.names, self.vectors, self.sequences, self.first, self.taken = names, vectors, sequences, first, taken
         self.links_indices = False  # whether such a range relates a term to another of its sequence
         self.counts_zero = False  # whether a range over ℕ was taken to have 0
@@ -149,4 +158,8 @@ class Ranges:
             elif recurrence:
                 written_out = written_out.replace(term, recurrence.step_at(term.args[0]))
         start = max(starts)
+        # In η_t = η_0/(t + 2), η_0 may be a constant that no η_t is.
+        if len(set(aheads)) == len(dict(aheads)) and any(_meets_itself(term, name, start, body) for term, _ in uses):
+            self.doubts.append(f"'{said.entry}' has two readings: from {start + 1}, or from {start}. Add its range.")
+            start += not self.wider
         return num(next((k for k in range(start, start + 3) if not has_no_value(written_out, {name: k})), start))

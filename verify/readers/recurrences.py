@@ -133,8 +133,9 @@ class Where:
         If it names none, the first has the index `unnamed`.
         """
         bodies = [body for bodies in self.bodies().values() for body in bodies]
+        starts = Starts(self.sequences, self._initial, [*terms, *bodies], unnamed)
         try:
-            free = Starts(self.sequences, self._initial, [*terms, *bodies], unnamed).free()
+            free = starts.free()
         except Unreachable as gap:
             entry, shown = self._entries[gap.name], latex_name(gap.name, str(gap.position))
             problem = f"the recurrence cannot start: give {shown} under where"
@@ -142,6 +143,10 @@ class Where:
                 problem = f"{shown} depends on itself: write a proximal step as \\operatorname{{ridge}}(x_k, t)"
             raise entry.formula.error(entry.target.position, problem) from None
         for name, position in free:
+            if starts.is_cut_off((name, position)):
+                entry, shown = self._entries[name], latex_name(name, str(position))
+                problem = f"the recurrence starts after {shown}: give {shown} under where too, or start from it"
+                raise entry.formula.error(entry.target.position, problem)
             start = f"{name}_{position}"
             self._initial[name][position], self.starts[start] = named(start), name
         for name, sequence in self.sequences.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..notation.latex import latex_name
-from .sentences import Quantifier, Relation
+from .entries import Quantifier, Relation
 from .spans import Trees, variables_of
 from .subscripts import bound_letters, letters_of, uses_in
 from .vocabulary import COUNTERS, INDEX_LETTERS

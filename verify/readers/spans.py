@@ -9,9 +9,9 @@ from ..logic.terms import TRUE, Term, all_of, conjuncts
 from ..notation.latex import latex_name
 from .conditions import Conditions
 from .drafts import named
+from .entries import Quantifier
 from .grammar import Node
 from .names import Names, Spelling
-from .sentences import Quantifier
 from .source import Formula
 
 Trees = Callable[[Formula], Node]

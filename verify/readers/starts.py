@@ -44,6 +44,12 @@ class Starts:
             self._reach((name, last))
         return found
 
+    def is_cut_off(self, place: Place) -> bool:
+        """Whether the recurrence would lead from this free term to a stated one, and nothing else has a use for it."""
+        places = ((name, self.first + ahead) for name in self.sequences for ahead in range(_STEPS_TRIED))
+        used = any(place in self._needs(other) for other in places if other[1] > place[1] or other in self.stated)
+        return (place[0], place[1] + 1) in self.stated and not used
+
     def _recurs(self, name: str) -> bool:
         seen, waiting = set[str](), [name]
         while waiting:

@@ -185,7 +185,8 @@ class Lowering:
             raise ClaimError(f"{bound} must be a plain number or vector to be bound: put its range under where")
         condition = all_of(self.assumed.get(bound, TRUE), *map(self, guard.args))
         inside = all_of(*map(self, body.args))
-        inside = inside if condition is TRUE else op("implies", condition, inside)
+        if condition is not TRUE:
+            inside = all_of(condition, inside) if operation == "some" else op("implies", condition, inside)
         ends = [INFINITY if limit is sympy.oo else self(limit) for limit in limits] or [op("space", *declared.shape)]
         return Term(operation, (*ends, inside), bound)
 

@@ -15,7 +15,8 @@ from ..logic.types import ClaimError
 from .assembly import Assembly, Choices, Written
 from .claim import Claim
 from .drafting import HasCoordinates
-from .sentences import Entry, Trait, read_entry
+from .entries import Entry, Trait
+from .sentences import read_entry
 from .shaping import doubtful_bars
 from .source import LONGEST_FORMULA, Formula
 

@@ -9,8 +9,8 @@ from ..logic.terms import TWO, Term
 from .conditions import Conditions
 from .conventions import MODULI
 from .drafts import named
+from .entries import Trait
 from .names import Model, Names, Spelling
-from .sentences import Trait
 from .spans import Trees
 from .subscripts import letters_of
 from .vocabulary import COUNTERS
@@ -39,6 +39,9 @@ def note_traits(traits: list[Trait], trees: Trees, names: Names) -> None:
         for name in subjects(trait, trees):
             names.models.setdefault(name, Model()).flags |= dict.fromkeys(trait.flags)
     for trait in traits:
+        if any(name.endswith("prime") for name in subjects(trait, trees)):
+            advice = "say this of the function itself, as in f is L-smooth, or use another letter"
+            raise trait.subject.error(trees(trait.subject).position, f"this may be a derivative: {advice}")
         for model in (names.models[name] for name in subjects(trait, trees)):
             if trait.domain is not None:
                 Conditions(trait.domain, names).hypothesis(trees(trait.domain))

@@ -1,0 +1,58 @@
+"""What is left of an entry of a claim once its words are taken off."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .source import Formula
+
+Sense = Literal["all", "some", "this"]
+
+
+@dataclass(frozen=True)
+class Quantifier:
+    """`span` holds the variables with their ranges, and `more` any further conditions on them."""
+
+    span: Formula
+    more: tuple[Formula, ...] = ()
+    sense: Sense = "all"
+    lists_a_family: bool = False  # as a_1, …, a_n does
+    is_bare: bool = False  # "for", with no "all"
+
+    @property
+    def is_universal(self) -> bool:
+        return self.sense == "all"
+
+
+@dataclass(frozen=True)
+class Relation:
+    formula: Formula
+    quantifiers: tuple[Quantifier, ...] = ()  # the outermost first
+
+
+@dataclass(frozen=True)
+class Trait:
+    """Something said of one or more functions."""
+
+    subject: Formula
+    flags: tuple[str, ...] = ()
+    parameter: str = ""
+    value: Formula | None = None
+    domain: Formula | None = None
+
+
+@dataclass
+class Entry:
+    relations: list[Relation] = field(default_factory=list)
+    traits: list[Trait] = field(default_factory=list)
+    dimensions: list[Formula] = field(default_factory=list)
+
+    def formulas(self) -> Iterator[Formula]:
+        for relation in self.relations:
+            yield relation.formula
+            yield from (part for each in relation.quantifiers for part in (each.span, *each.more))
+        for trait in self.traits:
+            yield from (part for part in (trait.subject, trait.value, trait.domain) if part is not None)
+        yield from self.dimensions
