@@ -204,6 +204,7 @@ def true_at(point):
     return Goal(tuple(op("gt" if gap > 0 else "le", a, b) for a, b, gap in pairs), TRUE)
 
 
+@pytest.mark.slow
 def test_normal_forms_keep_the_value():
     changed = 0
     for _, term, point, value in with_values(3, 2500):
@@ -220,6 +221,7 @@ def test_normal_forms_keep_the_value():
     assert changed > 700
 
 
+@pytest.mark.slow
 def test_known_signs_are_true():
     known = 0
     for _, term, point, value in with_values(4, 1500):

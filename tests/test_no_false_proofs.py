@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.near_misses import QUANTIFIED, blind_attempt, claims_in, is_false_proof, long_attempt, near_misses
-from verify import catalogue
+from verify import Budget, catalogue, check, latex_claim
 from verify.logic.task import Task
 
 pytestmark = pytest.mark.slow
@@ -47,3 +47,24 @@ def test_the_same_budget_does_prove_true_claims():
     true = [claim for claim in claims_in(Path(__file__).parent / "cases" / "scalars.toml") if not claim.expect]
     proved = (claim for claim in true if proves([Task(claim.tasks[""].statement)]))
     assert len(list(itertools.islice(proved, 5))) == 5
+
+
+@pytest.mark.parametrize(
+    ("shows", "sound", "unsound"),
+    [
+        ("f(x) < f(x) + 1", ["f is convex"], ["f is closed, proper and convex"]),
+        ("c \\le 0", ["f is convex", r"f(x) + c \le f(x)"], ["f is closed and convex", r"f(x) + c \le f(x)"]),
+    ],
+)
+def test_a_value_that_may_be_infinite_is_no_number(shows, sound, unsound):
+    assert check(latex_claim("c", shows, given=sound), Budget("quick"))["verdict"] == "proved"
+    assert check(latex_claim("c", shows, given=unsound), Budget("quick"))["verdict"] != "proved"
+
+
+def test_a_part_of_an_index_must_have_a_value_though_it_cancels():
+    def verdict(part):
+        shows = rf"\sum_{{i=1}}^{{n + \lfloor {part} \rfloor - \lfloor {part} \rfloor}} a_i^2 \ge 0"
+        return check(latex_claim("c", shows, given=[r"n \ge 0"]), Budget("quick"))["verdict"]
+
+    assert verdict("x") == "proved"
+    assert verdict("1/(x^2 - 2)") != "proved"

@@ -123,3 +123,8 @@ def test_an_index_that_exists_meets_its_assumption():
     even = Symbol("j", even=True)
     assert verdict(exists(even, Eq(even, n), low=0, high=3), Eq(n, 2)) in ("proved", "survived")
     assert verdict(exists(even, Eq(even, n), low=0, high=3), Eq(n, 1)) == "refuted"
+
+
+def test_a_range_with_no_first_index_excuses_no_other_conclusion():
+    assert verdict([x > 0, forall(i, i * x >= 1, low=sympy.ceiling(1 / x))], x >= 0) != "proved"
+    assert verdict([x >= 0, forall(i, i * x >= 0, low=0)], x >= 0) == "proved"

@@ -8,6 +8,7 @@ FALLS = r"a_{k+1} \le a_k for all k \ge 0"
 SHRINKS = r"a_{k+1} \le q a_k for all k \ge 0"
 RATE = r"a_n \le q^n a_0"
 LIPSCHITZ = r"f(y) \le f(x) + L \|x - y\|"
+TANGENT = r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"
 HALVES = [r"x_{k+1} = x_k/2 \text{ for } k = 0, \dots, 5", "x_0 = 1"]
 PASSES = ("proved", "survived")
 
@@ -25,7 +26,6 @@ def result_of(shows, given, where=()):
         (r"f(x + y) \ge f(x - y)", ["f is positive"], "not a known function"),
         (r"\sum_{i=1}^n a_i \ge 0", ["a is nonnegative"], "may stand for every term"),
         (LIPSCHITZ, ["f is $L$-Lipschitz continuously differentiable"], "write L-smooth"),
-        (r"\rho < 0", [r"f is $(-\rho)$-strongly convex"], "negative modulus"),
         (r"\sum_{1 \le i \le x} 1 \ge x", [r"x \ge 1"], "may be real"),
         (RATE, [SHRINKS + ", 0 < q < 1"], "may be about every q"),
         (r"x \le 2y", [r"x \le y for y > 0"], "may be about every y"),
@@ -36,6 +36,19 @@ def result_of(shows, given, where=()):
         (r"a_n \le 1 for all n \in \mathbb{Z}", [r"a_k \le 1 for all k \ge 1"], "has a first term"),
         (r"\eta_1 = \eta_2", [r"\eta_k is constant"], "if the terms are equal"),
         ("f(x) = f(y)", ["f is a constant function"], "f is a function"),
+        (r"e^x \ge 1 for all x \ge 0 and e^x \le 2 for all x \le 5", [], "two ranges"),
+        (r"e^x \ge 1 for all x \ge 0 and e^x \le 2", [], "may be a statement"),
+        (r"\forall x \ge 0, \; e^x \le 2, \; e^x \ge 1", [], "may be a statement"),
+        (r"x \le 2x for all x with x \ge 0 and y \le y^2 for all y", [], "a second statement"),
+        (r"a_n \le 1", [r"a_k \le b_k for all k \ge 0 and b_k \le 1"], "may be a statement"),
+        (r"a_0 \le 2", [r"\forall k \ge 0, k \ge k_0, a_k \le 2"], "a part of the range"),
+        (r"a_1 \ge a_2", [r"a_k is nonincreasing for all k \ge 5"], "two ranges"),
+        (r"a_1 \le a_2", [r"a_m \le a_n for all m \le n"], "about every n too"),
+        (LIPSCHITZ, [r"f : \mathbb{R}_+ \to \mathbb{R} is convex"], "the whole space"),
+        (LIPSCHITZ, [r"Let $f$ be $L$-smooth and $g$ $\mu$-strongly convex"], "another function"),
+        (LIPSCHITZ, [r"\nabla f and g are $L$-Lipschitz"], "which of these"),
+        (r"m + n \ge 2", ["Let $0 < m, n$ be integers"], "which of these"),
+        (r"\|x\| \le \sqrt{d} \|x\|_\infty", [r"d \ge 1"], "may be the dimension"),
         ("c > 0", ["the banana is fixed"], "cannot be read"),
         ("c > 0", [r"Let $x \ge c$ be positive"], "which of these"),
         (r"f'(x) \le 1", ["f is convex", "$f'$ is $L$-Lipschitz"], "may be a derivative"),
@@ -94,6 +107,11 @@ def test_readings_that_disagree_give_no_verdict_until_a_hypothesis_settles_it(sh
         (r"\mu > 0", [r"Let $\mu \le L$ be a positive number"], [r"Let $L \ge \mu$ be a positive number"]),
         (r"\mu > 1", [r"f is smooth with constant $\mu > 1$"], [r"f is smooth with constant $\mu \ge 1$"]),
         (r"a_n \le a_0", [r"$(a_k)_{k \ge 0}$ is nonincreasing"], [r"$(a_k)_{k \ge 1}$ is nonincreasing"]),
+        (r"xy > 0 for all x > 0 and y > c", ["c = 0"], ["c = -1"]),
+        (r"a_1 \le 0", [r"a_j \le 0"], [r"a_j \le 0", "Let j be fixed"]),
+        (r"a_{n+1} \le a_n", [r"a_1, \dots, a_n \ge 0", FALLS], [r"a_1, \dots, a_n \ge 0"]),
+        (TANGENT, [r"f is $\mu$-strongly convex"], [r"f is $\mu$-strongly convex", r"\mu \in [-L, L]"]),
+        (TANGENT, [r"f is $(-\rho)$-strongly convex", r"\rho \le 0"], [r"f is $(-\rho)$-strongly convex"]),
         (r"x! \ge 1", [r"x \in \{0, \dots, 3\}"], [r"0 \le x \le 1"]),
         (r"c \le 1", [r"c \le i for all i \in [n]", r"n \ge 1"], [r"c \le i for all i \in [n]", r"n \ge 0"]),
         (r"a_2 \le a_1", [r"a_t \le a_s for s \in [t]", "t = 2"], [r"a_t \le a_s for s \in [t]", r"t \ge 2"]),
@@ -121,6 +139,12 @@ def test_a_recurrence_ends_where_it_is_said_to():
 )
 def test_a_doubtful_recurrence_is_refused(where, given, advice):
     assert advice in latex_claim("c", r"|x_n - x_0| \le 1", where=where, given=given).problem
+
+
+def test_a_subscript_in_a_definition_may_count():
+    steps = [r"\gamma_k = 2/(k + 2)"]
+    assert "two readings" in result_of(r"\gamma_k \le 1", [], steps)["reason"]
+    assert result_of(r"\gamma_k \le 1", [r"k \ge 0"], steps)["verdict"] == "proved"
 
 
 def test_a_multiple_of_an_index_starts_at_the_first_term():

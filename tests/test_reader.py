@@ -311,6 +311,7 @@ def evaluate(term, values):
     return {"add": sum, "mul": math.prod}[term.op](args) if term.op in ("add", "mul") else MEANINGS[term.op](*args)
 
 
+@pytest.mark.slow
 def test_printed_terms_read_back_to_the_same_value():
     draw, compared = random.Random(0), 0
     names = ["x", "y", "mu", "x_0", "x_star", "xhat", "thetatilde_0", "lambda_max", "xprime"]

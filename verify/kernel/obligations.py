@@ -31,6 +31,8 @@ def axioms(statement: Statement) -> list[tuple[str, Term]]:
 def obligations(statement: Statement) -> list[Goal]:
     if statement.is_random or statement.is_numerical:
         raise Rejected("proofs do not cover simulated or numerical quantities")
+    if any("extended" in variable.flags for variable in statement.variables.values()):
+        raise Rejected("proofs do not cover a function that may be infinite")
     plain = Goal.of(statement)
     if statement.is_scalar and plain.is_scalar:
         return plain.total()

@@ -235,17 +235,17 @@ def substitute(goal: Goal, old: Term, new: Term, forward: Term, back: Term, know
     return [*totally(goal, *premises), after]
 
 
-def _segment(goal: Goal, x: Term, anchor: Term, up: bool) -> tuple[Goal, list[tuple[str, Term]]]:
+def _segment(goal: Goal, x: Term, up: bool, *anchors: Term) -> tuple[Goal, list[tuple[str, Term]]]:
     """What is known without x, and the far bounds on the points between the anchor and the given x.
 
     Those points are real, even if x is an integer.
     """
+    end = goal.new_symbol(x.name, REAL, *anchors)
     goal = replace(goal, given=tuple(h for h in goal.given if h.op != "ne" or x.name not in h.free))
     bounds = {hypothesis: (sense, other) for hypothesis, sense, other in goal.bounds(x.name)}
     about_x = [h for h in goal.given if x.name in h.free]
     rest = Goal(tuple(h for h in goal.given if h not in about_x), goal.shows.substitute({x.name: sym(x.name)}))
     if any(h not in bounds or h.op == "eq" for h in about_x):
-        end = goal.new_symbol(x.name, REAL, anchor)
         return rest.assuming(*(h.substitute({x.name: end}) for h in about_x)), [("le" if up else "ge", end)]
     lows, highs = ([(s, b) for s, b in bounds.values() if s[0] == letter] for letter in "gl")
     pairs = [op("lt" if "t" in s + t else "le", a, b) for s, a in lows for t, b in highs if a.free | b.free]
@@ -260,7 +260,7 @@ def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> lis
     """
     require(x.op == "sym" and x.name not in anchor.free, "the anchor must not depend on the variable")
     strictly, beyond = strictly and goal.is_strict, "g" if up else "l"
-    (rest, ends), point = _segment(goal, x, anchor, up), sym(x.name)
+    (rest, ends), point = _segment(goal, x, up, anchor), sym(x.name)
     closed = rest.assuming(op(beyond + "e", point, anchor), *(op(sense, point, end) for sense, end in ends))
     inside = rest.assuming(op(beyond + "t", point, anchor), *(op(sense[0] + "t", point, end) for sense, end in ends))
     gap = rest.gap
@@ -278,7 +278,7 @@ def monotone(goal: Goal, x: Term, anchor: Term, up: bool, strictly: bool) -> lis
 def concave(goal: Goal, x: Term, low: Term, high: Term) -> list[Goal]:
     """A concave gap is least at an end of the interval."""
     require(x.op == "sym" and x.name not in low.free | high.free, "the ends must not depend on the variable")
-    (rest, _), point = _segment(goal, x, low, True), sym(x.name)
+    (rest, _), point = _segment(goal, x, True, low, high), sym(x.name)
     closed, inside = (rest.assuming(op("g" + e, point, low), op("l" + e, point, high)) for e in "et")
     gap = rest.gap
     slope = derivative(gap, x.name)

@@ -46,13 +46,14 @@ def tidy(index: Term) -> Term:
 def canonical(term: Term) -> Term:
     """With tidy indices and limits, and each bound variable named after the depth of the binders below it.
 
-    Wherever the term has a value, this has the same.
+    It has a value just where the term has, and the same one.
     """
     if not term.args:
         return term
     args = list(map(canonical, term.args))
     for position in _index_positions(term):
-        args[position] = tidy(args[position]) if args[position].is_integer else args[position]
+        if args[position].is_integer and _keeps_its_domain(args[position]):
+            args[position] = tidy(args[position])
     if not term.operator.binds:
         return term.with_args(tuple(args))
     name = f"#bound{sum(1 for _ in _nested(args[-1]))}"
@@ -60,6 +61,12 @@ def canonical(term: Term) -> Term:
         return term.with_args(tuple(args))
     args[-1] = args[-1].substitute({term.name: sym(name, term.bound.type)})
     return Term(term.op, tuple(args), name)
+
+
+def _keeps_its_domain(index: Term) -> bool:
+    """Whether each part that cancels in the tidy index is sure to have a value."""
+    kept = {part for term in linear(index) for part in term.walk()}
+    return all(part in kept or part.op in ("sym", "num", "add", "neg", "mul") for part in index.walk())
 
 
 def _index_positions(term: Term) -> Iterable[int]:

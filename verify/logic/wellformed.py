@@ -11,6 +11,8 @@ from .statement import Statement
 from .terms import OVER_INDICES, QUANTIFIERS, TRUE, Term, all_of, conjuncts, fresh, op, sym
 from .types import INTEGER, OPEN, TRUTH, ClaimError, array
 
+_TOTAL = ("num", "sym", "add", "neg", "mul", "space")
+
 
 def validated(statement: Statement) -> Statement:
     """The statement without unused names, and with the conclusion's own "for all" among its variables."""
@@ -32,8 +34,9 @@ def validated(statement: Statement) -> Statement:
 def _lifted(statement: Statement) -> Statement:
     links = list(conjuncts(statement.shows))
     for position, link in enumerate(links):
-        # Beside other links, a range that may be empty would excuse them too.
+        # Beside other links, a range that may be empty, or whose start may have no value, would excuse them too.
         never_empty = has_no_end(link) and guard_and_body(link)[0] is TRUE
+        never_empty = never_empty and all(part.op in _TOTAL for part in statement.expand(link.args[0]).walk())
         if link.op in ("every", "forall") and (len(links) == 1 or never_empty):
             variable = sym(fresh(link.name, statement.names), link.bound.type)
             guard, links[position] = opened(link, variable)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from ..logic.indices import lower_bounds, lowest_uses
+from ..logic.indices import lower_bounds, lowest_uses, offset
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
 from . import vocabulary
@@ -17,7 +17,8 @@ from .estimates import has_no_value
 from .grammar import Node, parse
 from .implicit import two_readings
 from .names import Names, Spelling
-from .recurrences import Equation, Where, equations_of, find_sequences
+from .recurrences import Equation, Where, equations_of, find_sequences, subscripts_that_may_count
+from .scope_doubts import refuse_doubtful_scopes
 from .scopes import Scopes
 from .source import Formula
 from .spans import Said, bound_apart, conditions_of, with_asides
@@ -25,6 +26,7 @@ from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
 from .traits import note_traits
 
 _HEAD = r"\s*([a-zA-Z]+[0-9]*)(_\S+?|\(.*?\))?\s*:?="  # the left side of an entry of where
+_FIXED = r"\b(?:be|is|are) (?:an? )?fixed\b"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Assembly:
         self._restated: set[str] = set()
         self._trees = self._parse_all()
         self._scopes = Scopes(self._relations, self._tree)
+        refuse_doubtful_scopes(self._scopes)
 
     def _parse_all(self) -> dict[Formula, Node]:
         written = self.written
@@ -86,7 +89,9 @@ class Assembly:
         given = [said for relation in self._relations["given"] for said in self._hypotheses(relation)]
         given += [Said(term, self._anywhere) for term in (*where.fixed_terms, *self._declared_integers(where))]
         shows, ranges = self._conclusions()
-        self._settle_starts(where, [term for said in (*shows, *given, *ranges) for term in said.terms()])
+        terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
+        self._settle_starts(where, terms)
+        self._forget_outgrown_families(terms)
         drafting = Drafting(
             names,
             wider=self.choices.wider,
@@ -124,7 +129,7 @@ class Assembly:
         relations = [relation for group in self._relations.values() for relation in group]
         quantified = set[str]().union(*map(self._scopes.bound, relations))
         summed = {letter for tree in self._trees.values() for letter in _letters_in_limits(tree)}
-        find_sequences(equations, names, names.integers | summed | quantified)
+        self._find_sequences(equations, names.integers | summed | quantified)
         self._find_free_sequences(equations)
         names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
         entries = [entry for entries in self.written.entries.values() for entry in entries]
@@ -135,6 +140,14 @@ class Assembly:
             size = Conditions(formula, names).expression(self._tree(formula))
             names.dimension = names.dimension if size is named("dim") else size
         note_traits([trait for entry in entries for trait in entry.traits], self._tree, names)
+
+    def _find_sequences(self, equations: list[Equation], counted: set[str]) -> None:
+        reals = (letters_of(self._tree(formula)) for formula in self.written.declarations.get("reals", []))
+        may_count = subscripts_that_may_count(equations).difference(*reals)
+        find_sequences(equations, self.names, counted | may_count if self.choices.wider else counted)
+        others = (each for each in equations if Spelling(each.target).sequence not in self.names.sequences)
+        for letter in sorted(subscripts_that_may_count(others) & may_count):
+            self.doubts.append(f"The subscript {letter} has two readings: list it under reals, or under integers.")
 
     def _declared(self, formulas: list[Formula]) -> set[str]:
         found = set()
@@ -195,6 +208,14 @@ class Assembly:
                         is_chain = f"{use.name}+1" in self.names.indices[use.stem] and last.op == "add"
                         self.names.families.setdefault(use.stem, (ends[0].args[1], last.args[0] if is_chain else last))
 
+    def _forget_outgrown_families(self, terms: list[Term]) -> None:
+        """Beside a_0 or a_{n+1}, the list a_1, …, a_n is not the whole sequence, and so limits no other range."""
+        for part in (part for term in terms for part in term.walk() if part.op == "at"):
+            if part.name in self.names.families:
+                first, last = self.names.families[part.name]
+                if max(offset(first, part.args[0]) or 0, offset(part.args[0], last) or 0) > 0:
+                    del self.names.families[part.name]
+
     # Hypotheses and conclusions.
 
     def _said(self, relation: Relation, quantifiers: tuple[Quantifier, ...], is_conclusion: bool) -> Said:
@@ -219,6 +240,8 @@ class Assembly:
     def _hypotheses(self, relation: Relation) -> list[Said]:
         naming = self._scopes.naming(relation)
         self._fixed |= set(map(self.names.letter, self._scopes.named(relation)))
+        if re.search(_FIXED, relation.formula.shown) and not self._scopes.subscripts(relation):
+            self._fixed |= set(map(self.names.letter, self._scopes.free(relation)))
         found = [Said(conditions_of(quantifier, self._tree, self.names), relation.formula) for quantifier in naming]
         said = self._said(relation, relation.quantifiers[len(naming) :], is_conclusion=False)
         for part in conjuncts(said.term):

@@ -109,8 +109,9 @@ def _sure_start(name: str, term: Term, start: int, shift: int, names: Names) -> 
 def _lacks_a_sign(modulus: Term, stated: list[Term]) -> bool:
     if not modulus.free or any(t.op in ("le", "lt") and t.args[1] is modulus and not t.args[0].free for t in stated):
         return False
-    if modulus.op != "sym":
-        return True
+    from_below_zero = any(t.op in ("le", "lt") and t.args[0].op == "neg" and t.args[1] is modulus for t in stated)
+    if modulus.op != "sym" or from_below_zero:  # as of a weakly convex function
+        return not (from_below_zero or modulus.op == "neg")
     # As in 0 ≤ μ/L, and in μ = qL with 0 ≤ q.
     from_zero = [term.args[1] for term in stated if term.op == "le" and term.args[0] is ZERO]
     values = [term.args[1] for term in stated if term.op == "eq" and term.args[0] is modulus]

@@ -24,7 +24,7 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     as_a_number = declared.union(*(term.free for term in statement.hypotheses if term.is_scalar))
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
     checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described)]
-    checks += [(_whole_sequences, declared), (_iterates, declared), (_moving_constants, set())]
+    checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
@@ -61,6 +61,13 @@ def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, 
         users = [term for term in (statement.shows, *statement.hypotheses) if letter in statement.depends(term)]
         if users and statement.shows not in users and not any(sequence in statement.depends(term) for term in users):
             yield letter, f"this may stand for every term: write {shown}_k \\text{{ for all }} k, or use another letter"
+
+
+def _dimensions(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """What tells two norms apart is the dimension."""
+    if names.dimension is None and any(term.op in ("norm1", "largest") for term in statement.subterms()):
+        for name in sorted({"d", "n"} & statement.shows.free - {*statement.counters}):
+            yield name, f"this may be the dimension: write x \\in \\mathbb{{R}}^{name}, or list {name} under reals"
 
 
 def _iterates(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

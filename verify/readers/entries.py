@@ -19,6 +19,7 @@ class Quantifier:
     more: tuple[Formula, ...] = ()
     sense: Sense = "all"
     lists_a_family: bool = False  # as a_1, …, a_n does
+    leads: bool = False  # it stands before what it governs
     is_bare: bool = False  # "for", with no "all"
 
     @property

@@ -50,7 +50,7 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
     subscripts = {name for said in parts for name in _subscripts(said)} - setting.fixed - names.bound
     ends = {name for said in parts if not said.spans for name in _last_index(said.term, setting)}
     bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
-    chosen = {name for said in parts if not said.spans for name in _singled_out(said, said in bounds)}
+    chosen = {name for said in parts for name in _singled_out(said, said in bounds)}
     running = {name for name in subscripts - setting.free - ends - chosen if _is_a_letter(name)}
     # A range that follows a relation, as in "a_k ≤ 1, k ≥ 2", is that relation's own.
     trailing = [b for b in bounds if any(_is_beside(b, part) for part in parts if part not in bounds)]
@@ -75,9 +75,9 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
                 found.append(_over_indices(part, own, running, ranges_of(part)))
     for part in (part for said in found for part in _split(said)):
         refuse_capture(part, setting.restated, setting.ranges)
-    for said in (part for part in parts if not part.spans and part not in bounds):
+    for said in (part for part in parts if part not in bounds and (not part.spans or part.term.free & chosen)):
         indices = sorted(said.term.free & subscripts - running)
-        points = _doubtful_points(said.term, setting, names)
+        points = [] if said.spans else _doubtful_points(said.term, setting, names)
         if indices or points:
             setting.doubts.append(two_readings(said, indices or points))
         if wider and indices:
@@ -102,6 +102,11 @@ def _is_a_start(bound: Term) -> bool:
 
 def _singled_out(said: Said, is_a_range: bool) -> frozenset[str]:
     """One j may be meant by "Let j ∈ [n]", and by a_j = min a_i."""
+    if said.spans:  # and by a_j ≤ a_i for all i
+        terms = [part for part in said.term.walk() if part.op == "at"]
+        compared = {term.name for term in terms if term.args[0].name in said.bound}
+        indices = (term.args[0] for term in terms if term.name in compared)
+        return frozenset(index.name for index in indices if index.op == "sym") - said.bound
     if is_a_range:
         return said.term.free if re.search(r"(?<![a-zA-Z])[Ll]et\b", said.formula.shown) else frozenset()
     for term, extreme in (said.term.args, said.term.args[::-1]) if said.term.op == "eq" else ():

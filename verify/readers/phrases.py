@@ -21,6 +21,7 @@ class Property(NamedTuple):
 
 OPENINGS = "let|assume that|assume|suppose that|suppose|where|given|and|here"
 VERBS = "is|are|be"
+PLURALS = "integers|numbers|reals|constants|scalars"
 FILLERS = "an|a|the|both|all|also|any|some"
 FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
 FOR_SOME = "for some|for at least one|for one"

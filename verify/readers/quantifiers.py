@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from . import phrases
 from .entries import Quantifier, Sense
@@ -20,7 +21,7 @@ class QuantifierReader(PhraseFinder):
         found: list[Quantifier] = []
         while lead := whole_words(_QUANTIFIER).match(self.view, start, end):
             cut, after = self._end_of_leading(lead, end)
-            found.append(self._quantifier(lead, cut))
+            found.append(replace(self._quantifier(lead, cut), leads=True))
             start, end = self._trimmed(after, end)
         if bracketed := pattern_of(rf"\((?:{SPACE})*(?P<inside>(?:{_QUANTIFIER}){WORD_ENDS}.*)\)", after="$").search(
             self.view[:end], start

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..logic.indices import constant
@@ -55,6 +56,12 @@ def equations_of(formula: Formula, tree: Node) -> list[Equation]:
                 raise formula.error(target.position, "the left side must be one name, such as c, x_{k+1} or g(x)")
             found.append(Equation(formula, first, rest[0].children[0] if rest else None, value))
     return found
+
+
+def subscripts_that_may_count(entries: Iterable[Equation]) -> set[str]:
+    """The k of γ_k = 2/(k + 2), which is a number like any other unless something makes it an integer."""
+    indexed = ((entry, index[0]) for entry in entries if entry.parameters is None and (index := entry.index("SUB")))
+    return {letter for entry, letter in indexed if any(t.value == letter for t in entry.value.tokens())} & COUNTERS
 
 
 def find_sequences(entries: list[Equation], names: Names, counted: set[str]) -> None:
@@ -176,7 +183,8 @@ class Where:
                 constant(low + int(part.op == "lt")) for part in stated for low, high in [part.args] if high is index
             ]
             step = max(recurrence.initial, default=None)
-            from_start = step is None or all(first == step + 1 - recurrence.offset for first in firsts)
+            starts = (0, 1) if step is None else (step + 1 - recurrence.offset,)
+            from_start = all(first in starts for first in firsts)
             if is_universal and from_start and all(part.op in ("le", "lt") and index in part.args for part in stated):
                 for part in (part for part in stated if part.args[0] is index):
                     if not stays_within(name, part.args[1] - int(part.op == "lt") + recurrence.offset, terms):

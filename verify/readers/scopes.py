@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from ..notation.latex import latex_name
 from .entries import Quantifier, Relation
 from .spans import Trees, variables_of
 from .subscripts import bound_letters, letters_of, uses_in
@@ -20,16 +19,16 @@ class Scopes:
         self.relations, self.trees = relations, trees
 
     def variables(self, quantifier: Quantifier, relation: Relation) -> list[str]:
-        if not (found := variables_of(self.trees(quantifier.span), self._subscripts(relation))):
+        if not (found := variables_of(self.trees(quantifier.span), self.subscripts(relation))):
             raise quantifier.span.error(self.trees(quantifier.span).position, "name the variable that this is about")
-        if found[0] not in self._subscripts(relation):
-            return found
         # In "for all k ≥ 0 and a_0 ≤ c ≤ 1", the quantifier has ended before a_0.
         unused = letters_of(self.trees(quantifier.span)) - letters_of(self.trees(relation.formula))
         unused -= COUNTERS | INDEX_LETTERS
-        return [name for name in found if name not in unused and not re.search("_[0-9]+$", name)]
+        is_an_index = found[0] in self.subscripts(relation)
+        later = (name for name in found[1:] if not (is_an_index and (name in unused or re.search("_[0-9]+$", name))))
+        return [found[0], *later]
 
-    def _subscripts(self, relation: Relation) -> set[str]:
+    def subscripts(self, relation: Relation) -> set[str]:
         return {letter for use in uses_in(self.trees(relation.formula)) for letter in use.letters}
 
     def _of(self, relation: Relation, quantifiers: tuple[Quantifier, ...]) -> set[str]:
@@ -37,7 +36,10 @@ class Scopes:
 
     def free(self, relation: Relation) -> set[str]:
         tree = self.trees(relation.formula)
-        return letters_of(tree) - bound_letters(tree) - self._of(relation, relation.quantifiers)
+        return letters_of(tree) - bound_letters(tree) - self.quantified(relation)
+
+    def quantified(self, relation: Relation) -> set[str]:
+        return self._of(relation, relation.quantifiers)
 
     def bound(self, relation: Relation) -> set[str]:
         return self._of(relation, relation.quantifiers[len(self.naming(relation)) :])
@@ -48,8 +50,6 @@ class Scopes:
     def naming(self, relation: Relation) -> tuple[Quantifier, ...]:
         """The outer quantifiers of a hypothesis whose variables become the claim's own."""
         found = self._candidates(relation)
-        for quantifier in relation.quantifiers if relation in self.relations["given"] else ():
-            self._refuse_a_parameter(quantifier, relation)
         for quantifier in found:
             for name in self.variables(quantifier, relation):
                 self._refuse_a_clash(name, quantifier, relation)
@@ -74,40 +74,30 @@ class Scopes:
         """An index over a finite range, which nothing else speaks of."""
         own = set(self.variables(quantifier, relation))
         elsewhere = set[str]().union(*map(self.free, self._others(relation, *self.relations)))
-        elsewhere -= {name for r in self.relations["where"] for name in self._subscripts(r)} - self._in_conclusion()
+        elsewhere -= {name for r in self.relations["where"] for name in self.subscripts(r)} - self.in_conclusion()
         finite = bool(_BOTH_ENDS.search(quantifier.span.text)) and not quantifier.more
         alone = not (self._is_shared(quantifier, relation) or own & elsewhere)
-        return finite and alone and own <= self._subscripts(relation)
+        return finite and alone and own <= self.subscripts(relation)
 
     def _is_shared(self, quantifier: Quantifier, relation: Relation) -> bool:
         return any(quantifier in r.quantifiers for group in self.relations.values() for r in group if r is not relation)
 
-    def _in_conclusion(self) -> set[str]:
+    def in_conclusion(self) -> set[str]:
         return set[str]().union(*map(self.free, self.relations["shows"]))
 
-    def _refuse_a_parameter(self, quantifier: Quantifier, relation: Relation) -> None:
-        """In "for q < 1" and "for all k ≥ 0, q < 1", the writer may only be giving the range of the claim's own q."""
-        own, subscripts = self.variables(quantifier, relation), self._subscripts(relation)
-        if not quantifier.is_universal or not (quantifier.is_bare or own[0] in subscripts):
-            return
-        for name in own:
-            has_a_range = any(
-                clause.only("sum") is None and name in letters_of(clause)
-                for clause in self.trees(quantifier.span).children[::2]
-            )
-            if has_a_range and name not in subscripts | COUNTERS | INDEX_LETTERS and name in self._in_conclusion():
-                shown = latex_name(name)
-                raise quantifier.span.error(
-                    self.trees(quantifier.span).position,
-                    f"this may be about every {shown}, or the {shown} of the conclusion: "
-                    f"give {shown} its own \\text{{ for all }}, or its range as a separate hypothesis",
-                )
+    def spoken_of_beside(self, relation: Relation) -> set[str]:
+        """The letters that the other entries have, and do not bind."""
+        found = set[str]()
+        for other in (r for group in self.relations.values() for r in group if r is not relation):
+            ranges = (letters_of(self.trees(quantifier.span)) for quantifier in other.quantifiers)
+            found |= letters_of(self.trees(other.formula)).union(*ranges) - self.bound(other)
+        return found | self.in_conclusion().union(*map(self.bound, self.relations["shows"]))
 
     def _refuse_a_clash(self, name: str, quantifier: Quantifier, relation: Relation) -> None:
         clashes = any(name in self._of(r, r.quantifiers) for r in self.relations["shows"])
         for other in self._others(relation, "given") if quantifier.sense == "some" else ():
             again = [each for each in self._candidates(other) if each.sense == "some"]
-            clashes |= name in self._of(other, tuple(again)) or name in self._subscripts(other) & self.free(other)
+            clashes |= name in self._of(other, tuple(again)) or name in self.subscripts(other) & self.free(other)
         if clashes:
             raise quantifier.span.error(
                 self.trees(quantifier.span).position,

@@ -17,6 +17,9 @@ from .quantifiers import QuantifierReader
 from .source import Formula
 from .vocabulary import ABBREVIATIONS, COUNTERS, LETTERS
 
+_WHICH = "it is unclear which of these is meant: say this in a sentence of its own"
+_SECOND_SUBJECT = r"(?:[fghrFRH]|\\(?:var)?p[hs]i)\s+\S.*-"  # as in "f is L-smooth and g μ-strongly convex"
+
 
 def read_entry(formula: Formula, taken: str) -> Entry:
     """`taken` is the text of the whole claim, whose letters a new index must avoid."""
@@ -68,6 +71,9 @@ class _SentenceReader(PhraseFinder):
         joints = self._find(whole_words("and"), relations[-1].end(), verb) if relations else []
         joints = joints or (self._find(re.compile("[,;]"), relations[-1].end(), verb) if relations else [])
         for joint in joints[:1]:
+            is_plural = re.match(rf"are\b|be\b.*\b(?:{phrases.PLURALS})\b", self.view[verb:end])
+            if is_plural and len(self._subjects((joint.end(), verb))) == 1:
+                raise self.prose.error(joint.start(), _WHICH)
             self._relation(start, joint.start())
             self.sentence(joint.end(), end)
         return bool(joints)
@@ -136,6 +142,8 @@ class _SentenceReader(PhraseFinder):
                 raise self.prose.error(
                     gap.end(), f"{word and word[0]!r} is not in the phrase book: say this in a formula"
                 )
+            if said and re.match(_SECOND_SUBJECT, match[0]):
+                raise self.prose.error(match.start(), 'if this is another function, put "is" after it')
             for each in subjects:
                 self._property(each, meaning, match)
             position, said = match.end(), True
@@ -158,10 +166,10 @@ class _SentenceReader(PhraseFinder):
         named = [side for side in sides if re.search(r"[^\W\d]", self.view[slice(*side)].replace("\\infty", ""))]
         if len(named) < 2 or signs[0][0] in ("\\in", "∈") or "," in self.view[slice(*sides[0])]:
             return named[:1] or sides[:1]
-        if re.search(r"\b(?:integers|numbers|reals|constants|scalars)\b", predicate):
+        if re.search(rf"\b(?:{phrases.PLURALS})\b", predicate):
             return named
         if len(sides) > 3 or not re.match(r"\W*(?:an?|fixed|arbitrary)\b", predicate):
-            raise self.prose.error(start, "it is unclear which of these is meant: say this in a sentence of its own")
+            raise self.prose.error(start, _WHICH)
         return [sides[len(sides) - 2]]
 
     def _refuse_a_still_sequence(self, subject: tuple[int, int], start: int, end: int) -> None:
@@ -186,6 +194,8 @@ class _SentenceReader(PhraseFinder):
         if "value" in match.re.groupindex:
             value = self._formula(*self._without_its_range(match.span("value"), "a")[0])
         gradient = re.compile(rf"(?:\\nabla|∇|grad\b|[Tt]he gradient of\b){SPACE}*").match(self.view, *subject)
+        if gradient and len(self._subjects(subject)) > 1:
+            raise self.prose.error(subject[0], _WHICH)
         if gradient and meaning.parameter == "lipschitz":
             self.entry.traits.append(Trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value))
         elif meaning.flags or meaning.parameter:
@@ -211,7 +221,8 @@ class _SentenceReader(PhraseFinder):
     def _sequence(self, subject: tuple[int, int]) -> re.Match[str] | None:
         """a_k, (a_k) or {a_k}, perhaps after "the sequence"."""
         term = r"(?P<term>(?P<stem>[^_(){}]+|\\[a-z]+\{[^{}]*\})_\{?(?P<index>[a-zA-Z])\}?)"
-        ends = r"(?:_\{?[a-zA-Z]\}?|_\{(?P<range>(?P=index) ?(?:\\geq?|≥|\\in) ?(?:[^{}]|\{N\})+)\})?"
+        start = r"(?:\\geq?|≥) ?\d+|\\in ?(?:\\mathbb ?\{N\}|ℕ)(?:_0)?"
+        ends = rf"(?:_\{{?[a-zA-Z]\}}?|_\{{(?P<range>(?P=index) ?(?:{start}))\}})?"
         whole = rf"(?:the sequence )?(?P<bracket>\(|\\\{{)? ?{term} ?(?(bracket)(?:\)|\\\}}){ends})"
         return pattern_of(whole).fullmatch(self.view, *subject)
 

@@ -58,7 +58,7 @@ def with_asides(hypothesis: Said) -> list[Said]:
     return [replace(hypothesis, spans=tuple(spans)), *(Said(term, hypothesis.formula) for term in asides)]
 
 
-def _name(side: Node) -> str:
+def name_of(side: Node) -> str:
     factor = side.only("factor")
     spelt = Spelling(factor) if factor is not None and factor.children[0].type == "NAME" else None
     return spelt.name if spelt and not spelt.rest else ""
@@ -69,7 +69,7 @@ def variables_of(tree: Node, subscripts: set[str]) -> list[str]:
     found: list[str] = []
     for clause in tree.children[::2]:
         chain = clause.only("chain")
-        sides = [_name(side) for side in chain.children[::2]] if chain else []
+        sides = [name_of(side) for side in chain.children[::2]] if chain else []
         if len(sides) > 1 and chain is not None and chain.children[1].value == "eq":
             return [*found, sides[0]]  # what follows is the rest of 1, …, n
         inner = sides[1:-1] or [name for name in sides if name][:1]
@@ -78,7 +78,7 @@ def variables_of(tree: Node, subscripts: set[str]) -> list[str]:
 
 
 def conditions_of(quantifier: Quantifier, trees: Trees, names: Names) -> Term:
-    bare = all(map(_name, trees(quantifier.span).children[::2]))
+    bare = all(map(name_of, trees(quantifier.span).children[::2]))
     formulas = [quantifier.span] * (not bare) + list(quantifier.more)
     return all_of(*(Conditions(formula, names).hypothesis(trees(formula)) for formula in formulas))
 

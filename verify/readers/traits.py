@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..logic.classes import Variable, constraints
-from ..logic.terms import TWO, Term
+from ..logic.terms import TRUE, TWO, Term
 from .conditions import Conditions
 from .conventions import MODULI
 from .drafts import named
@@ -44,13 +44,12 @@ def note_traits(traits: list[Trait], trees: Trees, names: Names) -> None:
             raise trait.subject.error(trees(trait.subject).position, f"this may be a derivative: {advice}")
         for model in (names.models[name] for name in subjects(trait, trees)):
             if trait.domain is not None:
-                Conditions(trait.domain, names).hypothesis(trees(trait.domain))
+                if Conditions(trait.domain, names).hypothesis(trees(trait.domain)) is not TRUE:
+                    raise trait.domain.error(trees(trait.domain).position, "a function's domain is the whole space")
                 model.on_numbers = "argument" in names.reals
                 names.reals.discard("argument")
             if trait.value is not None:
                 value = Conditions(trait.value, names).expression(trees(trait.value))
-                if trait.parameter in MODULI and value.op == "neg":
-                    raise trait.value.error(trees(trait.value).position, "a negative modulus is not supported")
                 if model.parameters.setdefault(trait.parameter, value) is not value:
                     raise trait.value.error(trees(trait.value).position, "this function has such a constant already")
                 names.moduli += [value] * (trait.parameter in MODULI)
