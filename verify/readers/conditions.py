@@ -171,7 +171,7 @@ class Conditions(Reader):
             self._set_dimension(self.expression(scripts[0].children[1]), token)
             return self._declare(value, self.names.vectors)
         kind = self._in_kind(value, token.value, declares)
-        if declares and token.value == "N" and not detail:
+        if declares and (token.value, detail) in (("N", ""), ("Z", "plus")):
             self.names.naturals.add(value.name)
         if declares and token.value == "Z" and not detail and re.search("[Zℤ]", self.formula.shown or "Z"):
             self.names.all_integers.add(value.name)  # a word such as "step" gives a type, but states no range

@@ -6,7 +6,6 @@ or whose point is nowhere in it, has two readings.
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 from ..logic.indices import index_of
@@ -15,6 +14,8 @@ from ..notation.latex import GREEK, latex_name
 from ..notation.text import plain
 from .drafts import named
 from .names import Names
+from .phrases import CHOOSING
+from .phrasing import whole_words
 from .ranges import indexed_by
 from .reach import beyond_its_quantifier, refuse_capture
 from .spans import Said, Span
@@ -108,7 +109,7 @@ def _singled_out(said: Said, is_a_range: bool) -> frozenset[str]:
         indices = (term.args[0] for term in terms if term.name in compared)
         return frozenset(index.name for index in indices if index.op == "sym") - said.bound
     if is_a_range:
-        return said.term.free if re.search(r"(?<![a-zA-Z])[Ll]et\b", said.formula.shown) else frozenset()
+        return said.term.free if whole_words(CHOOSING).search(said.formula.shown) else frozenset()
     for term, extreme in (said.term.args, said.term.args[::-1]) if said.term.op == "eq" else ():
         if extreme.op in ("least", "greatest"):
             return term.free - extreme.free

@@ -19,11 +19,14 @@ class Property(NamedTuple):
     refusal: str = ""
 
 
-OPENINGS = "let|assume that|assume|suppose that|suppose|where|given|and|here"
+CHOOSING = "let|fix|choose|take|pick|consider"
+OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
+ROLES = "the (?:function|objective|step[- ]size|stepsize|constant|parameter)"
 VERBS = "is|are|be"
 PLURALS = "integers|numbers|reals|constants|scalars"
-FILLERS = "an|a|the|both|all|also|any|some"
+FILLERS = "an|a|the|both|all|also|any|some|monotonically"
 FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
+AND_ALL = "and (?:all|every|each|any)"
 FOR_SOME = "for some|for at least one|for one"
 FOR_THIS = "for this|for that|for the given|for a fixed|for fixed|at this"
 THERE_IS = r"there exists?|there is|there are|\\exists|∃"
@@ -34,14 +37,17 @@ THEN = "we have that|we have|it holds that|one has|holds"
 SORTS = {
     "(?:non-?negative) integers?": r"# \in \mathbb{Z}_{\ge 0}",
     "positive integers?": r"# \in \mathbb{Z}_{\ge 1}",
-    "integers?|index|indices|steps?|iterations?": r"# \in \mathbb{Z}",
-    "positive reals?(?: numbers?)?": r"# \in \mathbb{R}_{> 0}",
+    "natural numbers?": r"# \in \mathbb{N}",
+    "integers?|index|indices|steps?(?= [ijkmnst](?![a-z]))|iterations?": r"# \in \mathbb{Z}",
+    "non-?negative(?: reals?)?(?: numbers?)?": r"# \in \mathbb{R}_{\ge 0}",
+    "positive(?: reals?)?(?: numbers?)?": r"# \in \mathbb{R}_{> 0}",
     "real numbers?|reals?": r"# \in \mathbb{R}",
     "vectors?|points?": r"# \in \mathbb{R}^{\mathrm{dim}}",
 }
 
 NAMES_A_VALUE = r"# < \infty"  # adds no hypothesis, but has the subject read
 _CONSTANT = "with (?:the )?(?:constant|parameter|modulus) @"
+_LIPSCHITZ_CONSTANT = "with (?:the )?(?:(?:Lipschitz )?constant|parameter|modulus) @"
 _CONTINUOUS = "(?:[- ]continuous)?"
 _GRADIENT = f"{_CONTINUOUS} gradients?"
 _STRICTLY = "authors differ on whether this allows equal terms: write non{}, or strictly {}"
@@ -60,12 +66,13 @@ PROPERTIES = {
     "finite|real-valued": Property(("finite",)),
     f"strongly[- ]convex {_CONSTANT}": Property(parameter="strongly_convex"),
     f"smooth {_CONSTANT}": Property(parameter="smooth"),
-    f"Lipschitz{_CONTINUOUS} {_CONSTANT}": Property(parameter="lipschitz"),
-    f"(?:with|has|have) (?:an? )?Lipschitz{_GRADIENT} {_CONSTANT}": Property(parameter="smooth"),
+    f"Lipschitz{_CONTINUOUS} {_LIPSCHITZ_CONSTANT}": Property(parameter="lipschitz"),
+    f"(?:whose|its) gradient is @ ?- ?Lipschitz{_CONTINUOUS}": Property(parameter="smooth"),
+    f"(?:with|has|have) (?:an? )?Lipschitz{_GRADIENT} {_LIPSCHITZ_CONSTANT}": Property(parameter="smooth"),
     f"(?:with|has|have) (?:an? )?@ ?- ?Lipschitz{_GRADIENT}": Property(parameter="smooth"),
     "(?:with|has) (?:an? |the )?(?:global )?minimi[sz]er @": Property(parameter="minimizer"),
     "minimi[sz]ed at @": Property(parameter="minimizer"),
-    "positive": Property(formula="# > 0"),
+    "(?:strictly )?positive": Property(formula="# > 0"),
     "negative": Property(formula="# < 0"),
     "non-?negative": Property(formula=r"# \ge 0"),
     "non-?positive": Property(formula=r"# \le 0"),
@@ -110,10 +117,10 @@ PRINTED = {
 
 # Whole sentences, with the point and the function.
 MINIMIZES = (
-    "(?P<point>@) (?:minimi[sz]es|is (?:a|the) (?:global )?minimi[sz]er of|be (?:a|the) minimi[sz]er of)"
-    " (?P<function>@)",
+    "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)",
     r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
-    r"(?:_\{?(?P<bound>[a-z])\}?)? ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
+    r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?)?\}?)?"
+    r" ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
 )
 
 # In a formula these are never a product of letters.

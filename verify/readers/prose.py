@@ -10,6 +10,8 @@ from . import phrases
 from .source import Formula, blanked, closing_brace
 from .vocabulary import WORDS
 
+_DOLLAR = re.compile(r"(?<!\\)(?:\$\$?|\\[()\[\]])")
+_WORD = re.compile(r"(?<![\\a-zA-Z])\(?([a-zA-Z]+)\)?")
 _WRAPPER = re.compile(rf"\\(?:{'|'.join(word for word in WORDS if word != 'operatorname')})\s*\{{")
 _NESTING = re.compile(r"\\begin\s*\{d?cases\*?\}|\\end\s*\{d?cases\*?\}|\\langle|\\rangle|\\[{}]|\\.|[{}()\[\]⟨⟩]")
 _ONE_WORD = re.compile(
@@ -31,18 +33,34 @@ class Prose:
             if end < len(text) and not is_name and not _is_nested(text, wrapper.start()):
                 text = blanked(blanked(text, *wrapper.span()), end, end + 1)
         self._text = text
-        self.view = re.sub(r"(?<!\\)(?:\$|\\[()\[\]])", lambda dollar: " " * len(dollar[0]), text)
+        self.view = _DOLLAR.sub(lambda dollar: " " * len(dollar[0]), text)
+        dollars = list(_DOLLAR.finditer(text))
+        self._maths = [range(a.start(), b.end()) for a, b in zip(dollars[::2], dollars[1::2], strict=False)]
         self.depth = _depths(self.view)
 
     def error(self, position: int, problem: str) -> ClaimError:
         return self.formula.error(position, problem)
 
+    def is_math(self, position: int) -> bool:
+        return any(position in span for span in self._maths)
+
+    def refuse_words(self, start: int, end: int) -> None:
+        """In the formula "Fix $x > 0$", the letters beside the dollars are no factors."""
+        inside = [span for span in self._maths if span.start < end and span.stop > start]
+        for word in _WORD.finditer(self.view, start, end) if inside else ():
+            gaps = (self.view[min(word.end(), span.stop) : max(word.start(), span.start)] for span in inside)
+            touches = any(not gap.strip() for gap in gaps)
+            if touches and not self.is_math(word.start()) and word[1] not in ("and", "or", "in"):
+                raise self.error(word.start(), f"the word {word[0]!r} cannot be read here")
+
     def part(self, start: int, end: int) -> Formula:
         """One formula of the text. Its faults are shown within the whole."""
+        self.refuse_words(start, end)
         return replace(self.formula, text=blanked(self._text[:end], 0, start), shown=self.formula.text)
 
     def filled(self, template: str, start: int, end: int) -> Formula:
         """A formula of ours about a part of the text, which stands for `#`."""
+        self.refuse_words(start, end)
         subject = re.sub(r"\band\b", ",  ", self.view[start:end])
         room = max(0, start - template.index("#"))
         return replace(self.formula, text=" " * room + template.replace("#", subject), shown=self.formula.text)

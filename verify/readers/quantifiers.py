@@ -9,7 +9,7 @@ from . import phrases
 from .entries import Quantifier, Sense
 from .phrasing import RELATION, SPACE, WORD_ENDS, PhraseFinder, pattern_of, whole_words
 
-_QUANTIFIER = (
+QUANTIFIER = (
     f"(?P<some>{phrases.FOR_SOME})|(?P<this>{phrases.FOR_THIS})|(?P<exists>{phrases.THERE_IS})|{phrases.FOR_ALL}"
 )
 _COUNTING = r"(?P<letter>[a-zA-Z])\s*(?:=|\\in\s*\\\{)[^=<>]*?(?:\\l?dotsc?|\\cdots|\.\.\.|…)[^=<>]*?"
@@ -19,15 +19,15 @@ class QuantifierReader(PhraseFinder):
     def around(self, start: int, end: int) -> tuple[int, int, list[Quantifier]]:
         """Those before and after the sentence, and where the rest of it lies."""
         found: list[Quantifier] = []
-        while lead := whole_words(_QUANTIFIER).match(self.view, start, end):
+        while lead := whole_words(QUANTIFIER).match(self.view, start, end):
             cut, after = self._end_of_leading(lead, end)
             found.append(replace(self._quantifier(lead, cut), leads=True))
             start, end = self._trimmed(after, end)
-        if bracketed := pattern_of(rf"\((?:{SPACE})*(?P<inside>(?:{_QUANTIFIER}){WORD_ENDS}.*)\)", after="$").search(
+        if bracketed := pattern_of(rf"\((?:{SPACE})*(?P<inside>(?:{QUANTIFIER}){WORD_ENDS}.*)\)", after="$").search(
             self.view[:end], start
         ):
             return start, bracketed.start(), [*found, *self._trailing(*bracketed.span("inside"))]
-        if marks := self._find(whole_words(_QUANTIFIER), start, end):
+        if marks := self._find(whole_words(QUANTIFIER), start, end):
             before = whole_words(phrases.THEN).search(self.view, start, marks[0].start())
             return start, (before or marks[0]).start(), [*found, *self._trailing(marks[0].start(), end)]
         # a_k ≤ 1, k = 1, …, n
@@ -39,7 +39,7 @@ class QuantifierReader(PhraseFinder):
         return start, end, found
 
     def _trailing(self, start: int, end: int) -> list[Quantifier]:
-        marks = list(whole_words(_QUANTIFIER).finditer(self.view, start, end))
+        marks = list(whole_words(f"{QUANTIFIER}|{phrases.AND_ALL}").finditer(self.view, start, end))
         found = []
         for mark, stop in zip(marks, [*(later.start() for later in marks[1:]), end], strict=True):
             if joined := pattern_of("and ?$").search(self.view[:stop], mark.end()):

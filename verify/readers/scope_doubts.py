@@ -48,6 +48,10 @@ def _statements_in_a_range(scopes: Scopes, quantifier: Quantifier, relation: Rel
     if any(each.more for each in relation.quantifiers if each is not quantifier) and not letters_of(clauses[0]) & used:
         yield clauses[0], f"this may belong to a second statement: {_APART}"
     may_go_on = relation in scopes.relations["given"] and not quantifier.leads and len(relation.quantifiers) == 1
+    tree = scopes.trees(quantifier.span)
+    for before, joint, clause in zip(clauses, tree.children[1::2], clauses[1:], strict=False):
+        if joint.value == "and" and name_of(before) and len(_sides(clause)) > 1:
+            yield clause, 'this range may or may not be that of the letters before it: write a comma, or "and all"'
     for clause in (clause for clause in clauses[1:] if len(_sides(clause)) > 1):
         sides = _sides(clause)
         subjects = [side for side in sides if name_of(side) in own and letters_of(side) <= used]

@@ -13,7 +13,7 @@ from .entries import Entry, Quantifier, Relation, Trait
 from .lists import spelt_with_an_index
 from .phrasing import RELATION, SPACE, WORD_ENDS, PhraseFinder, pattern_of, whole_words
 from .prose import Prose
-from .quantifiers import QuantifierReader
+from .quantifiers import QUANTIFIER, QuantifierReader
 from .source import Formula
 from .vocabulary import ABBREVIATIONS, COUNTERS, LETTERS
 
@@ -37,6 +37,13 @@ class _SentenceReader(PhraseFinder):
         start, end = self._trimmed(start, end)
         if opening := whole_words(phrases.OPENINGS).match(self.view, start, end):
             start, end = self._trimmed(opening.end(), end)
+        if role := whole_words(phrases.ROLES).match(self.view, start, end):
+            start, end = self._trimmed(role.end(), end)
+        for clause in self._find(whole_words("such that|satisfying"), start, end)[:1] if opening else ():
+            if not self._find(whole_words(QUANTIFIER), start, clause.start()):  # as in "Let x be positive such that"
+                self.sentence(start, clause.start())
+                self.sentence(clause.end(), end)
+                return
         start, end, quantifiers = QuantifierReader(self.prose).around(start, end)
         first_relation, first_trait = len(self.entry.relations), len(self.entry.traits)
         self._core(*self._trimmed(start, end))
@@ -80,6 +87,7 @@ class _SentenceReader(PhraseFinder):
 
     def _relation(self, start: int, end: int) -> None:
         whole = (start, end) == self._trimmed(0, len(self.view))
+        self.prose.refuse_words(start, end)
         self._add(self.prose.formula if whole else self._formula(start, end))
 
     def _add(self, formula: Formula) -> None:
@@ -92,6 +100,8 @@ class _SentenceReader(PhraseFinder):
             if match := pattern_of(phrase).fullmatch(self.view, *self._trimmed(start, stop)):
                 subject, point = (self._formula(*match.span(group)) for group in ("function", "point"))
                 self.entry.traits.append(Trait(subject, parameter="minimizer", value=point))
+                if match.groupdict().get("size"):
+                    self.entry.dimensions.append(self._formula(*match.span("size")))
                 if stop < end:
                     self.sentence(stop, end)
                 return True
@@ -119,12 +129,11 @@ class _SentenceReader(PhraseFinder):
 
     def _properties(self, subject: tuple[int, int], start: int, end: int, first: dict | None = None) -> None:
         book = [*(first or {}).items(), *phrases.PROPERTIES.items()]
-        between = pattern_of(rf"(?:{SPACE}|,|(?:and|{phrases.FILLERS}){WORD_ENDS}(?!{SPACE}*-))*")
         stop = rf"(?={SPACE}*(?:$|[,;.])|{SPACE}+(?:and|with)\b)"
         position, said, before = start, False, len([*self.entry.formulas()])
         subjects = self._without_its_range(subject, self.view[start:end])
         self._refuse_a_still_sequence(subjects[0], start, end)
-        while (gap := between.match(self.view, position, end)) and gap.end() < end:
+        while (gap := self._gap(position, end)).end() < end:
             matches = (
                 (match, meaning)
                 for phrase, meaning in book
@@ -151,24 +160,48 @@ class _SentenceReader(PhraseFinder):
             raise self.prose.error(end, "the sentence ends too early")
         if len([*self.entry.formulas()]) == before:
             self._add(self.prose.filled(phrases.NAMES_A_VALUE, *self._term_of(subjects[0])))
-        if gap and gap.end() < end:
+        if gap.end() < end:
             self.sentence(gap.end(), end)
+
+    def _gap(self, start: int, end: int) -> re.Match[str]:
+        """The words that say nothing. The a of "and a + b = 1" is no article."""
+        between = pattern_of(rf"(?:{SPACE}|,|(?:and|{phrases.FILLERS}){WORD_ENDS}(?!{SPACE}*-))*")
+        goes_on = pattern_of(rf"{SPACE}*(?:[-+*/^_,]|{RELATION.pattern}|(?:\\cdot|and|{phrases.VERBS}){WORD_ENDS})")
+        gap = between.match(self.view, start, end)
+        assert gap is not None
+        for letter in re.compile(r"(?<![a-zA-Z\\])[aA](?![a-zA-Z])").finditer(self.view, start, gap.end()):
+            is_a_name = self.prose.is_math(letter.start()) or letter[0] == "A" or goes_on.match(self.view, letter.end())
+            if is_a_name:
+                return self._gap(start, letter.start())
+        return gap
 
     def _without_its_range(self, subject: tuple[int, int], predicate: str) -> list[tuple[int, int]]:
         """In "Let n ≥ 2 be an integer" and "Let 0 < μ ≤ L be constants", the subject is a hypothesis too."""
         start, end = self._trimmed(*subject)
-        signs = self._find(RELATION, start, end)
-        if not signs:
+        if not self._find(RELATION, start, end):
             return [(start, end)]
         self._relation(start, end)
+        return self._described(start, end, predicate)
+
+    def _described(self, start: int, end: int, predicate: str) -> list[tuple[int, int]]:
+        """The names in these relations that the predicate is about."""
+        signs = self._find(RELATION, start, end)
+        is_plural = re.search(rf"\b(?:{phrases.PLURALS})\b", predicate)
+        is_singular = re.match(r"\W*(?:an?|fixed|arbitrary)\b", predicate)
+        between = (signs[0].end(), signs[-1].start())
+        for joint in (self._find(whole_words("and"), *between) or self._find(re.compile(","), *between))[-1:]:
+            if not (is_plural or is_singular):
+                raise self.prose.error(joint.start(), _WHICH)
+            earlier = self._described(start, joint.start(), predicate) if is_plural else []
+            return earlier + self._described(joint.end(), end, predicate)
         edges = [start, *(edge for sign in signs for edge in sign.span()), end]
         sides = [self._trimmed(*side) for side in zip(edges[::2], edges[1::2], strict=True)]
         named = [side for side in sides if re.search(r"[^\W\d]", self.view[slice(*side)].replace("\\infty", ""))]
         if len(named) < 2 or signs[0][0] in ("\\in", "∈") or "," in self.view[slice(*sides[0])]:
             return named[:1] or sides[:1]
-        if re.search(rf"\b(?:{phrases.PLURALS})\b", predicate):
+        if is_plural:
             return named
-        if len(sides) > 3 or not re.match(r"\W*(?:an?|fixed|arbitrary)\b", predicate):
+        if len(sides) > 3 or not is_singular:
             raise self.prose.error(start, _WHICH)
         return [sides[len(sides) - 2]]
 

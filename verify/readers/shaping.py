@@ -193,7 +193,8 @@ class _Shaper:
             return [replace(token, type="NAME", value=name)]
         if text in _TYPED_WORDS:
             return [replace(token, type=_TYPED_WORDS[text][0], value=_TYPED_WORDS[text][1])]
-        if text in ("sum", "prod") or (text in STRAY_WORDS and (len(text) > 2 or text == "if" or token.space)):
+        word = text.lower() if text.istitle() and (len(text) > 2 or text == "If") else text
+        if text in ("sum", "prod") or (word in STRAY_WORDS and (len(text) > 2 or word == "if" or token.space)):
             raise self.formula.error(token.position, f"the word {text!r} cannot be read here")
         hidden = [word for word in (*known.FUNCTIONS, *known.LETTERS, *self.declared) if word in text]
         hidden = [word for word in hidden if len(word) > 2 or word in self.declared or text.endswith("ln")]
