@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ MODELS: dict[str, type[Member]] = {
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
 
+_NUMERATOR, _DENOMINATOR = attrgetter("p"), attrgetter("q")  # these hash far faster than a fraction
+
 
 def chosen(statement: Statement) -> dict[str, Variable]:
     """The variables that an instance fixes: all but the random ones."""
@@ -48,9 +51,19 @@ def arrays_of(instances: Instances) -> list[Array]:
     return [array for value in values for array in (arrays_of(value) if isinstance(value, dict) else [value])]
 
 
+def identities(instances: Instances) -> list[tuple]:
+    """One for each instance of the batch. Two are equal exactly when the instances are the same."""
+    arrays, count = arrays_of(instances), batch_size(instances)
+    shapes = tuple(array.shape[:-1] for array in arrays)
+    tables = (array.reshape(-1, array.shape[-1]) for array in arrays)
+    rows = [np.broadcast_to(table, (len(table), count)) for table in tables]
+    numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T.tolist()
+    return [(shapes, *map(_NUMERATOR, each), *map(_DENOMINATOR, each)) for each in numbers]
+
+
 def identity(instance: Instances) -> tuple:
-    """Equal for two single instances of a statement exactly when they are the same."""
-    return tuple((array.shape, *((x.p, x.q) for x in array.flat)) for array in arrays_of(instance))
+    (only,) = identities(instance)
+    return only
 
 
 def batch_size(instances: Instances) -> int:

@@ -13,7 +13,7 @@ from flint import arb
 from ..exact.arithmetic import OutOfWork, both
 from ..exact.boxed import UNDEFINED, Missing
 from ..exact.evaluator import Evaluator
-from ..exact.instances import Instances, batch_size, bind, columns, identity, in_range
+from ..exact.instances import Instances, batch_size, bind, columns, identities, identity, in_range
 from ..exact.members import Member
 from ..exact.rigorous import Exact
 from ..exact.ties import cancelled, cancelled_at
@@ -75,6 +75,7 @@ class Judge:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self.work = 0.0
+        self._gaps: dict[Term, tuple[Term, Term]] = {}
 
     def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
         """Precision rises until each instance is settled, or `limit` work is spent."""
@@ -103,9 +104,8 @@ class Judge:
             if not pending:
                 break
         known = _judged.setdefault(self.statement, {})
-        for index, judgement in enumerate(found):
+        for key, judgement in zip(identities(instances), found, strict=True):
             if judgement.status != "unknown":
-                key = identity(columns(instances, [index]))
                 known[key] = known.get(key, judgement) if judgement.status == "tie" else judgement
         return found
 
@@ -166,8 +166,11 @@ class Judge:
         return replace(close, status="tie") if agree else close
 
     def _differences(self, scope: Evaluator, n: int, link: Term) -> Iterator[Term]:
-        gap = self.statement.expand(link.args[0] - link.args[1])
-        yield cancelled(gap)
+        if link not in self._gaps:
+            gap = self.statement.expand(link.args[0] - link.args[1])
+            self._gaps[link] = gap, cancelled(gap)
+        gap, simpler = self._gaps[link]
+        yield simpler
         if gap.is_scalar:
             scope.ar.work += 30 * gap.size
             yield cancelled_at(

@@ -505,8 +505,9 @@ class Reader:
 
 def _is_an_argument(item: Node, name: str) -> bool:
     """No product has brackets around one letter, and f(x + y) is none either, whatever sign f is said to have."""
-    inside = list(item.children[0].children[1].tokens())
-    return len(inside) == 1 or (name == "f" and all(token.value != name for token in inside))
+    opener, inside, _ = item.children[0].children
+    tokens = [token.value for token in inside.tokens()]
+    return opener.value == "(" and (len(tokens) == 1 or (name == "f" and name not in tokens))
 
 
 def _is_a_bare_sum(atom: Any) -> bool:
