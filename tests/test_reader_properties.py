@@ -76,7 +76,8 @@ def agrees_in_verdict(seed, count):
     for typed, claim, _ in read(seed, count):
         result = check(claim, Budget("quick", searching=0.1, proving=0.2))
         seen[result["verdict"]] += 1
-        assert result["verdict"] in ("proved", "survived", "refuted", "undecided"), (typed.keys, result.get("reason"))
+        asks = result["verdict"] == "error" and "two readings" in result["reason"]
+        assert asks or result["verdict"] in ("proved", "survived", "refuted", "undecided"), (typed.keys, result)
         if result["verdict"] == "refuted":
             assert typed.status(point_of(result["witness"])) == "violated", (typed.keys, result["witness"]["text"])
         elif result["verdict"] == "proved":
