@@ -113,12 +113,14 @@ class Drafting:
         ends = op("and", *stated, *(ge(high, 0) for _, high in names.families.values() if high is not INFINITY)).free
         parameters = {n for model in names.models.values() for term in model.parameters.values() for n in term.free}
         in_definitions = {name for body in draft.definitions.values() for name in draft.depends(body)}
-        fixed = {*self.fixed, *ends, *names.counts, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
+        fixed = {*self.fixed, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
         fixed |= names.dimension.free if names.dimension else set()
-        free = frozenset().union(*(draft.depends(said.term) for said in shows)) - self.restated
+        mere_ends = {*ends, *names.counts} - fixed - self.restated
+        free = frozenset().union(*(draft.depends(said.term) for said in (*shows, *ranges))) - self.restated
         listed = names.declared & names.vectors
         own_ranges = [term for said in ranges for term in conjuncts(said.term)]
-        setting = Setting(free, fixed - self.restated, self.restated, listed, own_ranges, self.doubts)
+        fixed = fixed - self.restated | mere_ends
+        setting = Setting(free, fixed, mere_ends, self.restated, listed, own_ranges, self.doubts)
         self._check_parameters(draft)
         given = [*closed(given, setting, names, self.wider), *ranges]
 

@@ -25,8 +25,9 @@ _SMALL = ("epsilon", "delta")  # a gradient below one of these is that of a near
 
 @dataclass
 class Setting:
-    free: frozenset[str]  # in the conclusion, through its definitions and recurrences
+    free: frozenset[str]  # in the conclusion and its ranges, through its definitions and recurrences
     fixed: set[str]  # said to be one value, defined, or the end of a range
+    mere_ends: set[str]  # those of the fixed that are only the end of a range
     restated: set[str]  # the variables of the conclusion's own "for all"
     listed_vectors: set[str]
     ranges: list[Term]  # what that "for all" says of them
@@ -48,8 +49,10 @@ def two_readings(said: Said, names: list[str]) -> str:
 def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) -> list[Said]:
     """With the quantifiers that are meant; if `wider`, also those that may be."""
     parts = [part for said in hypotheses for part in _split(said)]
-    subscripts = {name for said in parts for name in _subscripts(said)} - setting.fixed - names.bound
-    ends = {name for said in parts if not said.spans for name in _last_index(said.term, setting)}
+    # The n that ends a range may serve again in a step, as in a_{n+1} ≤ a_n.
+    stepping = {name for said in parts if not said.spans for name in setting.mere_ends if _steps(said.term, name)}
+    subscripts = ({name for said in parts for name in _subscripts(said)} - setting.fixed | stepping) - names.bound
+    ends = stepping | {name for said in parts if not said.spans for name in _ends(said.term, setting)}
     bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
     chosen = {name for said in parts for name in _singled_out(said, said in bounds)}
     running = {name for name in subscripts - setting.free - ends - chosen if _is_a_letter(name)}
@@ -124,13 +127,22 @@ def _subscripts(said: Said) -> set[str]:
     return {name for name in said.term.free if any(True for _ in indexed_by(said.term, name))}
 
 
-def _last_index(relation: Term, setting: Setting) -> frozenset[str]:
-    """In t ≤ n, with t in the conclusion, n is likelier the end of its range than an index that runs."""
-    if upward(relation).op not in ("le", "lt"):
+def _steps(relation: Term, index: str) -> bool:
+    return len({ahead for _, ahead in indexed_by(relation, index)}) > 1
+
+
+def _ends(relation: Term, setting: Setting) -> frozenset[str]:
+    """With t in the conclusion, t ≥ j and n ≥ t may give t its range. In j ≤ t it is j that runs."""
+    if relation.op not in ("le", "lt", "ge", "gt"):
         return frozenset()
-    low, high = upward(relation).args
-    is_the_conclusions = low.op == "sym" and low.name in setting.free and _is_a_letter(low.name)
-    return high.free & {"m", "n"} if is_the_conclusions else frozenset()
+    left, right = relation.args
+
+    def is_the_conclusions(side: Term) -> bool:
+        return side.op == "sym" and side.name in setting.free and _is_a_letter(side.name)
+
+    if is_the_conclusions(left):
+        return right.free
+    return left.free & {"m", "n"} if is_the_conclusions(right) else frozenset()
 
 
 def _is_a_letter(name: str) -> bool:
