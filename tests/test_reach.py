@@ -132,6 +132,7 @@ def test_readings_that_disagree_give_no_verdict_until_a_hypothesis_settles_it(sh
         (r"n \ge 2", ["Let n be an integer such that n > 1"], ["Let n be a number such that n > 1"]),
         (r"x! \ge 1", [r"x \in \{0, \dots, 3\}"], [r"0 \le x \le 1"]),
         (r"c \le 1", [r"c \le i for all i \in [n]", r"n \ge 1"], [r"c \le i for all i \in [n]", r"n \ge 0"]),
+        (r"\|g_n\|_\infty \le 1", [r"\|g_t\|_\infty \le 1 for all t \ge 1"], [r"\|g_t\|_\infty \le 2 for all t \ge 1"]),
         (r"a_2 \le a_1", [r"a_t \le a_s for s \in [t]", "t = 2"], [r"a_t \le a_s for s \in [t]", r"t \ge 2"]),
     ],
 )

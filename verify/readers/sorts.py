@@ -23,7 +23,6 @@ class Sorts:
         self.names, self.bodies, self.starts, self.anywhere = names, bodies, starts, anywhere
         self.vectors = set(names.vectors)
         self._may_guess: set[str] | None = None
-        self._entrywise: set[Term] = set()  # the only such terms that LaTeX has are those of ‖x‖_∞
 
     def infer(self, terms: Iterable[Term], may_guess: set[str] | None) -> None:
         """Definitions have the sort of their bodies. Names in norms and calls are vectors, if they may be guessed."""
@@ -104,6 +103,8 @@ class Sorts:
             return self._length(term)
         if term.op in ("eq", "ne") and any(map(self.is_vector, args)):
             return op(term.op, op("norm", self.resolved(args[0], True) - self.resolved(args[1], True)), ZERO)
+        if term.op == "abs" and self.is_vector(args[0]):
+            raise self._error(args[0], term, _NOT_A_NUMBER)
         if term.op == "turned":
             raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
         if term.op in ("angles", "coordinate"):
@@ -126,9 +127,7 @@ class Sorts:
         if not self.is_vector(inside) and self._is_declared_a_number(inside):
             return op("abs", self.resolved(inside))
         inner = self.resolved(inside, True)
-        if term.op == "bars_infinity":
-            self._entrywise.add(inner := op("abs", inner))
-        return op(BARS[term.op], inner)
+        return op(BARS[term.op], op("abs", inner) if term.op == "bars_infinity" else inner)
 
     def _is_declared_a_number(self, term: Term) -> bool:
         if term.op == "call":
@@ -158,7 +157,8 @@ class Sorts:
                 return self._needs_a_vector(culprit, draft)
             return self._error(culprit, draft, _NOT_A_NUMBER if str(outcome).startswith("a vector") else str(outcome))
         vectors = [n for n, arg in enumerate(outcome.args) if arg.type.is_vector]
-        if not vectors or draft in self._entrywise or not (outcome.operator.scalar or outcome.op == "product"):
+        # An absolute value of a vector that gets this far is that of ‖x‖_∞.
+        if not vectors or outcome.op == "abs" or not (outcome.operator.scalar or outcome.op == "product"):
             return None
         if outcome.op == "mul":
             advice = "two vectors cannot be multiplied: write \\langle x, y \\rangle"
