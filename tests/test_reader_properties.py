@@ -73,13 +73,18 @@ def point_of(witness):
 
 def agrees_in_verdict(seed, count):
     random, seen = Random(seed), Counter()
-    for typed, claim, _ in read(seed, count):
+    for typed, claim, statement in read(seed, count):
         result = check(claim, Budget("quick", searching=0.1, proving=0.2))
         seen[result["verdict"]] += 1
         asks = result["verdict"] == "error" and "two readings" in result["reason"]
         assert asks or result["verdict"] in ("proved", "survived", "refuted", "undecided"), (typed.keys, result)
         if result["verdict"] == "refuted":
-            assert typed.status(point_of(result["witness"])) == "violated", (typed.keys, result["witness"]["text"])
+            point = point_of(result["witness"])
+            try:
+                assert typed.status(point) == "violated", (typed.keys, result["witness"]["text"])
+            except KeyError:  # a hypothesis needs a term that the witness gives only by its rule
+                assert statement.endless and not typed.shows.value(point), typed.keys
+                seen["of which only the conclusion was compared"] += 1
         elif result["verdict"] == "proved":
             assert all(typed.status(random_point(random)) != "violated" for _ in range(200)), typed.keys
     return seen
