@@ -84,6 +84,9 @@ def test_a_doubtful_wording_is_refused(shows, given, advice):
         (r"a_t \le 1", [r"a_j \le 1", r"t \ge j"], "t = j"),
         (r"a_t \le 1", [r"a_m \le 1", r"m \le t"], "t = m"),
         (r"a_t \le 1", [r"a_k \le 1", r"0 \le t \le k"], "t = k"),
+        (r"a_T \le 1", [r"a_k \le 1", r"T \ge k"], "T = k"),
+        (r"a_{t+1} \le 1", [r"a_k \le 1", r"t + 1 \le k"], "t + 1 = k"),
+        (r"a_t < a_0 for all t \ge n", [r"a_{k+1} < a_k for all k \in \mathbb{N}", r"n \in \mathbb{N}"], r"n \ge 1"),
         (r"a_t \le a_1 for t = 1, \dots, n", [r"a_{n+1} \le a_n"], "n = 1"),
         (r"a_k \le 2", [r"a_k \le 1 for k = 1, \dots, n"], r"k \le n"),
         ("c > 0", [r"c > 0 and a_i \le c for all i = 1, \dots, n", r"n \ge 0"], r"n \ge 1"),
@@ -133,6 +136,7 @@ def test_readings_that_disagree_give_no_verdict_until_a_hypothesis_settles_it(sh
         (r"x! \ge 1", [r"x \in \{0, \dots, 3\}"], [r"0 \le x \le 1"]),
         (r"c \le 1", [r"c \le i for all i \in [n]", r"n \ge 1"], [r"c \le i for all i \in [n]", r"n \ge 0"]),
         (r"\|g_n\|_\infty \le 1", [r"\|g_t\|_\infty \le 1 for all t \ge 1"], [r"\|g_t\|_\infty \le 2 for all t \ge 1"]),
+        (r"n c \le \sum_{i=1}^n a_i", [r"c \le a_k"], [r"c \le a_k + 1"]),
         (r"a_2 \le a_1", [r"a_t \le a_s for s \in [t]", "t = 2"], [r"a_t \le a_s for s \in [t]", r"t \ge 2"]),
     ],
 )

@@ -143,12 +143,12 @@ class Drafting:
                 "A hypothesis about every index has two readings: from 1, or from 0. Add its range, as in k \\ge 0."
             )
             statement = build(0)[0] if self.wider else statement
-        return self._with_zero_in_naturals(statement) if bind.counts_zero else statement, first_of
+        return self._with_zero_in_naturals(statement, free) if bind.counts_zero else statement, first_of
 
-    def _with_zero_in_naturals(self, draft: Statement) -> Statement:
+    def _with_zero_in_naturals(self, draft: Statement, in_conclusion: frozenset[str]) -> Statement:
         """If ℕ has 0 in one hypothesis, it may have it throughout."""
         given = draft.given
-        for name in sorted(filter(self.names.may_start_at_zero, draft.depends(draft.shows))):
+        for name in sorted(filter(self.names.may_start_at_zero, in_conclusion | draft.depends(draft.shows))):
             from_one = ge(named(name), 1)
             if from_one in given and not has_no_value(draft.expand(draft.shows), {name: 0}):
                 self.doubts.append(two_starts(name, 0, 1))

@@ -52,8 +52,8 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
     # The n that ends a range may serve again in a step, as in a_{n+1} ≤ a_n.
     stepping = {name for said in parts if not said.spans for name in setting.mere_ends if _steps(said.term, name)}
     subscripts = ({name for said in parts for name in _subscripts(said)} - setting.fixed | stepping) - names.bound
-    ends = stepping | {name for said in parts if not said.spans for name in _ends(said.term, setting)}
     bounds = [said for said in parts if not said.spans and _is_a_range(said.term, subscripts, names)]
+    ends = stepping | {name for bound in bounds for name in _ends(bound.term, setting)}
     chosen = {name for said in parts for name in _singled_out(said, said in bounds)}
     running = {name for name in subscripts - setting.free - ends - chosen if _is_a_letter(name)}
     # A range that follows a relation, as in "a_k ≤ 1, k ≥ 2", is that relation's own.
@@ -136,13 +136,9 @@ def _ends(relation: Term, setting: Setting) -> frozenset[str]:
     if relation.op not in ("le", "lt", "ge", "gt"):
         return frozenset()
     left, right = relation.args
-
-    def is_the_conclusions(side: Term) -> bool:
-        return side.op == "sym" and side.name in setting.free and _is_a_letter(side.name)
-
-    if is_the_conclusions(left):
+    if left.free and left.free <= setting.free:
         return right.free
-    return left.free & {"m", "n"} if is_the_conclusions(right) else frozenset()
+    return left.free & {"m", "n"} if any(map(_is_a_letter, right.free & setting.free)) else frozenset()
 
 
 def _is_a_letter(name: str) -> bool:
