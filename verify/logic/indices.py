@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from .terms import ONE, Term, add, mul, num, rational, sym, upward
+from .terms import ONE, POLYNOMIAL, Term, add, mul, num, rational, sym, upward
 
 Lows = Mapping[str, int]  # a least value for some integer variables
 
@@ -66,7 +66,7 @@ def canonical(term: Term) -> Term:
 def _keeps_its_domain(index: Term) -> bool:
     """Whether each part that cancels in the tidy index is sure to have a value."""
     kept = {part for term in linear(index) for part in term.walk()}
-    return all(part in kept or part.op in ("sym", "num", "add", "neg", "mul") for part in index.walk())
+    return all(part in kept or part.op in POLYNOMIAL for part in index.walk())
 
 
 def _index_positions(term: Term) -> Iterable[int]:

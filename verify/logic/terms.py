@@ -20,6 +20,7 @@ RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 CONNECTIVES = ("and", "or")
 QUANTIFIERS = ("every", "some", "forall")  # the first two over a range of indices, the last over a space
 OVER_INDICES = ("sum", "product", "least", "greatest")
+POLYNOMIAL = ("num", "sym", "add", "neg", "mul")  # these have a value wherever their arguments do
 NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 

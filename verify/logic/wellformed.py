@@ -8,10 +8,10 @@ from .classes import KINDS, Variable
 from .quantifiers import guard_and_body, has_no_end, is_endless, opened
 from .signatures import along
 from .statement import Statement
-from .terms import OVER_INDICES, QUANTIFIERS, TRUE, Term, all_of, conjuncts, fresh, op, sym
+from .terms import OVER_INDICES, POLYNOMIAL, QUANTIFIERS, TRUE, Term, all_of, conjuncts, fresh, op, sym
 from .types import INTEGER, OPEN, TRUTH, ClaimError, array
 
-_TOTAL = ("num", "sym", "add", "neg", "mul", "space")
+_TOTAL = (*POLYNOMIAL, "space")
 
 
 def validated(statement: Statement) -> Statement:

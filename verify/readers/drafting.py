@@ -136,7 +136,8 @@ class Drafting:
         first = min([1, *starts, *_first_indices(build(None)[0]).values()])
         statement, bind = build(first)
         self.doubts += bind.doubts
-        first_of = {name: _first_indices(statement).get(name, first) for name in names.free_sequences}
+        used_from = _first_indices(statement) if names.free_sequences else {}
+        first_of = {name: used_from.get(name, first) for name in names.free_sequences}
         first_of |= {name: int(rational(low) or 0) for name, (low, _) in names.families.items()}
         if first == 1 and bind.links_indices:
             self.doubts.append(
