@@ -10,7 +10,7 @@ from pathlib import Path
 from verify import Budget
 from verify.readers.files import load
 from verify.run import session
-from verify.run.workers import Pool
+from verify.run.workers import Pool, cores
 
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "tests" / "cases"
@@ -20,7 +20,7 @@ READINGS = [CASES / "misreadings.toml", HERE / "readings.toml"]  # the first sen
 
 
 def records_of(path):
-    with Pool(session.cores()) as pool:
+    with Pool(cores()) as pool:
         return list(session.verdicts(load([path]).claims, Budget(), pool))
 
 

@@ -73,6 +73,54 @@ def test_escaped_backslashes_in_double_quotes_are_latex(read):
     assert text(claim.tasks[""].statement.shows) == "θ ≤ 1"
 
 
+EXPECTING = SQUARE + "expect = 'proved'\nfunction = { convex = true }\n"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        'title = "On \\nu-smooth maps"\nAuthor = "A. N. Other"\n' + EXPECTING,
+        EXPECTING.replace("\n", "\n\xa0\xa0"),
+        EXPECTING.replace(" = ", "\xa0=\u202f"),
+        "\u200b" + EXPECTING.replace("\n", "\u3000\n"),
+        f"```toml\n{EXPECTING}```\n",
+        *(EXPECTING.replace("[[claim]]", header) for header in ("[claim]", "[[Claim]]", "[[claims]]", '[[ "CLAIM" ]]')),
+        *(EXPECTING.replace("proved", word) for word in ("PROVED", " Proved. ", "ｐｒｏｖｅｄ")),
+        EXPECTING.replace("shows", "Shows").replace("id", "ID").replace("convex", "Convex"),
+        EXPECTING.replace("function = { convex = true }", "[Claim.Function]\nconvex = true"),
+    ],
+)
+def test_a_file_as_people_type_it_reads_like_a_clean_one(read, typed):
+    library = read(typed)
+    assert complaints(library) == "" and library.claims[0].expect == "proved"
+    assert trees(library) == trees(read(EXPECTING))
+
+
+def test_a_top_level_key_that_may_be_a_hypothesis_is_refused(read):
+    assert "'given' is outside any claim" in complaints(read("given = ['x > 1']\n" + SQUARE))
+
+
+def test_a_key_in_two_spellings_is_refused(read):
+    assert "unknown key 'Given'" in complaints(read(SQUARE + "Given = ['x > 1']"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"with \nu small and \nabla f \neq 0", None),
+        (r"\theta, \beta, \rho, \frac{1}{2}, \le, \| \{ \, \underline{x}", None),
+        (r"$\nrm x$ and \nrm{x}", None),
+        (r"one\nuntil\ne.g. two\n", "one\nuntil\ne.g. two\n"),
+        (r"\\nu \"so\" \u03bd\t1", '\\nu "so" ν\t1'),
+        ("a\xa0b", None),
+    ],
+)
+@pytest.mark.parametrize("quotes", ['"', '"""'])
+def test_latex_in_a_double_quoted_note_stays_latex(read, typed, meant, quotes):
+    (claim,) = read(f"{SQUARE}note = {quotes}{typed}{quotes}").claims
+    assert (claim.problem, claim.note) == ("", meant or typed)
+
+
 DOUBLINGS = ", ".join(f"'a_{{{n + 1}}} = a_{{{n}}} + a_{{{n}}}'" for n in range(60))
 OVERSIZED = {
     "file": (lambda: SQUARE + "#" * source.LARGEST_FILE, "MB"),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 import sympy
 
 from verify.cli import main
+from verify.run import session
 
 CLAIMS = r"""
 [[claim]]
@@ -98,7 +100,7 @@ def test_unusable_input_ends_with_status_2(arguments, message, capsys):
     assert Path("paper.toml").read_text() == CLAIMS
 
 
-@pytest.mark.parametrize("option", [["--jobs", "0"], ["--timeout", "nan"], ["--effort", "huge"]])
+@pytest.mark.parametrize("option", [["--jobs", "0"], ["--timeout", "nan"], ["--effort", "huge"], ["--seed", "-1"]])
 def test_a_bad_option_ends_with_status_2(option):
     with pytest.raises(SystemExit, match="2"):
         main(["check", "paper.toml", *option])
@@ -113,15 +115,95 @@ def test_a_users_text_is_shown_and_never_obeyed(command, capsys):
 
 
 @pytest.mark.slow
-def test_an_interrupt_leaves_no_worker_and_keeps_the_old_results():
+def test_an_interrupt_leaves_no_worker_and_keeps_both_the_old_results_and_the_new():
     Path("paper.toml").write_text("".join(CLAIMS.replace("id = '", f"id = '{n}") for n in range(100)))
-    Path("out.json").write_text("old")
+    main(["check", "paper.toml", "--only", "0true", "--json", "out.json"])
+    complete = Path("out.json").read_bytes()
     command = [sys.executable, "-m", "verify", "check", "paper.toml", "--jobs", "1", "--json", "out.json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as run:
         run.stdout.readline()
         os.killpg(run.pid, signal.SIGINT)
         # Workers share these pipes, so the end of the output shows that all of them have gone.
         _, errors = run.communicate(timeout=60)
-    assert (run.returncode, errors) == (130, b"boundcheck: interrupted\n")
-    assert sorted(os.listdir()) == ["out.json", "paper.toml"]
-    assert Path("out.json").read_text() == "old"
+    assert run.returncode == 130
+    assert re.fullmatch(
+        rb"boundcheck: kept \d+ of 300 verdicts in out.partial.json.*\nboundcheck: interrupted\n", errors
+    )
+    assert sorted(os.listdir()) == ["out.json", "out.partial.json", "paper.toml"]
+    assert Path("out.json").read_bytes() == complete
+    kept = json.loads(Path("out.partial.json").read_text())
+    assert kept["partial"] is True and len(kept["claims"]) + len(kept["unfinished"]) == 300
+    assert results("out.partial.json")["0true"]["verdict"] == "proved"
+    assert main(["replay", "out.partial.json"]) == 0
+
+
+def command(*arguments, **streams):
+    return subprocess.Popen([sys.executable, "-m", "verify", *arguments], stderr=subprocess.PIPE, text=True, **streams)
+
+
+@pytest.mark.slow
+def test_a_verdict_that_waits_for_an_earlier_one_is_kept_too(monkeypatch):
+    real = session.as_finished
+
+    def second_then_interrupt(claims, budget, pool):
+        yield 1, next(real(claims[1:2], budget, pool))[1]
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(session, "as_finished", second_then_interrupt)
+    assert main(["check", "paper.toml", "--json", "out.json"]) == 130
+    assert json.loads(Path("out.json").read_text())["unfinished"] == ["true", "known-false"]
+    assert main(["report", "paper.toml", "--out", "out"]) == 130
+    assert os.listdir("out") == ["results.partial.json"]
+    assert list(results()) == list(results("out/results.partial.json")) == ["false"]
+
+
+@pytest.mark.parametrize("module", ["lark", "verify.logic.terms", "rich", "verify.cli"])
+def test_an_interrupt_during_start_up_gives_one_line(module):
+    script = (
+        "import signal, sys\n"
+        f"sys.addaudithook(lambda e, a: e == 'import' and a[0] == {module!r} and signal.raise_signal(signal.SIGINT))\n"
+        "from boundcheck_entry.command import main\n"
+        "sys.exit(main())"
+    )
+    run = subprocess.run([sys.executable, "-c", script, "check", "paper.toml"], capture_output=True, text=True)
+    assert (run.returncode, run.stdout, run.stderr) == (130, "", "boundcheck: interrupted\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")
+def test_a_full_disk_is_named_and_loses_no_verdict(capsys):
+    assert main(["try", "1 < 2", "--json", "/dev/full"]) == 2
+    assert "/dev/full: cannot write it: No space left" in capsys.readouterr().err
+    with open("/dev/full", "w") as full, command("try", "1 < 2", "--json", "out.json", stdout=full) as run:
+        assert run.communicate()[1].endswith("boundcheck: cannot write the output: No space left on device\n")
+    assert (run.returncode, list(results())) == (2, ["formula"])
+
+
+def test_results_sent_to_standard_output_do_not_replace_the_file_behind_it():
+    Path("log").write_text("earlier\n")
+    with open("log", "a") as log, command("try", "1 < 2", "--json", "/dev/stdout", stdout=log) as run:
+        assert run.communicate()[1] == ""
+    assert re.match(r'earlier\nproved.*"schema": 1', Path("log").read_text(), re.DOTALL)
+
+
+def test_a_folder_with_something_skipped_is_not_said_to_pass_in_all(capsys):
+    Path("paper.toml").write_text("[[claim]]\nid = 'true'\nshows = '1 < 2'")
+    Path("more.toml.txt").write_text(CLAIMS)
+    assert main(["check", "."]) == 0
+    output, errors = capsys.readouterr()
+    assert "more.toml.txt: skipped" in errors and "Not everything was read" in output and "All passed" not in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        ([r"\sum_{i=1}^{10^9} \sin(i)/i \le 3"], "4,000,000 terms"),
+        ([r"\sum_{i=1}^{n} \sin(i)/i \le 3", "--given", r"n \ge 10^9"], "4,000,000 terms"),
+        ([r"\max_{1 \le i \le 10^6} \sin i \le 1/2"], "index 100,000"),
+        ([r"a_{200000} \le 1", "--where", "a_0 = 1", "--where", r"a_{k+1} = \cos(a_k)"], "index 100,000"),
+        ([r"\|x\|_1 \le \|x\|", "--given", r"x \in \mathbb{R}^d", "--given", "d > 1000"], "searched up to 20"),
+        (["x < 1", "--given", "x^2 < -1"], "meets the hypotheses"),
+    ],
+)
+def test_an_undecided_claim_is_told_which_limit_it_met(arguments, limit, capsys):
+    assert main(["try", *arguments, "--effort", "quick"]) == 1
+    assert limit in capsys.readouterr().out

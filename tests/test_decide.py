@@ -15,6 +15,7 @@ from verify.kernel.certificate import certificate, node
 from verify.kernel.decide import Case, Decision, Evidence, decide, under_both
 from verify.logic.terms import num, to_tree
 from verify.prove.continuation import complete
+from verify.run.runner import check_task
 
 QUICK = Budget("quick", searching=0.3)
 BY_SIGNS = certificate(None, [node("signs", [], [])])
@@ -49,7 +50,7 @@ def test_a_proof_needs_a_sound_certificate_and_an_example():
 
 def test_a_prover_is_not_believed(monkeypatch):
     monkeypatch.setattr(verify.run.proving, "attempt", lambda *_: {"proof": {"certificate": BY_SIGNS}})
-    result = check(latex_claim("c", r"e^x \ge 1 + x"), QUICK)
+    result = check_task(latex_claim("c", r"e^x \ge 1 + x").tasks[""], QUICK)
     assert result["verdict"] == "error" and "proof" not in result
 
 

@@ -17,7 +17,10 @@ def test_the_wheel_runs_the_bundled_catalogue(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path)]
     subprocess.run(build, cwd=Path(__file__).parent.parent, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"verify"}
+        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {
+            "verify",
+            "boundcheck_entry",
+        }
         wheel.extractall(tmp_path / "site")
 
     def run(*args):

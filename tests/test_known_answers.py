@@ -8,7 +8,8 @@ import pytest
 
 from verify import Budget, check
 from verify.readers.files import load
-from verify.run.replay import replay
+from verify.replay.claims import replay
+from verify.replay.outcome import Replayed
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +35,7 @@ def test_a_claim_about_sequences_is_proved_or_refuted_and_replays(name):
     claim = claims(CASES / "sequences.toml")[name]
     result = check(claim, Budget(searching=1 if claim.expect else 0.2))
     assert result["verdict"] == (claim.expect or "proved")
-    assert replay(json.loads(json.dumps(result))) == (["witness" if claim.expect else "proof"], "")
+    assert replay(json.loads(json.dumps(result))) == Replayed(["witness" if claim.expect else "proof"])
 
 
 @pytest.mark.parametrize("name", claims(CASES / "functions.toml"))

@@ -1,6 +1,7 @@
 """The pytest plugin, in a user's own project."""
 
 import json
+import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def run(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
     monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     installed = entry_points(group="pytest11", name="boundcheck")
-    plugin = [] if installed else ["-p", "verify.pytest_plugin"]
+    plugin = [] if installed else ["-p", "boundcheck_entry.plugin"]
     return lambda *options: pytester.runpytest_subprocess(*plugin, "--boundcheck-effort=quick", *options)
 
 
@@ -61,10 +62,68 @@ def test_a_project_without_claims_imports_nothing_heavy(pytester, run):
         import sys
 
         def test_light():
-            assert "verify.pytest_plugin" in sys.modules
-            assert not {"sympy", "numpy", "scipy", "flint", "z3", "lark", "mpmath"} & set(sys.modules)
+            assert "boundcheck_entry.plugin" in sys.modules
+            assert not {"verify", "sympy", "numpy", "scipy", "flint", "z3", "lark", "mpmath"} & set(sys.modules)
         """
     )
     result = run()
     result.assert_outcomes(passed=1)
     result.stdout.no_fnmatch_line("*= boundcheck =*")
+
+
+THEIR_SCRIPT = "open('ran', 'w').close()\nraise SystemExit('a script of the project')"
+
+
+def test_a_project_with_a_verify_of_its_own_is_left_alone(pytester, run):
+    pytester.makepyfile(verify=THEIR_SCRIPT, test_plain="def test_plain(): assert 1 < 2")
+    pytester.makepyfile(**{"theorems/prove": "from verify import signature\nsignature()"})
+    run().assert_outcomes(passed=1)
+    assert not (pytester.path / "ran").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["-n", "2"]])
+def test_a_claim_beside_another_verify_fails_with_the_clash_named(pytester, run, options):
+    pytester.makepyfile(verify=THEIR_SCRIPT, test_plain="def test_plain(): assert 1 < 2")
+    pytester.makefile(".toml", paper=TRUE)
+    result = run(*options)
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*verify.py has taken that name*"])
+    assert not (pytester.path / "ran").exists()
+
+
+def test_a_test_gets_its_own_verify_even_after_a_claim_was_collected(pytester, run):
+    pytester.makefile(".toml", **{"a/paper": TRUE})
+    pytester.makepyfile(
+        **{"z/verify": "ANSWER = 42", "z/test_it": "import verify\ndef test_it(): assert verify.ANSWER"}
+    )
+    result = run()
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["FAILED a/paper.toml::true*"])
+
+
+def test_the_command_works_beside_another_verify(pytester, monkeypatch):
+    pytester.makepyfile(verify=THEIR_SCRIPT)
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
+    script = "import sys; from boundcheck_entry.command import main; sys.exit(main())"
+    assert pytester.run(sys.executable, "-c", script, "try", "1 < 2").ret == 0
+    assert not (pytester.path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("--boundcheck-report=paper.toml", "*paper.toml is not a folder*"), ("--boundcheck-seed=-1", "*seed must be*")],
+)
+def test_a_slip_in_an_option_is_named_before_the_work(pytester, run, option, message):
+    pytester.makefile(".toml", paper=TRUE)
+    result = run(option)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines([message])
+
+
+def test_an_interrupted_run_keeps_its_verdicts(pytester, run):
+    pytester.makefile(".toml", a=TRUE, z=FALSE)
+    pytester.makepyfile(test_stop="def test_stop(): raise KeyboardInterrupt")
+    assert run("--boundcheck-report", "out").ret == pytest.ExitCode.INTERRUPTED
+    (file,) = (pytester.path / "out").iterdir()
+    kept = json.loads(file.read_text())
+    assert ([record["id"] for record in kept["claims"]], kept["unfinished"]) == (["true"], ["false"])

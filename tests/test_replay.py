@@ -2,13 +2,19 @@
 
 import copy
 import json
+import lzma
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from forgeries import MAY_CHANGE, forgeries
 
 from verify import Budget, Claim, Part, check, get_claim, latex_claim, reals
-from verify.run.replay import replay
+from verify.cli import main
+from verify.replay.claims import replay
+from verify.report.results_file import write_results
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +34,8 @@ def stored():
 
 def test_records_recheck_with_no_search_loaded(stored):
     script = (
-        "import json, sys; from verify.run.replay import replay\n"
-        "found = {name: replay(record) for name, record in json.load(sys.stdin).items()}\n"
+        "import json, sys; from verify.replay.claims import replay\n"
+        "found = {name: vars(replay(record)) for name, record in json.load(sys.stdin).items()}\n"
         "loaded = [name for name in sys.modules if name.startswith(('verify.search', 'verify.prove'))]\n"
         "print(json.dumps([found, loaded]))"
     )
@@ -38,9 +44,9 @@ def test_records_recheck_with_no_search_loaded(stored):
     )
     found, searchers = json.loads(run.stdout)
     assert searchers == []
-    for name, (done, fault) in found.items():
-        assert fault == ""
-        assert ("proof" if name == "proved" else "witness") in done
+    for name, outcome in found.items():
+        assert outcome["fault"] == ""
+        assert ("proof" if name == "proved" else "witness") in outcome["done"]
 
 
 def altered(record, path, value):
@@ -79,7 +85,7 @@ def altered(record, path, value):
     ],
 )
 def test_an_altered_record_is_rejected(stored, name, path, value, message):
-    assert message in replay(altered(stored[name], path, value))[1]
+    assert message in replay(altered(stored[name], path, value)).fault
 
 
 @pytest.mark.parametrize(
@@ -101,8 +107,88 @@ def test_an_altered_record_is_rejected(stored, name, path, value, message):
     ],
 )
 def test_a_malformed_record_gets_a_message(stored, name, path, value, message):
-    assert message in replay(altered(stored[name], path, value))[1]
+    assert message in replay(altered(stored[name], path, value)).fault
 
 
 def test_a_suspect_verdict_needs_its_witness(stored):
-    assert replay(altered(altered(stored["scalar"], "witness", None), "verdict", "suspect"))[1]
+    assert replay(altered(altered(stored["scalar"], "witness", None), "verdict", "suspect")).fault
+
+
+@pytest.fixture(scope="module")
+def saved():
+    """Whole records, with repairs, slack, links, parts and simulations: of this release and of the first."""
+    root = Path(__file__).parents[1]
+    texts = [(root / "reports" / "results.json").read_bytes()]
+    texts += [
+        lzma.decompress((root / f"tests/released/schema-1/{n}.json.xz").read_bytes()) for n in ("results", "typos")
+    ]
+    return {record["id"]: record for text in texts for record in json.loads(text)["claims"]}
+
+
+def test_a_headline_cannot_stand_on_the_parts_of_another_claim(stored):
+    honest = check(Claim("c", parts={"only": Part(reals("x") ** 2 >= 0)}), Budget("quick"))
+    assert replay(honest).fault == ""
+    forged = honest | {key: stored["scalar"][key] for key in ("claim", "statement")}
+    assert "must repeat its worst part" in replay(forged).fault
+
+
+def test_the_proof_of_a_repair_does_not_stand_for_its_claim(saved):
+    false = next(r for r in saved.values() if "parts" not in r and r.get("repairs") and "proof" in r["repairs"][0])
+    repair = false["repairs"][0]
+    passing = altered(false, "witness", None) | {"verdict": "proved", "passed": not false.get("expect")}
+    assert "malformed" in replay(passing).fault
+    assert replay(passing | {"proof": repair["proof"], "search": repair["search"]}).fault
+    assert replay(passing | {"parts": [repair | {"name": "a"}], "part": "a"}).fault
+    assert "has no repairs" in replay(passing | {k: repair[k] for k in ("claim", "statement", "proof", "search")}).fault
+    assert "proof" not in replay(false).done
+
+
+def test_a_repair_must_be_an_edit_of_its_own_claim(saved):
+    first, *_, last = (r for r in saved.values() if r.get("repairs"))
+    assert "no single edit of this claim" in replay(first | {"repairs": last["repairs"]}).fault
+
+
+def test_a_link_must_name_a_rule_and_say_what_it_says(saved):
+    linked = next(r for r in saved.values() if "link" in r and "parts" not in r)
+    assert "unknown rule" in replay(altered(linked, "link.rule", "obvious")).fault
+    assert "'says'" in replay(altered(linked, "link.says", "It is checked.")).fault
+    assert "'checked'" in replay(altered(linked, "link.checked", True)).fault
+
+
+def test_a_refutation_cannot_be_turned_into_a_pass(stored):
+    assert "does not pass" in replay(stored["scalar"] | {"passed": True}).fault
+    survived = altered(stored["scalar"], "witness", None) | {"verdict": "survived", "passed": True}
+    assert "no instance is stored" in replay(survived).fault
+
+
+@pytest.mark.slow
+def test_no_word_can_be_changed_but_those_that_replay_names(saved, stored):
+    false = next(r for r in saved.values() if r.get("repairs") and len(json.dumps(r)) < 9000)
+    for record in (false, stored["undefined"], stored["proved"], stored["parts"], stored["function"]):
+        accepted = [path for path, forged in forgeries(record) if not replay(forged).fault]
+        assert [path for path in accepted if not MAY_CHANGE.search(path)] == []
+
+
+def test_an_instance_that_takes_too_much_work_is_left_unchecked():
+    record = check(latex_claim("c", r"\sum_{i=1}^n \sum_{j=1}^n \sin(ij) \le 0"), Budget("quick"))
+    for n, limit in (("3000", "more work"), ("1000000000", "may have")):
+        outcome = replay(altered(record, "witness.values.n", n), Budget("quick", searching=0.01))
+        assert outcome.past_limit and limit in outcome.fault
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"verdict": "refuted"', '"verdict": "proved", "verdict": "refuted"', "'verdict' is repeated"),
+        ('"seed": 0', '"seed": 0, "summary": "All proved"', "'summary' does not belong"),
+        ('"id": "other"', '"id": "c"', "two claims have the id"),
+    ],
+)
+def test_a_file_that_shows_a_reader_something_else_is_refused(stored, tmp_path, capsys, old, new, message):
+    path = tmp_path / "results.json"
+    write_results(path, copy.deepcopy([stored["scalar"], stored["proved"] | {"id": "other"}]), Budget())
+    assert main(["replay", str(path)]) == 0
+    assert re.search(r"c: refuted, by its witness\n +shows  x² ≥ x", capsys.readouterr().out)
+    path.write_text(path.read_text().replace(old, new))
+    assert main(["replay", str(path)]) == 2
+    assert message in capsys.readouterr().err

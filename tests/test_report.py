@@ -12,9 +12,9 @@ import pytest
 
 from verify import catalogue
 from verify.cli import main
+from verify.replay.claims import replay
 from verify.report import markup, review
 from verify.run.records import parts_of
-from verify.run.replay import replay
 from verify.run.results import claim_result
 
 pytestmark = pytest.mark.slow
@@ -177,7 +177,7 @@ def test_the_committed_report_has_the_catalogues_statements(committed):
 
 
 def test_the_committed_report_rechecks_and_is_small(committed):
-    assert {record["id"]: fault for record in committed if (fault := replay(record)[1])} == {}
+    assert {record["id"]: fault for record in committed if (fault := replay(record).fault)} == {}
     assert sum(path.stat().st_size for path in REPORTS.rglob("*")) < 5_000_000
 
 

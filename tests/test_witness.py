@@ -25,7 +25,7 @@ from verify import (
 )
 from verify.exact.instances import from_json
 from verify.kernel import laws
-from verify.kernel.witness import Judge, Judgement
+from verify.kernel.witness import Judge
 from verify.report import wording
 from verify.run.second_opinion import Disagreement, confirmed
 
@@ -104,7 +104,7 @@ def test_an_empty_class_is_undecided():
 
 def test_mpmath_confirms_a_witness_and_contests_a_false_one():
     statement = latex_claim("c", r"e^x \le 3").tasks[""].statement
-    violation = Judgement("violated", statement.shows, precision=128)
+    (violation,) = Judge(statement)(from_json(statement, {"x": "2"}))
     assert confirmed(statement, from_json(statement, {"x": "2"}), violation)
     with pytest.raises(Disagreement):
         confirmed(statement, from_json(statement, {"x": "1"}), violation)

@@ -1,6 +1,6 @@
 """boundcheck: prove, test or refute inequalities.
 
-Names load on first use, because the pytest plugin imports this package in every pytest run.
+Names load on first use, so that a program pays only for those that it takes.
 """
 
 from __future__ import annotations
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from .readers.outline import termwise as termwise
     from .readers.python import *  # noqa: F403
     from .readers.table import latex_claim as latex_claim
+    from .run.alone import check as check
     from .run.budget import Budget as Budget
     from .run.lemmas import trusted_lemmas as trusted_lemmas
-    from .run.runner import check as check
 
 _HOMES = {
     "run.budget": "Budget",
@@ -45,7 +45,7 @@ _HOMES = {
     "numeric.quadratics": "Quadratic",
     "run.lemmas": "trusted_lemmas",
     "readers.table": "latex_claim",
-    "run.runner": "check",
+    "run.alone": "check",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 

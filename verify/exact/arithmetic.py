@@ -37,6 +37,12 @@ class Arithmetic(ABC):
         self.most_steps = 100_000  # of a recurrence; later terms are not computed
         self.most_summands = 4_000_000
         self.estimated = False  # whether a value without an error bound has been used
+        self.limit_passed = ""  # the limit for which a value was last left uncomputed
+
+    def keep_to(self, most: int, counts: Array | int, rule: str) -> None:
+        """Remember why, if some of these are too many to compute."""
+        if np.any(counts > most):
+            self.limit_passed = rule.format(f"{most:,}")
 
     def charge(self, size: float) -> None:
         self.work += self.call_cost + size * self.entry_cost

@@ -53,6 +53,7 @@ class History:
 
     def term(self, position: int) -> Array:
         if position not in self.terms:
+            self.scope.ar.keep_to(self.scope.ar.most_steps, position, "a recurrence is followed up to index {}")
             if (
                 position < self.first
                 or position > self.scope.ar.most_steps
@@ -97,11 +98,13 @@ def accumulate(scope: Evaluator, term: Term) -> Array:
     ar, body = scope.ar, term.args[2]
     low, high = np.broadcast_arrays(*(ar.integers(scope(arg)) for arg in term.args[:2]))
     usable = (np.abs(low) < 2.0**50) & (high - low < ar.most_summands)
+    ar.keep_to(ar.most_summands, high - low + 1, "a sum or product may have {} terms")
     neutral = ar.number(int(term.op == "product"))
     join = np.multiply if term.op == "product" else np.add
     value: Array = np.where(usable, neutral, ar.missing(False))
     if not side_by_side(scope, term.name, body):
         usable &= high - low < ar.most_steps
+        ar.keep_to(ar.most_steps, high - low + 1, "a sum or product of vectors, or of other sums, may have {} terms")
         value = np.where(usable, neutral, ar.missing(False))
         indices = range(int(low[usable].min()), int(high[usable].max()) + 1) if usable.any() else range(0)
         # Even an empty sum has the shape of its summand.
@@ -123,6 +126,7 @@ def extreme(scope: Evaluator, term: Term) -> Array:
     ar = scope.ar
     low, high = np.broadcast_arrays(*(ar.integers(scope(arg)) for arg in term.args[:2]))
     usable = (np.abs(low) <= ar.most_steps) & (low <= high) & (high <= ar.most_steps)
+    ar.keep_to(ar.most_steps, high, "a minimum or maximum may range up to index {}")
     value: Array = np.where(low > high, ar.missing(True), ar.missing(False))
     indices = range(int(low[usable].min()), int(high[usable].max()) + 1) if usable.any() else range(0)
     for index, candidate in zip(indices, _values(scope, term, indices), strict=True):

@@ -66,6 +66,7 @@ def limits(scope: Evaluator, quantifier: Term) -> tuple[Array, Array]:
     first = ar.integers(ar.apply("ceil", scope(low)))
     last = np.full(1, last_index(scope)) if high is INFINITY else ar.integers(ar.apply("floor", scope(high)))
     known = (np.abs(first) <= ar.most_steps) & (last <= ar.most_steps)
+    ar.keep_to(ar.most_steps, last, "a quantifier may range up to index {}")
     return np.where(known, first, np.nan), np.where(known, last, np.nan)
 
 

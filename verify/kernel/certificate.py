@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -67,6 +68,21 @@ def _paired(goals: list[Goal], proofs: list[Proof]) -> list[tuple[Goal, Proof]]:
 
 def certificate(steps: tuple[Step, ...] | None, proofs: list[Proof]) -> Certificate:
     return {"outline": None if steps is None else list(map(_written, steps)), "proofs": proofs}
+
+
+def rules_used(data: Certificate, first_format: bool = False) -> dict[str, int]:
+    """The outline's step `termwise` is spectral reduction, but the rule of that name compares sums.
+
+    The `first_format` is that of release 0.1.0, which had no such rule.
+    """
+    renamed = {} if first_format else {"termwise": "spectral"}
+    used = Counter(renamed.get(step["rule"], step["rule"]) for step in data["outline"] or ())
+    waiting = list(data["proofs"])
+    while waiting:
+        rule, _, children = waiting.pop()
+        used[rule] += 1
+        waiting += children
+    return dict(sorted(used.items()))
 
 
 def _written(step: Step) -> dict[str, Any]:

@@ -6,10 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..exact.instances import Instances
+from ..exact.instances import Instances, bind
+from ..logic.statement import Statement
+from ..numeric.floats import Floats
 
 FALSE_ALARM = 1e-9  # for a whole statement
 RETESTED = 4
+
+
+def allowed_rate(statement: Statement, instance: Instances) -> float:
+    """The failure rate that the claim permits."""
+    ar = Floats()
+    with ar.active():
+        return 1 - float(bind(statement, ar, instance)(statement.shows.args[1])[0])
 
 
 @dataclass

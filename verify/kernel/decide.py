@@ -42,6 +42,7 @@ class Evidence:
     instances: Sequence[Instances] = ()  # at which the claim did not fail
     unfinished: Instances | None = None  # fails the claim, but was not shown to meet its endless hypotheses
     tally: Tally | None = None  # of the worst instance of a simulation
+    obstacle: str = ""  # a limit that the search met. It can explain `undecided`, and changes no verdict
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,13 @@ def _checked(statement: Statement, case: Case, *statuses: str) -> Judgement:
 
 def judged(statement: Statement, instance: Instances, *statuses: str, bits: int = 0) -> Judgement:
     judgement = recalled(statement, instance, bits)
+    require_status(judgement, *statuses)
+    return judgement
+
+
+def require_status(judgement: Judgement, *statuses: str) -> None:
     if judgement.status not in statuses:
         raise Rejected(f"at the stored instance {_FOUND.get(judgement.status, 'the claim is ' + judgement.status)}")
-    return judgement
 
 
 def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
@@ -116,6 +121,9 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
         return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
     if decided >= ENOUGH_INSTANCES or (decided and _all_hold(statement)):
         return Decision("survived")
+    if evidence.obstacle and not counts["tie"]:
+        found = f"only {decided} instances" if decided else "no instance"
+        return Decision("undecided", f"{found} could be decided within the limits: {evidence.obstacle}")
     ties_alone = "; elsewhere the sides agreed too closely for their order to be told" * bool(counts["tie"])
     if not decided and ties_alone:
         return Decision(

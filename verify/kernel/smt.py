@@ -6,6 +6,7 @@ Every fact is guarded by its function's domain, so any real point extends to a m
 from __future__ import annotations
 
 import itertools
+import time
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -16,9 +17,11 @@ from flint import fmpq
 from ..exact.intervals import Enclosures
 from ..logic.records import Fact
 from ..logic.terms import CONNECTIVES, RELATIONS, E, Term, in_other_words, num, rational
+from . import backstop
 from .goals import Goal, condition, implied
 
 Formula = Any
+_SHORTEST_TIMER = 2  # seconds by the wall clock, after which z3's strategy for integers drops a method
 _COMPARE = {"le": "__le__", "lt": "__lt__", "ge": "__ge__", "gt": "__gt__", "eq": "__eq__", "ne": "__ne__"}
 
 
@@ -173,11 +176,11 @@ def _over_the_reals(context: z3.Context) -> Any:
     return z3.Then(simplify, purify, *reduce, simplify, "tseitin-cnf-core", simplify, "nlsat", ctx=context).solver()
 
 
-def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds: float) -> tuple[Any, Encoding]:
+def refutation_problem(goal: Goal, level: int, whole: bool, limit: int) -> tuple[Any, Encoding]:
     """A solver whose constraints any counterexample to the goal would satisfy.
 
     `whole` tells z3 which variables are integers; without it, z3 uses its complete method for the reals.
-    `limit` is in z3's own units of work, and `seconds` is a backstop for where z3 does not count it.
+    `limit` is in z3's own units of work.
     """
     encode = Encoding(goal, level, whole)
     assumed = [*goal.given]
@@ -186,13 +189,25 @@ def refutation_problem(goal: Goal, level: int, whole: bool, limit: int, seconds:
     claims = [*map(encode, dict.fromkeys(assumed)), z3.Not(encode(goal.shows))]
     encode.relate()
     solver = z3.Solver(ctx=encode.context) if whole else _over_the_reals(encode.context)
-    solver.set(rlimit=limit, timeout=int(1000 * seconds), ctrl_c=False)
+    solver.set(rlimit=limit, ctrl_c=False)
     solver.add(*claims, *encode.facts)
     return solver, encode
 
 
+def solve(solver: Any, whole: bool, seconds: float) -> Any:
+    """z3's answer. `seconds` is a backstop, for where z3 does not count its work."""
+    started = time.monotonic()
+    with backstop.after(seconds, solver.ctx.interrupt) as fired:
+        answer = solver.check()
+    its_own_clock = whole and answer == z3.unknown and time.monotonic() - started > _SHORTEST_TIMER
+    if fired.is_set() or its_own_clock:
+        backstop.note_firing()
+        return z3.unknown
+    return answer
+
+
 def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 30) -> tuple[bool, int]:
     """Whether z3 proves the goal, and how much of `limit` it used."""
-    solver, _ = refutation_problem(goal, level, whole, limit, seconds)
-    answer = solver.check()
+    solver, _ = refutation_problem(goal, level, whole, limit)
+    answer = solve(solver, whole, seconds)
     return answer == z3.unsat, limit if answer == z3.unknown else dict(list(solver.statistics())).get("rlimit count", 0)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -48,15 +49,18 @@ class Judgement:
 
     @property
     def ratio(self) -> float | None:
+        """If it is known to five digits."""
+        ratio = self.ratio_ball
+        return float(ratio) if ratio is not None and ratio.rad() < 1e-5 * (1 + abs(ratio)) else None
+
+    @property
+    def ratio_ball(self) -> arb | None:
         """The smaller side over the larger, when the larger is positive."""
         if self.link is None or any(type(side) is Missing for side in (self.left, self.right)):
             return None
         low, high = (self.left, self.right) if upward(self.link) is self.link else (self.right, self.left)
         low, high = (-high, -low) if low < 0 and high < 0 else (low, high)
-        if not (high > 0 and low >= 0):
-            return None
-        ratio = arb(low) / high
-        return float(ratio) if ratio.rad() < 1e-5 * (1 + abs(ratio)) else None
+        return arb(low) / high if high > 0 and low >= 0 else None
 
 
 # What has been judged of each statement, so that `decide` need not compute it again. Only `Judge` writes here.
@@ -75,6 +79,8 @@ class Judge:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self.work = 0.0
+        self.limit_passed = ""  # why an instance was last left unknown, if a limit on its size was the cause
+        self.ran_out_of_work = False
         self._gaps: dict[Term, tuple[Term, Term]] = {}
 
     def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
@@ -89,9 +95,11 @@ class Judge:
                 with ar.active():
                     batch = self._judge(bind(self.statement, ar, columns(instances, pending)), len(pending))
             except OutOfWork:
+                self.ran_out_of_work = True
                 break
             finally:
                 self.work += ar.work
+                self.limit_passed = ar.limit_passed or self.limit_passed
             unsettled = []
             for index, judgement in zip(pending, batch, strict=True):
                 if numerical and judgement.status == "suspect" and precision == 128:
@@ -122,18 +130,23 @@ class Judge:
         if not (met == 1).any() or statement.is_random:
             return [Judgement("outside" if truth == 0 else "holds" if truth == 1 else "unknown") for truth in met]
         links = conjuncts(statement.shows)
-        truths = [spread(scope.truth(link)) for link in links]
-        sides = [[spread(scope(side)) for side in _shown(link).args] for link in links]
+        truth_of = cache(lambda condition: spread(scope.truth(condition)))
+        sides_of = cache(lambda relation: [spread(scope(side)) for side in relation.args])
         members = [value for value in scope.values.values() if isinstance(value, Member)]
         covered = spread(both(*(member.can_witness() for member in members)))
 
         def judge(n: int) -> Judgement:
             if met[n] != 1:
                 return Judgement("outside" if met[n] == 0 else "unknown")
-            each = [
-                self._link(scope, n, link, truth[n], left[n], right[n])
-                for link, truth, (left, right) in zip(links, truths, sides, strict=True)
-            ]
+
+            def fails(condition: Term) -> bool:
+                return truth_of(condition)[n] == 0
+
+            each = []
+            for link in links:
+                shown = _shown(link, fails) if fails(link) else _shown(link, lambda _: True)
+                left, right = sides_of(shown)
+                each.append(self._link(scope, n, link, truth_of(link)[n], shown, left[n], right[n]))
             worst = max(each, key=lambda j: (_SEVERITY.index(j.status), j.ratio or 0) if len(each) > 1 else 0)
             if worst.status in ("violated", "undefined") and (ar.estimated or covered[n] != 1):
                 worst.status = "suspect" if worst.status == "violated" else "unknown"
@@ -141,7 +154,9 @@ class Judge:
 
         return [judge(n) for n in range(count)]
 
-    def _link(self, scope: Evaluator, n: int, link: Term, truth: float, left: Any, right: Any) -> Judgement:
+    def _link(
+        self, scope: Evaluator, n: int, link: Term, truth: float, shown: Term, left: Any, right: Any
+    ) -> Judgement:
         precision = getattr(scope.ar, "precision", 0)
         if truth in (0, 1):
             status = "holds" if truth else "violated"
@@ -151,7 +166,7 @@ class Judge:
             status = "undefined" if left is UNDEFINED or right is UNDEFINED else "unknown"
         else:
             return self._too_close(scope, n, Judgement("unknown", link, left, right, precision))
-        return Judgement(status, _shown(link), left, right, precision)
+        return Judgement(status, shown, left, right, precision)
 
     def _too_close(self, scope: Evaluator, n: int, close: Judgement) -> Judgement:
         """Balls never settle an equality such as exp(1) = e, nor that 1 + e⁻²⁰⁰⁰⁰ > 1. Algebra may."""
@@ -181,8 +196,11 @@ class Judge:
 _SEVERITY = ("holds", "tie", "unknown", "undefined", "violated")
 
 
-def _shown(link: Term) -> Term:
-    return _shown(link.args[0]) if link.op in CONNECTIVES else as_relation(link)
+def _shown(link: Term, fails: Callable[[Term], bool]) -> Term:
+    """The relation whose sides are given. Of a chain within an "or", it is the first that fails."""
+    if link.op not in CONNECTIVES:
+        return as_relation(link)
+    return _shown(next(filter(fails, link.args), link.args[0]) if link.op == "and" else link.args[0], fails)
 
 
 def _agree(left: arb, right: arb, estimated: bool, precision: int) -> bool:

@@ -10,6 +10,11 @@ from .statement import Statement
 
 Verdict = Literal["proved", "survived", "undecided", "suspect", "undefined", "refuted", "error"]  # best first
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+PASSING = ("proved", "survived")
+
+
+def passes(verdict: str, expected: str | None) -> bool:
+    return verdict == expected if expected else verdict in PASSING
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import contextlib
+import inspect
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..logic.statement import Statement
-from ..logic.task import VERDICTS, Step, Task
+from ..logic.task import VERDICTS, Step, Task, passes
 from ..logic.terms import Term
 from ..logic.types import ClaimError
 from ..logic.typing import Typer
@@ -20,6 +24,30 @@ if TYPE_CHECKING:
 
 # Whose statement it is. A literal claim reads an informal order of magnitude with constant 1.
 ORIGINS = ("printed", "quoted", "literal", "ours")
+_made: ContextVar[list[tuple[Claim, str]] | None] = ContextVar("made", default=None)
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[list[tuple[Claim, str]]]:
+    """Each claim that is made meanwhile, with the module that was loading. A loader can then tell if one is lost."""
+    made: list[tuple[Claim, str]] = []
+    token = _made.set(made)
+    try:
+        yield made
+    finally:
+        _made.reset(token)
+
+
+def _loading_module() -> str:
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return "" if frame is None else frame.f_globals.get("__name__", "")
+
+
+def keyword(word: Any) -> Any:
+    """A word from a fixed list, in whatever case or width it was typed."""
+    return unicodedata.normalize("NFKC", word).strip().removesuffix(".").lower() if isinstance(word, str) else word
 
 
 @dataclass(frozen=True)
@@ -53,6 +81,9 @@ class Claim:
         expect: str | None = None,
         corrects: str | None = None,
     ) -> None:
+        if (made := _made.get()) is not None:
+            made.append((self, _loading_module()))
+        origin, expect = keyword(origin), keyword(expect)
         self.id, self.origin, self.note, self.expect, self.corrects = id, origin, note, expect, corrects
         source = Source(source) if isinstance(source, str) else source
         self.source = Citation(source) if isinstance(source, Source) else source
@@ -95,7 +126,7 @@ class Claim:
         return conclusion_in_sympy(*(task.statement for task in self.tasks.values()))
 
     def passes_with(self, verdict: str) -> bool:
-        return verdict == self.expect if self.expect else verdict in ("proved", "survived")
+        return passes(verdict, self.expect)
 
 
 def _task(part: Part, shared: list[Any], eventually: Any) -> Task:

@@ -7,6 +7,7 @@ import hashlib
 import importlib
 import importlib.machinery
 import importlib.util
+import os
 import re
 import sys
 import traceback
@@ -15,11 +16,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
+
+from boundcheck_entry.recognise import has_claim_header, holds_claims, is_claim_file
 
 from ..logic.types import ClaimError
-from .claim import Claim
+from .claim import Claim, watching
 from .exhibits import Figure, Remark
-from .recognise import is_claim_file
 from .source import Formula
 from .toml import ID_LINES, read_toml
 
@@ -37,6 +40,7 @@ class Library:
     figures: list[Figure] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # files that could not be read at all
+    skipped: list[str] = field(default_factory=list)  # what may be meant as a claim, and is not taken for one
 
     def only(self, patterns: Iterable[str]) -> Library:
         def matches(name: str) -> list[str]:
@@ -51,7 +55,7 @@ class Library:
                 "\n".join([*self.problems, f"no id matches {unused[0]!r}; `boundcheck list` shows them"])
             )
         claims, figures = ([c for c in self.claims if matches(c.id)], [f for f in self.figures if matches(f.id)])
-        return Library(claims, figures, [], self.problems)
+        return Library(claims, figures, [], self.problems, self.skipped)
 
 
 def bundled() -> Path:
@@ -64,11 +68,11 @@ def load(paths: Iterable[str | Path] = ()) -> Library:
     """The claims, figures and remarks in these files and folders, or in the catalogue if there are none."""
     library, places, seen = Library(), dict[str, Path](), dict[int, object]()
     found: dict[Path, tuple[Path, Path]] = {}
-    for root, file in _files([*map(Path, paths)] or [bundled()]):
+    for root, file in _files([*map(Path, paths)] or [bundled()], library):
         found.setdefault(file.resolve(), (root, file))
     for root, file in found.values():
         try:
-            items = read_file(file, root)
+            items = _read(file, root, library)
         except ClaimError as error:
             items = [error]
         for item in items:
@@ -93,10 +97,10 @@ def duplicate(claim: Claim, file: Path, first: Path) -> Claim:
     return Claim(claim.id, shows=ID_LINES.get(claim, Formula(claim.id, str(file))).error(0, problem))
 
 
-def _files(paths: list[Path]) -> Iterator[tuple[Path, Path]]:
+def _files(paths: list[Path], library: Library) -> Iterator[tuple[Path, Path]]:
     for path in paths:
         if path.is_dir():
-            yield from ((path, file) for file in _walk(path))
+            yield from ((path, file) for file in _walk(path, library))
         elif not path.is_file():
             raise UnusableInput(f"{path}: no such file or folder")
         elif path.suffix.lower() not in (".py", ".toml"):
@@ -105,37 +109,63 @@ def _files(paths: list[Path]) -> Iterator[tuple[Path, Path]]:
             yield path.parent, path
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, library: Library) -> Iterator[Path]:
     for path in sorted(
-        folder.iterdir(), key=lambda path: [int(p) if p.isdigit() else p for p in re.split(r"(\d+)", path.name)]
+        folder.iterdir(), key=lambda path: [int(p) if p.isdecimal() else p for p in re.split(r"(\d+)", path.name)]
     ):
         if path.is_dir():
-            if not (_SKIPPED.fullmatch(path.name) or path.is_symlink() or (path / "pyvenv.cfg").exists()):
-                yield from _walk(path)
+            if _SKIPPED.fullmatch(path.name) or (path / "pyvenv.cfg").exists():
+                continue
+            if not path.is_symlink():
+                yield from _walk(path, library)
+            elif any(map(is_claim_file, path.glob("*"))):
+                library.skipped.append(f"{path}: skipped, because it is a link to a folder; name it to check it")
         elif is_claim_file(path):
             yield path
+        elif why := _doubt_about(path):
+            library.skipped.append(f"{path}: skipped, because {why}")
 
 
-def read_file(file: Path, root: Path | None = None) -> list[Claim | Figure | Remark | ClaimError]:
+def _doubt_about(path: Path) -> str:
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    if suffixes[-1:] in ([".toml"], [".py"]) and not os.access(path, os.R_OK) and not path.name.startswith("."):
+        return "it cannot be read"
+    if suffixes[-1:] == [".toml"] and has_claim_header(path):
+        return "its claim tables have no key `shows`"
+    if suffixes[-2:] == [".toml", ".txt"] and holds_claims(path):
+        return "the name of a claim file ends in .toml"
+    return ""
+
+
+def _read(file: Path, root: Path, library: Library) -> list[Claim | Figure | Remark | ClaimError]:
     if file.suffix.lower() == ".toml":
         return list(read_toml(file))
     try:
-        module = _import(file.resolve(), (root or file.parent).resolve())
+        with watching() as made:
+            module = _import(file.resolve(), root.resolve())
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == file.resolve()]
         line = f":{frames[-1].lineno}" if frames else ""
         advice = " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
         raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{advice}") from None
-    return [*items_of(module)]
+    items = items_of(module)
+    kept = {item.id for item in items if isinstance(item, Claim)}
+    for name in dict.fromkeys(claim.id for claim, maker in made if maker == module.__name__ and claim.id not in kept):
+        library.skipped.append(f"{file}: skipped the claim {name!r}, because no name at the top level holds it")
+    return [*items]
 
 
 def items_of(module: ModuleType) -> list[Claim | Figure | Remark]:
-    """What a module defines at its top level, alone or in a list, tuple or dictionary."""
-    found: dict[int, Claim | Figure | Remark] = {}
-    for value in vars(module).values():
-        members = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
-        found |= {id(item): item for item in members if isinstance(item, Claim | Figure | Remark)}
-    return list(found.values())
+    """What a module defines at its top level, alone or in lists, tuples and dictionaries."""
+    found: dict[int, Any] = {}
+    waiting = [value for name, value in reversed(vars(module).items()) if name != "__builtins__"]
+    while waiting:
+        value = waiting.pop()
+        if id(value) not in found and isinstance(value, Claim | Figure | Remark | list | tuple | dict):
+            found[id(value)] = value
+            if isinstance(value, list | tuple | dict):
+                waiting += reversed(list(value.values() if isinstance(value, dict) else value))
+    return [item for item in found.values() if isinstance(item, Claim | Figure | Remark)]
 
 
 def _import(file: Path, root: Path) -> ModuleType:

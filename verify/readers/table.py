@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -34,6 +35,7 @@ def latex_claim(id: str, shows: str, **keys: Any) -> Claim:
 
 def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: str = "claim") -> Claim:
     """A claim that cannot be read is returned with its problem, so that the others are still checked."""
+    table = _in_lower_case(table)
     about = {key: table[key] for key in _TEXTS if isinstance(table.get(key), str)}
     identifier = about.pop("id", "") or fallback_id
     try:
@@ -53,6 +55,12 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
     if claim.problem and not isinstance(shows, ClaimError):
         claim.problem = str(locate("expect" if "expect" in claim.problem else "shows").error(0, claim.problem))
     return claim
+
+
+def _in_lower_case(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A key that is there in two spellings keeps them, and is refused as unknown."""
+    counts = Counter(key.lower() for key in table)
+    return {key.lower() if counts[key.lower()] == 1 else key: value for key, value in table.items()}
 
 
 def _check_keys(table: Mapping[str, Any], keys: Iterable[str], locate: Locate) -> None:
@@ -92,6 +100,7 @@ def _traits(function: Any, locate: Locate) -> list[Trait]:
     """The key function says what sentences would, of a function that is differentiable."""
     if not isinstance(function, dict):
         raise locate("function").error(0, "function is a table, such as { convex = true, smooth = 'L' }")
+    function = _in_lower_case(function)
     _check_keys(function, (*_FLAGS, *_CONSTANTS, "name"), locate)
     for key in _FLAGS:
         if not isinstance(function.get(key, False), bool):

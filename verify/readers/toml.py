@@ -12,16 +12,11 @@ from ..logic.types import ClaimError
 from .claim import Claim
 from .source import LARGEST_CLAIM, LARGEST_FILE, Formula
 from .table import read_table
+from .toml_text import PIECES, PROSE, latex_in_double_quotes, tidied
 
-# Closing quotes are optional, so that an unclosed string is passed once and not once for each quote in it.
-_PIECES = re.compile(
-    r"""(?P<header>^[ \t]*+\[\[[ \t]*claim[ \t]*\]\])|^[ \t]*+(?P<key>\w++)[ \t]*=|\#[^\n]*"""
-    r"""|'''.*?'{3,5}|'[^'\n]*'?"""
-    r'''|(?P<quoted>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"?)''',
-    re.MULTILINE | re.DOTALL,
-)
 ID_LINES: WeakKeyDictionary[Claim, Formula] = WeakKeyDictionary()  # to point at a duplicate
 _MOST_DOTS = 1000  # outside strings: tomllib takes quadratic time on a dotted key
+_ABOUT_THE_FILE = (*PROSE, "author", "authors", "date", "year", "venue", "url", "version")
 _QUOTES = "in double quotes TOML reads \\theta and \\nu as control characters: put LaTeX in 'single quotes'"
 
 
@@ -30,12 +25,12 @@ def read_toml(file: Path) -> Iterator[Claim | ClaimError]:
     try:
         if file.stat().st_size > LARGEST_FILE:
             raise ClaimError(f"{file}: a claim file may have {LARGEST_FILE // 10**6} MB; split it")
-        text = file.read_text(encoding="utf-8-sig")
+        text = tidied(file.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise ClaimError(f"{file}: this is not UTF-8 text; save it with that encoding") from None
     except OSError as error:
         raise ClaimError(f"{file}: {error.strerror}") from None
-    starts = [0, *(match.start() for match in _PIECES.finditer(text) if match["header"])]
+    starts = [0, *(match.start() for match in PIECES.finditer(text) if match["header"])]
     line, found = 1, False
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         for item in _Section(str(file), text[start:end], line).claims():
@@ -52,13 +47,13 @@ class _Section:
         self.whole = Formula(text, file, line)
 
     def claims(self) -> Iterator[Claim | ClaimError]:
-        named = re.search(r"""^[ \t]*+id[ \t]*=[ \t]*["']([^"'\n]+)""", self.text, re.MULTILINE)
+        named = re.search(r"""^[ \t]*+id[ \t]*=[ \t]*["']([^"'\n]+)""", self.text, re.MULTILINE | re.IGNORECASE)
         place = f"{Path(self.file).name}:{self.line}"
-        if len(self.text) > LARGEST_CLAIM or _PIECES.sub("", self.text).count(".") > _MOST_DOTS:
+        if len(self.text) > LARGEST_CLAIM or PIECES.sub("", self.text).count(".") > _MOST_DOTS:
             problem = f"a claim may have {LARGEST_CLAIM} characters, and {_MOST_DOTS} dots outside quotes"
             yield Claim(named[1] if named else place, shows=self.whole.error(0, problem))
             return
-        if (escape := self._latex_in_double_quotes()) is not None:
+        if (escape := latex_in_double_quotes(self.text)) is not None:
             yield Claim(named[1] if named else place, shows=self.whole.error(escape, _QUOTES))
             return
         try:
@@ -67,27 +62,17 @@ class _Section:
             yield self._syntax_error(str(error))
             return
         tables = data.pop("claim", [])
-        if data or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-            key = next(iter(data), "claim")
-            yield self.whole.error(
-                max(0, self.text.find(key)), "each claim starts with a line [[claim]], and the file holds nothing else"
-            )
+        # Any other key might be meant as a hypothesis of every claim, and must not be dropped.
+        strays = [key for key in data if key.lower() not in _ABOUT_THE_FILE]
+        if strays or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            key = next(iter(strays), "claim")
+            problem = f"{key!r} is outside any claim: each starts with a line [[claim]], and its keys follow that"
+            yield self.whole.error(max(0, self.text.find(key)), problem)
         for table in tables if isinstance(tables, list) else ():
             if isinstance(table, dict):
                 claim = read_table(table, self._locate, place)
                 ID_LINES[claim] = self._locate(claim.id)
                 yield claim
-
-    def _latex_in_double_quotes(self) -> int | None:
-        key = ""
-        for match in _PIECES.finditer(self.text):
-            key = match["key"] or key
-            for escape in re.finditer(r"\\(.)([a-zA-Z]?)", match["quoted"] or ""):
-                prose = key in ("note", "source") and escape[1] == "n"
-                code = re.match(r"u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}", match["quoted"][escape.start() + 1 :][:9])
-                if not (escape[1] in '\\"' or prose or code or (escape[1] in "nt" and not escape[2])):
-                    return match.start() + escape.start()
-        return None
 
     def _syntax_error(self, message: str) -> ClaimError:
         where = re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)", message)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,15 +13,16 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from ..logic.task import PASSING
 from ..readers.files import Library, UnusableInput, load
 from ..run.budget import Budget
 from ..run.records import Result, parts_of
-from ..run.session import PASSING, in_order
-from ..run.workers import Failure, Job, Pool
+from ..run.serving import Failure, Job
+from ..run.workers import Pool, in_order
 from . import markup, review, wording
-from .files import results_json, write_together
+from .folder import RESULTS, anchor, picture_name
+from .results_file import results_json
 
-_PICTURES = "report-figures"
 _ORIGINS = {
     "printed": "as printed",
     "quoted": "quoted from other work",
@@ -58,37 +57,26 @@ class Picture:
         )
 
 
-def anchor(name: str) -> str:
-    return (
-        re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] + "-" + hashlib.sha256(name.encode()).hexdigest()[:4]
-    )
+def report(library: Library, records: list[Result], budget: Budget, paths: list[str], pool: Pool) -> dict[str, bytes]:
+    """The content of each file, by its name in the report's folder."""
+    return _contents(library, records, budget, pool, paths, lambda _: paths)
 
 
-def write_report(
-    folder: Path, library: Library, records: list[Result], budget: Budget, paths: list[str], pool: Pool
-) -> Path:
-    """Nothing is replaced until everything has been drawn."""
-    return _write(folder, library, records, budget, pool, paths, lambda _: paths)
-
-
-def write_report_of_files(
-    folder: Path, files: dict[str, Path], records: list[Result], budget: Budget, pool: Pool
-) -> Path:
+def report_of_files(files: dict[str, Path], records: list[Result], budget: Budget, pool: Pool) -> dict[str, bytes]:
     """For a pytest run, which knows each claim's file."""
     paths = list(map(str, dict.fromkeys(files.values())))
-    return _write(folder, load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])])
+    return _contents(load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])])
 
 
-def _write(
-    folder: Path,
+def _contents(
     library: Library,
     records: list[Result],
     budget: Budget,
     pool: Pool,
     paths: list[str],
     paths_of: Callable[[str], list[str]],
-) -> Path:
-    contents = {folder / "results.json": results_json(records, budget)}
+) -> dict[str, bytes]:
+    contents = {RESULTS: results_json(records, budget)}
     exhibits, profiles = _draw(library, records, paths, pool, budget)
 
     def command(record: Result) -> str:
@@ -119,14 +107,9 @@ def _write(
             "math": markup.mathml if name.endswith("html") else markup.markdown_math,
             "block": markup.markdown_block,
         }
-        contents[folder / name] = environment.get_template(f"{name}.jinja").render(view).encode()
-    page = contents[folder / "report.md"].decode()
-    contents |= {folder / p.path: p.svg for p in (*exhibits.values(), *profiles.values()) if p.path in page}
-    write_together(contents)
-    for stale in (folder / _PICTURES).glob("*-[0-9a-f][0-9a-f][0-9a-f][0-9a-f].svg"):
-        if stale not in contents:
-            stale.unlink()
-    return folder / "report.html"
+        contents[name] = environment.get_template(f"{name}.jinja").render(view).encode()
+    page = contents["report.md"].decode()
+    return contents | {p.path: p.svg for p in (*exhibits.values(), *profiles.values()) if p.svg and p.path in page}
 
 
 def _draw(library: Library, records: list[Result], paths: list[str], pool: Pool, budget: Budget) -> tuple[dict, dict]:
@@ -145,18 +128,19 @@ def _draw(library: Library, records: list[Result], paths: list[str], pool: Pool,
         Job("verify.report.pictures:profile", (part["claim"], instance, "witness" in part), 60)
         for _, part, instance in shown
     ]
-    outcomes, exhibits, profiles = in_order(pool, jobs), {}, {}
+    outcomes, exhibits, profiles = in_order(pool.run(jobs)), {}, {}
     for figure, outcome in zip(library.figures, outcomes, strict=False):
         if isinstance(outcome, Failure):
             raise UnusableInput(f"no report was written: the figure {figure.id} failed: {outcome.reason}")
-        exhibits[figure.id] = Picture(outcome[0], f"{_PICTURES}/{anchor(figure.id)}.svg", figure.caption, outcome[1])
+        exhibits[figure.id] = Picture(outcome[0], picture_name(figure.id), figure.caption, outcome[1])
     for (name, part, _), outcome in zip(shown, outcomes, strict=True):
-        if not isinstance(outcome, Failure) and outcome[0]:
+        key = name, part.get("name", "")
+        if isinstance(outcome, Failure):
+            profiles[key] = Picture(b"", "", f"Its picture could not be drawn: {outcome.reason}.", [])
+        elif outcome[0]:
             which = "counterexample" if "witness" in part else "tightest instance"
             caption = f"Both sides as {outcome[1]} moves, with all else as at the {which}, which the dotted line marks."
-            profiles[name, part.get("name", "")] = Picture(
-                outcome[0], f"{_PICTURES}/{anchor(name + part.get('name', ''))}.svg", caption, []
-            )
+            profiles[key] = Picture(outcome[0], picture_name("".join(key)), caption, [])
     return exhibits, profiles
 
 

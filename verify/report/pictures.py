@@ -25,7 +25,8 @@ from ..readers.files import load
 from ..run.records import Instance, Tree
 from ..search.knobs import as_columns
 
-_STYLE: Any = {
+# Every setting is given, so that no matplotlibrc has a say.
+_STYLE: Any = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"} | {
     "svg.hashsalt": "boundcheck",
     "svg.fonttype": "none",
     "font.size": 9,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 from rich.padding import Padding
@@ -12,25 +13,45 @@ from rich.text import Text
 from ..notation.latex import Printer
 from ..notation.text import plain
 from ..readers.claim import Claim
-from ..run.records import Result, parts_of
-from . import wording
+from ..readers.files import Library
+from ..run.records import Document, Result, parts_of
+from . import replays, wording
+
+if TYPE_CHECKING:
+    from ..replay.outcome import Replayed
 
 T = TypeVar("T")
 _COLOURS = {"proved": "green", "survived": "cyan", "refuted": "red", "error": "red"}
 
 
+class OutputLost(Exception):
+    """Standard output is full, or nobody reads it any more."""
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit, and finished verdicts would be lost
+
+
 class Terminal:
     def __init__(self) -> None:
-        self.console, self.errors = Console(highlight=False), Console(highlight=False, stderr=True)
+        self.console, self.errors = _Console(highlight=False), _Console(highlight=False, stderr=True)
         for console in (self.console, self.errors):
             if hasattr(console.file, "reconfigure"):
                 console.file.reconfigure(errors="backslashreplace")
 
     def line(self, content: str | Text = "") -> None:
-        self.console.print(Text(wording.printable(content)) if isinstance(content, str) else content, soft_wrap=True)
+        self._print(Text(wording.printable(content)) if isinstance(content, str) else content, soft_wrap=True)
+
+    def _print(self, content: Text | Padding, soft_wrap: bool = False) -> None:
+        try:
+            self.console.print(content, soft_wrap=soft_wrap)
+        except OSError as error:
+            raise OutputLost(error.strerror) from error
 
     def problem(self, message: str) -> None:
-        self.errors.print(Text.assemble(("boundcheck: ", "bold red"), wording.printable(message)), soft_wrap=True)
+        with contextlib.suppress(OSError):
+            self.errors.print(Text.assemble(("boundcheck: ", "bold red"), wording.printable(message)), soft_wrap=True)
 
     def _indented(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -41,7 +62,7 @@ class Terminal:
                 self.line(Text("    ") + Text("\n    ").join(content.split("\n")))
             else:
                 margin = len(line) - len(stripped)
-                self.console.print(Padding(content[margin:], (0, 0, 0, 4 + margin), expand=False))
+                self._print(Padding(content[margin:], (0, 0, 0, 4 + margin), expand=False))
 
     def track(self, items: Iterable[T], total: int, doing: str) -> Iterator[T]:
         if not (self.console.is_terminal and total):
@@ -73,9 +94,9 @@ class Terminal:
             lines = [wording.slack(found), *wording.describe_edits(found.get("stronger", []))]
             self._indented(lines + [f"unsettled: {edit}" for edit in found.get("unsettled", ())])
 
-    def summary(self, records: list[Result]) -> None:
+    def summary(self, records: list[Result], library: Library) -> None:
         self.line()
-        self.line(Text(wording.summary(records), "bold"))
+        self.line(Text(wording.summary(records, unread=len(library.problems) + len(library.skipped)), "bold"))
 
     def listing(self, claims: list[Claim]) -> None:
         for claim in claims:
@@ -87,7 +108,19 @@ class Terminal:
             shown = [plain(Printer(task.statement).conclusion(task.statement.shows)) for task in claim.tasks.values()]
             self._indented(shown or [claim.problem])
 
-    def replayed(self, name: str, done: list[str], fault: str) -> None:
-        status = ("REJECTED  ", "bold red") if fault else ("ok        ", "green")
-        detail = fault or ", ".join(dict.fromkeys(done)) or "nothing to recheck"
-        self.line(Text.assemble(status, wording.printable(f"{name}: {detail}")))
+    def replayed(self, record: Result, outcome: Replayed) -> None:
+        name = str(record.get("id"))
+        if outcome.fault:
+            status = ("UNCHECKED ", "bold yellow") if outcome.past_limit else ("REJECTED  ", "bold red")
+            self.line(Text.assemble(status, wording.printable(f"{name}: {outcome.fault}")))
+            return
+        self.line(Text.assemble(("ok        ", "green"), wording.printable(f"{name}: {replays.line(record, outcome)}")))
+        # An id is only a label, so the reader must see which statement it is that rechecks.
+        self._indented(wording.describe(record, with_evidence=False) + replays.finding(record))
+
+    def replay_summary(self, document: Document, outcomes: list[Replayed]) -> None:
+        first, *notes = replays.summary(document, outcomes)
+        self.line()
+        for note in notes:
+            self.line(note)
+        self.line(Text(first, "bold"))

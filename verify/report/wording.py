@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 
-from ..logic.task import VERDICTS
+from ..logic.task import PASSING, VERDICTS
 from ..notation.latex import latex_name
 from ..notation.text import plain
 from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
@@ -47,6 +47,8 @@ def reading(statement: Reading) -> list[tuple[str, str]]:
 def evidence(part: Result) -> list[str]:
     """What the verdict rests on."""
     lines = [part["reason"]] if "reason" in part else []
+    if "cut_short" in part:
+        lines.append(f"The check was cut short, and another run may differ: {part['cut_short']}.")
     if "link" in part:
         link = part["link"]
         lines.append(
@@ -188,11 +190,16 @@ def tally(records: list[Result]) -> str:
     return f"{counted(len(records), 'claim')}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v])}."
 
 
-def summary(records: list[Result]) -> str:
+def summary(records: list[Result], unread: int = 0) -> str:
     failed = sum(not record["passed"] for record in records)
-    foreseen = sum(record["passed"] and record["verdict"] not in ("proved", "survived") for record in records)
-    outcome = f"{failed} did not pass" if failed else "All passed"
-    return f"{tally(records)} {outcome}" + f", with {counted(foreseen, 'expected failure')}" * bool(foreseen) + "."
+    foreseen = sum(record["passed"] and record["verdict"] not in PASSING for record in records)
+    outcome = f"{failed} did not pass" if failed else "These passed" if unread else "All passed"
+    sentences = [tally(records), outcome + f", with {counted(foreseen, 'expected failure')}" * bool(foreseen) + "."]
+    if stopped := sum(map(was_cut_short, records)):
+        sentences.append(f"A time limit or a crash cut {counted(stopped, 'check')} short.")
+    if unread:
+        sentences.append(f"Not everything was read: see the {counted(unread, 'message')} at the start.")
+    return " ".join(sentences)
 
 
 def by_verdict(records: list[Result]) -> list[Result]:
@@ -213,7 +220,12 @@ def finding(record: Result) -> str:
 def headline(record: Result) -> str:
     expected = record.get("expect")
     remarks = ["as expected" if record["passed"] else f"but {expected} was expected"] * bool(expected)
+    remarks += ["its check was cut short"] * was_cut_short(record)
     return "; ".join(remarks + ["its printed form is unchecked"] * has_link(record))
+
+
+def was_cut_short(record: Result) -> bool:
+    return any("cut_short" in part for part in parts_of(record))
 
 
 def has_link(record: Result) -> bool:
@@ -238,6 +250,6 @@ def describe(record: Result, with_reading: bool = True, with_evidence: bool = Tr
 def describe_edits(edits: list[Result]) -> list[str]:
     lines = []
     for rank, edit in enumerate(edits, 1):
-        lines.append(f"{rank}. {edit['edit']}  [{edit['verdict']}]")
+        lines.append(f"{rank}. {edit['edit']}  [{edit['verdict']}{', cut short' * was_cut_short(edit)}]")
         lines += [f"   {sign} {text}" for sign, text in change(edit)]
     return lines

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from ..logic.statement import Statement
 
 EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 10.0}
+_LARGEST_SHARE = 30  # of an allowance; `search.finite` gives it to a claim with one instance
 
 
 @dataclass(frozen=True)
 class Budget:
     effort: str = "normal"
     seed: int = 0
-    timeout: float | None = None  # seconds for one claim: a backstop, enforced only on worker processes
+    timeout: float | None = None  # seconds for one claim: a backstop
     searching: float = 1.0  # the share of the usual work that goes into the search
-    proving: float = 1.0  # and into proofs; at 0, z3 is never called
+    proving: float = 1.0  # and into proofs; at 0, none is sought
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:
             raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {self.effort!r}")
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise ValueError(f"the seed must be a whole number, 0 or more, not {self.seed!r}")
+        if self.timeout is not None and not self.timeout > 0:
+            raise ValueError(f"the timeout must be a positive number of seconds, not {self.timeout!r}")
+        object.__setattr__(self, "seed", int(self.seed))  # numpy's integers seed neither `random` nor JSON
 
     @property
     def scale(self) -> float:
@@ -35,6 +42,10 @@ class Budget:
         # A class of functions has the most room to hide a counterexample.
         costly = statement.sequences or statement.free_sequences or statement.is_numerical or "function" in kinds
         return self.scale * self.searching * (2e6 if costly else 0.8e6 if statement.is_scalar else 1e6)
+
+    def instance_limit(self, statement: Statement) -> float:
+        """The most work that a search spends on one instance, and so the most that `replay` does."""
+        return _LARGEST_SHARE * self.allowance(statement)
 
     def proof_allowance(self, statement: Statement, outlined: bool) -> float:
         """The work for one proof, or for one goal of an outline."""

@@ -29,7 +29,7 @@ def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
     if first is None or (found := _completed(ledger, _failures(hunt, first), budget)) is None:
         return None
     finding, completion = found
-    record = instance_record(statement, finding, completion) | {"pinned": finding.pinned}
+    record = instance_record(statement, finding.instance, finding.judgement, completion) | {"pinned": finding.pinned}
     if finding.judgement.status == "violated":
         record["digits"] = finding.judgement.precision * 3 // 10
         record["confirmed_by_mpmath"] = confirmed(statement, finding.instance, finding.judgement)

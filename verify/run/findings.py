@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import arb, ctx
 
@@ -12,19 +12,30 @@ from ..exact.members import Member, spelt
 from ..exact.rigorous import Exact
 from ..kernel.chance import FALSE_ALARM, Tally
 from ..kernel.completion import INDEX, Completion, rules_of
+from ..kernel.decide import Case
 from ..kernel.witness import Judge, Judgement
 from ..logic.statement import Statement
 from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER
 from ..notation.latex import latex, latex_name
 from ..notation.text import plain, text
-from ..search.ledger import Finding, Ledger
 from .records import Instance, Search, Simulation
 
+if TYPE_CHECKING:
+    from ..search.ledger import Ledger
 
-def instance_record(statement: Statement, finding: Finding, completion: Completion | None = None) -> Instance:
-    judgement = finding.judgement
-    record = Instance(values=instances.to_json(finding.instance), text=describe(statement, finding.instance))
+
+def case_of(record: Instance | None) -> Case | None:
+    """The kernel gets a case as it is written down, so that what was decided is what is stored."""
+    if record is None:
+        return None
+    return Case(record["values"], record.get("completion"), bits=record.get("digits", 0) * 10 // 3)
+
+
+def instance_record(
+    statement: Statement, instance: instances.Instances, judgement: Judgement, completion: Completion | None = None
+) -> Instance:
+    record = Instance(values=instances.to_json(instance), text=describe(statement, instance))
     if completion is not None:
         record["text"] += _continuations(statement, completion)
         record["completion"] = completion
@@ -35,7 +46,7 @@ def instance_record(statement: Statement, finding: Finding, completion: Completi
         record |= _sides(judgement, most=10)
     else:
         # The precision that settled the sign may give too few digits to show.
-        (sharper,) = Judge(statement)(finding.instance, (2 * judgement.precision,), 2e6)
+        (sharper,) = Judge(statement)(instance, (2 * judgement.precision,), 2e6)
         record |= _sides(sharper if sharper.link is judgement.link else judgement, most=60)
     if judgement.ratio is not None and judgement.ratio <= 1e300:
         record["ratio"] = float(f"{judgement.ratio:.9g}")
@@ -97,7 +108,7 @@ def search_record(ledger: Ledger, with_tightest: bool) -> Search:
         "ranges": {name: [_decimal(end, 3) for end in ends] for name, ends in ledger.ranges.items()},
     }
     if ledger.tightest is not None and with_tightest:
-        record["tightest"] = instance_record(ledger.statement, ledger.tightest)
+        record["tightest"] = instance_record(ledger.statement, ledger.tightest.instance, ledger.tightest.judgement)
     return record
 
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterator
 
 from ..exact.algebra import Rejected
-from ..kernel.certificate import Proof, certificate, check_certificate, goals_of
+from ..kernel.certificate import certificate, check_certificate, goals_of, rules_used
 from ..kernel.goals import Goal
 from ..kernel.scope import restricted, restrictions
 from ..logic.statement import Statement
@@ -64,16 +63,8 @@ def _proof(statement: Statement, steps: Outline, allowance: float, guided: bool)
         if proof is None:
             raise Rejected(f"{label} was not proved")
         proofs.append(proof)
-    # The outline's step `termwise` is spectral reduction. The rule of that name compares sums.
-    outlined = ["spectral" if step.rule == "termwise" else step.rule for step in steps or ()]
-    used = Counter(outlined + [rule for proof in proofs for rule in _rules(proof)])
-    return {"lemmas": [], "axioms": [], "rules": dict(sorted(used.items())), "certificate": certificate(steps, proofs)}
-
-
-def _rules(proof: Proof) -> Iterator[str]:
-    yield proof[0]
-    for child in proof[2]:
-        yield from _rules(child)
+    written = certificate(steps, proofs)
+    return {"lemmas": [], "axioms": [], "rules": rules_used(written), "certificate": written}
 
 
 def _outlines(statement: Statement) -> Iterator[Outline]:

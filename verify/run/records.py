@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..kernel.completion import Completion
 
 SCHEMA = 1
+MENDABLE = ("refuted", "undefined")  # the verdicts that get repairs
 Tree = dict[str, Any]  # a statement, as `Statement.to_json` gives it
 
 
@@ -108,6 +109,7 @@ class Result(TypedDict, total=False):
 
     verdict: Verdict
     reason: str
+    cut_short: str  # the clock or the crash that may have changed the verdict
     statement: Reading
     claim: Tree
 
@@ -147,6 +149,17 @@ class Result(TypedDict, total=False):
     before: str
     after: str
     given: list[str]
+
+
+class Document(TypedDict):
+    """A results file."""
+
+    schema: int
+    seed: int
+    effort: str
+    partial: NotRequired[bool]  # the run was stopped
+    unfinished: NotRequired[list[str]]  # the ids that then had no verdict
+    claims: list[Result]
 
 
 def parts_of(result: Result) -> list[Result]:

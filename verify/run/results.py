@@ -58,6 +58,11 @@ def _description(claim: Claim) -> Result:
     return result
 
 
+def cut_short(result: Result, cause: str) -> Result:
+    """A proof or a refutation stands however it was reached. Any other verdict might have been one of those."""
+    return result if result["verdict"] in ("proved", "refuted") else result | {"cut_short": cause}
+
+
 def inner_results(result: Result) -> Iterator[Result]:
     yield from (*result.get("parts", ()), *result.get("repairs", ()), *result.get("slack", {}).get("stronger", ()))
     if "other_reading" in result:

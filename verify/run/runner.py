@@ -1,7 +1,4 @@
-"""`check(claim, budget)`: the one way in, for the command line, pytest and the report.
-
-It gathers evidence, hands it to the kernel, and writes down what the kernel decides.
-"""
+"""What a worker does with a claim: gather evidence, hand it to the kernel, and write down what the kernel decides."""
 
 from __future__ import annotations
 
@@ -10,26 +7,19 @@ from dataclasses import replace
 
 from ..exact import instances
 from ..exact.algebra import Rejected
-from ..kernel import laws
+from ..kernel import backstop, laws
 from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
 from ..logic.task import Task
 from ..logic.types import ClaimError
-from ..readers.claim import Claim
 from ..search.hunt import Hunt
 from ..search.ledger import Finding, Ledger, Refuted
 from ..search.simulation import survey
 from .budget import Budget
 from .cases import example_of, strongest_against, witness_of
-from .findings import instance_record, search_record, simulation_record
+from .findings import case_of, instance_record, search_record, simulation_record
 from .records import Instance, Result
-from .replay import case_of
-from .results import about, claim_result, reading_of
+from .results import about, cut_short, reading_of
 from .second_opinion import Disagreement
-
-
-def check(claim: Claim, budget: Budget | None = None) -> Result:
-    """The claim's result, as it appears in the results file."""
-    return claim_result(claim, check_tasks(claim.tasks, budget or Budget()))
 
 
 def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Result]:
@@ -37,6 +27,14 @@ def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Result]:
 
 
 def check_task(task: Task, budget: Budget) -> Result:
+    before = backstop.firings()
+    result = _every_reading(task, budget)
+    if backstop.firings() == before:
+        return result
+    return cut_short(result, "a time limit stopped z3 before its share of work was done")
+
+
+def _every_reading(task: Task, budget: Budget) -> Result:
     try:
         decision, found = _one_reading(task, budget)
         if task.other_reading is not None and decision.verdict in FAILING:
@@ -72,12 +70,13 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
         hunt.run(budget.examples(statement), z3=budget.proving > 0)
     witness = witness_of(hunt, budget)
     example = None if witness else example_of(ledger, budget)
-    evidence = Evidence(case_of(witness), example=case_of(example), instances=[f.instance for f in ledger.met])
+    met = [finding.instance for finding in ledger.met]
+    evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
     if witness:
         found["witness"] = witness
     elif (unfinished := strongest_against(ledger)) is not None:
         evidence = replace(evidence, unfinished=unfinished.instance)
-        found["unfinished"] = instance_record(statement, unfinished)
+        found["unfinished"] = instance_record(statement, unfinished.instance, unfinished.judgement)
     if budget.proving and (task.outline or example):
         from .proving import attempt  # z3 loads only when there is something to prove
 
@@ -102,7 +101,9 @@ def _pin(ledger: Ledger, task: Task) -> list[Instance]:
         if judgement.status == "outside":
             raise ClaimError(f"the example {instances.to_json(instance)} does not meet the hypotheses")
         finding = Finding(instance, judgement, pinned=True)
-        records.append(instance_record(task.statement, finding) | {"status": judgement.status, "pinned": True})
+        records.append(
+            instance_record(task.statement, instance, judgement) | {"status": judgement.status, "pinned": True}
+        )
         with contextlib.suppress(Refuted):
             ledger.record(finding)
     return records

@@ -2,48 +2,45 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
+from ..logic.task import PASSING
 from ..readers.claim import Claim
 from .budget import Budget
-from .records import Result, parts_of
-from .results import claim_result
-from .workers import Failure, Job, Pool
-
-MENDABLE = ("refuted", "undefined")
-PASSING = ("proved", "survived")
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from .records import MENDABLE, Result, parts_of
+from .results import claim_result, cut_short
+from .serving import Failure, Job
+from .workers import Pool, in_order
 
 
 def verdicts(claims: list[Claim], budget: Budget, pool: Pool) -> Iterator[Result]:
-    """One record for each claim, in order. The workers get statements, and never ids or expectations."""
+    """One record for each claim, in order."""
+    return in_order(as_finished(claims, budget, pool))
 
-    def job(claim: Claim, budget: Budget) -> Job:
-        return Job("verify.run.runner:check_tasks", (claim.tasks, budget), budget.seconds)
 
-    for claim, outcome in zip(claims, in_order(pool, [job(claim, budget) for claim in claims]), strict=True):
+def as_finished(claims: list[Claim], budget: Budget, pool: Pool) -> Iterator[tuple[int, Result]]:
+    """Each claim's position and record. The workers get statements, and never ids or expectations."""
+    for position, outcome in pool.run(_job(claim, budget) for claim in claims):
+        claim = claims[position]
         if isinstance(outcome, Failure) and outcome.crashed:
-            # z3 crashes on a rare goal. That should cost the claim its proof, and not its verdict.
-            with Pool(1) as spare:
-                (outcome,) = in_order(spare, [job(claim, replace(budget, proving=0))])
+            outcome = _without_provers(claim, budget, outcome)
         if isinstance(outcome, Failure):
             outcome = {name: {"verdict": outcome.verdict, "reason": outcome.reason} for name in claim.tasks}
-        yield claim_result(claim, outcome)
+        yield position, claim_result(claim, outcome)
 
 
-def in_order(pool: Pool, jobs: list[Job]) -> Iterator[Any]:
-    finished, following = {}, 0
-    for position, result in pool.run(jobs):
-        finished[position] = result
-        while following in finished:
-            yield finished.pop(following)
-            following += 1
+def _job(claim: Claim, budget: Budget) -> Job:
+    return Job("verify.run.runner:check_tasks", (claim.tasks, budget), budget.seconds)
+
+
+def _without_provers(claim: Claim, budget: Budget, crash: Failure) -> dict[str, Result] | Failure:
+    """z3 crashes on a rare goal. That should cost the claim its proof, and not its search."""
+    with Pool(1) as spare:
+        ((_, parts),) = spare.run([_job(claim, replace(budget, proving=0))])
+    if isinstance(parts, Failure):
+        return parts
+    return {name: cut_short(part, f"{crash.reason}, twice, so no proof was sought") for name, part in parts.items()}
 
 
 def add_repairs(claims: list[Claim], records: list[Result], budget: Budget, pool: Pool) -> Iterator[Result]:
@@ -57,7 +54,7 @@ def add_repairs(claims: list[Claim], records: list[Result], budget: Budget, pool
         )
         for c, r in chosen
     ]
-    for (_, record), outcome in zip(chosen, in_order(pool, jobs), strict=True):
+    for (_, record), outcome in zip(chosen, in_order(pool.run(jobs)), strict=True):
         record |= {"repairs": [], "no_repair": outcome.reason} if isinstance(outcome, Failure) else outcome
         yield record
 
@@ -70,7 +67,7 @@ def add_slack(claims: list[Claim], records: list[Result], budget: Budget, pool: 
         for claim, _ in chosen
         for task in claim.tasks.values()
     ]
-    outcomes = in_order(pool, jobs)
+    outcomes = in_order(pool.run(jobs))
     for _, record in chosen:
         for part, outcome in zip(parts_of(record), outcomes, strict=False):
             part["slack"] = {"skipped": outcome.reason} if isinstance(outcome, Failure) else outcome

@@ -1,72 +1,53 @@
-"""Worker processes. A signal cannot interrupt a long call into Arb or z3, but a process can be killed."""
+"""Worker processes. A signal cannot interrupt a long call into Arb or z3, but a process can be killed.
+
+They are plain subprocesses: `multiprocessing` would run the caller's script again in each, and cannot start one from
+inside a worker of its own.
+"""
 
 from __future__ import annotations
 
 import contextlib
-import importlib
-import multiprocessing
 import os
 import pickle
+import queue
 import signal
+import subprocess
+import sys
 import threading
 import time
-import traceback
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, wait
-from typing import Any, Literal, Self
+from pathlib import Path
+from typing import IO, Any, Self, TypeVar, cast
+
+from .serving import Failure, Job
+
+T = TypeVar("T")
+
+# The package is found by its place, since the caller's path may by now lead to another `verify`.
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from verify.run.serving import serve; serve()"
+_HOME = Path(__file__).resolve().parents[2]
+_SETTINGS = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,  # Hypothesis does without a cache that it cannot write
+    "MATPLOTLIBRC": os.devnull,
+    "MPLBACKEND": "svg",
+}
 
 
-@dataclass(frozen=True)
-class Job:
-    function: str  # "module:name", so that only the worker pays for importing it
-    args: tuple
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Failure:
-    verdict: Literal["error", "undecided"]
-    reason: str
-    crashed: bool = False
-
-
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = "1"
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    while True:
-        try:
-            request = connection.recv_bytes()
-        except (EOFError, OSError):
-            return
-        try:
-            job = pickle.loads(request)
-            module, name = job.function.split(":")
-            answer = pickle.dumps(getattr(importlib.import_module(module), name)(*job.args))
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-            reason = f"the checker failed at {place}: {type(error).__name__}: {error}"
-            answer = pickle.dumps(Failure("error", reason))
-        connection.send_bytes(answer)
-
-
-def _die_with_parent() -> None:
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this, so Ctrl-C cannot make it print a traceback while it starts."""
+def _interrupts_blocked() -> Iterator[None]:
+    """A worker inherits this for life: Ctrl-C is its parent's to handle."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # starting it would lift the block
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -76,26 +57,58 @@ def _interrupts_held() -> Iterator[None]:
 
 class _Worker:
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _interrupts_held():
-            self.process.start()
-        theirs.close()
+        inherited = {key: value for key, value in os.environ.items() if not key.startswith("HYPOTHESIS_")}
+        with _interrupts_blocked():
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(_HOME)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=inherited | _SETTINGS,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
+            )
+        self._requests, self._answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
+        self._exchange: threading.Thread | None = None
+
+    def ask(self, request: bytes, replies: queue.SimpleQueue) -> None:
+        """A thread waits for the answer, because Windows cannot wait on several pipes. Empty if the worker dies."""
+
+        def exchange() -> None:
+            answer = b""
+            with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+                pickle.dump(request, self._requests)
+                self._requests.flush()
+                answer = pickle.load(self._answers)
+            replies.put((self, answer))
+
+        self._exchange = threading.Thread(target=exchange, daemon=True)
+        self._exchange.start()
 
     def stop(self) -> None:
         self.process.kill()
-        self.process.join()
-        self.connection.close()
+        self.process.wait()
+        if self._exchange is not None and self._exchange.is_alive():
+            self._exchange.join()
+        for pipe in (self._requests, self._answers):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+
+@dataclass
+class _Attempt:
+    position: int
+    job: Job
+    is_retry: bool = False
+    deadline: float = 0.0
 
 
 class Pool:
-    """Runs jobs on up to `size` workers. A crash or a hang costs that job only."""
+    """Runs jobs on up to `size` workers. A hang costs that job only, and a job whose worker dies is run again, once."""
 
     def __init__(self, size: int) -> None:
         self.size = size
         self._idle: list[_Worker] = []
-        self._busy: dict[_Worker, tuple[int, Job, float]] = {}
+        self._busy: dict[_Worker, _Attempt] = {}
+        self._replies: queue.SimpleQueue[tuple[_Worker, bytes]] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
         return self
@@ -104,59 +117,81 @@ class Pool:
         self.close()
 
     def close(self) -> None:
-        for worker in (*self._idle, *self._busy):
-            worker.stop()
-        self._idle, self._busy = [], {}
+        self._abandon()
+        while self._idle:
+            self._idle.pop().stop()
+
+    def _abandon(self) -> None:
+        while self._busy:
+            self._busy.popitem()[0].stop()
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[int, Any]]:
         """Each job's position with its result or `Failure`, as they finish."""
-        waiting = list(enumerate(jobs))[::-1]
+        waiting = deque(_Attempt(position, job) for position, job in enumerate(jobs))
         try:
             while waiting or self._busy:
-                while waiting and len(self._busy) < self.size:
-                    position, job = waiting.pop()
-                    if failure := self._start(position, job):
-                        yield position, failure
-                yield from self._collect()
+                if waiting and len(self._busy) < self.size:
+                    attempt = waiting.popleft()
+                    if failure := self._start(attempt):
+                        yield attempt.position, failure
+                    continue
+                attempt, outcome = self._next_outcome()
+                if isinstance(outcome, Failure) and outcome.crashed and not attempt.is_retry:
+                    waiting.appendleft(_Attempt(attempt.position, attempt.job, is_retry=True))
+                else:
+                    yield attempt.position, outcome
         finally:
-            # An abandoned job's result must not be taken for the next one's.
-            for worker in self._busy:
-                worker.stop()
-            self._busy = {}
+            self._abandon()  # or a job's result would be taken for one of the next run
 
-    def _collect(self) -> Iterator[tuple[int, Any]]:
-        if self._busy:
-            soonest = min(deadline for _, _, deadline in self._busy.values())
-            wait([worker.connection for worker in self._busy], min(3600, max(0, soonest - time.monotonic())))
-        for worker, (position, job, deadline) in list(self._busy.items()):
-            if (answered := worker.connection.poll()) or time.monotonic() >= deadline:
-                yield position, self._finish(worker, job, answered)
-
-    def _start(self, position: int, job: Job) -> Failure | None:
+    def _start(self, attempt: _Attempt) -> Failure | None:
         try:
-            request = pickle.dumps(job)
+            request = pickle.dumps((os.getcwd(), sys.path, attempt.job))
         except Exception as error:
             return Failure("error", f"the claim holds something that cannot be sent to a worker: {error}")
-        while self._idle and not self._idle[-1].process.is_alive():
+        while self._idle and self._idle[-1].process.poll() is not None:
             self._idle.pop().stop()
         worker = self._idle.pop() if self._idle else _Worker()
-        self._busy[worker] = (position, job, time.monotonic() + job.seconds)
-        try:
-            worker.connection.send_bytes(request)
-        except OSError:
-            worker.process.kill()  # it died on the way, and is reported as a crash
+        attempt.deadline = time.monotonic() + attempt.job.seconds
+        self._busy[worker] = attempt
+        worker.ask(request, self._replies)
         return None
 
-    def _finish(self, worker: _Worker, job: Job, answered: bool) -> Any:
-        try:
-            answer = worker.connection.recv_bytes() if answered else b""
-        except (EOFError, OSError):
-            answer = b""
-        del self._busy[worker]
+    def _next_outcome(self) -> tuple[_Attempt, Any]:
+        while True:
+            soonest = min(self._busy, key=lambda worker: self._busy[worker].deadline)
+            left = self._busy[soonest].deadline - time.monotonic()
+            try:
+                # In short spells, since Ctrl-C does not end this wait on Windows.
+                worker, answer = self._replies.get(timeout=min(0.25, max(0, left)))
+            except queue.Empty:
+                if left <= 0:
+                    return self._timed_out(soonest)
+                continue
+            if worker in self._busy:  # and was not stopped since
+                return self._answered(worker, answer)
+
+    def _timed_out(self, worker: _Worker) -> tuple[_Attempt, Failure]:
+        worker.stop()
+        attempt = self._busy.pop(worker)
+        return attempt, Failure("undecided", f"time ran out after {attempt.job.seconds:g} s; raise the timeout")
+
+    def _answered(self, worker: _Worker, answer: bytes) -> tuple[_Attempt, Any]:
+        attempt = self._busy.pop(worker)
         if answer:
             self._idle.append(worker)
-            return pickle.loads(answer)
+            return attempt, pickle.loads(answer)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            worker.process.wait(1)  # for its own exit status
         worker.stop()
-        if answered:
-            return Failure("error", f"the checker crashed, with exit status {worker.process.exitcode}", crashed=True)
-        return Failure("undecided", f"time ran out after {job.seconds:g} s; raise --timeout")
+        reason = f"the checker crashed, with exit status {worker.process.returncode}"
+        return attempt, Failure("error", reason, crashed=True)
+
+
+def in_order(outcomes: Iterable[tuple[int, T]]) -> Iterator[T]:
+    """Each as soon as all before it have come."""
+    early, following = {}, 0
+    for position, outcome in outcomes:
+        early[position] = outcome
+        while following in early:
+            yield early.pop(following)
+            following += 1

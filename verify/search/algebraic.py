@@ -22,8 +22,8 @@ def ask_z3(ledger: Ledger) -> None:
         return
     whole = bool(goal.integers)
     with contextlib.suppress(Rejected):
-        solver, encode = smt.refutation_problem(goal, 0, whole, 100_000, 1)
-        if solver.check() == z3.sat:
+        solver, encode = smt.refutation_problem(goal, 0, whole, 100_000)
+        if smt.solve(solver, whole, seconds=1) == z3.sat:
             model = solver.model()
             values = {
                 name: model.eval(encode(statement.symbol(name)), model_completion=True) for name in statement.variables

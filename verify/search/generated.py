@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import tempfile
-from functools import cache
 from random import Random
 
 from . import knobs
@@ -12,14 +10,8 @@ from .ledger import Finding, Ledger
 from .space import Space
 
 
-@cache
-def _scratch() -> tempfile.TemporaryDirectory:
-    return tempfile.TemporaryDirectory(prefix="boundcheck-")
-
-
 def generate(ledger: Ledger, spaces: list[Space], examples: int, seed: int) -> None:
     import hypothesis
-    from hypothesis import configuration
     from hypothesis import strategies as st
 
     points = st.one_of([st.tuples(st.just(n), knobs.strategy(s.kinds)) for n, s in enumerate(spaces)])
@@ -46,7 +38,6 @@ def generate(ledger: Ledger, spaces: list[Space], examples: int, seed: int) -> N
         verbosity=hypothesis.Verbosity.quiet,
     )
     smallest = []
-    configuration.set_hypothesis_home_dir(_scratch().name)  # or it writes into the user's folder
     with contextlib.suppress(hypothesis.errors.NoSuchExample):
         smallest.append(findings[hypothesis.find(points, fails, settings=settings, random=Random(seed))])
     met = [f for f in findings.values() if f is not None and f.judgement.status not in ("outside", "unknown")]

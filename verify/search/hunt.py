@@ -21,7 +21,7 @@ from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger, Refuted
 from .long_runs import sweep
 from .regions import Region, random_genes
-from .space import Layout, Space, layouts
+from .space import Layout, Space, fits, layouts
 
 _SHORT_RUN = 40  # steps; exact arithmetic is too slow for many instances of longer ones
 
@@ -49,6 +49,17 @@ class Hunt:
             if not statement.is_numerical and self.ledger.decided < ENOUGH_INSTANCES:
                 self._break_ties()
         return self.ledger
+
+    def obstacle(self) -> str:
+        """The limit that kept instances from being decided, if one did."""
+        statement, judge = self.statement, self.ledger.judge
+        if judge.limit_passed:
+            return judge.limit_passed
+        sizes = [region.space.layout.sizes for region in self.regions]
+        if sizes[0] and not any(fits(statement, each) for each in sizes):
+            most = max(statement.size_range(name)[1] for name in sizes[0])
+            return f"dimensions are searched up to {most}, and none that was tried meets the hypotheses"
+        return "an instance may take only so much work, which a higher effort raises" * judge.ran_out_of_work
 
     def _search(self, examples: int, z3: bool) -> None:
         statement, exact = self.statement, not self.statement.is_numerical

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.instances import Instances, bind, parameters_of
-from ..kernel.chance import RETESTED, Tally
+from ..kernel.chance import RETESTED, Tally, allowed_rate
 from ..logic.classes import KINDS
 from ..logic.statement import Statement
 from ..logic.terms import conjuncts
@@ -32,7 +32,7 @@ def simulate(statement: Statement, instance: Instances, trials: int, generator: 
                     if variable.kind == "normal"
                     else RegressionSample(generator, shape[0], parameters_of(scope, variable), trials)
                 )
-        chance, level = statement.shows.args
+        chance = statement.shows.args[0]
         failed = np.zeros(trials, dtype=bool)
         for link in conjuncts(chance.args[0]):
             truth = scope.truth(link)
@@ -41,7 +41,7 @@ def simulate(statement: Statement, instance: Instances, trials: int, generator: 
             if link.op != "or":
                 truth = np.where(np.isclose(scope(link.args[0]), scope(link.args[1]), rtol=1e-9, atol=0), 1, truth)
             failed |= truth == 0
-        allowed = 1 - float(scope(level)[0])
+    allowed = allowed_rate(statement, instance)
     return Tally(instance, trials, int(failed.sum()), allowed) if np.isfinite(allowed) else None
 
 

@@ -168,14 +168,14 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
                 least, most = statement.size_range(name)
                 top = max(least, min(most, least - 1 + reach + attempt // 4))
                 sizes[name] = top if random.random() < 0.7 and not attempt else random.randint(least, top)
-            if _fits(statement, sizes):
+            if fits(statement, sizes):
                 break
         horizon = horizons[variant % len(horizons)]
         found.append(Layout(sizes, variant % 16 not in (5, 7, 11, 12, 14, 15), horizon, variant))
     return found
 
 
-def _fits(statement: Statement, sizes: dict[str, int]) -> bool:
+def fits(statement: Statement, sizes: dict[str, int]) -> bool:
     ar = Floats()
     with ar.active():
         scope = Evaluator(statement, ar, {name: ar.number(size) for name, size in sizes.items()})

@@ -21,6 +21,7 @@ from ..run.records import Result
 from .slips import Site, Slip, power_of, slips
 
 MOST_EDITS = 4000
+_LARGEST_EDITED = 400  # operations in one formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,15 +225,23 @@ def _tidy(term: Term) -> Term:
     return -term.args[0] if term.op == "neg" else term
 
 
+def edits_in(statement: Statement, place: Place) -> Iterator[Edit]:
+    if place.term.size <= _LARGEST_EDITED:
+        yield from _Editor(statement, place).edits()
+
+
+def new_constant(place: Place, old: Term, new: Term, cost: float) -> Edit:
+    return Edit("constant", cost, place, everywhere(place.term, old, new), old, new)
+
+
 def edits_of(statement: Statement) -> list[Edit]:
     """The likeliest first, each resulting formula once."""
     best: dict[tuple, Edit] = {}
     for number, place in enumerate(places(statement)):
-        if place.term.size <= 400:
-            for edit in _Editor(statement, place).edits():
-                key = (number, edit.term)
-                if edit.term is not place.term and (key not in best or edit.cost < best[key].cost):
-                    best[key] = edit
+        for edit in edits_in(statement, place):
+            key = (number, edit.term)
+            if edit.term is not place.term and (key not in best or edit.cost < best[key].cost):
+                best[key] = edit
     return sorted(best.values(), key=lambda edit: edit.cost)[:MOST_EDITS]
 
 

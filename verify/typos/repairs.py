@@ -16,7 +16,7 @@ from ..logic.terms import Term, conjuncts
 from ..run.budget import Budget
 from ..run.records import Diagnosis, Instance, Result
 from .bench import Bench, Trial, is_trivial
-from .edits import Edit, Place, edits_of, everywhere, narrowings, places
+from .edits import Edit, Place, edits_of, narrowings, new_constant, places
 from .landscape import Landscape
 from .ranking import Ranking
 from .units import Units
@@ -140,16 +140,9 @@ def _moved(bench: Bench, place: Place, old: Term, direction: int) -> Edit | None
 
     def edit(steps: int) -> Edit:
         new = Term("num", value=old.value + direction * steps * unit)
-        term = everywhere(place.term, old, new)
         # The further it moves, the less it looks like rounding.
-        return Edit(
-            "constant",
-            0.5 + place.cost + 0.25 * math.log10(steps) + 3 * float(steps * unit / old.value),
-            place,
-            term,
-            old,
-            new,
-        )
+        cost = 0.5 + place.cost + 0.25 * math.log10(steps) + 3 * float(steps * unit / old.value)
+        return new_constant(place, old, new, cost)
 
     def fails(steps: int) -> bool:
         moved = edit(steps)

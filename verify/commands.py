@@ -1,0 +1,162 @@
+"""What each command does."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from .interrupts import Interrupts
+from .logic.task import PASSING
+from .readers.files import Library, UnusableInput, load
+from .readers.table import read_table
+from .report.folder import ReportFolder
+from .report.results_file import check_results_target, write_partial_results, write_results
+from .report.terminal import Terminal
+from .run import session
+from .run.budget import Budget
+from .run.records import MENDABLE, Result
+from .run.serving import Failure, Job
+from .run.workers import Pool, cores, in_order
+
+
+def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
+    """Whether everything passed, or None if some of the input was unusable."""
+    terminal, command = Terminal(), options.command
+    if command == "replay":
+        return _replay(options, terminal)
+    library = _typed(options) if command == "try" else load(options.paths).only(options.only)
+    interrupts.check()
+    for problem in (*library.problems, *library.skipped):
+        terminal.problem(problem)
+    if not library.claims and not (command == "report" and library.figures):
+        raise UnusableInput("there is no claim to check")
+    if command == "list":
+        terminal.listing(library.claims)
+        passed = not any(claim.problem for claim in library.claims)
+    else:
+        passed = all(record["passed"] for record in _Checking(options, library, terminal, interrupts).run())
+    return None if library.problems or (command == "try" and library.claims[0].problem) else passed
+
+
+def _typed(options: argparse.Namespace) -> Library:
+    table = {"id": "formula", "shows": options.formula, "given": options.given, "where": options.where}
+    table |= {
+        "integers": options.integer,
+        "reals": options.real,
+        **({"vectors": options.vector} if options.vector else {}),
+    }
+    return Library([read_table(table)])
+
+
+class _Checking:
+    """`check`, `try`, `typos` and `report`."""
+
+    def __init__(
+        self, options: argparse.Namespace, library: Library, terminal: Terminal, interrupts: Interrupts
+    ) -> None:
+        self.options, self.library, self.terminal, self.interrupts = options, library, terminal, interrupts
+        self.command, self.claims = options.command, library.claims
+        self.budget = Budget(options.effort, options.seed, options.timeout)
+        self.folder = ReportFolder(options.out) if self.command == "report" else None
+        self.json: Path | None = getattr(options, "json", None)
+        self.finished: dict[int, Result] = {}
+
+    def run(self) -> list[Result]:
+        if self.folder is not None:
+            if self.library.problems:
+                raise UnusableInput("no report was written, because it would be incomplete")
+            self.folder.check(self.library)
+        elif self.json is not None:
+            check_results_target(self.json)
+        with Pool(getattr(self.options, "jobs", 1)) as pool:
+            try:
+                records = self._verdicts(pool)
+                self._edits(records, pool)
+                if self.command != "try":
+                    self.terminal.summary(records, self.library)
+                contents = self._pages(records, pool)
+            except UnusableInput:
+                raise
+            except BaseException:
+                pool.close()
+                self._keep_what_is_finished()
+                raise
+        with self.interrupts.held():
+            if self.folder is not None:
+                self.terminal.line(f"wrote {self.folder.write(contents)}")
+            elif self.json is not None:
+                write_results(self.json, records, self.budget)
+        return records
+
+    def _as_finished(self, pool: Pool) -> Iterator[tuple[int, Result]]:
+        for position, record in session.as_finished(self.claims, self.budget, pool):
+            self.finished[position] = record
+            yield position, record
+
+    def _verdicts(self, pool: Pool) -> list[Result]:
+        brief = self.command == "report" or not getattr(self.options, "paths", True)
+        in_full = getattr(self.options, "verbose", False) or (len(self.claims) == 1 and self.command != "report")
+        for record in self.terminal.track(in_order(self._as_finished(pool)), len(self.claims), "checking"):
+            full = in_full or not record["passed"]
+            self.terminal.result(record, evidence=full, reading=full or not brief)
+        return [self.finished[position] for position in range(len(self.claims))]
+
+    def _edits(self, records: list[Result], pool: Pool) -> None:
+        command, terminal = self.command, self.terminal
+        # A claim that expects its refutation is no news, so it gets repairs only where they are asked for.
+        wanted = [n for n, record in enumerate(records) if command in ("typos", "report") or not record["passed"]]
+        chosen = [self.claims[n] for n in wanted], [records[n] for n in wanted]
+        count = sum(record["verdict"] in MENDABLE for record in chosen[1])
+        for record in terminal.track(session.add_repairs(*chosen, self.budget, pool), count, "looking for repairs"):
+            if command != "report":
+                terminal.repairs(record)
+        if command == "typos":
+            count = sum(record["verdict"] in PASSING for record in records)
+            for record in terminal.track(session.add_slack(self.claims, records, self.budget, pool), count, "editing"):
+                terminal.slack(record)
+
+    def _pages(self, records: list[Result], pool: Pool) -> dict[str, bytes]:
+        if self.folder is None:
+            return {}
+        from .report.pages import report
+
+        return report(self.library, records, self.budget, self.options.paths, pool)
+
+    def _keep_what_is_finished(self) -> None:
+        records = [self.finished[position] for position in sorted(self.finished)]
+        unfinished = [claim.id for position, claim in enumerate(self.claims) if position not in self.finished]
+        if not records:
+            return
+        try:
+            with self.interrupts.held():
+                if self.folder is not None:
+                    path = self.folder.write_partial(records, self.budget, unfinished)
+                elif self.json is not None:
+                    path = write_partial_results(self.json, records, self.budget, unfinished)
+                else:
+                    return
+        except UnusableInput as error:
+            self.terminal.problem(f"the finished verdicts could not be kept: {error}")
+        else:
+            self.terminal.problem(f"kept {len(records)} of {len(self.claims)} verdicts in {path}, as a partial run")
+
+
+def _replay(options: argparse.Namespace, terminal: Terminal) -> bool:
+    from .replay.document import read_results
+    from .replay.outcome import Replayed
+
+    document = read_results(options.results)
+    records, outcomes = document["claims"], []
+    # Never below normal, because pinned examples are judged in full at any effort.
+    effort = options.effort or ("deep" if document.get("effort") == "deep" else "normal")
+    budget = Budget(effort, timeout=options.timeout)
+    with Pool(cores()) as pool:
+        jobs = [Job("verify.replay.claims:replay", (record, budget), budget.seconds) for record in records]
+        for record, outcome in zip(records, in_order(pool.run(jobs)), strict=True):
+            if isinstance(outcome, Failure):
+                outcome = Replayed(fault=outcome.reason, past_limit=outcome.verdict == "undecided")
+            terminal.replayed(record, outcome)
+            outcomes.append(outcome)
+    terminal.replay_summary(document, outcomes)
+    return not any(outcome.fault for outcome in outcomes)

@@ -1,0 +1,91 @@
+"""The command line's grammar."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from .run.budget import EFFORTS
+from .run.workers import cores
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    return _parser().parse_args(_with_formulas_protected(argv))
+
+
+def _seed(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise argparse.ArgumentTypeError(f"a seed is a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        if not 0 < kind(text) < 1e9:
+            raise ValueError
+        return kind(text)
+
+    convert.__name__ = "positive number"  # argparse names the type in its message
+    return convert
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="boundcheck", description="Prove, test or refute the inequalities of a paper."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, about: str, paths: bool = True, runs: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        if paths:
+            sub.add_argument("paths", nargs="*", metavar="PATH", help="claim files or folders; the catalogue if none")
+            sub.add_argument("--only", action="append", default=[], metavar="GLOB", help="ids to take; may be repeated")
+        if runs:
+            sub.add_argument("--seed", type=_seed, default=0, metavar="N", help="the same seed gives the same results")
+            sub.add_argument("--effort", choices=EFFORTS, default="normal", help="how hard to search")
+            sub.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
+        if paths and runs:
+            sub.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
+        if runs and name != "report":
+            sub.add_argument("--json", type=Path, metavar="FILE", help="write the results here")
+        return sub
+
+    command("check", "check claims, and suggest repairs for those that fail").add_argument(
+        "-v", "--verbose", action="store_true", help="show the evidence for claims that pass, too"
+    )
+    single = command("try", "check one formula, typed in LaTeX or plainly", paths=False)
+    single.add_argument("formula", metavar="FORMULA")
+    single.add_argument(
+        "--given",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a hypothesis: a formula, or a sentence such as 'f is convex'",
+    )
+    single.add_argument("--where", action="append", default=[], metavar="FORMULA", help="a definition or recurrence")
+    single.add_argument("--integer", action="append", default=[], metavar="NAME", help="an integer variable")
+    single.add_argument("--real", action="append", default=[], metavar="NAME", help="a real variable")
+    single.add_argument("--vector", action="append", default=[], metavar="NAME", help="a vector variable")
+    command("typos", "find repairs for false claims, and slack in true ones")
+    command("report", "write an HTML page, a Markdown page and the results").add_argument(
+        "--out", type=Path, default=Path("reports"), metavar="DIR", help="the folder to write to (default: reports)"
+    )
+    replay = command("replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False)
+    replay.add_argument("results", type=Path, metavar="RESULTS.json")
+    replay.add_argument("--effort", choices=EFFORTS, help="the limit on work (default: that of the file)")
+    replay.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
+    command("list", "list claims without checking them", runs=False)
+    return parser
+
+
+def _with_formulas_protected(argv: list[str]) -> list[str]:
+    """argparse would take a formula that starts with a minus sign for an option. A space hides the sign."""
+    if argv[:1] != ["try"]:
+        return argv
+    return [
+        f" {arg}"
+        if arg[:1] == "-" and arg[1:2] != "-" and arg != "-h" and before not in ("--seed", "--timeout")
+        else arg
+        for before, arg in zip(["", *argv], argv, strict=False)
+    ]

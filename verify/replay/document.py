@@ -1,0 +1,52 @@
+"""Read a results file."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ..readers.files import UnusableInput
+from ..run.budget import EFFORTS
+from ..run.records import SCHEMA, Document
+
+LARGEST_RESULTS = 200_000_000  # bytes
+
+
+def read_results(path: Path) -> Document:
+    with path.open("rb") as file:
+        content = file.read(LARGEST_RESULTS + 1)
+    if len(content) > LARGEST_RESULTS:
+        raise UnusableInput(f"{path}: a results file may have {LARGEST_RESULTS // 10**6} MB")
+    try:
+        document = json.loads(content, object_pairs_hook=_each_key_once)
+    except (ValueError, RecursionError) as error:
+        raise UnusableInput(f"{path}: this is not JSON: {error}") from None
+    if fault := _fault_of(document):
+        raise UnusableInput(f"{path}: {fault}")
+    return document
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader would see the first of two, and we the last."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError(f"the key {Counter(key for key, _ in pairs).most_common(1)[0][0]!r} is repeated")
+    return members
+
+
+def _fault_of(document: Any) -> str:
+    records = document.get("claims") if isinstance(document, dict) else None
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        return "this is not a boundcheck results file"
+    if document.get("schema") != SCHEMA:
+        return f"it has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}"
+    for key in sorted(document.keys() - Document.__annotations__.keys()):
+        return f"{key!r} does not belong in a results file"
+    if document.get("effort", "normal") not in list(EFFORTS):
+        return f"{document['effort']!r} is not an effort"
+    if not isinstance(document.get("unfinished", []), list):
+        return "'unfinished' should be a list of ids"
+    ids = Counter(str(record.get("id")) for record in records if record.get("verdict") != "error")
+    return next((f"two claims have the id {name!r}" for name, count in ids.items() if count > 1), "")

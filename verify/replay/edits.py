@@ -1,0 +1,42 @@
+"""A repair or a stronger form must be the edit of its claim that it is said to be."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from ..logic.statement import Statement
+from ..logic.terms import Term
+from ..logic.types import ClaimError
+from ..logic.wellformed import validated
+from ..run.records import Result
+from ..typos.edits import Edit, Place, edits_in, narrowings, new_constant, places
+from .outcome import require, same
+
+
+def recheck_edit(original: Statement, edited: Statement, stored: Result) -> None:
+    require(stored["given"] == stored["statement"]["given"], "its hypotheses are not those that were checked")
+    said = {"edit": stored["edit"], "before": stored["before"], "after": stored["after"]}
+    wordings = [{"edit": edit.description, **edit.difference()} for edit in _leading_to(original, edited)]
+    require(wordings, "it is no single edit of this claim")
+    if said not in wordings:
+        same(said, wordings[0], "it")
+
+
+def _leading_to(original: Statement, edited: Statement) -> Iterator[Edit]:
+    """Several slips can lead to one formula."""
+    terms, tree = {place.term for place in places(edited)}, edited.to_json()
+    candidates = list(narrowings(original))
+    for place, after in zip(places(original), places(edited), strict=False):
+        if place.term is not after.term:
+            candidates += [edit for edit in edits_in(original, place) if edit.term in terms]
+            candidates += _constants(place, after.term)
+    for edit in candidates:
+        with contextlib.suppress(ClaimError):
+            if validated(edit.statement).to_json() == tree:
+                yield edit
+
+
+def _constants(place: Place, after: Term) -> Iterator[Edit]:
+    old, new = ({part for part in term.walk() if part.op == "num"} for term in (place.term, after))
+    return (new_constant(place, before, value, cost=0) for before in old - new for value in new)

@@ -1,0 +1,48 @@
+"""What a replay found, in words that keep apart what was rechecked and what was not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..run.records import Document, Result, parts_of
+from . import wording
+
+if TYPE_CHECKING:
+    from ..replay.outcome import Replayed
+
+_ON_TRUST = (
+    "Not rechecked: that each id and source goes with the statement shown, the author's notes and expectations, "
+    "reasons and diagnoses, and the counts and ranges of searches and simulations."
+)
+
+
+def _is_rechecked(record: Result) -> bool:
+    """Whether its verdict rests on a proof or a witness, and not on a search."""
+    return "witness" in record or all(part["verdict"] == "proved" for part in parts_of(record))
+
+
+def line(record: Result, outcome: Replayed) -> str:
+    verdict, remark = record["verdict"], wording.headline(record)
+    if _is_rechecked(record) and verdict != "error":
+        basis = f"by its {'proof' if verdict == 'proved' else 'witness'}"
+    else:
+        basis = "which only a new check can confirm"
+    edits = f"; {wording.counted(outcome.edits, 'edit')} of it rechecked" * bool(outcome.edits)
+    return f"{verdict}{f' ({remark})' * bool(remark)}, {basis}{edits}"
+
+
+def finding(record: Result) -> list[str]:
+    return [wording.finding(record)] if "witness" in record and record["verdict"] != "error" else []
+
+
+def summary(document: Document, outcomes: list[Replayed]) -> list[str]:
+    """The count, and then notes."""
+    sound = [record for record, outcome in zip(document["claims"], outcomes, strict=True) if not outcome.fault]
+    count = f"{len(sound)} of {len(outcomes)} claims recheck"
+    if searched := sum(not _is_rechecked(record) for record in sound):
+        count += f"; {searched} of them had no proof or witness to recheck"
+    lines = [count, _ON_TRUST]
+    if document.get("partial") or document.get("unfinished"):
+        missing = wording.counted(len(document.get("unfinished", [])), "claim")
+        lines.append(f"This is a partial run: it was stopped with {missing} left to check.")
+    return lines

@@ -1,0 +1,96 @@
+"""The results as JSON, of a whole run or of one that was stopped."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..readers.files import UnusableInput
+from ..run.budget import Budget
+from ..run.records import SCHEMA, Result
+from ..run.results import add_sympy
+from .files import check_replaceable, write_together
+
+_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,"seed":-?\d+,"effort":"\w+","(claims|partial)":' % SCHEMA)
+
+
+def results_json(records: list[Result], budget: Budget, unfinished: list[str] | None = None) -> bytes:
+    """One line for each key of a claim: short enough to store, and readable in a diff."""
+    head: dict[str, object] = {"schema": SCHEMA, "seed": budget.seed, "effort": budget.effort}
+    if unfinished is not None:
+        head |= {"partial": True, "unfinished": unfinished}
+    for record in records:
+        add_sympy(record)
+
+    def members(record: Mapping[str, object], indent: str) -> list[str]:
+        return [
+            f"{indent}{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in record.items()
+        ]
+
+    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in records)
+    return ("{\n" + ",\n".join([*members(head, " "), f' "claims": [\n{claims}\n ]']) + "\n}\n").encode()
+
+
+def _head_of(path: Path) -> re.Match[bytes] | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return _HEAD.match(b"".join(file.read(4096).split()))
+
+
+def holds_results(path: Path) -> bool:
+    return _head_of(path) is not None
+
+
+def _holds_partial_results(path: Path) -> bool:
+    head = _head_of(path)
+    return head is not None and head[1] == b"partial"
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as a pipe, or /dev/stdout even where that leads to a file."""
+    is_descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", os.path.abspath(path))
+    return bool(is_descriptor) or (path.exists() and not (path.is_file() or path.is_dir()))
+
+
+def check_results_target(path: Path) -> None:
+    """Before the work, so that a slip in a path does not waste it."""
+    if path.suffix.lower() in (".toml", ".py", ".tex"):
+        raise UnusableInput(f"{path}: results are JSON, and this looks like a source file")
+    if not _is_stream(path):
+        check_replaceable(path, holds_results)
+
+
+def write_results(path: Path, records: list[Result], budget: Budget) -> None:
+    check_results_target(path)
+    _write(path, results_json(records, budget))
+
+
+def write_partial_results(path: Path, records: list[Result], budget: Budget, unfinished: list[str]) -> Path:
+    """At `path`, or else beside it: only other partial results are ever replaced."""
+    marks = (f".partial{f'-{n}' * (n > 1)}" for n in itertools.count(1))
+    beside = (path.with_name(path.stem + mark + path.suffix) for mark in marks)
+    free = next(filter(_is_free, itertools.chain([path], beside)))
+    _write(free, results_json(records, budget, unfinished))
+    return free
+
+
+def _is_free(path: Path) -> bool:
+    if _is_stream(path) or not path.exists():
+        return True
+    return path.is_file() and (path.stat().st_size == 0 or _holds_partial_results(path))
+
+
+def _write(path: Path, content: bytes) -> None:
+    if not _is_stream(path):
+        write_together({path: content})
+        return
+    try:
+        with path.open("ab") as stream:
+            stream.write(content)
+    except OSError as error:
+        raise UnusableInput(f"{path}: cannot write it: {error.strerror}") from None
