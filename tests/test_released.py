@@ -34,7 +34,8 @@ def test_a_claim_keeps_its_verdict_or_gains_a_proof(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["results", *(pytest.param(name, marks=pytest.mark.slow) for name in ("typos", "textbook", "catalogue"))]
+    "name",
+    ["results", "edits", *(pytest.param(name, marks=pytest.mark.slow) for name in ("typos", "textbook", "catalogue"))],
 )
 def test_saved_results_replay(name, tmp_path):
     (tmp_path / "saved.json").write_bytes(unpacked(name))

@@ -17,7 +17,7 @@ from .outcome import require, same
 def recheck_edit(original: Statement, edited: Statement, stored: Result) -> None:
     require(stored["given"] == stored["statement"]["given"], "its hypotheses are not those that were checked")
     said = {"edit": stored["edit"], "before": stored["before"], "after": stored["after"]}
-    wordings = [{"edit": edit.description, **edit.difference()} for edit in _leading_to(original, edited)]
+    wordings = [edit.written(first) for edit in _leading_to(original, edited) for first in (False, True)]
     require(wordings, "it is no single edit of this claim")
     if said not in wordings:
         same(said, wordings[0], "it")

@@ -17,7 +17,7 @@ from ..kernel.witness import DEEPEST, THOROUGH, Judge, Judgement
 from ..logic.statement import Statement
 from ..logic.task import Verdict
 from ..logic.terms import conjuncts
-from ..notation.latex import latex
+from ..notation.latex import Printer, latex
 from ..run.budget import Budget
 from ..run.findings import case_of, instance_record, simulation_record
 from ..run.records import Instance, Simulation
@@ -94,6 +94,8 @@ class Instances:
         if not is_exact:
             judgement = self._at_the_stored_link(stored, instance, judgement)
         rebuilt = {**instance_record(self.statement, instance, judgement, stored.get("completion")), **extra}
+        if judgement.link and stored.get("relation") == Printer(self.statement, first_format=True)(judgement.link):
+            rebuilt["relation"] = stored["relation"]
         if not is_exact and judgement.link is not None:
             rebuilt |= {"left": stored["left"]} if _is_about(stored["left"], judgement.left) else {}
             rebuilt |= {"right": stored["right"]} if _is_about(stored["right"], judgement.right) else {}

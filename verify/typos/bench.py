@@ -132,7 +132,7 @@ class Bench:
         self.work += 1.5 * share * self.budget.allowance(statement)
         if "witness" in outcome:
             self.witnesses.insert(1, from_json(statement, outcome["witness"]["values"]))
-        result = Result(edit=edit.description) | edit.difference() | outcome | about(statement)
+        result = edit.written() | outcome | about(statement)
         return result | {"given": result["statement"]["given"]}
 
 

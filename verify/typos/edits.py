@@ -15,8 +15,8 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, TWO, ZERO, E, Term, add, call, mul, num, op, sym
 from ..logic.types import INTEGER, ClaimError, IllTyped
 from ..logic.wellformed import validated
-from ..notation.latex import latex, latex_name
-from ..notation.text import plain, text
+from ..notation.latex import Printer, latex_name
+from ..notation.text import plain
 from ..run.records import Result
 from .slips import Site, Slip, power_of, slips
 
@@ -35,8 +35,8 @@ class Place:
     index: str = ""
     cost: float = 0.0
 
-    def shown(self, term: Term, statement: Statement) -> str:
-        return latex(term if self.target is None else op("eq", self.target, term), statement)
+    def whole(self, term: Term) -> Term:
+        return term if self.target is None else op("eq", self.target, term)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +71,14 @@ class Edit:
 
     @property
     def description(self) -> str:
-        statement = self.statement
+        return self._described(Printer(self.statement))
+
+    def _described(self, show: Printer) -> str:
+        def text(term: Term) -> str:
+            return plain(show(term))
+
         if self.old is None or self.new is None:
-            return f"add the hypothesis {text(self._as_typed, statement)}" if self.kind == "range" else self.kind
+            return f"add the hypothesis {text(self._as_typed)}" if self.kind == "range" else self.kind
         where = "" if self.in_conclusion else f" (in the {self.place.label})"
         if self.kind.startswith("exponent"):
             (base, before), (other, after) = power_of(self.old), power_of(self.new)
@@ -83,13 +88,13 @@ class Edit:
                 )
             around = self._in_context()[0]
             if around is not self.old and self._occurrences(self.place.term) > 1:
-                where = f" (in {text(around, statement)}){where}"
-            return f"exponent of {text(base, statement)}: {before} -> {after}{self.kind[len('exponent') :]}{where}"
+                where = f" (in {text(around)}){where}"
+            return f"exponent of {text(base)}: {before} -> {after}{self.kind[len('exponent') :]}{where}"
         if self.old.op in RELATIONS:
             signs = (plain(SIGNS[relation.op]) for relation in (self.old, self.new))
             return f"{self.kind}: {' -> '.join(signs)}{where}"
         old, new = self._in_context()
-        return f"{self.kind}: {text(old, statement)} -> {text(new, statement)}{where}"
+        return f"{self.kind}: {text(old)} -> {text(new)}{where}"
 
     def _occurrences(self, term: Term) -> int:
         return (term is self.old) + sum(map(self._occurrences, term.args))
@@ -114,10 +119,13 @@ class Edit:
         is_zero_vector = self.kind == "range" and self.term.op == "eq"
         return op("eq", self.term.args[0].args[0], ZERO) if is_zero_vector else self.term
 
-    def difference(self) -> Result:
-        statement, place = self.statement, self.place
-        before = "" if self.old is None else place.shown(place.term, statement)
-        return {"before": before, "after": place.shown(self._as_typed, statement) if self.term.args or self.old else ""}
+    def written(self, first_format: bool = False) -> Result:
+        show, place = Printer(self.statement, first_format), self.place
+        return {
+            "edit": self._described(show),
+            "before": "" if self.old is None else show(place.whole(place.term)),
+            "after": show(place.whole(self._as_typed)) if self.term.args or self.old else "",
+        }
 
 
 def places(statement: Statement) -> Iterator[Place]:
