@@ -35,13 +35,12 @@ def finding(record: Result) -> list[str]:
     return [wording.finding(record)] if "witness" in record and record["verdict"] != "error" else []
 
 
-def summary(document: Document, outcomes: list[Replayed]) -> list[str]:
-    """The count, and then notes."""
+def notes(document: Document, outcomes: list[Replayed]) -> list[str]:
+    """What a reader should not take a clean replay to show."""
     sound = [record for record, outcome in zip(document["claims"], outcomes, strict=True) if not outcome.fault]
-    count = f"{len(sound)} of {len(outcomes)} claims recheck"
+    lines = [_ON_TRUST]
     if searched := sum(not _is_rechecked(record) for record in sound):
-        count += f"; {searched} of them had no proof or witness to recheck"
-    lines = [count, _ON_TRUST]
+        lines.append(f"Taken on trust, for want of a proof or a witness: {wording.counted(searched, 'verdict')}.")
     if document.get("partial") or document.get("unfinished"):
         missing = wording.counted(len(document.get("unfinished", [])), "claim")
         lines.append(f"This is a partial run: it was stopped with {missing} left to check.")

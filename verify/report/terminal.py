@@ -119,8 +119,8 @@ class Terminal:
         self._indented(wording.describe(record, with_evidence=False) + replays.finding(record))
 
     def replay_summary(self, document: Document, outcomes: list[Replayed]) -> None:
-        first, *notes = replays.summary(document, outcomes)
         self.line()
-        for note in notes:
+        for note in replays.notes(document, outcomes):
             self.line(note)
-        self.line(Text(first, "bold"))
+        sound = sum(not outcome.fault for outcome in outcomes)
+        self.line(Text(f"{sound} of {len(outcomes)} claims recheck", "bold"))
