@@ -11,9 +11,10 @@ from typing import Any
 import pytest
 
 from .names import clash, other_verify
-from .recognise import is_claim_file, makes_claims
+from .recognise import doubt_about, is_claim_file, names_a_maker
 
 _CLASH = pytest.StashKey[str]()
+_PASSED_OVER = pytest.StashKey[list[Path]]()
 _ENGINE = pytest.StashKey[ModuleType]()
 
 
@@ -56,18 +57,20 @@ def _engine(config: pytest.Config) -> ModuleType:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
     others = yield
     is_test = file_path.suffix == ".py" and any(map(file_path.match, parent.config.getini("python_files")))
-    if is_test or not is_claim_file(file_path):
+    if is_test:
         return others
-    # Python that imports a `verify` with none of our names means the project's own.
-    if file_path.suffix == ".py" and not makes_claims(file_path) and _is_another_verify(file_path, parent.config):
+    if not is_claim_file(file_path) or (file_path.suffix == ".py" and _means_another_verify(file_path, parent.config)):
+        parent.config.stash.setdefault(_PASSED_OVER, []).append(file_path)
         return others
     # pytest would also import a file that is named on its command line, and miss its relative imports.
     return [ClaimFile.from_parent(parent, path=file_path), *(c for c in others if type(c) is not pytest.Module)]
 
 
-def _is_another_verify(file: Path, config: pytest.Config) -> bool:
+def _means_another_verify(file: Path, config: pytest.Config) -> bool:
+    """Whether the project's own `verify` has a name such as `Claim` too, so that this file need not mean ours."""
     nearby = [str(folder) for folder in file.parents if folder.is_relative_to(config.rootpath)]
-    return bool(_clash(config) or other_verify(nearby))
+    other = other_verify() or other_verify([*nearby, str(config.rootpath / "src")])
+    return other is not None and names_a_maker(other)
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
@@ -84,12 +87,16 @@ def pytest_collectstart(collector: pytest.Collector) -> None:
                 del sys.modules[name]
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: Any) -> pytest.Item | None:
-    """A claim at the top level of an ordinary test module."""
-    module = sys.modules.get("verify.readers.claim")
-    if module is not None and type(obj) is getattr(module, "Claim", None) and not _clash(collector.config):
-        return _engine(collector.config).item_of(collector, obj)
-    return None
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: Any) -> list[pytest.Item] | None:
+    """Claims at the top level of an ordinary test module."""
+    claim = getattr(sys.modules.get("verify.readers.claim"), "Claim", None)
+    is_list = type(obj) in (list, tuple, dict) and isinstance(collector, pytest.Module)
+    if claim is None or not (type(obj) is claim or is_list) or _clash(collector.config):
+        return None
+    engine = _engine(collector.config)
+    if not isinstance(collector, pytest.Module):
+        return [engine.item_of(collector, obj)]
+    return engine.items_under(collector, name, obj) or None
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -127,7 +134,9 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo) -> Any:
     report = yield
     engine = item.config.stash.get(_ENGINE, None)
     if engine is not None and isinstance(item, engine.ClaimItem) and call.when == "call" and item.record:
-        report.boundcheck = item.as_text()  # the report is what reaches the controller under pytest-xdist
+        # Only a run with claims hears of doubtful files. The report is what reaches the controller under xdist.
+        doubts = ((file, doubt_about(file)) for file in item.config.stash.get(_PASSED_OVER, []))
+        report.boundcheck = item.as_text(f"{file}: skipped, because {why}" for file, why in doubts if why)
     return report
 
 

@@ -2,121 +2,87 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-_MOST_READ = 4_000_000  # bytes
+from .python_text import MAKERS, imported_files, imports_of, makes_claims, offers_claims, text_of
 
 # A line may be indented with anything invisible, and a broken file must still be told for ours.
 _START = r"^[^\w\n\[#]*+"
-_HEADER = re.compile(_START + r"""(\[\[?\s*+["']?claims?["']?\s*+[\].]|claims?\s*+=\s*+[\[{])""", re.M | re.I)
-_KEY = re.compile(r"""(?:^|[{,])[^\w\n#{,]*+(\w++)["']?[^\S\n]*+=""", re.M)
-_RELATION = r"(?:[<>≤≥]|\\[lg]eq?(?:slant)?(?![a-z]))"
-_SHOWS_A_RELATION = re.compile(_START + r"shows\s*+=[\s\[]*+['\"]{1,3}\s*+[^\n]{,4000}?" + _RELATION, re.M | re.I)
-_TYPED_FORMULA = re.compile(r"""=[\s\[]*+['"][^'"\n=]{,400}?(?:[<>]=|[≤≥]|\\[lg]eq?\b)""")
-_TELLING_KEYS = {"shows", "show", "given", "reals", "integers", "vectors", "corrects"}
-_COMMON_KEYS = {"id", "source", "note", "expect", "origin", "where", "function", "examples"}
-
-_NOT_CODE = re.compile(r"""#[^\n]*|(\"{3}|'{3})(?s:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""")
-_FROM = re.compile(r"(?:^|[;:])[ \t]*+from[ \t]++([.\w]+)[ \t]++import[ \t]*+(\([^()]*+\)|(?:\\\s|[^\n;])*+)", re.M)
-_IMPORT = re.compile(r"(?:^|[;:])[ \t]*+import[ \t]++([^\n;]*+)", re.M)
-_CLAIM_CALL = re.compile(r"\b(Claim|latex_claim)\s*\(")
-_MAKERS = {"Claim", "latex_claim", "Figure", "Remark"}
+_TABLE = re.compile(
+    _START + r"""(?:\[\[?\s*+["']?claims?["']?\s*+[\].]|claims?\s*+=\s*+\[?\s*+(?=\{))"""
+    r"""(?P<body>[^\n]*+(?:\n(?!\s*+\[\[?[\w. -]++\])[^\n]*+)*+)""",
+    re.MULTILINE | re.IGNORECASE,
+)
+_ENTRY = re.compile(r"""(?:^|[{,])[^\w\n#{,]*+(\w++)["']?[^\S\n]*+=(?=[\s\[]*+(?:['"]{3}\s*+)?([^\n]{,4000}))""", re.M)
+_IN_LATEX = re.compile(r"[≤≥]|\\[lg]eq?(?:slant)?(?![a-z])")
+_INEQUALITY = re.compile(_IN_LATEX.pattern + r"|[\w)}|] ?[<>]=? ?[-\w\\(|]")
 
 
 def is_claim_file(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".toml":
-        return holds_claims(path)
+        return _holds_claims(path)
     if suffix != ".py" or path.name in ("conftest.py", "setup.py"):
         return False
-    if "theorems" in (path.parent.name, path.parent.parent.name):
-        return _reaches_verify(path)
+    if "theorems" in (path.parent.name, path.parent.parent.name) and _builds_on_claims(path):
+        return True
     return makes_claims(path)
 
 
-def _text(path: Path) -> str:
-    """Roughly, since only ASCII matters. The reader will name a wrong encoding, if it gets the file."""
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            content = file.read(_MOST_READ)
-    except OSError:
-        return ""
-    return content.replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r", "\n")
-
-
-def has_claim_header(path: Path) -> bool:
-    return _HEADER.search(_text(path)) is not None
-
-
-def holds_claims(path: Path) -> bool:
-    """Other programs have `[[claim]]` tables too, with an `id` or a `note`. So ours takes a sign of a formula."""
-    text = _text(path)
-    if _SHOWS_A_RELATION.search(text):
+def _holds_claims(path: Path) -> bool:
+    """Other programs have `[[claim]]` tables too, with an `id` or a `note`. So ours takes `shows`, or a formula."""
+    text = text_of(path)
+    if any(key == "shows" and _INEQUALITY.search(value) for key, value in _entries(text)):
         return True
-    if (header := _HEADER.search(text)) is None:
-        return False
-    keys = {key.lower() for key in _KEY.findall(text, header.end() - 1)}
-    return bool(keys & _TELLING_KEYS or (keys & _COMMON_KEYS and _TYPED_FORMULA.search(text, header.end())))
+    return any(
+        key == "shows" or _IN_LATEX.search(value) or (key in ("show", "given") and re.search("[<>=]", value))
+        for table in _TABLE.finditer(text)
+        for key, value in _entries(table["body"])
+        if key != "note"
+    )
 
 
-def makes_claims(path: Path) -> bool:
-    """Python that calls `Claim`, `latex_claim`, `Figure` or `Remark`, and has that name from `verify`."""
-    text = _text(path)
-    if "verify" not in text and not _CLAIM_CALL.search(text):
-        return False
-    code = _NOT_CODE.sub("''", text)
-    names = set()
-    for module, name, alias in _imports(code):
-        if module.partition(".")[0] == "verify":
-            names |= _MAKERS if name == "*" else {alias} if name in _MAKERS else {f"{alias}.{m}" for m in _MAKERS}
-    if names & set(re.findall(r"(?<![\w.])([\w.]++)\s*+\(", code)):
-        return True
-    defines_its_own = re.search(r"^\s*(class|def) +(Claim|latex_claim)\b", code, re.M)
-    return bool(_CLAIM_CALL.search(code)) and not defines_its_own and any(map(_offers_claims, _imported_files(path)))
+def _entries(text: str) -> Iterator[tuple[str, str]]:
+    """Each key, with the first line of its value."""
+    return ((entry[1].lower(), entry[2]) for entry in _ENTRY.finditer(text))
 
 
-def _imports(code: str) -> Iterator[tuple[str, str, str]]:
-    """The module, the name taken from it if any, and the name that is bound."""
-    for module, listed in _FROM.findall(code):
-        for words in filter(None, (re.findall(r"[\w*]+", entry) for entry in listed.split(","))):
-            yield module, words[0], words[-1]
-    for listed in _IMPORT.findall(code):
-        for words in filter(None, map(str.split, listed.split(","))):
-            yield words[0], "", words[-1]
+def _builds_on_claims(path: Path) -> bool:
+    """With absolute imports of other files alone, it is a script that uses claims."""
+    is_linked = any(module.startswith(".") or module == "verify" for module, _, _ in imports_of(path))
+    return is_linked and any(map(offers_claims, imported_files(path)))
 
 
-def _imports_of(path: Path) -> list[tuple[str, str, str]]:
-    return list(_imports(_NOT_CODE.sub("''", _text(path))))
+def doubt_about(path: Path) -> str:
+    """Why a file that is not taken for a claim file may yet be meant as one."""
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    if suffixes[-1:] in ([".toml"], [".py"]) and not os.access(path, os.R_OK) and not path.name.startswith("."):
+        return "it cannot be read"
+    if suffixes[-1:] == [".toml"] and _TABLE.search(text_of(path)):
+        return "its claim tables have no key `shows`"
+    if suffixes[-2:] == [".toml", ".txt"] and _holds_claims(path):
+        return "the name of a claim file ends in .toml"
+    is_relative = suffixes[-1:] == [".py"] and any(module.startswith(".") for module, _, _ in imports_of(path))
+    if (
+        is_relative
+        and not path.name.startswith(("test_", "__"))
+        and _builds_on_claims(path)
+        and not is_claim_file(path)
+    ):
+        return "it makes no claim itself; if a helper makes its claims, put both in a folder `theorems`"
+    return ""
 
 
-def _imported_files(path: Path) -> Iterator[Path]:
-    """It, and the project's files that it imports, directly or not. An absolute import is looked for nearby."""
-    waiting, seen = [path.absolute()], set[Path]()
-    while waiting:
-        if (file := waiting.pop()).resolve() in seen:
-            continue
-        seen.add(file.resolve())
-        yield file
-        for module, name, _ in _imports_of(file):
-            level, parts = len(module) - len(module.lstrip(".")), list(filter(None, module.split(".")))
-            for folder in file.parents[level - 1 : level] if level else file.parents[: 3 * (parts[0] != "verify")]:
-                place = folder.joinpath(*parts)
-                options = [place / "__init__.py", place / f"{name}.py", *[Path(f"{place}.py")] * bool(parts)]
-                waiting += filter(Path.is_file, options)
+def is_a_helper(path: Path) -> bool:
+    """Whether the claims that it makes in functions are for tests, or for a file near it."""
+    nearby = [*path.parent.glob("*.py"), *path.parent.glob("*/*.py"), *path.absolute().parent.parent.glob("*.py")]
+    users = (file for file in nearby if path.stem in text_of(file) and not file.samefile(path))
+    is_test = path.stem.startswith("test_") or path.stem.endswith("_test")
+    return is_test or any(path.samefile(imported) for file in users for imported in imported_files(file))
 
 
-def _reaches_verify(path: Path) -> bool:
-    """By an absolute import of another file alone, it is a script that uses claims, unless it makes one too."""
-    imports = _imports_of(path)
-    if not any(module.startswith(".") or module.partition(".")[0] == "verify" for module, _, _ in imports):
-        return makes_claims(path)
-    found = (module for file in _imported_files(path) for module, _, _ in _imports_of(file))
-    return any(module.partition(".")[0] == "verify" for module in found)
-
-
-def _offers_claims(path: Path) -> bool:
-    return any(module == "verify" and name in ("Claim", "latex_claim", "*") for module, name, _ in _imports_of(path))
+def names_a_maker(path: Path) -> bool:
+    return not MAKERS.isdisjoint(re.findall(r"\w+", text_of(path)))

@@ -127,3 +127,38 @@ def test_an_interrupted_run_keeps_its_verdicts(pytester, run):
     (file,) = (pytester.path / "out").iterdir()
     kept = json.loads(file.read_text())
     assert ([record["id"] for record in kept["claims"]], kept["unfinished"]) == (["true"], ["false"])
+
+
+def test_an_interrupt_while_the_report_is_drawn_keeps_the_verdicts(pytester, run):
+    pytester.makefile(".toml", paper=TRUE)
+    pytester.makeconftest(
+        "from verify.report import pages\ndef stop(*_): raise KeyboardInterrupt\npages.report_of_files = stop"
+    )
+    assert run("--boundcheck-report", "out").ret == pytest.ExitCode.INTERRUPTED
+    assert json.loads((pytester.path / "out" / "results.partial.json").read_text())["claims"][0]["id"] == "true"
+
+
+def test_a_list_of_claims_is_collected_unless_it_is_the_data_of_tests(pytester, run):
+    listed = "from verify import latex_claim\none = latex_claim('{}', 'x < x^2')\n"
+    listed += "ALL = [one, latex_claim('more', '2 < 1')]\n"
+    pytester.makepyfile(test_alone=listed.format("a"), test_data=listed.format("b") + "def test_it(): assert ALL")
+    result = run("--collect-only", "-q")
+    names = ["test_alone.py::a", "test_alone.py::more", "test_data.py::b", "test_data.py::test_it"]
+    assert [line for line in result.outlines if "::" in line] == names
+
+
+@pytest.mark.parametrize("options", [[], ["-n", "2"]])
+def test_what_was_not_read_is_in_the_summary_and_the_report(pytester, run, options):
+    pytester.makefile(".toml", paper=TRUE, other="[[claim]]\nstatement = 'a = b'")
+    pytester.makepyfile(bare="from verify import latex_claim\nlatex_claim('lost', '2 < 1')")
+    result = run("--boundcheck-report", "out", *options)
+    result.stdout.fnmatch_lines(
+        ["bare.py: skipped*'lost'*", "other.toml: skipped*", "*Not everything was read*2 messages*"]
+    )
+    for name in ("report.md", "report.html", "results.json"):
+        assert "other.toml: skipped" in (pytester.path / "out" / name).read_text()
+
+
+def test_a_verify_of_the_project_may_have_claims_of_its_own(pytester, run):
+    pytester.makepyfile(verify="class Claim: ...", insure="from verify import Claim\nClaim()")
+    assert run().ret == pytest.ExitCode.NO_TESTS_COLLECTED

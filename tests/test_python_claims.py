@@ -7,9 +7,31 @@ import pytest
 import sympy
 from sympy import Abs, Eq, Integer, LambertW, Sum, Symbol, exp, log, sqrt
 
-from verify import Budget, Claim, FreeSequence, Vector, check, dot, exists, forall, integers, latex_claim, norm, reals
+from verify import (
+    Budget,
+    Claim,
+    Dimension,
+    FreeSequence,
+    Function,
+    Regression,
+    Vector,
+    check,
+    dot,
+    exists,
+    forall,
+    integers,
+    integral,
+    latex_claim,
+    norm,
+    ones,
+    probability,
+    reals,
+    total,
+    zeros,
+)
 from verify.logic.types import ClaimError
-from verify.run.results import reading_of
+from verify.report import wording
+from verify.run.results import about, reading_of
 
 QUICK = Budget("quick", searching=0.2)
 x, (i, n) = reals("x"), integers("i n")
@@ -128,3 +150,49 @@ def test_an_index_that_exists_meets_its_assumption():
 def test_a_range_with_no_first_index_excuses_no_other_conclusion():
     assert verdict([x > 0, forall(i, i * x >= 1, low=sympy.ceiling(1 / x))], x >= 0) != "proved"
     assert verdict([x >= 0, forall(i, i * x >= 0, low=0)], x >= 0) == "proved"
+
+
+def test_a_function_named_verify_does_not_change_sympy():
+    plain = {"__name__": "elsewhere", "x": sympy.Symbol("plain"), "verify": print}
+    assert eval("x**2 / x", plain) == plain["x"]
+    assert eval("x**2 / x", plain | {"verify": sys.modules["verify"]}) != plain["x"]
+
+
+def test_the_least_size_of_a_dimension_may_be_a_formula():
+    p = Dimension("p", most=4)
+    q = Dimension("q", least=p + 1, most=6)
+    assert check(Claim("c", shows=q > p), Budget("quick"))["passed"]
+    values = check(Claim("c", shows=q > p + 1), Budget("quick"))["witness"]["values"]
+    assert int(values["q"]) == int(values["p"]) + 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("least", "verdict"), [(50, "survived"), (3, "refuted")])
+def test_an_exact_law_keeps_the_least_number_of_samples(least, verdict):
+    p, sigma = Dimension("p", most=2), reals("sigma")
+    truth = Vector("theta", p)
+    model = Regression("R", p, samples=Dimension("n", least=least, most=least + 10), noise=sigma, truth=truth)
+    event = norm(model.least_squares - truth) ** 2 <= sigma**2
+    claim = Claim("c", given=[sigma > 0, p <= 2], shows=probability(event) >= sympy.Rational(9, 10))
+    assert check(claim, Budget("quick"))["verdict"] == verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bound", "verdict"), [(sympy.Rational(9, 10), "survived"), (sympy.Rational(4, 5), "suspect")])
+def test_an_integral_whose_mass_is_near_its_start_is_not_missed(bound, verdict):
+    t, z = reals("t"), Vector("z", 1)
+    gaussian = integral(z, ones(1), zeros(1), t, exp(-(total(z) ** 2)))  # √π/2 = 0.886…
+    assert check(Claim("c", given=[t >= 50, t <= 1000], shows=gaussian <= bound), Budget("quick"))["verdict"] == verdict
+
+
+def test_different_things_that_print_alike_are_pointed_out():
+    (k, other, n), (start, t), a, v = integers("k k_ n"), reals("a_0 t"), FreeSequence("a"), Vector("v")
+    f, g = (Function(name, smooth=1) for name in "fg")
+
+    def caution(shows):
+        return " ".join(wording.cautions(about(Claim("c", shows=shows).tasks[""].statement)))
+
+    assert "k stands for the variable k and the variable k_" in caution(Sum(k, (other, 1, n)) <= n * k)
+    assert "a_0 stands for the variable a_0 and a term of the sequence a" in caution(a[n] <= start)
+    assert "that of f and that of g" in caution(norm(f.flow(v, t)) <= norm(g.flow(v, t)))
+    assert caution(Sum(k, (k, 1, n)) + a[0] <= norm(f.flow(v, t))) == ""

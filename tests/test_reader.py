@@ -354,3 +354,9 @@ def test_damaged_formulas_give_readings_or_clean_errors():
         assert claim.problem.endswith("^") if claim.problem else reading(claim.tasks[""].statement), keys
         outcomes[bool(claim.problem)] += 1
     assert min(outcomes.values()) > 300
+
+
+def test_a_line_that_starts_with_a_minus_may_be_a_second_formula():
+    assert "second formula" in latex_claim("c", "x <= 0", given="x <= 1\n-y <= 0").problem
+    for continued in ("x <= 1\n+ y <= 2", "x <= 1\n- y", "x <= (1\n- y) <= 2"):
+        assert latex_claim("c", "x <= 0", given=continued).problem == ""

@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 from forgeries import MAY_CHANGE, forgeries
 
-from verify import Budget, Claim, Part, check, get_claim, latex_claim, reals
+from verify import Budget, Claim, Dimension, Part, check, get_claim, latex_claim, ones, reals, total
 from verify.cli import main
 from verify.replay.claims import replay
 from verify.report.results_file import write_results
+from verify.run.records import Run
 
 
 @pytest.fixture(scope="module")
@@ -186,9 +187,41 @@ def test_an_instance_that_takes_too_much_work_is_left_unchecked():
 )
 def test_a_file_that_shows_a_reader_something_else_is_refused(stored, tmp_path, capsys, old, new, message):
     path = tmp_path / "results.json"
-    write_results(path, copy.deepcopy([stored["scalar"], stored["proved"] | {"id": "other"}]), Budget())
+    write_results(path, Run(copy.deepcopy([stored["scalar"], stored["proved"] | {"id": "other"}]), Budget()))
     assert main(["replay", str(path)]) == 0
     assert re.search(r"c: refuted, by its witness\n +shows  x² ≥ x", capsys.readouterr().out)
     path.write_text(path.read_text().replace(old, new))
     assert main(["replay", str(path)]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value", "message"),
+    [
+        ("scalar", "witness.text.0", "x = 7", "'text' of the witness"),
+        ("scalar", "witness.left", "0.2", "'left' of the witness"),
+        ("scalar", "witness.completion", {"rules": {}}, "no hypothesis for a completion"),
+        ("scalar", "claim.remark", "It is true.", "holds more or less"),
+        ("proved", "search.tightest.left", "nan", "'left' of the tightest"),
+        ("proved", "search.tightest.left", "1 +/- 1e10", "'left' of the tightest"),
+    ],
+)
+def test_what_is_said_of_an_instance_is_rebuilt(stored, name, path, value, message):
+    assert message in replay(altered(stored[name], path, value)).fault
+
+
+def test_another_reading_must_be_of_the_same_conclusion(stored):
+    other = {key: stored["undefined"][key] for key in ("verdict", "witness", "search", "statement", "claim")}
+    assert "another conclusion" in replay(stored["scalar"] | {"verdict": "undefined", "other_reading": other}).fault
+
+
+def test_a_huge_dimension_is_left_unchecked():
+    record = check(Claim("c", shows=total(ones(Dimension("d"))) <= 2), Budget("quick"))
+    assert replay(record).fault == "" and replay(altered(record, "witness.values.d", "1000000000")).past_limit
+
+
+def test_an_id_cannot_pass_for_a_line_of_ours(stored, tmp_path, capsys):
+    forged = copy.deepcopy(stored["proved"]) | {"id": "a: proved\nok        b"}
+    write_results(tmp_path / "results.json", Run([forged], Budget()))
+    assert main(["replay", str(tmp_path / "results.json")]) == 0
+    assert len(re.findall("^ok", capsys.readouterr().out, re.MULTILINE)) == 1

@@ -16,12 +16,13 @@ from verify.report import pages
 from verify.report.files import write_together
 from verify.report.folder import ReportFolder
 from verify.report.results_file import results_json, write_partial_results, write_results
+from verify.run.records import Run
 from verify.run.serving import Failure
 from verify.run.workers import Pool
 
-BUDGET = Budget()
+EMPTY = Run([], Budget())
 PICTURE = "report-figures/old-0a1b.svg"
-REPORT = {"results.json": results_json([], BUDGET), "report.html": b"<p>page</p>", "report.md": b"page\nof ours\n"}
+REPORT = {"results.json": results_json(EMPTY), "report.html": b"<p>page</p>", "report.md": b"page\nof ours\n"}
 FALSE = "[[claim]]\nid = 'false'\ngiven = ['x > 0']\nshows = 'x \\le x^2'\n"
 
 
@@ -104,17 +105,17 @@ def test_results_replace_an_empty_file_or_results_and_keep_its_link_and_mode():
     Path("real.json").touch(0o600)
     Path("link.json").symlink_to("real.json")
     for seed in (1, 2):
-        write_results(Path("link.json"), [], Budget(seed=seed))
+        write_results(Path("link.json"), Run([], Budget(seed=seed)))
     assert json.loads(Path("real.json").read_text())["seed"] == 2
     assert Path("link.json").is_symlink() and stat.S_IMODE(Path("real.json").stat().st_mode) == 0o600
 
 
 def test_partial_results_replace_only_partial_results():
     path = Path("out.json")
-    assert [write_partial_results(path, [], BUDGET, ["a"]) for _ in range(2)] == [path, path]
-    write_results(path, [], BUDGET)
+    assert [write_partial_results(path, EMPTY, ["a"]) for _ in range(2)] == [path, path]
+    write_results(path, EMPTY)
     Path("out.partial.json").write_text("mine")
-    assert write_partial_results(path, [], BUDGET, ["a"]) == Path("out.partial-2.json")
+    assert write_partial_results(path, EMPTY, ["a"]) == Path("out.partial-2.json")
     assert "partial" not in json.loads(path.read_text()) and Path("out.partial.json").read_text() == "mine"
 
 
@@ -139,7 +140,7 @@ def test_a_matplotlibrc_changes_nothing(monkeypatch):
     )
     report = ["report", ".", "--effort", "quick", "--out"]
     assert main([*report, "plain"]) == 1
-    Path("matplotlibrc").write_text("text.usetex: True\nlines.linewidth: 9\nsavefig.bbox: tight\nbackend: qtagg")
+    Path("matplotlibrc").write_bytes(b"text.usetex: True\nlines.linewidth: 9\nbackend: qtagg\n# r\xe9glages")
     monkeypatch.setenv("MPLBACKEND", "no such thing")
     assert main([*report, "styled"]) == 1
     assert contents("styled") == contents("plain") and len(os.listdir("plain/report-figures")) == 2
@@ -148,6 +149,6 @@ def test_a_matplotlibrc_changes_nothing(monkeypatch):
 def test_a_picture_that_fails_leaves_a_word_in_its_place(monkeypatch):
     assert main(["check", "paper.toml", "--effort", "quick", "--json", "out.json"]) == 1
     monkeypatch.setattr(Pool, "run", lambda *_: [(0, Failure("error", "it broke"))])
-    files = pages.report(Library(), json.loads(Path("out.json").read_text())["claims"], BUDGET, [], Pool(1))
+    files = pages.report(Library(), Run(json.loads(Path("out.json").read_text())["claims"], Budget()), [], Pool(1))
     for page in ("report.md", "report.html"):
         assert b"could not be drawn: it broke" in files[page] and not re.search(rb"<img|!\[", files[page])

@@ -15,7 +15,7 @@ from .report.results_file import check_results_target, write_partial_results, wr
 from .report.terminal import Terminal
 from .run import session
 from .run.budget import Budget
-from .run.records import MENDABLE, Result
+from .run.records import MENDABLE, Result, Run
 from .run.serving import Failure, Job
 from .run.workers import Pool, cores, in_order
 
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
         return _replay(options, terminal)
     library = _typed(options) if command == "try" else load(options.paths).only(options.only)
     interrupts.check()
-    for problem in (*library.problems, *library.skipped):
+    for problem in library.unread:
         terminal.problem(problem)
     if not library.claims and not (command == "report" and library.figures):
         raise UnusableInput("there is no claim to check")
@@ -86,8 +86,11 @@ class _Checking:
             if self.folder is not None:
                 self.terminal.line(f"wrote {self.folder.write(contents)}")
             elif self.json is not None:
-                write_results(self.json, records, self.budget)
+                write_results(self.json, self._run(records))
         return records
+
+    def _run(self, records: list[Result]) -> Run:
+        return Run(records, self.budget, self.library.unread)
 
     def _as_finished(self, pool: Pool) -> Iterator[tuple[int, Result]]:
         for position, record in session.as_finished(self.claims, self.budget, pool):
@@ -121,7 +124,7 @@ class _Checking:
             return {}
         from .report.pages import report
 
-        return report(self.library, records, self.budget, self.options.paths, pool)
+        return report(self.library, self._run(records), self.options.paths, pool)
 
     def _keep_what_is_finished(self) -> None:
         records = [self.finished[position] for position in sorted(self.finished)]
@@ -131,9 +134,9 @@ class _Checking:
         try:
             with self.interrupts.held():
                 if self.folder is not None:
-                    path = self.folder.write_partial(records, self.budget, unfinished)
+                    path = self.folder.write_partial(self._run(records), unfinished)
                 elif self.json is not None:
-                    path = write_partial_results(self.json, records, self.budget, unfinished)
+                    path = write_partial_results(self.json, self._run(records), unfinished)
                 else:
                     return
         except UnusableInput as error:

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM in the command. This loads before anything slow, so it needs the standard library alone."""
+"""Ctrl-C, SIGTERM and a closed terminal. This loads before anything slow, so it needs the standard library alone."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ class Interrupts:
 
     def __init__(self) -> None:
         self.came = self._held = False
-        wanted = (signal.SIGINT, signal.SIGTERM)
+        wanted = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
         self._before = {n: signal.signal(n, self._handle) for n in wanted if signal.getsignal(n) != signal.SIG_IGN}
 
     def _handle(self, *_: object) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from .run.workers import cores
 
 def parse(argv: list[str]) -> argparse.Namespace:
     return _parser().parse_args(_with_formulas_protected(argv))
+
+
+def _path(text: str) -> Path:
+    """A shell leaves the ~ of --out=~/x as it is."""
+    return Path(os.path.expanduser(text))
 
 
 def _seed(text: str) -> int:
@@ -48,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         if paths and runs:
             sub.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
         if runs and name != "report":
-            sub.add_argument("--json", type=Path, metavar="FILE", help="write the results here")
+            sub.add_argument("--json", type=_path, metavar="FILE", help="write the results here")
         return sub
 
     command("check", "check claims, and suggest repairs for those that fail").add_argument(
@@ -69,10 +75,10 @@ def _parser() -> argparse.ArgumentParser:
     single.add_argument("--vector", action="append", default=[], metavar="NAME", help="a vector variable")
     command("typos", "find repairs for false claims, and slack in true ones")
     command("report", "write an HTML page, a Markdown page and the results").add_argument(
-        "--out", type=Path, default=Path("reports"), metavar="DIR", help="the folder to write to (default: reports)"
+        "--out", type=_path, default=Path("reports"), metavar="DIR", help="the folder to write to (default: reports)"
     )
     replay = command("replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False)
-    replay.add_argument("results", type=Path, metavar="RESULTS.json")
+    replay.add_argument("results", type=_path, metavar="RESULTS.json")
     replay.add_argument("--effort", choices=EFFORTS, help="the limit on work (default: that of the file)")
     replay.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
     command("list", "list claims without checking them", runs=False)

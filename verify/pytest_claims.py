@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,18 @@ import pytest
 from .logic.task import PASSING
 from .logic.types import ClaimError
 from .readers.claim import Claim
-from .readers.files import Library, UnusableInput, duplicate, load
+from .readers.files import Library, UnusableInput, duplicate, held_by, load
 from .report import wording
 from .report.folder import ReportFolder
-from .run import session
 from .run.budget import Budget
-from .run.records import Result
+from .run.records import Result, Run
+from .run.session import add_repairs, verdicts
 from .run.workers import Pool
 
 _POOL = pytest.StashKey[Pool]()
 _SEEN = pytest.StashKey[dict[Claim, Path]]()
 _FILE_OF_ID = pytest.StashKey[dict[str, Path]]()
+_SKIPPED = pytest.StashKey[list[str]]()
 _POSITIONS = pytest.StashKey[dict[pytest.Item, int]]()
 
 
@@ -57,14 +59,26 @@ def items_of(file: pytest.File) -> Iterator[pytest.Item]:
     unreadable = [Claim(f"{file.path.name}:unreadable", shows=ClaimError(text)) for text in library.problems]
     seen = file.config.stash.setdefault(_SEEN, {})
     files = file.config.stash.setdefault(_FILE_OF_ID, {})
-    for text in library.skipped:
-        file.warn(pytest.PytestCollectionWarning(wording.printable(text)))
+    file.config.stash.setdefault(_SKIPPED, []).extend(library.skipped)
     for claim in (*unreadable, *library.claims):
         # A claim that one file imports from another is still one test.
         if seen.setdefault(claim, file.path) != file.path:
             continue
         first = files.setdefault(claim.id, file.path)
         yield item_of(file, duplicate(claim, file.path, first) if first != file.path and not claim.problem else claim)
+
+
+def items_under(module: pytest.Module, name: str, value: Any) -> list[pytest.Item]:
+    """The claims that a name of a test module holds. Beside test functions, a list of claims is their data."""
+    names = vars(module.obj)
+    if not isinstance(value, Claim) and any(
+        module.istestfunction(v, n) or module.istestclass(v, n) for n, v in names.items()
+    ):
+        return []
+    seen = module.stash.setdefault(_SEEN, {})
+    claims = [item for item in held_by({name: value}) if isinstance(item, Claim) and item not in seen]
+    seen |= dict.fromkeys(claims, module.path)
+    return [item_of(module, claim) for claim in claims]
 
 
 def item_of(parent: pytest.Collector, claim: Claim) -> pytest.Item:
@@ -85,10 +99,10 @@ class ClaimItem(pytest.Item):
 
     def runtest(self) -> None:
         budget, pool = _budget(self.config), _pool(self.config)
-        (self.record,) = session.verdicts([self.claim], budget, pool)
+        (self.record,) = verdicts([self.claim], budget, pool)
         record = self.record
         if not record["passed"] or self.config.getoption("boundcheck_report"):
-            list(session.add_repairs([self.claim], [record], budget, pool))
+            list(add_repairs([self.claim], [record], budget, pool))
         lines = [f"{record['id']}: {record['verdict']} {wording.headline(record)}".strip(), *wording.describe(record)]
         lines += wording.diagnosis(record) + wording.describe_edits(record.get("repairs", []))
         # Marked only now, so that no other failure can pass for the expected one.
@@ -105,35 +119,43 @@ class ClaimItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"claim {self.name}"
 
-    def as_text(self) -> str:
-        """Its place in the run, its file and its record."""
-        if _POSITIONS not in self.session.stash:
-            self.session.stash[_POSITIONS] = {item: n for n, item in enumerate(self.session.items)}
-        return json.dumps([self.session.stash[_POSITIONS].get(self, 0), str(self.path), self.record])
+    def as_text(self, doubtful: Iterable[str]) -> str:
+        """Its place in the run, its file and its record. The first of a process also tells what was not read."""
+        stash, unread = self.config.stash, []
+        if _POSITIONS not in stash:
+            stash[_POSITIONS] = {item: n for n, item in enumerate(self.session.items)}
+            unread = [*stash.get(_SKIPPED, []), *doubtful]
+        return json.dumps([stash[_POSITIONS].get(self, 0), str(self.path), self.record, unread])
 
 
-def finish(run: pytest.Session, texts: list[str]) -> list[str]:
+def finish(session: pytest.Session, texts: list[str]) -> list[str]:
     """Writes the report, if one is asked for. Returns the lines that close the run."""
     results = sorted(map(json.loads, texts), key=lambda result: result[0])
-    records: list[Result] = [record for _, _, record in results]
+    records: list[Result] = [record for _, _, record, _ in results]
+    files = {record["id"]: Path(path) for _, path, record, _ in results}
+    messages = (message for *_, unread in results for message in unread)
+    root = f"{session.config.invocation_params.dir}{os.sep}"
+    run = Run(records, _budget(session.config), list(dict.fromkeys(text.removeprefix(root) for text in messages)))
     lines = [f"{record['verdict']:<10}{record['id']}" for record in records if not record["passed"]]
     lines += [f"cut short {record['id']}" for record in records if wording.was_cut_short(record)]
-    lines.append(wording.summary(records))
-    if (folder := _folder(run.config)) is not None:
+    lines += [*run.unread, wording.summary(records, len(run.unread))]
+    if (folder := _folder(session.config)) is not None:
         try:
-            lines.append(_write(run, folder, {record["id"]: Path(path) for _, path, record in results}, records))
+            lines.append(_write(session, folder, files, run))
         except UnusableInput as error:
             lines.append(f"No report: {error}")
-            run.exitstatus = pytest.ExitCode.USAGE_ERROR
+            session.exitstatus = pytest.ExitCode.USAGE_ERROR
     return list(map(wording.printable, lines))
 
 
-def _write(run: pytest.Session, folder: ReportFolder, files: dict[str, Path], records: list[Result]) -> str:
-    from .report.pages import report_of_files
+def _write(session: pytest.Session, folder: ReportFolder, files: dict[str, Path], run: Run) -> str:
+    try:
+        if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not session.shouldfail:
+            from .report.pages import report_of_files
 
-    budget = _budget(run.config)
-    if run.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not run.shouldfail:
-        return f"Wrote {folder.write(report_of_files(files, records, budget, _pool(run.config)))}."
-    collected = [item.claim.id for item in run.items if isinstance(item, ClaimItem)]
-    path = folder.write_partial(records, budget, [name for name in collected if name not in files])
+            return f"Wrote {folder.write(report_of_files(files, run, _pool(session.config)))}."
+    except KeyboardInterrupt:
+        session.exitstatus = pytest.ExitCode.INTERRUPTED
+    collected = [item.claim.id for item in session.items if isinstance(item, ClaimItem)]
+    path = folder.write_partial(run, [name for name in collected if name not in files])
     return f"The run was stopped, so there is no report. Its verdicts are in {path}."

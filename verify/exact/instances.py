@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 
 from ..logic.classes import KINDS, Variable
 from ..logic.statement import Statement
-from ..logic.terms import rational
+from ..logic.terms import ONE, rational
 from ..logic.types import ClaimError
 from .arithmetic import Arithmetic, Array, Truth, both
 from .evaluator import Evaluator
@@ -104,7 +104,7 @@ def in_range(scope: Evaluator) -> Truth:
         if variable.kind in ("integer", "dimension"):
             conditions.append(ar.holds("eq", value, ar.apply("floor", value)))
         if variable.kind == "dimension":
-            conditions.append(ar.holds("ge", value, scope.statement.size_range(name)[0]))
+            conditions += [ar.holds("ge", value, scope(low)) for low in (ONE, variable.parameters.get("least", ONE))]
         elif variable.kind == "array":
             conditions.append(_array_belongs(ar, value, parameters_of(scope, variable), variable.flags))
         elif variable.kind in MODELS:

@@ -69,9 +69,12 @@ def _derive(
     def scalar(term: Term) -> Term:
         return _isotropic(statement.expand(term), p, truth, spectrum, size)
 
-    least = statement.variables[p.name].parameters.get("least", ONE)
-    given = [*map(scalar, statement.hypotheses), op("ge", p, least), op("gt", noise**2, ZERO)]
-    given.append(op("gt", size, ZERO))
+    def least(count: Term) -> Term:
+        return scalar(statement.variables[count.name].parameters.get("least", ONE))
+
+    # n and p become plain integers below, so what their kind says of them must be said here.
+    given = [*map(scalar, statement.hypotheses), op("ge", p, least(p)), op("gt", noise**2, ZERO)]
+    given += [op("gt", size, ZERO), *[op("ge", n, least(n))] * (least(n) is not ONE)]
     bound, level = scalar(bound) / noise**2, scalar(level)
     if estimator.name == "least_squares" and not statement.eventually:
         rule, degrees = "least-squares law", n - p + 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -213,7 +214,7 @@ class Statement:
         """The sizes that are searched. The claim itself has no largest size."""
         parameters = self.variables[dimension].parameters
         least, most = (rational(parameters.get(key, num(n))) for key, n in (("least", 1), ("most", 20)))
-        return int(least or 1), int(most or 1)
+        return max(1, math.ceil(least or 1)), int(most or 1)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -7,7 +7,6 @@ import hashlib
 import importlib
 import importlib.machinery
 import importlib.util
-import os
 import re
 import sys
 import traceback
@@ -18,7 +17,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from boundcheck_entry.recognise import has_claim_header, holds_claims, is_claim_file
+from boundcheck_entry.python_text import makes_claims
+from boundcheck_entry.recognise import doubt_about, is_a_helper, is_claim_file
 
 from ..logic.types import ClaimError
 from .claim import Claim, watching
@@ -28,6 +28,7 @@ from .toml import ID_LINES, read_toml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SKIPPED = re.compile(r"\..*|__pycache__|node_modules|site-packages|build|dist")
+_made_by: dict[str, list[Claim]] = {}  # each claim module, which is run once and may be loaded often
 
 
 class UnusableInput(Exception):
@@ -41,6 +42,10 @@ class Library:
     remarks: list[Remark] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # files that could not be read at all
     skipped: list[str] = field(default_factory=list)  # what may be meant as a claim, and is not taken for one
+
+    @property
+    def unread(self) -> list[str]:
+        return [*self.problems, *self.skipped]
 
     def only(self, patterns: Iterable[str]) -> Library:
         def matches(name: str) -> list[str]:
@@ -122,19 +127,8 @@ def _walk(folder: Path, library: Library) -> Iterator[Path]:
                 library.skipped.append(f"{path}: skipped, because it is a link to a folder; name it to check it")
         elif is_claim_file(path):
             yield path
-        elif why := _doubt_about(path):
+        elif why := doubt_about(path):
             library.skipped.append(f"{path}: skipped, because {why}")
-
-
-def _doubt_about(path: Path) -> str:
-    suffixes = [suffix.lower() for suffix in path.suffixes]
-    if suffixes[-1:] in ([".toml"], [".py"]) and not os.access(path, os.R_OK) and not path.name.startswith("."):
-        return "it cannot be read"
-    if suffixes[-1:] == [".toml"] and has_claim_header(path):
-        return "its claim tables have no key `shows`"
-    if suffixes[-2:] == [".toml", ".txt"] and holds_claims(path):
-        return "the name of a claim file ends in .toml"
-    return ""
 
 
 def _read(file: Path, root: Path, library: Library) -> list[Claim | Figure | Remark | ClaimError]:
@@ -146,19 +140,28 @@ def _read(file: Path, root: Path, library: Library) -> list[Claim | Figure | Rem
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == file.resolve()]
         line = f":{frames[-1].lineno}" if frames else ""
-        advice = " (write a chain as a list: [0 < x, x <= L])" if "truth value of Relational" in str(error) else ""
-        raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{advice}") from None
-    items = items_of(module)
-    kept = {item.id for item in items if isinstance(item, Claim)}
-    for name in dict.fromkeys(claim.id for claim, maker in made if maker == module.__name__ and claim.id not in kept):
-        library.skipped.append(f"{file}: skipped the claim {name!r}, because no name at the top level holds it")
+        raise ClaimError(f"{file}{line}: {type(error).__name__}: {error}{_advice(error, file)}") from None
+    for claim, maker in made:
+        _made_by.setdefault(maker, []).append(claim)
+    items, own = held_by(vars(module)), _made_by.get(module.__name__, [])
+    kept = set(map(id, items))
+    for name in dict.fromkeys(claim.id for claim in own if id(claim) not in kept):
+        library.skipped.append(f"{file}: skipped a claim {name!r}, because no name at the top level holds it")
+    if not (items or own) and makes_claims(file) and not is_a_helper(file):
+        library.skipped.append(f"{file}: skipped, because it makes no claim at its top level")
     return [*items]
 
 
-def items_of(module: ModuleType) -> list[Claim | Figure | Remark]:
-    """What a module defines at its top level, alone or in lists, tuples and dictionaries."""
+def _advice(error: BaseException, file: Path) -> str:
+    if isinstance(error, ModuleNotFoundError) and (file.parent / f"{error.name}.py").is_file():
+        return f" (import a file beside it with a dot: from .{error.name} import …)"
+    return " (write a chain as a list: [0 < x, x <= L])" * ("truth value of Relational" in str(error))
+
+
+def held_by(names: dict[str, Any]) -> list[Claim | Figure | Remark]:
+    """What the names of a module hold, alone or in lists, tuples and dictionaries."""
     found: dict[int, Any] = {}
-    waiting = [value for name, value in reversed(vars(module).items()) if name != "__builtins__"]
+    waiting = [value for name, value in reversed(names.items()) if name != "__builtins__"]
     while waiting:
         value = waiting.pop()
         if id(value) not in found and isinstance(value, Claim | Figure | Remark | list | tuple | dict):
@@ -178,7 +181,7 @@ def _import(file: Path, root: Path) -> ModuleType:
         spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(root)]
         sys.modules[package] = importlib.util.module_from_spec(spec)
-    name = ".".join([package, *(part.replace(".", "_") for part in file.relative_to(root).with_suffix("").parts)])
+    name = ".".join([package, *(part.replace(".", "_dot_") for part in file.relative_to(root).with_suffix("").parts)])
     if name not in sys.modules:
         loader = importlib.machinery.SourceFileLoader(name, str(file))
         module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader, origin=str(file)))

@@ -43,7 +43,7 @@ def _starts_a_formula(formula: Formula, tokens: list[Token], n: int, relations: 
     if token.space == "wide":
         return operand or (token.type == "SIGN" and own_relation)
     if token.space == "line":
-        return operand and own_relation
+        return own_relation and (operand or ((token.type, token.value) == ("SIGN", "-") and not depth))
     side = tokens[before + 1 : after]
     if not operand or depth or any(t.type in ("COMMA", "OR") for t in side):
         return False

@@ -98,7 +98,12 @@ def _writes_a_claim(caller: FrameType, args: tuple[Any, ...]) -> bool:
     if any(symbol in _watched or hasattr(symbol, "declaration") for symbol in symbols):
         return True
     imported = (names.get("Claim"), names.get("Part"))
-    return _PACKAGE in names or any(getattr(kind, "__module__", "").startswith(f"{_PACKAGE}.") for kind in imported)
+    has_the_package = names.get(_PACKAGE) is sys.modules.get(_PACKAGE, False)  # and not a function of that name
+    return has_the_package or any(_is_ours(kind) for kind in imported)
+
+
+def _is_ours(kind: Any) -> bool:
+    return getattr(kind, "__module__", "") == f"{_PACKAGE}.readers.claim"
 
 
 @lru_cache(maxsize=4096)

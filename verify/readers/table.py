@@ -106,10 +106,12 @@ def _traits(function: Any, locate: Locate) -> list[Trait]:
         if not isinstance(function.get(key, False), bool):
             raise locate(key).error(0, f"{key} is true or false")
     values = {
-        key: _formulas(key, str(value) if type(value) is int else value, locate)[:1]
+        key: _formulas(key, str(value) if type(value) is int else value, locate)
         for key, value in function.items()
         if key not in _FLAGS
     }
+    for key in (key for key, formulas in values.items() if len(formulas) > 1):
+        raise locate(key).error(0, f"{key} takes one formula")
     (name,) = values.get("name") or [replace(locate("function"), text="f")]
     constants = [Trait(name, parameter=key, value=value) for key in _CONSTANTS for value in values.get(key, ())]
     return [Trait(name, ("differentiable", *(flag for flag in _FLAGS if function.get(flag)))), *constants]

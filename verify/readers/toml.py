@@ -17,6 +17,13 @@ from .toml_text import PIECES, PROSE, latex_in_double_quotes, tidied
 ID_LINES: WeakKeyDictionary[Claim, Formula] = WeakKeyDictionary()  # to point at a duplicate
 _MOST_DOTS = 1000  # outside strings: tomllib takes quadratic time on a dotted key
 _ABOUT_THE_FILE = (*PROSE, "author", "authors", "date", "year", "venue", "url", "version")
+_SLIPS = (
+    ("[‘’“”]", "use straight quotes"),
+    (r"""^\s*\w+\s*=\s*(['"])[^'"]*\1\s*,""", "a list goes in [brackets]"),
+    (r"""['"]\s+['"]""", "put a comma between the entries of a list"),
+    (r"'.*'.*'", "a formula with a prime goes in '''three quotes'''"),
+    (r"""^\s*\w+\s*=[^'"{]*([\\<>=≤≥]|$)""", "put text in 'single quotes'"),
+)
 _QUOTES = "in double quotes TOML reads \\theta and \\nu as control characters: put LaTeX in 'single quotes'"
 
 
@@ -80,8 +87,7 @@ class _Section:
         if where and where[1]:
             position = sum(len(row) + 1 for row in self.text.split("\n")[: int(where[1]) - 1]) + int(where[2]) - 1
         row = self.text.split("\n")[self.text.count("\n", 0, position)]
-        advice = "; use straight quotes" if re.search("[‘’“”]", row) else ""
-        advice = advice or "; a formula with a prime goes in '''three quotes'''" * (row.count("'") > 2)
+        advice = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, row)), "")
         return self.whole.error(
             position, f"this is not valid TOML: {message[: where.start() if where else 200]}{advice}"
         )

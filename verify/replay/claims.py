@@ -61,6 +61,7 @@ class _Claim:
 
     def _parts(self, record: Result, headline: Result) -> Statement | None:
         parts = {part["name"]: cast(Result, without(part, "name")) for part in record["parts"]}
+        require(all(isinstance(name, str) for name in parts), "the name of a part must be text")
         require(len(parts) == len(record["parts"]), "two parts have one name")
         statements = {name: self._part(part) for name, part in parts.items()}
         verdict = worst(part["verdict"] for part in parts.values())
@@ -93,6 +94,7 @@ class _Claim:
             except Rejected as error:
                 raise Rejected(f"edit {number}: {error}") from None
             self.found.edits += 1
+            self.found.proved_edits += edit["verdict"] == "proved"
 
 
 def _recheck_labels(record: Result) -> None:

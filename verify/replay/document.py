@@ -46,7 +46,7 @@ def _fault_of(document: Any) -> str:
         return f"{key!r} does not belong in a results file"
     if document.get("effort", "normal") not in list(EFFORTS):
         return f"{document['effort']!r} is not an effort"
-    if not isinstance(document.get("unfinished", []), list):
-        return "'unfinished' should be a list of ids"
+    if not all(isinstance(document.get(key, []), list) for key in ("unfinished", "unread")):
+        return "'unfinished' and 'unread' should be lists"
     ids = Counter(str(record.get("id")) for record in records if record.get("verdict") != "error")
     return next((f"two claims have the id {name!r}" for name, count in ids.items() if count > 1), "")

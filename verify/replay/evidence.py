@@ -84,6 +84,8 @@ class Recheck:
             other = result["other_reading"]
             require("other_reading" not in other, "a claim has two readings at most")
             Recheck(self.budget, []).result(other)
+            is_the_same = other["statement"]["latex"] == result["statement"]["latex"]
+            require(is_the_same or verdict == "error", "its other reading is of another conclusion")
             require(verdict == "error" or other["verdict"] in FAILING, f"its other reading is {other['verdict']}")
             found = found and min(found, other["verdict"], key=VERDICTS.index)
         require(verdict in (found or verdict, "error"), f"at the stored instance the claim is {found}")
@@ -133,6 +135,7 @@ def _statement_of(result: Result) -> Statement:
     statement = from_json(result["claim"])
     check_unfolding(statement)
     check_size(statement)
+    require(result["claim"] == statement.to_json(), "the tree under 'claim' holds more or less than its statement")
     _recheck_reading(statement, result["statement"])
     return statement
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -25,6 +26,7 @@ from ..run.second_opinion import Disagreement, confirmed
 from .outcome import PastLimit, require, same
 
 _DIGITS = {bits * 3 // 10: bits for bits in (*THOROUGH, *DEEPEST)}
+_LARGEST_DIMENSION = 1000
 _MOST_TRIALS = 10**7
 
 
@@ -37,6 +39,10 @@ class Instances:
         require(stored.get("digits", 38) in _DIGITS, "no instance is judged at that many digits")
         deep = _DIGITS[stored.get("digits", 38)] in DEEPEST
         instance, judge = instances.from_json(self.statement, stored["values"]), Judge(self.statement)
+        require(
+            "completion" not in stored or self.statement.endless, "there is no hypothesis for a completion to prove"
+        )
+        self._check_sizes(instance)
         (judgement,) = judge(instance, THOROUGH + DEEPEST * deep, self.limit)
         if judgement.status not in statuses and judge.ran_out_of_work:
             raise PastLimit("an instance takes more work than a search may spend on one; a higher --effort allows more")
@@ -44,6 +50,15 @@ class Instances:
             raise PastLimit(f"an instance cannot be computed: {judge.limit_passed}")
         require_status(judgement, *statuses)
         return instance, judgement
+
+    def _check_sizes(self, instance: instances.Instances) -> None:
+        """A dimension is a few digits in the file, and its vector of ones may be gigabytes."""
+        sizes = [
+            term.args[0] for term in self.statement.subterms() if term.op in ("ones", "zeros", "space") and term.args
+        ]
+        most = max(_LARGEST_DIMENSION, sum(array.size for array in instances.arrays_of(instance)))
+        if any((int(size.value) if size.op == "num" else instance[size.name][0]) > most for size in sizes):
+            raise PastLimit(f"a dimension may be {_LARGEST_DIMENSION}, or as large as the instance that is stored")
 
     def witness(self, stored: Instance, pinned: list[dict[str, Any]]) -> Verdict:
         instance, judgement = self.judged(stored, "violated", "undefined", "suspect")
@@ -116,6 +131,6 @@ class Instances:
 
 
 def _is_about(decimal: str, value: Any) -> bool:
-    if value is None or type(value) is Missing or decimal.startswith("no"):
+    if value is None or type(value) is Missing or not re.fullmatch(r"-?[0-9.]+(e[-+]?[0-9]+)?", decimal):
         return False
     return bool((arb(decimal) * arb(1, 1e-6)).overlaps(arb(value)))

@@ -13,6 +13,7 @@ from ..exact.algebra import Rejected
 class Replayed:
     done: list[str] = field(default_factory=list)  # of the claim's own evidence
     edits: int = 0  # repairs and stronger forms, whose evidence says nothing of the claim
+    proved_edits: int = 0
     fault: str = ""
     past_limit: bool = False
 

@@ -7,8 +7,7 @@ import re
 from pathlib import Path
 
 from ..readers.files import Library
-from ..run.budget import Budget
-from ..run.records import Result
+from ..run.records import Run
 from .files import check_replaceable, content_of, is_as_stamped, stamped, write_together
 from .results_file import holds_results, write_partial_results
 
@@ -51,8 +50,8 @@ class ReportFolder:
                 stale.unlink()
         return self.path / PAGES[0]
 
-    def write_partial(self, records: list[Result], budget: Budget, unfinished: list[str]) -> Path:
-        return write_partial_results(self.path / "results.partial.json", records, budget, unfinished)
+    def write_partial(self, run: Run, unfinished: list[str]) -> Path:
+        return write_partial_results(self.path / "results.partial.json", run, unfinished)
 
     def _check(self, names: list[str]) -> None:
         pictures = self._own_pictures()

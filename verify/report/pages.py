@@ -16,7 +16,7 @@ from markupsafe import Markup
 from ..logic.task import PASSING
 from ..readers.files import Library, UnusableInput, load
 from ..run.budget import Budget
-from ..run.records import Result, parts_of
+from ..run.records import Result, Run, parts_of
 from ..run.serving import Failure, Job
 from ..run.workers import Pool, in_order
 from . import markup, review, wording
@@ -57,26 +57,22 @@ class Picture:
         )
 
 
-def report(library: Library, records: list[Result], budget: Budget, paths: list[str], pool: Pool) -> dict[str, bytes]:
+def report(library: Library, run: Run, paths: list[str], pool: Pool) -> dict[str, bytes]:
     """The content of each file, by its name in the report's folder."""
-    return _contents(library, records, budget, pool, paths, lambda _: paths)
+    return _contents(library, run, pool, paths, lambda _: paths)
 
 
-def report_of_files(files: dict[str, Path], records: list[Result], budget: Budget, pool: Pool) -> dict[str, bytes]:
+def report_of_files(files: dict[str, Path], run: Run, pool: Pool) -> dict[str, bytes]:
     """For a pytest run, which knows each claim's file."""
     paths = list(map(str, dict.fromkeys(files.values())))
-    return _contents(load(paths), records, budget, pool, paths, lambda name: [os.path.relpath(files[name])])
+    return _contents(load(paths), run, pool, paths, lambda name: [os.path.relpath(files[name])])
 
 
 def _contents(
-    library: Library,
-    records: list[Result],
-    budget: Budget,
-    pool: Pool,
-    paths: list[str],
-    paths_of: Callable[[str], list[str]],
+    library: Library, run: Run, pool: Pool, paths: list[str], paths_of: Callable[[str], list[str]]
 ) -> dict[str, bytes]:
-    contents = {RESULTS: results_json(records, budget)}
+    contents = {RESULTS: results_json(run)}
+    records, budget = run.records, run.budget
     exhibits, profiles = _draw(library, records, paths, pool, budget)
 
     def command(record: Result) -> str:
@@ -86,7 +82,7 @@ def _contents(
         only = [f"--only={record['id']}"] if record["id"].startswith("-") else ["--only", record["id"]]
         return shlex.join(["boundcheck", "check", *paths_of(record["id"]), *only, *settings])
 
-    view = _view(library, records) | {"exhibits": exhibits, "profiles": profiles, "command": command, "budget": budget}
+    view = _view(library, records) | {"exhibits": exhibits, "profiles": profiles, "command": command, "run": run}
     for name, finalize in (("report.html", markup.html_text), ("report.md", markup.markdown_text)):
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),

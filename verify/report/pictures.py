@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from flint import arb, ctx, fmpq
-from matplotlib.figure import Figure
 
 from ..exact.boxed import Missing
 from ..exact.instances import from_json
@@ -24,6 +23,11 @@ from ..notation.text import plain
 from ..readers.files import load
 from ..run.records import Instance, Tree
 from ..search.knobs import as_columns
+
+# As it loads, matplotlib reads any matplotlibrc in the working folder, and fails on a broken one.
+with contextlib.chdir(Path(__file__).parent):
+    import matplotlib as mpl
+    from matplotlib.figure import Figure
 
 # Every setting is given, so that no matplotlibrc has a say.
 _STYLE: Any = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"} | {

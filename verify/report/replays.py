@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..logic.typing import from_json
 from ..run.records import Document, Result, parts_of
+from ..run.results import reading_of
 from . import wording
 
 if TYPE_CHECKING:
@@ -27,12 +29,22 @@ def line(record: Result, outcome: Replayed) -> str:
         basis = f"by its {'proof' if verdict == 'proved' else 'witness'}"
     else:
         basis = "which only a new check can confirm"
-    edits = f"; {wording.counted(outcome.edits, 'edit')} of it rechecked" * bool(outcome.edits)
+    edits = f"; {wording.counted(outcome.edits, 'edit')} of it, {outcome.proved_edits} with a proof" * bool(
+        outcome.edits
+    )
     return f"{verdict}{f' ({remark})' * bool(remark)}, {basis}{edits}"
 
 
-def finding(record: Result) -> list[str]:
-    return [wording.finding(record)] if "witness" in record and record["verdict"] != "error" else []
+def statement(record: Result) -> list[str]:
+    """Printed anew from what was checked, with the counterexample if there is one."""
+
+    def reprinted(part: Result) -> Result:
+        return part | {"statement": reading_of(from_json(part["claim"]))} if "claim" in part else part
+
+    lines = wording.describe(Result(parts=list(map(reprinted, parts_of(record)))), with_evidence=False)
+    if "witness" in record and record["verdict"] != "error":
+        lines += [wording.finding(record), *wording.second_reading(record)]
+    return lines
 
 
 def notes(document: Document, outcomes: list[Replayed]) -> list[str]:
@@ -44,4 +56,4 @@ def notes(document: Document, outcomes: list[Replayed]) -> list[str]:
     if document.get("partial") or document.get("unfinished"):
         missing = wording.counted(len(document.get("unfinished", [])), "claim")
         lines.append(f"This is a partial run: it was stopped with {missing} left to check.")
-    return lines
+    return lines + [f"That run did not read everything: {message}" for message in document.get("unread", [])]

@@ -10,20 +10,21 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..readers.files import UnusableInput
-from ..run.budget import Budget
-from ..run.records import SCHEMA, Result
+from ..run.records import SCHEMA, Run
 from ..run.results import add_sympy
 from .files import check_replaceable, write_together
 
-_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,"seed":-?\d+,"effort":"\w+","(claims|partial)":' % SCHEMA)
+_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,"seed":-?\d+,"effort":"\w+","(claims|partial|unread)":' % SCHEMA)
 
 
-def results_json(records: list[Result], budget: Budget, unfinished: list[str] | None = None) -> bytes:
+def results_json(run: Run, unfinished: list[str] | None = None) -> bytes:
     """One line for each key of a claim: short enough to store, and readable in a diff."""
-    head: dict[str, object] = {"schema": SCHEMA, "seed": budget.seed, "effort": budget.effort}
+    head: dict[str, object] = {"schema": SCHEMA, "seed": run.budget.seed, "effort": run.budget.effort}
     if unfinished is not None:
         head |= {"partial": True, "unfinished": unfinished}
-    for record in records:
+    if run.unread:
+        head["unread"] = list(run.unread)
+    for record in run.records:
         add_sympy(record)
 
     def members(record: Mapping[str, object], indent: str) -> list[str]:
@@ -31,7 +32,7 @@ def results_json(records: list[Result], budget: Budget, unfinished: list[str] | 
             f"{indent}{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in record.items()
         ]
 
-    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in records)
+    claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in run.records)
     return ("{\n" + ",\n".join([*members(head, " "), f' "claims": [\n{claims}\n ]']) + "\n}\n").encode()
 
 
@@ -65,17 +66,17 @@ def check_results_target(path: Path) -> None:
         check_replaceable(path, holds_results)
 
 
-def write_results(path: Path, records: list[Result], budget: Budget) -> None:
+def write_results(path: Path, run: Run) -> None:
     check_results_target(path)
-    _write(path, results_json(records, budget))
+    _write(path, results_json(run))
 
 
-def write_partial_results(path: Path, records: list[Result], budget: Budget, unfinished: list[str]) -> Path:
+def write_partial_results(path: Path, run: Run, unfinished: list[str]) -> Path:
     """At `path`, or else beside it: only other partial results are ever replaced."""
     marks = (f".partial{f'-{n}' * (n > 1)}" for n in itertools.count(1))
     beside = (path.with_name(path.stem + mark + path.suffix) for mark in marks)
     free = next(filter(_is_free, itertools.chain([path], beside)))
-    _write(free, results_json(records, budget, unfinished))
+    _write(free, results_json(run, unfinished))
     return free
 
 

@@ -78,12 +78,14 @@ class Terminal:
         verdict = record["verdict"]
         style = _COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
         remark = f"  ({headline})" if (headline := wording.headline(record)) else ""
-        self.line(Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.printable(record["id"]), (remark, "dim")))
+        self.line(
+            Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.on_one_line(record["id"]), (remark, "dim"))
+        )
         self._indented(wording.describe(record, reading, evidence))
 
     def repairs(self, record: Result) -> None:
         self.line()
-        self.line(Text(f"What {wording.printable(record['id'])} may have meant", "bold"))
+        self.line(Text(f"What {wording.on_one_line(record['id'])} may have meant", "bold"))
         self._indented(wording.diagnosis(record) + wording.describe_edits(record["repairs"]))
 
     def slack(self, record: Result) -> None:
@@ -96,14 +98,16 @@ class Terminal:
 
     def summary(self, records: list[Result], library: Library) -> None:
         self.line()
-        self.line(Text(wording.summary(records, unread=len(library.problems) + len(library.skipped)), "bold"))
+        self.line(Text(wording.summary(records, unread=len(library.unread)), "bold"))
 
     def listing(self, claims: list[Claim]) -> None:
         for claim in claims:
             notes = [claim.source.place or claim.source.source.title] if claim.source else []
             notes += [f"expects {claim.expect}"] * bool(claim.expect)
             self.line(
-                Text.assemble((wording.printable(claim.id), "bold"), "  ", (wording.printable("; ".join(notes)), "dim"))
+                Text.assemble(
+                    (wording.on_one_line(claim.id), "bold"), "  ", (wording.printable("; ".join(notes)), "dim")
+                )
             )
             shown = [plain(Printer(task.statement).conclusion(task.statement.shows)) for task in claim.tasks.values()]
             self._indented(shown or [claim.problem])
@@ -112,15 +116,17 @@ class Terminal:
         name = str(record.get("id"))
         if outcome.fault:
             status = ("UNCHECKED ", "bold yellow") if outcome.past_limit else ("REJECTED  ", "bold red")
-            self.line(Text.assemble(status, wording.printable(f"{name}: {outcome.fault}")))
+            self.line(Text.assemble(status, wording.on_one_line(f"{name}: {outcome.fault}")))
             return
-        self.line(Text.assemble(("ok        ", "green"), wording.printable(f"{name}: {replays.line(record, outcome)}")))
+        self.line(
+            Text.assemble(("ok        ", "green"), wording.on_one_line(f"{name}: {replays.line(record, outcome)}"))
+        )
         # An id is only a label, so the reader must see which statement it is that rechecks.
-        self._indented(wording.describe(record, with_evidence=False) + replays.finding(record))
+        self._indented(replays.statement(record))
 
     def replay_summary(self, document: Document, outcomes: list[Replayed]) -> None:
         self.line()
         for note in replays.notes(document, outcomes):
-            self.line(note)
+            self.line(wording.on_one_line(note))
         sound = sum(not outcome.fault for outcome in outcomes)
         self.line(Text(f"{sound} of {len(outcomes)} claims recheck", "bold"))

@@ -6,7 +6,9 @@ import unicodedata
 from collections import Counter
 
 from ..logic.task import PASSING, VERDICTS
+from ..logic.typing import from_json
 from ..notation.latex import latex_name
+from ..notation.lookalikes import lookalikes
 from ..notation.text import plain
 from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
 
@@ -24,6 +26,11 @@ _RULE_NAMES = {
 def printable(text: str) -> str:
     """Control characters in a user's text are shown, and never obeyed."""
     return "".join(c if c == "\n" or unicodedata.category(c)[0] != "C" else ascii(c)[1:-1] for c in text)
+
+
+def on_one_line(text: str) -> str:
+    """For a name, which could else pass for further lines of ours."""
+    return printable(text).replace("\n", "\\n")
 
 
 def listed(items: list[str]) -> str:
@@ -44,6 +51,13 @@ def reading(statement: Reading) -> list[tuple[str, str]]:
     return lines
 
 
+def cautions(part: Result) -> list[str]:
+    found = lookalikes(from_json(part["claim"])) if "claim" in part else {}
+    return [
+        on_one_line(f"Mind that {plain(printed)} stands for {listed(meanings)}.") for printed, meanings in found.items()
+    ]
+
+
 def evidence(part: Result) -> list[str]:
     """What the verdict rests on."""
     lines = [part["reason"]] if "reason" in part else []
@@ -62,12 +76,7 @@ def evidence(part: Result) -> list[str]:
             f"which is {implied['verdict']}. {implied['says']}"
         )
     if "witness" in part:
-        lines += _witness(part)
-    if "witness" in part and "other_reading" in part:
-        other = part["other_reading"]
-        wider = [plain(given) for given in other["statement"]["given"] if given not in part["statement"]["given"]]
-        lines.append(f"A second reading assumes more{' (' + '; '.join(wider) + ')' if wider else ''}, and fails too.")
-        lines += [f"  {line}" for line in _witness(other)]
+        lines += _witness(part) + second_reading(part)
     if "unfinished" in part:
         lines.append(f"That instance has {'; '.join(part['unfinished']['text'])}.")
     if "proof" in part:
@@ -86,13 +95,28 @@ def evidence(part: Result) -> list[str]:
     return lines
 
 
+def second_reading(part: Result) -> list[str]:
+    if "witness" not in (other := part.get("other_reading", {})):
+        return []
+    wider = [plain(given) for given in other["statement"]["given"] if given not in part["statement"]["given"]]
+    opening = f"A second reading assumes more{' (' + '; '.join(wider) + ')' if wider else ''}, and fails too."
+    return [opening, *(f"  {line}" for line in _witness(other))]
+
+
+def _shown_by(witness: Instance) -> str:
+    """The verdict that it alone would give. A second reading can make the claim's milder."""
+    if "confirmed_by_mpmath" in witness:
+        return "refuted"
+    return "undefined" if "no real value" in (witness["left"], witness["right"]) else "suspect"
+
+
 def sides(instance: Instance) -> str:
     left, right = (f"{'has' if instance[side][:2] == 'no' else 'is'} {instance[side]}" for side in ("left", "right"))
     return f"the left side {left} and the right side {right}"
 
 
 def _witness(part: Result) -> list[str]:
-    witness, verdict = part["witness"], part["verdict"]
+    witness, verdict = part["witness"], _shown_by(part["witness"])
     opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(verdict, "It fails")
     place = " at the pinned example " if witness["pinned"] else " at "
     first, *more = witness["text"] or [""]
@@ -198,7 +222,7 @@ def summary(records: list[Result], unread: int = 0) -> str:
     if stopped := sum(map(was_cut_short, records)):
         sentences.append(f"A time limit or a crash cut {counted(stopped, 'check')} short.")
     if unread:
-        sentences.append(f"Not everything was read: see the {counted(unread, 'message')} at the start.")
+        sentences.append(f"Not everything was read: see the {counted(unread, 'message')} above.")
     return " ".join(sentences)
 
 
@@ -214,7 +238,7 @@ def tightest(record: Result) -> str:
 def finding(record: Result) -> str:
     if "witness" not in record:
         return " ".join(evidence(record)[:2])
-    return " ".join(_witness(record)[:-1] if record["verdict"] == "refuted" else _witness(record))
+    return " ".join(_witness(record)[:-1] if _shown_by(record["witness"]) == "refuted" else _witness(record))
 
 
 def headline(record: Result) -> str:
@@ -240,9 +264,10 @@ def describe(record: Result, with_reading: bool = True, with_evidence: bool = Tr
             if with_reading and "statement" in part
             else []
         )
+        body += cautions(part) if body else []
         body += evidence(part) if with_evidence else []
         if "name" in part and body:
-            body = [f"part “{part['name']}”: {part['verdict']}", *(f"  {line}" for line in body)]
+            body = [f"part “{on_one_line(part['name'])}”: {part['verdict']}", *(f"  {line}" for line in body)]
         lines += body
     return lines
 

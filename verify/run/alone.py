@@ -19,6 +19,10 @@ _spare: defaultdict[int, queue.SimpleQueue[Pool]] = defaultdict(queue.SimpleQueu
 
 def check(claim: Claim, budget: Budget | None = None) -> Result:
     """The claim's result, as it appears in the results file."""
+    if not isinstance(claim, Claim) or not isinstance(budget, Budget | None):
+        raise TypeError(
+            "check takes one Claim and a Budget, as in check(latex_claim('id', 'x < e^x'), Budget('quick'))"
+        )
     spare = _spare[os.getpid()]
     try:
         pool = spare.get_nowait()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from ..logic.task import Verdict
@@ -9,6 +11,7 @@ from ..logic.task import Verdict
 if TYPE_CHECKING:
     from ..kernel.certificate import Certificate
     from ..kernel.completion import Completion
+    from .budget import Budget
 
 SCHEMA = 1
 MENDABLE = ("refuted", "undefined")  # the verdicts that get repairs
@@ -159,7 +162,17 @@ class Document(TypedDict):
     effort: str
     partial: NotRequired[bool]  # the run was stopped
     unfinished: NotRequired[list[str]]  # the ids that then had no verdict
+    unread: NotRequired[list[str]]  # a message for each file or claim that was not read
     claims: list[Result]
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that a results file or a report is made from."""
+
+    records: list[Result]
+    budget: Budget
+    unread: Sequence[str] = ()
 
 
 def parts_of(result: Result) -> list[Result]:

@@ -42,6 +42,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:  # it has been removed, which matters to no claim
+        return str(_HOME)
+
+
 @contextlib.contextmanager
 def _interrupts_blocked() -> Iterator[None]:
     """A worker inherits this for life: Ctrl-C is its parent's to handle."""
@@ -145,7 +152,7 @@ class Pool:
 
     def _start(self, attempt: _Attempt) -> Failure | None:
         try:
-            request = pickle.dumps((os.getcwd(), sys.path, attempt.job))
+            request = pickle.dumps((_working_folder(), sys.path, attempt.job))
         except Exception as error:
             return Failure("error", f"the claim holds something that cannot be sent to a worker: {error}")
         while self._idle and self._idle[-1].process.poll() is not None:

@@ -15,7 +15,7 @@ from ..exact.members import Data
 from ..exact.quantified import MARGIN
 from ..logic.classes import Variable
 from ..logic.statement import Statement
-from ..logic.terms import Term
+from ..logic.terms import ONE, Term, ge
 from ..numeric.floats import Floats
 from .bounds import Slot, Tables, drawing_order
 from .builders import BUILDERS, between, build_array, draw_direction, just_inside
@@ -179,4 +179,6 @@ def fits(statement: Statement, sizes: dict[str, int]) -> bool:
     ar = Floats()
     with ar.active():
         scope = Evaluator(statement, ar, {name: ar.number(size) for name, size in sizes.items()})
-        return all(scope.truth(h)[0] == 1 for h in statement.hypotheses if statement.depends(h) <= set(sizes))
+        lows = [ge(statement.symbol(name), statement.variables[name].parameters.get("least", ONE)) for name in sizes]
+        wanted = (h for h in (*statement.hypotheses, *lows) if statement.depends(h) <= set(sizes))
+        return all(scope.truth(h)[0] == 1 for h in wanted)

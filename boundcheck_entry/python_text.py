@@ -1,0 +1,88 @@
+"""What a Python file imports and calls, from its text. A parser would refuse a broken file, which must be reported."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+MAKERS = {"Claim", "latex_claim", "Figure", "Remark"}
+# A project's own `verify` is unlikely to have these, and no set of claims does without them.
+_OUR_NAMES = {*MAKERS, "*", "get_claim", "catalogue", "trusted_lemmas"}
+_MOST_READ = 4_000_000  # bytes
+
+_NOT_CODE = re.compile(r"""#[^\n]*|(\"{3}|'{3})(?s:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""")
+_FROM = re.compile(r"(?:^|[;:])[ \t]*+from[ \t]++([.\w]+)[ \t]++import[ \t]*+(\([^()]*+\)|(?:\\\s|[^\n;])*+)", re.M)
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*+import[ \t]++([^\n;]*+)", re.M)
+_CALLED = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
+_WRAPPED = re.compile(r"(?:\bpartial|\bclass\s++\w++)\s*+\(\s*+([\w.]++)")
+_CLAIM_CALL = re.compile(r"\b(Claim|latex_claim)\s*\(")
+
+
+def text_of(path: Path) -> str:
+    """Roughly, since only ASCII matters. The reader will name a wrong encoding, if it gets the file."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            content = file.read(_MOST_READ)
+    except OSError:
+        return ""
+    return content.replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r", "\n")
+
+
+def _code_of(path: Path) -> str:
+    return _NOT_CODE.sub("''", text_of(path))
+
+
+def imports_of(path: Path) -> Iterator[tuple[str, str, str]]:
+    """The module, the name taken from it if any, and the name that is bound."""
+    code = _code_of(path)
+    for module, listed in _FROM.findall(code):
+        for words in filter(None, (re.findall(r"[\w*]+", entry) for entry in listed.split(","))):
+            yield module, words[0], words[-1]
+    for listed in _IMPORT.findall(code):
+        for words in filter(None, map(str.split, listed.split(","))):
+            yield words[0], "", words[-1]
+
+
+def _spellings(path: Path, wanted: set[str]) -> set[str]:
+    """How the file would write these names of `verify`."""
+    found = set()
+    for module, name, bound in imports_of(path):
+        if module.partition(".")[0] == "verify":
+            found |= wanted if name == "*" else {bound} if name in wanted else {f"{bound}.{each}" for each in wanted}
+    return found
+
+
+def makes_claims(path: Path) -> bool:
+    """Whether it calls `Claim`, `latex_claim`, `Figure` or `Remark`, and has that name from `verify`."""
+    text = text_of(path)
+    if "verify" not in text and not _CLAIM_CALL.search(text):
+        return False
+    code = _code_of(path)
+    if _spellings(path, MAKERS) & {*_CALLED.findall(code), *_WRAPPED.findall(code)}:
+        return True
+    defines_its_own = re.search(r"^\s*+(class|def) +(Claim|latex_claim)\b", code, re.M)
+    return bool(_CLAIM_CALL.search(code)) and not defines_its_own and any(map(offers_claims, imported_files(path)))
+
+
+def offers_claims(path: Path) -> bool:
+    """Whether it takes from `verify` a name that makes or fetches claims."""
+    return "verify" in text_of(path) and bool(_spellings(path, _OUR_NAMES) & {*re.findall(r"[\w.*]+", _code_of(path))})
+
+
+def imported_files(path: Path) -> Iterator[Path]:
+    """It, and the project's files that it imports, directly or not. An absolute import is looked for nearby."""
+    waiting, seen = [path.absolute()], set[Path]()
+    while waiting:
+        if (file := waiting.pop()).resolve() in seen:
+            continue
+        seen.add(file.resolve())
+        yield file
+        for module, name, _ in imports_of(file):
+            level, parts = len(module) - len(module.lstrip(".")), list(filter(None, module.split(".")))
+            for folder in file.parents[level - 1 : level] if level else file.parents[: 3 * (parts[0] != "verify")]:
+                place = folder.joinpath(*parts)
+                options = [place / "__init__.py", place / f"{name}.py", *[Path(f"{place}.py")] * bool(parts)]
+                waiting += filter(Path.is_file, options)
