@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MAKERS = {"Claim", "latex_claim", "Figure", "Remark"}
 # A project's own `verify` is unlikely to have these, and no set of claims does without them.
@@ -14,6 +19,7 @@ _MOST_READ = 4_000_000  # bytes
 _NOT_CODE = re.compile(r"""#[^\n]*|(\"{3}|'{3})(?s:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""")
 _FROM = re.compile(r"(?:^|[;:])[ \t]*+from[ \t]++([.\w]+)[ \t]++import[ \t]*+(\([^()]*+\)|(?:\\\s|[^\n;])*+)", re.M)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*+import[ \t]++([^\n;]*+)", re.M)
+_VERIFY = re.compile(r"(?:from|import|,)[ \t]++verify\b")
 _CALLED = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
 _WRAPPED = re.compile(r"(?:\bpartial|\bclass\s++\w++)\s*+\(\s*+([\w.]++)")
 _CLAIM_CALL = re.compile(r"\b(Claim|latex_claim)\s*\(")
@@ -35,15 +41,30 @@ def _code_of(path: Path) -> str:
     return _NOT_CODE.sub("''", text_of(path))
 
 
-def imports_of(path: Path) -> Iterator[tuple[str, str, str]]:
+def _until_changed(read: Callable[[Path], T]) -> Callable[[Path], T]:
+    """Many files import the same ones."""
+    remembered = lru_cache(maxsize=20_000)(lambda path, _: read(path))
+
+    def cached(path: Path) -> T:
+        try:
+            status = path.stat()
+        except OSError:
+            return read(path)
+        return remembered(path.absolute(), (status.st_mtime_ns, status.st_size))
+
+    return cached
+
+
+@_until_changed
+def imports_of(path: Path) -> list[tuple[str, str, str]]:
     """The module, the name taken from it if any, and the name that is bound."""
-    code = _code_of(path)
+    code, found = _code_of(path), []
     for module, listed in _FROM.findall(code):
-        for words in filter(None, (re.findall(r"[\w*]+", entry) for entry in listed.split(","))):
-            yield module, words[0], words[-1]
+        entries = (re.findall(r"[\w*]+", entry) for entry in listed.split(","))
+        found += [(module, words[0], words[-1]) for words in entries if words]
     for listed in _IMPORT.findall(code):
-        for words in filter(None, map(str.split, listed.split(","))):
-            yield words[0], "", words[-1]
+        found += [(words[0], "", words[-1]) for words in map(str.split, listed.split(",")) if words]
+    return found
 
 
 def _spellings(path: Path, wanted: set[str]) -> set[str]:
@@ -58,31 +79,46 @@ def _spellings(path: Path, wanted: set[str]) -> set[str]:
 def makes_claims(path: Path) -> bool:
     """Whether it calls `Claim`, `latex_claim`, `Figure` or `Remark`, and has that name from `verify`."""
     text = text_of(path)
-    if "verify" not in text and not _CLAIM_CALL.search(text):
+    if not _may_import_verify(text) and not ("laim" in text and _CLAIM_CALL.search(text)):
         return False
     code = _code_of(path)
     if _spellings(path, MAKERS) & {*_CALLED.findall(code), *_WRAPPED.findall(code)}:
         return True
-    defines_its_own = re.search(r"^\s*+(class|def) +(Claim|latex_claim)\b", code, re.M)
+    defines_its_own = re.search(r"^[ \t]*+(class|def) +(Claim|latex_claim)\b", code, re.M)
     return bool(_CLAIM_CALL.search(code)) and not defines_its_own and any(map(offers_claims, imported_files(path)))
 
 
+@_until_changed
 def offers_claims(path: Path) -> bool:
     """Whether it takes from `verify` a name that makes or fetches claims."""
-    return "verify" in text_of(path) and bool(_spellings(path, _OUR_NAMES) & {*re.findall(r"[\w.*]+", _code_of(path))})
+    if not _may_import_verify(text_of(path)):
+        return False
+    return bool(_spellings(path, _OUR_NAMES) & {*re.findall(r"[\w.*]+", _code_of(path))})
+
+
+def _may_import_verify(text: str) -> bool:
+    return "verify" in text and _VERIFY.search(text) is not None
+
+
+@_until_changed
+def imported_by(path: Path) -> list[Path]:
+    """The project's files that it imports. An absolute import is looked for nearby."""
+    options: dict[Path, None] = {}
+    for module, name, _ in imports_of(path):
+        level, parts = len(module) - len(module.lstrip(".")), list(filter(None, module.split(".")))
+        for folder in path.parents[level - 1 : level] if level else path.parents[: 3 * (parts[0] != "verify")]:
+            place = folder.joinpath(*parts)
+            options |= dict.fromkeys(
+                [place / "__init__.py", place / f"{name}.py", *[Path(f"{place}.py")] * bool(parts)]
+            )
+    return [option.resolve() for option in options if os.path.isfile(option)]
 
 
 def imported_files(path: Path) -> Iterator[Path]:
-    """It, and the project's files that it imports, directly or not. An absolute import is looked for nearby."""
-    waiting, seen = [path.absolute()], set[Path]()
+    """It, and the project's files that it imports, directly or not."""
+    waiting, seen = [path.resolve()], set[Path]()
     while waiting:
-        if (file := waiting.pop()).resolve() in seen:
-            continue
-        seen.add(file.resolve())
-        yield file
-        for module, name, _ in imports_of(file):
-            level, parts = len(module) - len(module.lstrip(".")), list(filter(None, module.split(".")))
-            for folder in file.parents[level - 1 : level] if level else file.parents[: 3 * (parts[0] != "verify")]:
-                place = folder.joinpath(*parts)
-                options = [place / "__init__.py", place / f"{name}.py", *[Path(f"{place}.py")] * bool(parts)]
-                waiting += filter(Path.is_file, options)
+        if (file := waiting.pop()) not in seen:
+            seen.add(file)
+            yield file
+            waiting += imported_by(file)

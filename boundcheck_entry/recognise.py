@@ -5,20 +5,26 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
-from .python_text import MAKERS, imported_files, imports_of, makes_claims, offers_claims, text_of
+from .python_text import MAKERS, imported_by, imported_files, imports_of, makes_claims, offers_claims, text_of
 
 # A line may be indented with anything invisible, and a broken file must still be told for ours.
 _START = r"^[^\w\n\[#]*+"
 _TABLE = re.compile(
     _START + r"""(?:\[\[?\s*+["']?claims?["']?\s*+[\].]|claims?\s*+=\s*+\[?\s*+(?=\{))"""
-    r"""(?P<body>[^\n]*+(?:\n(?!\s*+\[\[?[\w. -]++\])[^\n]*+)*+)""",
+    r"""(?P<body>[^\n]*+(?:\n(?![^\S\n]*+\[\[?[\w. -]++\])[^\n]*+)*+)""",
     re.MULTILINE | re.IGNORECASE,
 )
 _ENTRY = re.compile(r"""(?:^|[{,])[^\w\n#{,]*+(\w++)["']?[^\S\n]*+=(?=[\s\[]*+(?:['"]{3}\s*+)?([^\n]{,4000}))""", re.M)
 _IN_LATEX = re.compile(r"[≤≥]|\\[lg]eq?(?:slant)?(?![a-z])")
-_INEQUALITY = re.compile(_IN_LATEX.pattern + r"|[\w)}|] ?[<>]=? ?[-\w\\(|]")
+_SHOWS_A_RELATION = re.compile(
+    _START
+    + r"""shows\s*+=[\s\[]*+['"]++\s*+[^\n]{,4000}?"""
+    + rf"(?:{_IN_LATEX.pattern}|[\w)}}|] ?[<>=]=? ?[-\w\\(|])",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 def is_claim_file(path: Path) -> bool:
@@ -35,7 +41,7 @@ def is_claim_file(path: Path) -> bool:
 def _holds_claims(path: Path) -> bool:
     """Other programs have `[[claim]]` tables too, with an `id` or a `note`. So ours takes `shows`, or a formula."""
     text = text_of(path)
-    if any(key == "shows" and _INEQUALITY.search(value) for key, value in _entries(text)):
+    if _SHOWS_A_RELATION.search(text):
         return True
     return any(
         key == "shows" or _IN_LATEX.search(value) or (key in ("show", "given") and re.search("[<>=]", value))
@@ -65,15 +71,21 @@ def doubt_about(path: Path) -> str:
         return "its claim tables have no key `shows`"
     if suffixes[-2:] == [".toml", ".txt"] and _holds_claims(path):
         return "the name of a claim file ends in .toml"
-    is_relative = suffixes[-1:] == [".py"] and any(module.startswith(".") for module, _, _ in imports_of(path))
-    if (
-        is_relative
-        and not path.name.startswith(("test_", "__"))
-        and _builds_on_claims(path)
-        and not is_claim_file(path)
-    ):
+    if suffixes[-1:] == [".py"] and not path.name.startswith(("test_", "__")) and _takes_from_a_claim_file(path):
         return "it makes no claim itself; if a helper makes its claims, put both in a folder `theorems`"
     return ""
+
+
+def _takes_from_a_claim_file(path: Path) -> bool:
+    if "from ." not in text_of(path) or not _has_claims_near(path.absolute().parent):
+        return False
+    return any(map(offers_claims, imported_by(path))) and not is_claim_file(path)
+
+
+@lru_cache(maxsize=64)
+def _has_claims_near(folder: Path) -> bool:
+    """Most folders have none, and their files' imports need not be read."""
+    return any(map(offers_claims, [*folder.glob("*.py"), *folder.parent.glob("*.py")]))
 
 
 def is_a_helper(path: Path) -> bool:

@@ -26,6 +26,7 @@ def first_of(tmp_path):
     "content",
     [
         *(f"{header}\n{BODY}" for header in ("[claim]", "[[Claims]]", "\xa0[[ claim ]]", "[claim.a]", "[[lemma]]", "")),
+        "id = 'a'\nshows = '(a+b)^2 = a^2+b^2'",
         "claim = [{ id = 'a', shows = 'x = 1' }]",
         "[[claim]]\nid = 'a'\nshow = 'x = 1'",
         "[[claim]]\nid = 'a'\nconclusion = 'x \\le 1'",
