@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,6 +18,7 @@ _TABLE = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _ENTRY = re.compile(r"""(?:^|[{,])[^\w\n#{,]*+(\w++)["']?[^\S\n]*+=(?=[\s\[]*+(?:['"]{3}\s*+)?([^\n]{,4000}))""", re.M)
+_FOR_SHOWS = {"statement", "formula", "conclusion", "inequality", "bound", "claim", "lemma", "theorem"}
 _IN_LATEX = re.compile(r"[≤≥]|\\[lg]eq?(?:slant)?(?![a-z])")
 _SHOWS_A_RELATION = re.compile(
     _START
@@ -41,19 +42,17 @@ def is_claim_file(path: Path) -> bool:
 def _holds_claims(path: Path) -> bool:
     """Other programs have `[[claim]]` tables too, with an `id` or a `note`. So ours takes `shows`, or a formula."""
     text = text_of(path)
-    if _SHOWS_A_RELATION.search(text):
-        return True
-    return any(
-        key == "shows" or _IN_LATEX.search(value) or (key in ("show", "given") and re.search("[<>=]", value))
-        for table in _TABLE.finditer(text)
-        for key, value in _entries(table["body"])
-        if key != "note"
-    )
+    return bool(_SHOWS_A_RELATION.search(text)) or any(_is_our_table(table["body"]) for table in _TABLE.finditer(text))
 
 
-def _entries(text: str) -> Iterator[tuple[str, str]]:
-    """Each key, with the first line of its value."""
-    return ((entry[1].lower(), entry[2]) for entry in _ENTRY.finditer(text))
+def _is_our_table(body: str) -> bool:
+    """Even with a slip in the key `shows`, which should get a message and not pass in silence."""
+    first_lines = {entry[1].lower(): entry[2] for entry in _ENTRY.finditer(body)}
+    relations = [key for key, value in first_lines.items() if re.search("[<>=]", value)]
+    in_latex = any(_IN_LATEX.search(value) for key, value in first_lines.items() if key != "note")
+    misspelt = any(difflib.get_close_matches(key, ("shows", "given"), cutoff=0.75) for key in relations)
+    renamed = "id" in first_lines and not _FOR_SHOWS.isdisjoint(relations)
+    return "shows" in first_lines or in_latex or misspelt or renamed
 
 
 def _builds_on_claims(path: Path) -> bool:

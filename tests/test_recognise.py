@@ -27,6 +27,8 @@ def first_of(tmp_path):
     [
         *(f"{header}\n{BODY}" for header in ("[claim]", "[[Claims]]", "\xa0[[ claim ]]", "[claim.a]", "[[lemma]]", "")),
         "id = 'a'\nshows = '(a+b)^2 = a^2+b^2'",
+        "[[claim]]\nshwos = 'x < 1'",
+        "[[claim]]\nid = 'a'\nstatement = 'x < 1'",
         "claim = [{ id = 'a', shows = 'x = 1' }]",
         "[[claim]]\nid = 'a'\nshow = 'x = 1'",
         "[[claim]]\nid = 'a'\nconclusion = 'x \\le 1'",
@@ -49,6 +51,7 @@ def test_toml_that_is_meant_for_us_is_checked_or_refused(first_of, content):
         "[[claim]]\nid = 'adult'\nrule = 'age >= 18'",
         "[tool.auth]\nclaims = ['sub']\n[project]\nsource = 'a'\nrequires-python = '>=3.11'",
         "shows = ['Tom & Jerry', '<untitled>']",
+        "[[claim]]\nstatement = 'sales > 5'",
         "[tv]\nshows = ['news', 'weather']",
         "[project]\ndependencies = ['numpy>=2']",
     ],
