@@ -12,8 +12,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MAKERS = {"Claim", "latex_claim", "Figure", "Remark"}
-# A project's own `verify` is unlikely to have these, and no set of claims does without them.
-_OUR_NAMES = {*MAKERS, "*", "get_claim", "catalogue", "trusted_lemmas"}
+# A project's own `verify` is unlikely to have these.
+_OUR_NAMES = {*MAKERS, "*", "get_claim", "catalogue", "trusted_lemmas", "reals", "integers", "Vector", "Source", "Part"}
 _MOST_READ = 4_000_000  # bytes
 
 _NOT_CODE = re.compile(r"""#[^\n]*|(\"{3}|'{3})(?s:\\.|.)*?(?:\1|\Z)|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""")
@@ -21,8 +21,8 @@ _FROM = re.compile(r"(?:^|[;:])[ \t]*+from[ \t]++([.\w]+)[ \t]++import[ \t]*+(\(
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*+import[ \t]++([^\n;]*+)", re.M)
 _VERIFY = re.compile(r"(?:from|import|,)[ \t]++verify\b")
 _CALLED = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
-_WRAPPED = re.compile(r"(?:\bpartial|\bclass\s++\w++)\s*+\(\s*+([\w.]++)")
-_CLAIM_CALL = re.compile(r"\b(Claim|latex_claim)\s*\(")
+_WRAPPED = re.compile(r"(?:(?:\bpartial|\bclass\s++\w++)\s*+\(\s*+|^\w++ = (?=[\w.]++$))([\w.]++)", re.M)
+CLAIM_CALL = re.compile(r"\b(Claim|latex_claim)\s*\(")
 
 
 def text_of(path: Path) -> str:
@@ -34,7 +34,7 @@ def text_of(path: Path) -> str:
             content = file.read(_MOST_READ)
     except OSError:
         return ""
-    return content.replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r", "\n")
+    return content.replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _code_of(path: Path) -> str:
@@ -71,7 +71,8 @@ def _spellings(path: Path, wanted: set[str]) -> set[str]:
     """How the file would write these names of `verify`."""
     found = set()
     for module, name, bound in imports_of(path):
-        if module.partition(".")[0] == "verify":
+        if module == "verify" or (module.startswith("verify.") and module == bound):
+            bound = bound.partition(".")[0]
             found |= wanted if name == "*" else {bound} if name in wanted else {f"{bound}.{each}" for each in wanted}
     return found
 
@@ -79,24 +80,26 @@ def _spellings(path: Path, wanted: set[str]) -> set[str]:
 def makes_claims(path: Path) -> bool:
     """Whether it calls `Claim`, `latex_claim`, `Figure` or `Remark`, and has that name from `verify`."""
     text = text_of(path)
-    if not _may_import_verify(text) and not ("laim" in text and _CLAIM_CALL.search(text)):
+    if not may_import_verify(text) and not ("laim" in text and CLAIM_CALL.search(text)):
         return False
     code = _code_of(path)
     if _spellings(path, MAKERS) & {*_CALLED.findall(code), *_WRAPPED.findall(code)}:
         return True
+    if re.search(r"(?<![\w.])verify\.(Claim|latex_claim)\(", code):  # the package came by way of another file
+        return True
     defines_its_own = re.search(r"^[ \t]*+(class|def) +(Claim|latex_claim)\b", code, re.M)
-    return bool(_CLAIM_CALL.search(code)) and not defines_its_own and any(map(offers_claims, imported_files(path)))
+    return bool(CLAIM_CALL.search(code)) and not defines_its_own and any(map(offers_claims, imported_files(path)))
 
 
 @_until_changed
 def offers_claims(path: Path) -> bool:
     """Whether it takes from `verify` a name that makes or fetches claims."""
-    if not _may_import_verify(text_of(path)):
+    if not may_import_verify(text_of(path)):
         return False
     return bool(_spellings(path, _OUR_NAMES) & {*re.findall(r"[\w.*]+", _code_of(path))})
 
 
-def _may_import_verify(text: str) -> bool:
+def may_import_verify(text: str) -> bool:
     return "verify" in text and _VERIFY.search(text) is not None
 
 

@@ -8,7 +8,17 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from .python_text import MAKERS, imported_by, imported_files, imports_of, makes_claims, offers_claims, text_of
+from .python_text import (
+    CLAIM_CALL,
+    MAKERS,
+    imported_by,
+    imported_files,
+    imports_of,
+    makes_claims,
+    may_import_verify,
+    offers_claims,
+    text_of,
+)
 
 # A line may be indented with anything invisible, and a broken file must still be told for ours.
 _START = r"^[^\w\n\[#]*+"
@@ -22,8 +32,8 @@ _FOR_SHOWS = {"statement", "formula", "conclusion", "inequality", "bound", "clai
 _IN_LATEX = re.compile(r"[≤≥]|\\[lg]eq?(?:slant)?(?![a-z])")
 _SHOWS_A_RELATION = re.compile(
     _START
-    + r"""shows\s*+=[\s\[]*+['"]++\s*+[^\n]{,4000}?"""
-    + rf"(?:{_IN_LATEX.pattern}|[\w)}}|] ?[<>=]=? ?[-\w\\(|])",
+    + r"""shows\s*+=[\s\[]*+['"]++\s*+(?!\w++://)[^\n]{,4000}?"""
+    + rf"(?:{_IN_LATEX.pattern}|[\w)}}|](?: ?[<>]=? ?| = )[-\w\\(|])",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -70,7 +80,12 @@ def doubt_about(path: Path) -> str:
         return "its claim tables have no key `shows`"
     if suffixes[-2:] == [".toml", ".txt"] and _holds_claims(path):
         return "the name of a claim file ends in .toml"
-    if suffixes[-1:] == [".py"] and not path.name.startswith(("test_", "__")) and _takes_from_a_claim_file(path):
+    if suffixes[-1:] != [".py"] or path.name.startswith("__") or _is_a_test(path):
+        return ""
+    text = text_of(path)
+    if may_import_verify(text) and CLAIM_CALL.search(text) and not is_claim_file(path):
+        return "it is not seen to call our `Claim`; name it to check it"
+    if _takes_from_a_claim_file(path):
         return "it makes no claim itself; if a helper makes its claims, put both in a folder `theorems`"
     return ""
 
@@ -88,11 +103,16 @@ def _has_claims_near(folder: Path) -> bool:
 
 
 def is_a_helper(path: Path) -> bool:
-    """Whether the claims that it makes in functions are for tests, or for a file near it."""
+    """Whether the claims that it makes in functions are for its own checks, for tests, or for a file near it."""
+    if _is_a_test(path) or "check(" in text_of(path):
+        return True
     nearby = [*path.parent.glob("*.py"), *path.parent.glob("*/*.py"), *path.absolute().parent.parent.glob("*.py")]
     users = (file for file in nearby if path.stem in text_of(file) and not file.samefile(path))
-    is_test = path.stem.startswith("test_") or path.stem.endswith("_test")
-    return is_test or any(path.samefile(imported) for file in users for imported in imported_files(file))
+    return any(path.samefile(imported) for file in users for imported in imported_files(file))
+
+
+def _is_a_test(path: Path) -> bool:
+    return path.stem.startswith(("test_", "conftest")) or path.stem.endswith("_test")
 
 
 def names_a_maker(path: Path) -> bool:

@@ -60,6 +60,7 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(read):
         ("id = 'a'\ngiven = 'x > 0', 'y > 0'", 7, "[brackets]"),
         ("id = 'a'\nshows = x < 1", 7, "single quotes"),
         ("id = 'a'\nshows = 'f'(x) < 1'", 7, "three quotes"),
+        ("id = 'a'\nnote = 'b'\n\"shows\" = \"\\nu < 1\"", 8, "single quotes"),
         ("id = 'a'\nshows = 3", 7, "formulas"),
         ("id = 'a'", 6, "needs shows"),
         ("shows = 'x < 1'", 5, "id must be given"),
@@ -103,6 +104,12 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one(read, typed):
 
 def test_a_top_level_key_that_may_be_a_hypothesis_is_refused(read):
     assert "'given' is outside any claim" in complaints(read("given = ['x > 1']\n" + SQUARE))
+
+
+@pytest.mark.parametrize("table", ["[source]", "[[note]]"])
+def test_a_table_named_like_a_title_does_not_swallow_keys(read, table):
+    for content in (f"{SQUARE}{table}\ngiven = ['x > 1']", f"{table}\ngiven = ['x > 1']\n{SQUARE}"):
+        assert "is outside any claim" in complaints(read(content))
 
 
 def test_a_key_in_two_spellings_is_refused(read):

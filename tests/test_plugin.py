@@ -142,8 +142,11 @@ def test_a_list_of_claims_is_collected_unless_it_is_the_data_of_tests(pytester, 
     listed = "from verify import latex_claim\none = latex_claim('{}', 'x < x^2')\n"
     listed += "ALL = [one, latex_claim('more', '2 < 1')]\n"
     pytester.makepyfile(test_alone=listed.format("a"), test_data=listed.format("b") + "def test_it(): assert ALL")
+    case = "import unittest\nclass Cases(unittest.TestCase):\n    def test_it(self): assert ALL"
+    pytester.makepyfile(test_unit=listed.format("c") + case)
     result = run("--collect-only", "-q")
     names = ["test_alone.py::a", "test_alone.py::more", "test_data.py::b", "test_data.py::test_it"]
+    names += ["test_unit.py::c", "test_unit.py::Cases::test_it"]
     assert [line for line in result.outlines if "::" in line] == names
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import unittest
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -70,15 +71,20 @@ def items_of(file: pytest.File) -> Iterator[pytest.Item]:
 
 def items_under(module: pytest.Module, name: str, value: Any) -> list[pytest.Item]:
     """The claims that a name of a test module holds. Beside test functions, a list of claims is their data."""
-    names = vars(module.obj)
-    if not isinstance(value, Claim) and any(
-        module.istestfunction(v, n) or module.istestclass(v, n) for n, v in names.items()
-    ):
+    if not isinstance(value, Claim) and _has_tests(module):
         return []
     seen = module.stash.setdefault(_SEEN, {})
     claims = [item for item in held_by({name: value}) if isinstance(item, Claim) and item not in seen]
     seen |= dict.fromkeys(claims, module.path)
     return [item_of(module, claim) for claim in claims]
+
+
+def _has_tests(module: pytest.Module) -> bool:
+    return any(
+        module.istestfunction(value, name)
+        or (isinstance(value, type) and (module.istestclass(value, name) or issubclass(value, unittest.TestCase)))
+        for name, value in vars(module.obj).items()
+    )
 
 
 def item_of(parent: pytest.Collector, claim: Claim) -> pytest.Item:

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..logic.types import ClaimError
@@ -48,6 +49,12 @@ def read_toml(file: Path) -> Iterator[Claim | ClaimError]:
         yield ClaimError(f"{file}: there is no [[claim]] table")
 
 
+def _is_about_the_file(key: str, value: Any) -> bool:
+    """A table of that name would swallow the keys below it."""
+    entries = value if isinstance(value, list) else [value]
+    return key.lower() in _ABOUT_THE_FILE and not any(isinstance(entry, dict | list) for entry in entries)
+
+
 class _Section:
     def __init__(self, file: str, text: str, line: int) -> None:
         self.file, self.text, self.line = file, text, line
@@ -70,7 +77,7 @@ class _Section:
             return
         tables = data.pop("claim", [])
         # Any other key might be meant as a hypothesis of every claim, and must not be dropped.
-        strays = [key for key in data if key.lower() not in _ABOUT_THE_FILE]
+        strays = [key for key, value in data.items() if tables or not _is_about_the_file(key, value)]
         if strays or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             key = next(iter(strays), "claim")
             problem = f"{key!r} is outside any claim: each starts with a line [[claim]], and its keys follow that"

@@ -12,7 +12,7 @@ _GAP = f"[ \t{_BLANKS}]*+"
 PIECES = re.compile(
     rf"""^{_GAP}(?P<header>\[\[?{_GAP}["']?(?i:claims?)["']?{_GAP}\]\]?)"""
     rf"""|^{_GAP}(?P<subtable>\[\[?{_GAP}(?i:claims?\.(?:function|examples))\b)"""
-    rf"""|^{_GAP}(?P<key>\w++){_GAP}="""
+    rf"""|^{_GAP}["']?(?P<key>\w++)["']?{_GAP}="""
     rf"""|^{_GAP}(?P<fence>```++\w*+){_GAP}$|(?P<blank>[{_BLANKS}])|\#[^\n]*"""
     r"""|'''.*?'{3,5}|'[^'\n]*'?"""
     r'''|(?P<quoted>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"?)''',
