@@ -40,6 +40,14 @@ def project(tmp_path, monkeypatch):
     Path("paper.toml").write_text(CLAIMS)
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts a background job with Ctrl-C ignored, and the command would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def results(name="out.json"):
     return {record["id"]: record for record in json.loads(Path(name).read_text())["claims"]}
 
