@@ -360,3 +360,10 @@ def test_a_line_that_starts_with_a_minus_may_be_a_second_formula():
     assert "second formula" in latex_claim("c", "x <= 0", given="x <= 1\n-y <= 0").problem
     for continued in ("x <= 1\n+ y <= 2", "x <= 1\n- y", "x <= (1\n- y) <= 2"):
         assert latex_claim("c", "x <= 0", given=continued).problem == ""
+
+
+@pytest.mark.parametrize("space", [r"\,", r"\;", "~", "\\"])
+@pytest.mark.parametrize("second", ["-y <= 0", "y <= 0"])
+def test_a_thin_space_does_not_hide_the_end_of_a_line(space, second):
+    assert "second formula" in latex_claim("c", "x <= 0", given=f"x <= a {space}\n{second}").problem
+    assert latex_claim("c", "x <= 0", given=f"x <= a {space}\n+ y <= 2").problem == ""

@@ -42,8 +42,13 @@ def _starts_a_formula(formula: Formula, tokens: list[Token], n: int, relations: 
     operand = token.type in _STARTS_OPERAND
     if token.space == "wide":
         return operand or (token.type == "SIGN" and own_relation)
+    # From the text, since a token keeps only the widest of its spaces, and `\,` is wider than a line end.
+    starts_a_line = token.space and "\n" in formula.text[tokens[n - 1].position : token.position]
+    may_open = operand or ((token.type, token.value) == ("SIGN", "-") and not depth)
+    if starts_a_line and own_relation and may_open:
+        return True
     if token.space == "line":
-        return own_relation and (operand or ((token.type, token.value) == ("SIGN", "-") and not depth))
+        return False
     side = tokens[before + 1 : after]
     if not operand or depth or any(t.type in ("COMMA", "OR") for t in side):
         return False
