@@ -141,7 +141,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo) -> Any:
 
 
 class _Results:
-    """In the controller under pytest-xdist, which collects nothing itself, the first result is the first claim."""
+    """Gathers the results of claims. Under pytest-xdist they are all that the controller ever sees of them."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config

@@ -109,15 +109,16 @@ class ClaimItem(pytest.Item):
         record = self.record
         if not record["passed"] or self.config.getoption("boundcheck_report"):
             list(add_repairs([self.claim], [record], budget, pool))
-        lines = [f"{record['id']}: {record['verdict']} {wording.headline(record)}".strip(), *wording.describe(record)]
-        lines += wording.diagnosis(record) + wording.describe_edits(record.get("repairs", []))
+        if record["passed"] and record["verdict"] in PASSING:
+            return
         # Marked only now, so that no other failure can pass for the expected one.
-        if record["passed"] and record["verdict"] not in PASSING:
+        if record["passed"]:
             self.add_marker(
                 pytest.mark.xfail(reason=f"{record['verdict']}, as expected", strict=True, raises=ClaimFailed)
             )
-        if not record["passed"] or record["verdict"] not in PASSING:
-            raise ClaimFailed(wording.printable("\n".join(lines)))
+        lines = [f"{record['id']}: {record['verdict']} {wording.headline(record)}".strip(), *wording.describe(record)]
+        lines += wording.diagnosis(record) + wording.describe_edits(record.get("repairs", []))
+        raise ClaimFailed(wording.printable("\n".join(lines)))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return str(excinfo.value) if isinstance(excinfo.value, ClaimFailed) else super().repr_failure(excinfo)

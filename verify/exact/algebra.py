@@ -25,6 +25,11 @@ class Rejected(Exception):
     """A step of a proof does not apply."""
 
 
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Rejected(otherwise)
+
+
 @dataclass(frozen=True)
 class Ratio:
     top: Polynomial

@@ -53,12 +53,12 @@ class History:
 
     def term(self, position: int) -> Array:
         if position not in self.terms:
-            self.scope.ar.keep_to(self.scope.ar.most_steps, position, "a recurrence is followed up to index {}")
             if (
                 position < self.first
                 or position > self.scope.ar.most_steps
                 or position >= min(self.unfinished, default=np.inf)
             ):
+                self.scope.ar.keep_to(self.scope.ar.most_steps, position, "a recurrence is followed up to index {}")
                 return self._lacking(position < self.first)
             # In order, so that Python's stack never gets deep.
             while self.recurrence.initial and self.done < position:

@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import fmpq
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..exact.intervals import Box, Enclosures, Interval, less
 from ..logic.records import LEVELS
 from ..logic.terms import (
@@ -52,11 +52,6 @@ def rule(function: Rule) -> Rule:
 def general_rule(function: Rule) -> Rule:
     _GENERAL.add(function.__name__)
     return rule(function)
-
-
-def require(condition: bool, otherwise: str) -> None:
-    if not condition:
-        raise Rejected(otherwise)
 
 
 def totally(goal: Goal, *relations: Term) -> list[Goal]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..exact.arithmetic import OutOfWork
 from ..exact.evaluator import Evaluator
 from ..exact.rigorous import Exact
@@ -16,7 +16,7 @@ from ..logic.types import INTEGER
 from ..logic.vectors import sides_of
 from .abstraction import abstracted
 from .goals import Goal
-from .rules import general_rule, require, totally
+from .rules import general_rule, totally
 
 _MOST_WORK = 2e7
 _OVER_COORDINATES = {"total": "sum", "largest": "greatest", "smallest": "least"}

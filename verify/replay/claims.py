@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..kernel import backstop
 from ..kernel.certificate import MALFORMED
 from ..logic.statement import Statement
@@ -16,7 +16,7 @@ from ..run.budget import Budget
 from ..run.records import MENDABLE, PrintedForm, Result
 from .edits import recheck_edit
 from .evidence import Recheck
-from .outcome import PastLimit, Replayed, only_keys, require, same, without
+from .outcome import PastLimit, Replayed, only_keys, same, without
 
 _OF_A_CLAIM = ("id", "passed", "origin", "note", "expect", "corrects", "source", "part", "parts")
 _OF_REPAIRS = ("repairs", "no_repair", "diagnosis")
@@ -49,7 +49,6 @@ class _Claim:
         self.found, self.budget = found, budget
 
     def recheck(self, record: Result) -> None:
-        require(record["verdict"] in VERDICTS, f"{record['verdict']!r} is not a verdict")
         own = cast(Result, without(record, *_OF_A_CLAIM, *_OF_REPAIRS))
         statement = self._parts(record, own) if "parts" in record or "part" in record else self._part(own)
         _recheck_labels(record)
@@ -89,7 +88,7 @@ class _Claim:
             try:
                 require(edit["verdict"] in PASSING, f"it is offered, but is {edit['verdict']}")
                 edited = Recheck(self.budget, []).result(cast(Result, without(edit, *_OF_AN_EDIT)))
-                assert original is not None and edited is not None  # only an error or `undecided` has none
+                assert original is not None and edited is not None  # only a claim that could not be read has none
                 recheck_edit(original, edited, edit)
             except Rejected as error:
                 raise Rejected(f"edit {number}: {error}") from None

@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
+from ..exact.algebra import require
 from ..logic.statement import Statement
 from ..logic.terms import Term
 from ..logic.types import ClaimError
 from ..logic.wellformed import validated
 from ..run.records import Result
 from ..typos.edits import Edit, Place, edits_in, narrowings, new_constant, places
-from .outcome import require, same
+from .outcome import same
 
 
 def recheck_edit(original: Statement, edited: Statement, stored: Result) -> None:

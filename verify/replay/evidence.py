@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import cast
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..kernel import laws
 from ..kernel.certificate import Trusted, check_certificate, rules_used
 from ..kernel.decide import FAILING, Evidence, decide
 from ..kernel.scope import restricted
 from ..logic.statement import Statement
-from ..logic.task import VERDICTS
+from ..logic.task import PASSING, VERDICTS
 from ..logic.typing import from_json
 from ..notation.sympy_form import conclusion_in_sympy, srepr, to_sympy
 from ..readers.limits import check_size, check_unfolding
@@ -19,7 +19,7 @@ from ..run.findings import case_of
 from ..run.records import Proof, Reading, Result, Search
 from ..run.results import reading_of
 from .instances import Instances
-from .outcome import only_keys, require, same, without
+from .outcome import only_keys, same, without
 
 _ALWAYS = ("verdict", "statement", "claim", "search", "examples", "simulation", "consequence")
 _UNPROVED = ("partial", "unproved")
@@ -71,10 +71,7 @@ class Recheck:
         verdict, examples = result["verdict"], result.get("examples", [])
         for example in examples:
             status = instances.example(example)
-            require(
-                status in ("holds", "tie", "unknown") or verdict not in ("proved", "survived"),
-                "it fails at a pinned example",
-            )
+            require(status in ("holds", "tie", "unknown") or verdict not in PASSING, "it fails at a pinned example")
             self.done.append("example")
         found = None
         if "witness" in result or verdict in FAILING:

@@ -10,7 +10,7 @@ from typing import Any
 from flint import arb
 
 from ..exact import instances
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..exact.boxed import Missing
 from ..kernel.chance import Tally, allowed_rate
 from ..kernel.decide import Evidence, decide, require_status
@@ -20,12 +20,12 @@ from ..logic.task import Verdict
 from ..logic.terms import conjuncts
 from ..notation.latex import Printer, latex
 from ..run.budget import Budget
-from ..run.findings import case_of, instance_record, simulation_record
+from ..run.findings import case_of, digits_of, instance_record, simulation_record
 from ..run.records import Instance, Simulation
-from ..run.second_opinion import Disagreement, confirmed
-from .outcome import PastLimit, require, same
+from ..run.second_opinion import Disagreement, alike, confirmed
+from .outcome import PastLimit, same
 
-_DIGITS = {bits * 3 // 10: bits for bits in (*THOROUGH, *DEEPEST)}
+_DIGITS = {digits_of(bits): bits for bits in (*THOROUGH, *DEEPEST)}
 _LARGEST_DIMENSION = 1000
 _MOST_TRIALS = 10**7
 
@@ -133,4 +133,4 @@ class Instances:
 def _is_about(decimal: str, value: Any) -> bool:
     if value is None or type(value) is Missing or not re.fullmatch(r"-?[0-9.]+(e[-+]?[0-9]+)?", decimal):
         return False
-    return bool((arb(decimal) * arb(1, 1e-6)).overlaps(arb(value)))
+    return alike(arb(decimal), arb(value))

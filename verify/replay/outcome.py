@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 
 
 @dataclass
@@ -20,11 +20,6 @@ class Replayed:
 
 class PastLimit(Exception):
     """The record may be right, but rechecking it takes more than is allowed."""
-
-
-def require(condition: object, fault: str) -> None:
-    if not condition:
-        raise Rejected(fault)
 
 
 def only_keys(record: Mapping[str, Any], allowed: Iterable[str], where: str) -> None:

@@ -37,12 +37,12 @@ class ReportFolder:
     def check(self, library: Library) -> None:
         """Before the work, for every file that the report may have."""
         drawn = [figure.id for figure in library.figures] + [c.id + part for c in library.claims for part in c.tasks]
-        self._check([RESULTS, *PAGES, *map(picture_name, drawn)])
+        self._check([RESULTS, *PAGES, *map(picture_name, drawn)], self._own_pictures())
 
     def write(self, contents: dict[str, bytes]) -> Path:
         """Also removes our own pictures that the report no longer has. Returns the page to open."""
-        self._check(list(contents))
         ours = self._own_pictures()
+        self._check(list(contents), ours)
         files = {self.path / name: content for name, content in contents.items()}
         write_together({p: content if p.name == RESULTS else stamped(p.name, content) for p, content in files.items()})
         for stale in ours - files.keys():
@@ -53,8 +53,7 @@ class ReportFolder:
     def write_partial(self, run: Run, unfinished: list[str]) -> Path:
         return write_partial_results(self.path / "results.partial.json", run, unfinished)
 
-    def _check(self, names: list[str]) -> None:
-        pictures = self._own_pictures()
+    def _check(self, names: list[str], pictures: set[Path]) -> None:
         for name in names:
             is_ours = holds_results if name == RESULTS else _is_own_page if name in PAGES else pictures.__contains__
             check_replaceable(self.path / name, is_ours, make_folder=True)

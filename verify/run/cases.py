@@ -11,7 +11,7 @@ from ..search.hunt import Hunt, in_smaller_space
 from ..search.ledger import Finding, Ledger
 from ..search.shrink import shortened, shrink
 from .budget import Budget
-from .findings import instance_record
+from .findings import digits_of, instance_record
 from .records import Instance
 from .second_opinion import confirmed
 
@@ -31,7 +31,7 @@ def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
     finding, completion = found
     record = instance_record(statement, finding.instance, finding.judgement, completion) | {"pinned": finding.pinned}
     if finding.judgement.status == "violated":
-        record["digits"] = finding.judgement.precision * 3 // 10
+        record["digits"] = digits_of(finding.judgement.precision)
         record["confirmed_by_mpmath"] = confirmed(statement, finding.instance, finding.judgement)
     return record
 
@@ -60,7 +60,7 @@ def example_of(ledger: Ledger, budget: Budget) -> Instance | None:
     if completion is not None:
         record["completion"] = completion
     if finding.judgement.precision > THOROUGH[-1]:
-        record["digits"] = finding.judgement.precision * 3 // 10
+        record["digits"] = digits_of(finding.judgement.precision)
     return record
 
 

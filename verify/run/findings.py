@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from ..search.ledger import Ledger
 
 
+def digits_of(bits: int) -> int:
+    return bits * 3 // 10
+
+
 def case_of(record: Instance | None) -> Case | None:
     """The kernel gets a case as it is written down, so that what was decided is what is stored."""
     if record is None:

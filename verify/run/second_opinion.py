@@ -39,7 +39,7 @@ def confirmed(statement: Statement, instance: Instances, judgement: Judgement) -
     for precision in _precisions(instance, judgement):
         if (gap := _gap(statement, instance, link, precision)) is None:
             return False
-        if _alike(gap, claimed):
+        if alike(gap, claimed):
             return True
         gaps.append(gap)
     rough, fine = gaps[-2:]
@@ -47,7 +47,7 @@ def confirmed(statement: Statement, instance: Instances, judgement: Judgement) -
         return True
     # Where algebra had to cancel what the sides share, no precision of ours may be enough.
     blind = judgement.gap is not None or any(term.op in _JUMPS for term in statement.subterms())
-    if blind or fine.is_zero() or not _alike(rough, fine) or link.op not in _TRUE_OF[fine > 0]:
+    if blind or fine.is_zero() or not alike(rough, fine) or link.op not in _TRUE_OF[fine > 0]:
         return False
     raise Disagreement(f"Arb finds that the sides differ by {claimed.str(10)}, and mpmath by {fine.str(10)}")
 
@@ -83,6 +83,6 @@ def _gap(statement: Statement, instance: Instances, link: Term, precision: int) 
     return arb((int(size) if gap > 0 else -int(size), int(exponent)))
 
 
-def _alike(gap: arb, other: arb) -> bool:
+def alike(gap: arb, other: arb) -> bool:
     """Equal to six digits, or as far as the other is known. Nothing but 0 is like 0."""
     return bool((gap * arb(1, 1e-6)).overlaps(other))

@@ -18,8 +18,9 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Any, Self, TypeVar, cast
+
+from boundcheck_entry.names import HOME
 
 from .serving import Failure, Job
 
@@ -27,7 +28,6 @@ T = TypeVar("T")
 
 # The package is found by its place, since the caller's path may by now lead to another `verify`.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from verify.run.serving import serve; serve()"
-_HOME = Path(__file__).resolve().parents[2]
 _SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -46,7 +46,7 @@ def _working_folder() -> str:
     try:
         return os.getcwd()
     except OSError:  # it has been removed, which matters to no claim
-        return str(_HOME)
+        return str(HOME)
 
 
 @contextlib.contextmanager
@@ -67,7 +67,7 @@ class _Worker:
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("HYPOTHESIS_")}
         with _interrupts_blocked():
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(_HOME)],
+                [sys.executable, "-P", "-c", _START, str(HOME)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=inherited | _SETTINGS,

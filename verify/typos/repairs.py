@@ -12,6 +12,7 @@ import numpy as np
 
 from ..exact.instances import from_json
 from ..logic.statement import Statement
+from ..logic.task import PASSING
 from ..logic.terms import Term, conjuncts
 from ..run.budget import Budget
 from ..run.records import Diagnosis, Instance, Result
@@ -47,7 +48,7 @@ def diagnose(statement: Statement, witness: Instance, budget: Budget) -> Result:
     repairs = []
     for edit in ranked(bench, allowance):
         record = bench.full_check(edit)
-        if record["verdict"] in ("proved", "survived") and not _only_ties(record, statement):
+        if record["verdict"] in PASSING and not _only_ties(record, statement):
             repairs.append(record)
         if len(repairs) == MOST_REPAIRS or bench.work > 1.3 * allowance:
             break

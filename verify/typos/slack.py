@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..logic.statement import Statement
+from ..logic.task import PASSING
 from ..run.budget import Budget
 from ..run.records import Result, Slack
 from .bench import Bench, Trial
@@ -73,9 +74,9 @@ class _Survey:
         record = self.bench.full_check(edit, share)
         if record["verdict"] in ("refuted", "undefined"):
             self.counts["refuted"] += 1
-        elif record["verdict"] not in ("proved", "survived"):
+        elif record["verdict"] not in PASSING:
             self._leave(edit, record["verdict"])
-        return record if record["verdict"] in ("proved", "survived") else None
+        return record if record["verdict"] in PASSING else None
 
     def _search(self, edit: Edit) -> None:
         bench = self.bench
