@@ -41,10 +41,21 @@ class Ratio:
             return Ratio(top, _RING.constant(1))
         if bottom.is_zero() or len(top) + len(bottom) > MOST_MONOMIALS:
             raise Rejected("a denominator is zero, or the algebra is too large")
+        if bottom.is_one():
+            return Ratio(top, bottom)
         common = top.gcd(bottom)
         top, bottom = top / common, bottom / common
         lead = bottom.leading_coefficient()
         return Ratio(top / lead, bottom / lead)
+
+    def __bool__(self) -> bool:
+        return not self.top.is_zero()
+
+    def __sub__(self, other: Ratio) -> Ratio:
+        return self + -other
+
+    def __truediv__(self, other: Ratio) -> Ratio:
+        return Ratio.of(self.top * other.bottom, self.bottom * other.top)
 
     def __add__(self, other: Ratio) -> Ratio:
         return Ratio.of(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
@@ -114,7 +125,7 @@ class Algebra:
 
     def ratio(self, term: Term) -> Ratio:
         if term not in self._ratios:
-            self._ratios[term] = self._reduced(self._convert(term))
+            self._ratios[term] = self.reduced(self._convert(term))
         return self._ratios[term]
 
     def _atom(self, term: Term, root: tuple[int, Ratio] | None = None) -> Ratio:
@@ -127,7 +138,7 @@ class Algebra:
             self._roots[position] = root
         return Ratio.of(_RING.gen(position))
 
-    def _reduced(self, ratio: Ratio) -> Ratio:
+    def reduced(self, ratio: Ratio) -> Ratio:
         for position, (degree, value) in sorted(self._roots.items(), reverse=True):
             if max(ratio.top.degrees()[position], ratio.bottom.degrees()[position]) >= degree:
                 top, bottom = (_lowered(p, _RING.gen(position) ** degree, value) for p in (ratio.top, ratio.bottom))

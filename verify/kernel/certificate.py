@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..logic.indices import canonical
 from ..logic.statement import Statement
 from ..logic.task import Step
@@ -15,6 +15,7 @@ from ..logic.types import REAL, Type
 from ..logic.typing import Typer
 from . import outline, rules, structure  # noqa: F401  (loading `structure` adds its rules)
 from .goals import Goal
+from .methods.certificate import Argument, check_arguments
 from .obligations import axioms, obligations
 
 Proof = list[Any]  # [rule, arguments, proofs of the rule's goals]
@@ -24,6 +25,7 @@ MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDi
 class Certificate(TypedDict):
     outline: list[dict[str, Any]] | None  # None if the rules start from the statement itself
     proofs: list[Proof]
+    arguments: NotRequired[list[Argument]]  # of a proof about a method. `proofs` are then of their side conditions.
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ def rules_used(data: Certificate, first_format: bool = False) -> dict[str, int]:
     """
     renamed = {} if first_format else {"termwise": "spectral"}
     used = Counter(renamed.get(step["rule"], step["rule"]) for step in data["outline"] or ())
-    waiting = list(data["proofs"])
+    for argument in data.get("arguments", ()):
+        used["identity" if argument["induction"] is None else "potential"] += 1
+    waiting = list(data["proofs"]) if "arguments" not in data else []
     while waiting:
         rule, _, children = waiting.pop()
         used[rule] += 1
@@ -115,6 +119,8 @@ def goals_of(statement: Statement, steps: tuple[Step, ...] | None) -> list[tuple
 def check_certificate(statement: Statement, data: Certificate) -> Trusted:
     """Raises `Rejected` unless it proves the whole statement."""
     try:
+        if "arguments" in data:
+            return _check_method(statement, data)
         typer = Typer(statement.type_of)
         steps = None if data["outline"] is None else tuple(_step(typer, entry) for entry in data["outline"])
         pairs = _paired([goal for _, goal in goals_of(statement, steps)], data["proofs"])
@@ -124,3 +130,11 @@ def check_certificate(statement: Statement, data: Certificate) -> Trusted:
     lemmas = {step.name for step in steps or () if step.rule == "cite"}
     named = {name for name, axiom in axioms(statement) if used & set(conjuncts(canonical(axiom)))} if used else ()
     return Trusted(tuple(sorted(lemmas)), tuple(sorted(named)))
+
+
+def _check_method(statement: Statement, data: Certificate) -> Trusted:
+    require(data["outline"] is None, "a proof about a method has no outline")
+    checked = check_arguments(statement, data["arguments"])
+    for goal, proof in _paired(checked.goals, data["proofs"]):
+        check_proof(goal, proof)
+    return Trusted(axioms=tuple(checked.facts))

@@ -10,6 +10,7 @@ from dataclasses import replace
 from ..exact.algebra import Rejected
 from ..logic.classes import KINDS
 from ..logic.indices import constant, linear, offset
+from ..logic.methods import has_method_terms
 from ..logic.statement import Statement
 from ..logic.terms import OVER_INDICES, TRUE, Term, ge, sym
 from ..logic.types import INTEGER
@@ -33,11 +34,13 @@ def obligations(statement: Statement) -> list[Goal]:
         raise Rejected("proofs do not cover simulated or numerical quantities")
     if any("extended" in variable.flags for variable in statement.variables.values()):
         raise Rejected("proofs do not cover a function that may be infinite")
+    if has_method_terms(statement):
+        raise Rejected("these rules do not cover sets, maps, choices or expectations")
     plain = Goal.of(statement)
     if statement.is_scalar and plain.is_scalar:
         return plain.total()
     world = replace(statement.map(statement.expand), definitions={})
-    _check_founded(world)
+    check_founded(world)
     goal = Goal((), TRUE, world).assuming(*plain.given, *(axiom for _, axiom in axioms(statement))).showing(plain.shows)
     return list(dict.fromkeys([*_steps_have_values(goal, world), *goal.total()]))
 
@@ -54,7 +57,7 @@ def _steps_have_values(goal: Goal, world: Statement) -> Iterator[Goal]:
             yield from goal.assuming(ge(position, max(recurrence.initial) + 1)).domain(recurrence.step_at(position))
 
 
-def _check_founded(world: Statement) -> None:
+def check_founded(world: Statement) -> None:
     """Each term must rest on earlier ones. From x_k = x_k + 1, anything would follow."""
     names = list(world.sequences)
     reach = dict.fromkeys(itertools.product(names, repeat=2), -math.inf)  # how far ahead one looks into another

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..exact.algebra import Rejected
+from ..logic.methods import has_method_terms
 from ..logic.operators import REDUCTIONS
 from ..logic.statement import Statement
 from ..logic.task import Step
@@ -23,6 +24,8 @@ def obligations(statement: Statement, steps: tuple[Step, ...]) -> list[tuple[str
     """Each goal with a label that says which step it belongs to."""
     if statement.is_random or statement.is_numerical:
         raise Rejected("proofs do not cover simulated or numerical quantities")
+    if has_method_terms(statement):
+        raise Rejected("an outline does not cover sets, maps, choices or expectations")
     spelt_out = ("stack", "ones", *["zeros"] * statement.is_scalar)
     if any(term.op in spelt_out for term in statement.subterms()):
         raise Rejected("proofs do not cover vectors that are written out")

@@ -87,9 +87,13 @@ def least_curvatures(variable: Variable) -> list[Term]:
 
 
 def constraints(variable: Variable) -> list[Term]:
-    """A class of functions has a member exactly where its constants meet these."""
+    """A class of functions has a member exactly where its constants meet these, and one of maps only there."""
     smooth, lipschitz = (variable.parameters.get(key) for key in ("smooth", "lipschitz"))
     found = [ge(constant, 0) for constant in (smooth, lipschitz) if constant is not None]
+    if (modulus := variable.parameters.get("strongly_monotone")) is not None and lipschitz is not None:
+        found.append(le(modulus, lipschitz))
+    if (share := variable.parameters.get("averaged")) is not None:
+        found += [gt(share, 0), le(share, 1)]
     if (modulus := variable.parameters.get("strongly_convex")) is not None:
         found += [] if smooth is None else [le(modulus, smooth)]
         found += [le(modulus, 0)] * (lipschitz is not None or "concave" in variable.flags)
@@ -139,6 +143,10 @@ def _function_axioms(f: Term, variable: Variable) -> Axioms:
             yield "Fermat's rule", equation(call(f, "grad", best), flat)
 
 
+_FUNCTION_PARAMETERS = {"strongly_convex": "", "smooth": "", "lipschitz": "", "minimizer": "0"}
+_FUNCTION_FLAGS = ("convex", "concave", "quadratic", "twice_differentiable", "nonsmooth", "extended")
+WITHOUT_DERIVATIVES = ("value", "ridge", "subgradient")  # what any function can be asked
+_NEAR = ("", "0", "")  # the index, the centre, and a bound on a square
 LOSSES = ("exponential", "logistic", "squared_hinge", "reciprocal")
 
 KINDS = {
@@ -151,11 +159,12 @@ KINDS = {
     # Differentiable, unless it is `nonsmooth`; and finite, unless it is `extended`.
     "function": Kind(
         (0, 1),
-        {"strongly_convex": "", "smooth": "", "lipschitz": "", "minimizer": "0"},
-        ("convex", "concave", "quadratic", "twice_differentiable", "nonsmooth", "extended"),
+        _FUNCTION_PARAMETERS,
+        _FUNCTION_FLAGS,
         {
             "value": Method(("0",), "", "#0(#1)"),
             "grad": Method(("0",), "0", r"\nabla #0(#1)"),
+            "subgradient": Method(("0",), "0", r"\partial #0(#1)"),
             "hessian": Method(("0",), "00", r"\nabla^2 #0(#1)"),
             "flow": Method(("0", ""), "0", r"\operatorname{flow}(#1, #2)"),
             "ridge": Method(("0", ""), "0", r"\operatorname{ridge}(#1, #2)"),
@@ -163,6 +172,31 @@ KINDS = {
         },
         _function_axioms,
     ),
+    # A function of this class at every integer.
+    "family": Kind((0, 1), _FUNCTION_PARAMETERS, _FUNCTION_FLAGS),
+    # Closed, convex and not empty.
+    "set": Kind(
+        (1,),
+        methods={
+            "project": Method(("0",), "0", r"\Pi_{#0}(#1)"),
+            "distance": Method(("0",), "", r"\operatorname{dist}(#1, #0)"),
+            "diameter": Method((), "", r"\operatorname{diam}(#0)"),
+        },
+    ),
+    # From vectors to vectors. A `multivalued` one is maximal monotone, and so is any whose resolvent is taken.
+    "map": Kind(
+        (1,),
+        {"strongly_monotone": "", "cocoercive": "", "lipschitz": "", "averaged": ""},
+        ("monotone", "multivalued"),
+        {
+            "apply": Method(("0",), "0", "#0(#1)"),
+            "element": Method(("0",), "0", "#0(#1)"),
+            "resolvent": Method(("0", ""), "0", r"(I + @2 #0)^{-1}(#1)"),
+        },
+    ),
+    # How a direction departs from a centre at each step. It is `near` if its squared distance is bounded. It is
+    # `noisy` if the centre is its mean given the past, and its variance is bounded; `bounded` if its mean square is.
+    "deviation": Kind((1,), methods={name: Method(_NEAR, "0", "") for name in ("near", "noisy", "bounded")}),
     "separable": Kind(
         (2,),
         {"margin": ""},

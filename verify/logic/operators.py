@@ -54,6 +54,14 @@ record(Operator("along", takes.linear("along"), 2, latex=r"(#1)\, d\tau \ \text{
 for _name in ("matmul", "solve", "expm", "transpose", "outer", "diag", "stack"):
     record(Operator(_name, takes.linear(_name)))
 
+# A minimiser over a set, a space, or the numbers from a first to a last. See `methods` for the next two.
+record(Operator("argmin", takes.minimiser, 2, binds=_like_the_first))
+record(Operator("suboptimality", takes.over_a_domain, 3, binds=_like_the_first))
+record(Operator("concavity", takes.over_a_domain, 2, binds=_like_the_first))
+record(Operator("interval", takes.interval))
+# Of 1, …, the first argument. Draws on different occasions, which the second numbers, are independent.
+record(Operator("uniform", takes.real, 2))
+record(Operator("mean", takes.mean, 1, latex=r"\mathbb{E}\left[#0\right]"))
 record(Operator("probability", takes.probability, 1, latex=r"\mathbb{P}(#0)"))
 record(
     Operator(

@@ -132,6 +132,31 @@ def space(args: Args, _: str) -> Type:
     return Type("space", args)
 
 
+def over_a_domain(args: Args, _: str) -> Type:
+    """A domain, perhaps a point of it, and a number."""
+    if args[0].type.kind not in ("space", "set"):
+        raise IllTyped("a set or a space belongs here", 0)
+    if len(args) == 3:
+        expect(args, 1, args[0].shape)
+    expect(args, len(args) - 1, ())
+    return REAL
+
+
+def minimiser(args: Args, name: str) -> Type:
+    over_a_domain(args, name)
+    return array(*args[0].shape)
+
+
+def interval(args: Args, _: str) -> Type:
+    if len(args) not in (1, 2) or any(_shapes(args)):
+        raise IllTyped("an interval has a lower end, and perhaps an upper one")
+    return Type("space")
+
+
+def mean(args: Args, _: str) -> Type:
+    return array(*_shapes(args)[0])
+
+
 def probability(args: Args, _: str) -> Type:
     _truth(args, 0)
     return REAL

@@ -178,8 +178,10 @@ def _type(term: Term, declared: Type | None) -> Type:
         return OPEN
     result = operator.signature(args, term.name)
     if declared is not None:
-        if (declared.kind == "sequence") != (term.op == "at"):
+        if (declared.kind in ("sequence", "family")) != (term.op == "at"):
             raise IllTyped(f"{term.name} is {'not ' * (term.op == 'at')}a sequence")
+        if declared.kind == "family":
+            return Type("function", declared.shape)
         return array(*declared.shape) if term.op == "at" else declared
     if operator.binds and args[-1].scope.get(term.name) not in (None, operator.binds(args)):
         raise IllTyped(f"{term.name} must be {operator.binds(args)} here")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .classes import KINDS, Variable
+from .classes import KINDS, WITHOUT_DERIVATIVES, Variable, least_curvatures
+from .methods import check_methods
 from .quantifiers import guard_and_body, has_no_end, is_endless, opened
 from .signatures import along
 from .statement import Statement
@@ -28,6 +29,7 @@ def validated(statement: Statement) -> Statement:
     _check_names(statement)
     _check_quantifiers(statement)
     _check_chance(statement)
+    check_methods(statement)
     return statement
 
 
@@ -59,10 +61,17 @@ def _check_variable(statement: Statement, name: str, variable: Variable) -> None
         wanted = array(*along(variable.shape, kind.parameters[key]))
         if not term.type.has_entries or term.shape != wanted.shape:
             raise ClaimError(f"for {name}, {key} must be {wanted}, and not {term.type}")
+    asked = {term.name for term in statement.subterms() if term.op == "call" and term.args[0].name == name}
+    if "subgradient" in asked and not least_curvatures(variable):
+        raise ClaimError(f"say that {name} is convex: other functions have several kinds of subgradient")
+    is_monotone = "monotone" in variable.flags or {"strongly_monotone", "cocoercive"} & variable.parameters.keys()
+    if ("resolvent" in asked or "multivalued" in variable.flags) and not is_monotone:
+        raise ClaimError(f"say that {name} is maximal monotone")
+    if "multivalued" in variable.flags and "apply" in asked:
+        raise ClaimError(f"{name} may have several values here")
     if "nonsmooth" in variable.flags:
-        asked = {term.name for term in statement.subterms() if term.op == "call" and term.args[0].name == name}
         smooth = "smooth" in variable.parameters or {"quadratic", "twice_differentiable"} & set(variable.flags)
-        if smooth or asked - {"value", "ridge"}:
+        if smooth or asked - set(WITHOUT_DERIVATIVES):
             raise ClaimError(f"{name} must be differentiable here")
 
 
