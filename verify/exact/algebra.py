@@ -94,7 +94,7 @@ class Algebra:
     def __init__(self, knows: Callable[[Term], bool] = lambda _: False) -> None:
         self.knows = knows
         self.atoms: list[Term] = []
-        self._roots: dict[int, tuple[int, Ratio]] = {}  # atom ** degree = ratio
+        self.roots: dict[int, tuple[int, Ratio]] = {}  # atom ** degree = ratio
         self._ratios: dict[Term, Ratio] = {}
 
     def normal(self, term: Term) -> Term:
@@ -135,11 +135,11 @@ class Algebra:
             self.atoms.append(term)
         position = self.atoms.index(term)
         if root is not None:
-            self._roots[position] = root
+            self.roots[position] = root
         return Ratio.of(_RING.gen(position))
 
     def reduced(self, ratio: Ratio) -> Ratio:
-        for position, (degree, value) in sorted(self._roots.items(), reverse=True):
+        for position, (degree, value) in sorted(self.roots.items(), reverse=True):
             if max(ratio.top.degrees()[position], ratio.bottom.degrees()[position]) >= degree:
                 top, bottom = (_lowered(p, _RING.gen(position) ** degree, value) for p in (ratio.top, ratio.bottom))
                 ratio = top * bottom**-1

@@ -130,6 +130,12 @@ class Arithmetic(ABC):
         wanted = _SIGNS_OF[relation]
         return (sign == wanted[0]) + (sign == wanted[-1]) + 0 * sign
 
+    def agree(self, left: Array, right: Array, size: Array | int) -> Truth:
+        """Whether they are equal. Floats forgive the rounding of numbers of this size."""
+        if not self.rounds:
+            return both(self.holds("eq", left, right))
+        return both(self.holds("le", np.abs(left - right), 1e-12 * (size + np.abs(left))))
+
     def gather(self, rows: Array, positions: Array, outside: Array) -> Array:
         """For each instance, the row at its position, counted from 0. Rows of numbers take a block of positions."""
         inside = (positions >= 0) & (positions < len(rows))

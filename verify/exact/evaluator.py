@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..logic.classes import KINDS
+from ..logic.methods import is_deviation
 from ..logic.operators import NUMERICAL
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, QUANTIFIERS, TWO, Term, in_other_words, sym
 from ..logic.types import ClaimError
-from . import quantified
+from . import minimisers, outcomes, quantified
 from .arithmetic import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .loops import History, accumulate, extreme
 
@@ -107,7 +108,13 @@ class Evaluator:
                 sequence = self.history(term.name) if term.name in self.statement.sequences else self.values[term.name]
                 return sequence.at(self(term.args[0]))
             case "call":
-                return ar.blur(self._call(term))
+                return ar.blur(outcomes.deviation(self, term) if is_deviation(term) else self._call(term))
+            case "argmin" | "suboptimality" | "concavity":
+                return getattr(minimisers, operation)(self, term)
+            case "uniform":
+                return outcomes.draw(self, self(term.args[1]), self(term.args[0]))
+            case "mean":
+                return outcomes.mean(self, term)
             case "cases":
                 return self._cases(term.args)
             case "sum" | "product":
@@ -126,7 +133,7 @@ class Evaluator:
 
     def _call(self, term: Term) -> Array:
         member, *args = term.args
-        method = getattr(self.values[member.name], term.name)
+        method = getattr(self(member), term.name)
         if member.shape:
             return method(*map(self, args))
         # A function of one real variable is kept as one of vectors with one entry.
@@ -182,7 +189,7 @@ class Evaluator:
         for count in map(int, np.unique(draws[(draws >= 1) & (draws <= MOST_DRAWS)])):
             if math.comb(count + len(chances) - 1, count) > MOST_OUTCOMES:
                 continue
-            outcomes = []
+            summands = []
             for picks in itertools.combinations_with_replacement(range(len(chances)), count):
                 counts = [picks.count(atom) for atom in range(len(chances))]
                 orders = math.factorial(count) // math.prod(map(math.factorial, counts))
@@ -193,8 +200,8 @@ class Evaluator:
                 share = chance * value
                 if not ar.rounds:  # an outcome that cannot happen need not have a value
                     share = np.where(ar.sign(chance) == 0, chance, share)
-                outcomes.append(share)
-            mean = np.where(draws == count, reduce(operator.add, outcomes), mean)
+                summands.append(share)
+            mean = np.where(draws == count, reduce(operator.add, summands), mean)
         return ar.where(valid, mean, ar.missing(True))
 
 

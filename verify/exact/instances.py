@@ -16,17 +16,26 @@ from ..logic.terms import ONE, rational
 from ..logic.types import ClaimError
 from .arithmetic import Arithmetic, Array, Truth, both
 from .evaluator import Evaluator
+from .families import Deviations, PiecewiseFamily, PolyhedralFamily
+from .maps import AffineMap, TabledMap
 from .members import Data, Member
 from .piecewise import PiecewiseQuadratic
+from .polyhedral import Polyhedral
 from .separable import SeparableData
+from .sets import Box, Polytope
 from .spectra import LinearOperator
 from .tables import Table
 
-MODELS: dict[str, type[Member]] = {
-    "function": PiecewiseQuadratic,
-    "separable": SeparableData,
-    "operator": LinearOperator,
-    "sequence": Table,
+# The members of each kind. An instance shows which it has by the names of its arrays.
+MODELS: dict[str, tuple[type[Member], ...]] = {
+    "function": (PiecewiseQuadratic, Polyhedral),
+    "family": (PiecewiseFamily, PolyhedralFamily),
+    "set": (Box, Polytope),
+    "map": (AffineMap, TabledMap),
+    "deviation": (Deviations,),
+    "separable": (SeparableData,),
+    "operator": (LinearOperator,),
+    "sequence": (Table,),
 }
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
@@ -81,10 +90,17 @@ def parameters_of(scope: Evaluator, variable: Variable) -> Data:
     return found
 
 
+def model_of(name: str, variable: Variable, arrays: Any) -> type[Member]:
+    for model in MODELS[variable.kind]:
+        if isinstance(arrays, Mapping) and set(arrays) == set(model.layout):
+            return model
+    raise ClaimError(f"{name} must give exactly: {', '.join(MODELS[variable.kind][0].layout)}")
+
+
 def assign(scope: Evaluator, name: str, value: Any) -> None:
     variable = scope.statement.variables[name]
     if variable.kind in MODELS:
-        value = MODELS[variable.kind](scope.ar, {**value, **parameters_of(scope, variable)}, variable.flags)
+        value = model_of(name, variable, value)(scope.ar, {**value, **parameters_of(scope, variable)}, variable.flags)
     scope.values[name] = value
 
 
@@ -143,11 +159,9 @@ def from_json(statement: Statement, values: Mapping[str, Any]) -> Instances:
         if variable.kind not in MODELS:
             instance[name] = _array(name, values[name], shape)
             continue
-        model, layout = MODELS[variable.kind], MODELS[variable.kind].layout
-        if not isinstance(values[name], Mapping) or set(values[name]) != set(layout):
-            raise ClaimError(f"{name} must give exactly: {', '.join(layout)}")
+        model = model_of(name, variable, values[name])
         instance[name] = {
-            key: _array(name, entry, model.sizes(key, shape, len(entry) if np.ndim(entry) else 0))
+            key: _array(name, entry, model.sizes(key, shape, np.array(entry, dtype=object).shape))
             for key, entry in values[name].items()
         }
     return instance

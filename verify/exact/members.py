@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -30,9 +30,10 @@ class Member(ABC):
         return type(self)(ar, {key: convert(array) for key, array in self.data.items()}, self.flags)
 
     @classmethod
-    def sizes(cls, key: str, shape: list[int], length: int) -> list[int]:
-        """The shape of one of the arrays, if its first axis has this `length`."""
-        return [(shape or [1])[int(axis)] if axis.isdigit() else length for axis in cls.layout[key]]
+    def sizes(cls, key: str, shape: list[int], given: tuple[int, ...]) -> list[int]:
+        """The shape of one of the arrays, with the sizes that are free as they are `given`."""
+        lengths = zip(cls.layout[key], (*given, 0, 0), strict=False)
+        return [(shape or [1])[int(axis)] if axis.isdigit() else length for axis, length in lengths]
 
     @abstractmethod
     def belongs(self) -> Truth:
@@ -63,6 +64,14 @@ def reflect(ar: Arithmetic, mirrors: Array, x: Array, back: bool = False) -> Arr
 def rows_of(ar: Arithmetic, linear_map: Callable[[Array], Array], size: int) -> Array:
     """The matrix whose rows are the images of the axes."""
     return stacked([linear_map(axis) for axis in ar.identity(size)])
+
+
+def first_where(ar: Arithmetic, truths: Iterable[Truth], values: Any) -> Array:
+    """The first value whose condition certainly holds. If there is none, it is not known."""
+    found = ar.missing(False)
+    for truth, value in reversed(list(zip(truths, values, strict=True))):
+        found = np.where(truth == 1, value, found)
+    return found
 
 
 def stacked(arrays: Any) -> Array:

@@ -62,17 +62,35 @@ class Profile:
             value = self.ar.where(np.where(side == 0, np.nan, (side + 1) / 2), curvature, value)
         return value
 
-    def proximal(self, u: Array, nu: Array) -> Array:
-        """Inverts z + νh′(z), which is piecewise linear."""
+    def proximal(self, u: Array, nu: Array, pull: Array | int = 1) -> Array:
+        """Inverts pull·z + νh′(z), which is piecewise linear."""
         ar = self.ar
-        images = [knot + nu * self.derivative(knot) for knot in self.knots]
+        images = [pull * knot + nu * self.derivative(knot) for knot in self.knots]
         total = ar.number(0)
         for low, high, curvature in zip([None, *images], [*images, None], self.curvatures, strict=True):
             moved = ar.clip(u, low, high) - ar.clip(nu * self.slope, low, high)
-            total = total + ar.div(moved, 1 + nu * curvature)
+            total = total + ar.div(moved, pull + nu * curvature)
         ar.charge(5 * total.size * len(self.curvatures))
-        convex = both(ar.holds("gt", 1 + nu * self.curvatures))
+        convex = both(ar.holds("gt", pull + nu * self.curvatures))
         return np.where(convex == 1, total, ar.missing(False))
+
+    def line_minimiser(self, u: Array, direction: Array) -> Array:
+        """The derivative along the line rises, and is linear between the places where the line meets a knot."""
+        ar, still = self.ar, self.ar.holds("eq", direction)
+        meetings = (ar.where(still, ar.number(0), ar.div(knot - u, direction)) for knot in self.knots)
+        places = [ar.number(0), *(place for each in meetings for place in each)]
+
+        def slope(place: Array) -> Array:
+            return ar.total(direction * self.derivative(u + place * direction))
+
+        before, beyond = ar.minimum(*places) - 1, ar.maximum(*places) + 1
+        falls = [ar.holds("le", slope(place)) for place in places]
+        low = ar.maximum(*(ar.where(truth, place, before) for truth, place in zip(falls, places, strict=True)))
+        high = ar.minimum(*(ar.where(truth, beyond, place) for truth, place in zip(falls, places, strict=True)))
+        rise = slope(high) - slope(low)
+        root = ar.where(ar.holds("gt", rise), low - ar.div(slope(low) * (high - low), rise), ar.missing(False))
+        root = np.where(ar.holds("eq", slope(low)) == 1, low, root)
+        return ar.where(both(ar.holds("ge", self.curvatures)), root, ar.missing(False))
 
     def flow(self, u: Array, time: Array) -> Array:
         ar = self.ar
@@ -198,6 +216,33 @@ class PiecewiseQuadratic(Member):
 
     def grad(self, x: Array) -> Array:
         return self._back(self.profile.derivative(self._axes(x)))
+
+    subgradient = grad
+
+    def curvatures(self) -> tuple[Array, Array]:
+        """Bounds on its second derivative."""
+        each = self.data["curvatures"].reshape(-1, self.data["curvatures"].shape[-1])
+        return self.ar.minimum(*each), self.ar.maximum(*each)
+
+    def steepest_squared(self) -> Array:
+        is_bounded = both(self.ar.holds("eq", self.data["curvatures"][[0, -1]]))
+        return self.ar.where(is_bounded, self.profile.steepest_squared(), self.ar.missing(False))
+
+    def has_the_pieces_of(self, other: PiecewiseQuadratic) -> Truth:
+        knots = self.data["knots"], other.data["knots"]
+        if len(self.data["mirrors"]) or len(other.data["mirrors"]) or len(knots[0]) != len(knots[1]):
+            return np.zeros(1)
+        centred = (each + member.data.get("minimizer", 0) for each, member in zip(knots, (self, other), strict=True))
+        return both(self.ar.holds("eq", *centred))
+
+    def tilted_minimiser(self, weight: Array, linear: Array, curvature: Array) -> Array:
+        """Of weight·f(u) + ⟨linear, u⟩ + curvature·‖u‖²/2, if that is strictly convex."""
+        centre = self.data.get("minimizer", 0)
+        target = reflect(self.ar, self.data["mirrors"], -(linear + curvature * centre))
+        return self._back(self.profile.proximal(target, weight, curvature)) + centre
+
+    def line_minimiser(self, start: Array, direction: Array) -> Array:
+        return self.profile.line_minimiser(self._axes(start), reflect(self.ar, self.data["mirrors"], direction))
 
     def hessian(self, x: Array) -> Array:
         ar, curvature = self.ar, self.profile.curvature(self._axes(x))

@@ -17,8 +17,8 @@ class Table(Member):
     layout: ClassVar = {"first": (), "terms": ("n",)}
 
     @classmethod
-    def sizes(cls, key: str, shape: list[int], length: int) -> list[int]:
-        return [length, *shape] if key == "terms" else []
+    def sizes(cls, key: str, shape: list[int], given: tuple[int, ...]) -> list[int]:
+        return [given[0] if given else 0, *shape] if key == "terms" else []
 
     @property
     def first(self) -> int:

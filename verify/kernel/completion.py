@@ -12,6 +12,7 @@ from typing import Any, TypedDict
 from ..exact.algebra import Rejected
 from ..exact.balls import to_fraction
 from ..exact.instances import Instances, bind
+from ..exact.piecewise import PiecewiseQuadratic
 from ..exact.rigorous import Exact
 from ..logic.quantifiers import forall
 from ..logic.statement import Recurrence, Statement
@@ -106,7 +107,7 @@ class _Writer:
             if term.name in bound or term.name not in self.values:
                 return bound.get(term.name, [term])
             return [_number(entry) for entry in self.values[term.name].flat]
-        if term.op == "at":
+        if term.op == "at" and term.type.has_entries:
             self._wanted += [term.name] * (term.name not in self._wanted)
             (index,) = self._write(term.args[0], bound)
             return [at(f"{term.name}#{axis}", index, _NUMBERS) for axis in range(size)]
@@ -137,6 +138,8 @@ class _Writer:
         if model.type.kind != "function" or term.name not in ("value", "grad"):
             raise Rejected(f"proofs about every index do not cover {term.name}")
         f, point = self.values[model.name], self._write(args[0], bound)
+        if not isinstance(f, PiecewiseQuadratic):
+            raise Rejected("proofs about every index cover only sums of piecewise quadratics")
         centre = [_number(x) for x in f.data["minimizer"].flat] if "minimizer" in f.data else [ZERO] * len(point)
         rows = [[_number(x) for x in row.flat] for row in f.rotation()]
         along = [add(*(q * (x - c) for q, x, c in zip(row, point, centre, strict=True))) for row in rows]

@@ -16,6 +16,7 @@ from ..exact.boxed import UNDEFINED, Missing
 from ..exact.evaluator import Evaluator
 from ..exact.instances import Instances, batch_size, bind, columns, identities, identity, in_range
 from ..exact.members import Member
+from ..exact.outcomes import can_go_on
 from ..exact.rigorous import Exact
 from ..exact.ties import cancelled, cancelled_at
 from ..logic.quantifiers import as_relation
@@ -133,7 +134,7 @@ class Judge:
         truth_of = cache(lambda condition: spread(scope.truth(condition)))
         sides_of = cache(lambda relation: [spread(scope(side)) for side in relation.args])
         members = [value for value in scope.values.values() if isinstance(value, Member)]
-        covered = spread(both(*(member.can_witness() for member in members)))
+        covered = spread(both(can_go_on(scope), *(member.can_witness() for member in members)))
 
         def judge(n: int) -> Judgement:
             if met[n] != 1:

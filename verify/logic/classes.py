@@ -177,6 +177,7 @@ KINDS = {
     # Closed, convex and not empty.
     "set": Kind(
         (1,),
+        flags=("bounded",),
         methods={
             "project": Method(("0",), "0", r"\Pi_{#0}(#1)"),
             "distance": Method(("0",), "", r"\operatorname{dist}(#1, #0)"),

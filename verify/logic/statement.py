@@ -156,10 +156,12 @@ class Statement:
         """The variables that say how many steps or summands there are, and so what an instance costs."""
         names: set[str] = set()
         for term in self.subterms():
-            if term.op == "at":
+            if term.op == "at" and term.type.has_entries:
                 indices = {sequence.index for sequence in self.sequences.values()}
                 if term in self._outer_terms or not term.args[0].free & indices:
                     names |= self.depends(term.args[0])
+            elif term.op == "uniform":
+                names |= self.depends(term.args[0])
             elif term.op in (*OVER_INDICES, "every", "some"):
                 names |= self.depends(term.args[0]) | self.depends(term.args[1])
         return frozenset(n for n in names if n in self.variables and self.variables[n].is_number)

@@ -6,10 +6,11 @@ import re
 from fractions import Fraction
 
 from ..logic.classes import KINDS, Variable
+from ..logic.methods import is_choice, is_deviation, is_selection, vanishing, zero_sum
 from ..logic.operators import SIGNS
 from ..logic.quantifiers import guard_and_body
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, INFINITY, ONE, OVER_INDICES, QUANTIFIERS, RELATIONS, TRUE, Term, eq, num
+from ..logic.terms import CONNECTIVES, INFINITY, ONE, OVER_INDICES, QUANTIFIERS, RELATIONS, TRUE, Term, add, eq, num, op
 
 GREEK = (
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu",
@@ -121,12 +122,52 @@ class Printer:
                 return self._call(term)
             case quantifier if quantifier in QUANTIFIERS:
                 return self._quantified(term)
+            case "argmin":
+                return self._argmin(args[0], term.name, args[1])
+            case "interval":
+                return rf"[{self(args[0])}, " + (f"{self(args[1])}]" if args[1:] else r"\infty)")
+            case "space":
+                return _space(args, self)
+            case "le" if (measure := vanishing(term)) is not None:
+                return self._vanishing(measure)
+            case "eq" if is_choice(args[1]):
+                return self._chosen(*args)
+            case "eq" if any(is_selection(part) for _, part in zero_sum(term)):
+                sides = (
+                    [p if sign * side > 0 else -p for sign, p in zero_sum(term) if is_selection(p) == (side < 0)]
+                    for side in (1, -1)
+                )
+                return r" \in ".join(self(add(*parts)) for parts in sides)
             case relation if relation in SIGNS:
                 return f"{self(args[0])} {SIGNS[relation]} {self(args[1])}"
         if template := term.operator.latex:
             texts = [self._base(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(args)]
             return self._fill(template.replace("#b", latex_name(term.name)), texts)
         return rf"\operatorname{{{term.op}}}" + self._around(", ".join(map(self, args)))
+
+    def _argmin(self, domain: Term, name: str, body: Term) -> str:
+        return rf"\operatorname{{argmin}}_{{{latex_name(name)} \in {self(domain)}}} {self._factor(body)}"
+
+    def _vanishing(self, measure: Term) -> str:
+        if measure.op == "call":
+            return rf"{self(measure.args[1])} \in {self(measure.args[0])}"
+        if measure.op == "suboptimality":
+            return rf"{self(measure.args[1])} \in {self._argmin(measure.args[0], measure.name, measure.args[2])}"
+        return rf"{self(measure.args[1])} \text{{ is convex in }} {latex_name(measure.name)}"
+
+    def _chosen(self, target: Term, choice: Term) -> str:
+        own = self(target)
+        if choice.op == "uniform":
+            return rf"{own} \text{{ is independent and uniform on }} \{{1, \dots, {self(choice.args[0])}\}}"
+        if not is_deviation(choice):
+            return rf"{own} \in {self(choice)}"
+        centre, bound = choice.args[2:]
+        square = self(op("norm", target if choice.name == "bounded" or centre.op == "zeros" else target - centre) ** 2)
+        if choice.name == "near":
+            return rf"{square} \le {self(bound)}"
+        mean, moment = (rf"\mathbb{{E}}[{inside} \mid \mathrm{{past}}]" for inside in (own, square))
+        sign = r"\in" if is_selection(centre) else "="
+        return rf"{mean} {sign} {self(centre)}, \quad {moment} \le {self(bound)}"
 
     def _alternative(self, term: Term) -> str:
         text = self(term)
@@ -149,10 +190,15 @@ class Printer:
     def _call(self, term: Term) -> str:
         member = term.args[0]
         template = KINDS[member.type.kind].methods[term.name].latex
-        if term.name == "ridge" and member.name in self.functions and len(self.functions) > 1 and not self.first_format:
+        if term.name == "ridge" and not self.first_format and (member.op == "at" or self._needs_prox(member)):
             template = r"\operatorname{prox}_{@2 #0}(#1)"
+        if is_deviation(term):
+            return rf"\operatorname{{{term.name}}}" + self._around(", ".join(map(self, term.args[2:])))
         texts = [self._factor(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(term.args)]
         return self._fill(template, texts)
+
+    def _needs_prox(self, member: Term) -> bool:
+        return member.name in self.functions and len(self.functions) > 1
 
     def _fill(self, template: str, texts: list[str]) -> str:
         if any(map(_is_tall, texts)):
@@ -218,14 +264,21 @@ def equations(statement: Statement) -> list[Term]:
 def ranges(statement: Statement, first_format: bool = False) -> list[str]:
     """What each variable ranges over, before the hypotheses narrow it."""
     show = Printer(statement, first_format)
-    return [_range(name, variable, show) for name, variable in statement.variables.items()]
+    return [
+        _range(name, variable, show) for name, variable in statement.variables.items() if variable.kind != "deviation"
+    ]
 
 
 def _space(shape: tuple[Term, ...], show: Printer) -> str:
     return r"\mathbb{R}" + ("^{" + r" \times ".join(map(show, shape)) + "}") * bool(shape)
 
 
-_TRAITS = {"nonsmooth": "not necessarily differentiable", "extended": "closed and proper", "lipschitz": "Lipschitz"}
+_TRAITS = {
+    "multivalued": "maximal, and perhaps set-valued",
+    "nonsmooth": "not necessarily differentiable",
+    "extended": "closed and proper",
+    "lipschitz": "Lipschitz",
+}
 
 
 def _range(name: str, variable: Variable, show: Printer) -> str:
@@ -238,7 +291,7 @@ def _range(name: str, variable: Variable, show: Printer) -> str:
     )
     flags = [
         *variable.flags,
-        *["differentiable"] * (variable.kind == "function" and not (implied or show.first_format)),
+        *["differentiable"] * (variable.kind in ("function", "family") and not (implied or show.first_format)),
     ]
     traits = [r"\text{" + _TRAITS.get(flag, flag.replace("_", " ")) + "}" for flag in flags]
     traits += [
@@ -246,7 +299,11 @@ def _range(name: str, variable: Variable, show: Printer) -> str:
         for key, term in variable.parameters.items()
     ]
     values = r"\mathbb{R}" + r" \cup \{\infty\}" * ("extended" in variable.flags)
+    if variable.kind == "set":
+        return rf"{latex_name(name)} \subseteq {space} \text{{ is a closed{', bounded' * bool(flags)} convex set}}"
     head = {
+        "map": rf": {space} \to {space}",
+        "family": rf": {space} \to {values}",
         "integer": r"\in \mathbb{Z}",
         "dimension": r"\ge " + show(variable.parameters.get("least", ONE)) + r"\ \text{(a dimension)}",
         "function": rf": {space} \to {values}",
@@ -254,6 +311,8 @@ def _range(name: str, variable: Variable, show: Printer) -> str:
         "normal": rf"\in {space}\ \text{{with standard normal entries}}",
         "regression": rf"\ \text{{a Gaussian linear model in}}\ {space}",
     }.get(variable.kind, rf"\in {space}")
-    if variable.kind == "dimension" or not traits:
-        return f"{latex_name(name)} {head}"
-    return f"{latex_name(name)} {head}" + r"\ (" + r",\ ".join(traits) + ")"
+    if variable.kind != "dimension" and traits:
+        head += r"\ (" + r",\ ".join(traits) + ")"
+    if variable.kind == "family":
+        return rf"{latex_name(name, 'i')} {head} \text{{ for all }} i"
+    return f"{latex_name(name)} {head}"

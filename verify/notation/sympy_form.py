@@ -78,6 +78,7 @@ def _raise(term: Term, args: list[Any]) -> Any:
         case "and" if not args:
             return sympy.true
         case "call":
+            args = [*args[:1], *([to_sympy(term.args[0].args[0])] if term.args[0].op == "at" else []), *args[1:]]
             return sympy.Function(f"{term.args[0].name}.{term.name}")(*args[1:])
         case "at":
             return sympy.Function(term.name)(*args)

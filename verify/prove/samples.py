@@ -62,6 +62,14 @@ class Samples:
             values = self._scope(term)
         return values[np.isfinite(values)]
 
+    def at_each(self, term: Term) -> Array:
+        """One value for each sample that meets the hypotheses. It is 1 if the goal lacks one of the term's names."""
+        count = int(self.scores.met.sum())
+        if not term.free <= set(self.statement.variables):
+            return np.ones(count)
+        with self._scope.ar.active():
+            return np.broadcast_to(self._scope(term), count)
+
     def sign(self, term: Term) -> int:
         """±1 if the term keeps that sign but for what looks like rounding, and else 0."""
         values = self.values(term)

@@ -9,6 +9,7 @@ from ..logic.indices import lower_bounds, lowest_uses, offset
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
 from . import vocabulary
+from .choices import ChoiceFinder
 from .conditions import Conditions
 from .drafting import Drafting
 from .drafts import named
@@ -16,14 +17,14 @@ from .entries import Entry, Quantifier, Relation
 from .estimates import has_no_value
 from .grammar import Node, parse
 from .implicit import two_readings
-from .names import Names, Spelling
+from .names import Names, Spelling, is_call_bracket, starts_with_letter
 from .recurrences import Equation, Where, equations_of, find_sequences, subscripts_that_may_count
 from .scope_doubts import refuse_doubtful_scopes
 from .scopes import Scopes
 from .source import Formula
 from .spans import Said, bound_apart, conditions_of, with_asides
 from .subscripts import Uses, bound_letters, free_sequences, letters_of, uses_in
-from .traits import note_traits
+from .traits import Traits
 
 _HEAD = r"\s*([a-zA-Z]+[0-9]*)(_\S+?|\(.*?\))?\s*:?="  # the left side of an entry of where
 _FIXED = r"\b(?:be|is|are) (?:an? )?fixed\b"
@@ -57,6 +58,8 @@ class Assembly:
         self._fixed: set[str] = set()
         self._restated: set[str] = set()
         self._trees = self._parse_all()
+        self._traits = self._read_traits()
+        self._choices = ChoiceFinder(self._relations, self._tree, self.names)
         self._scopes = Scopes(self._relations, self._tree)
         refuse_doubtful_scopes(self._scopes)
 
@@ -77,6 +80,17 @@ class Assembly:
         opens = self.choices.opens
         return {f: parse(replace(f, opens=opens[f]) if f in opens else f, frozenset(words)) for f in everything}
 
+    def _read_traits(self) -> Traits:
+        """First, since what is a map or a set decides how a relation is read."""
+        terms = (next(self._tree(relation.formula).nodes("term")).children for relation in self._relations["where"])
+        heads = (
+            term[0] for term in terms if len(term) == 2 and starts_with_letter(term[0]) and is_call_bracket(term[1])
+        )
+        said = [trait for entries in self.written.entries.values() for entry in entries for trait in entry.traits]
+        traits = Traits(said, self._tree, self.names, {Spelling(head).name for head in heads})
+        traits.mark_sets(self._trees.values())
+        return traits
+
     def _tree(self, formula: Formula) -> Node:
         return self._trees[formula]
 
@@ -87,11 +101,16 @@ class Assembly:
         where = Where(equations, names)
         self._note_families()
         given = [said for relation in self._relations["given"] for said in self._hypotheses(relation)]
-        given += [Said(term, self._anywhere) for term in (*where.fixed_terms, *self._declared_integers(where))]
+        given += self._traits.hypotheses()
+        implied = (*where.fixed_terms, *self._declared_integers(where), *self._choices.hypotheses)
+        given += [Said(term, self._anywhere) for term in implied]
         shows, ranges = self._conclusions()
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
         self._settle_starts(where, terms)
         self._forget_outgrown_families(terms)
+        self._choices.check_conditioning(where.sequences)
+        sizes = [each.step.args[0] for each in where.sequences.values() if each.step.op == "uniform"]
+        self._traits.check_ranges(terms, sizes)
         drafting = Drafting(
             names,
             wider=self.choices.wider,
@@ -115,7 +134,8 @@ class Assembly:
             else:
                 found += equations_of(relation.formula, tree)
         self._relations["where"] = [r for r in self._relations["where"] if r not in self._relations["given"]]
-        return found
+        self._relations["where"] += self._choices.read
+        return found + self._choices.equations
 
     def _learn_names(self, equations: list[Equation]) -> None:
         names, declarations = self.names, self.written.declarations
@@ -139,7 +159,7 @@ class Assembly:
         for formula in (formula for entry in entries for formula in entry.dimensions):
             size = Conditions(formula, names).expression(self._tree(formula))
             names.dimension = names.dimension if size is named("dim") else size
-        note_traits([trait for entry in entries for trait in entry.traits], self._tree, names)
+        self._traits.note_constants()
 
     def _find_sequences(self, equations: list[Equation], counted: set[str]) -> None:
         reals = (letters_of(self._tree(formula)) for formula in self.written.declarations.get("reals", []))
@@ -191,6 +211,7 @@ class Assembly:
         declared = {Spelling(f).name for tree in listed for f in tree.nodes("factor") if f.children[0].type == "NAME"}
         fixed = {name for r in self._relations["given"] for name in self._scopes.named(r)}
         found, doubtful = free_sequences(every, names, declared | self.written.pinned_names, self.choices.wider)
+        found -= {name for name, model in names.models.items() if model.kind == "family"}
         names.free_sequences = found
         for relation in self._relations["given"]:
             own = [use for use in uses_in(self._tree(relation.formula)) if use in doubtful and not use.letters & fixed]
@@ -295,7 +316,9 @@ class Assembly:
                 natural = any(
                     token.value == "N" and token.type == "WORD" for token in self._tree(quantifier.span).tokens()
                 )
-                where.check_range(relation.formula, TRUE if natural else condition, quantifier.is_universal, terms)
+                where.check_range(
+                    self._choices.defining(relation), TRUE if natural else condition, quantifier.is_universal, terms
+                )
 
 
 def _is_relation(term: Term) -> bool:

@@ -6,7 +6,9 @@ import re
 from itertools import pairwise
 
 from ..logic.indices import linear
+from ..logic.methods import lies_in
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
+from . import steps
 from .drafts import named
 from .formula import Reader, joined
 from .grammar import Node
@@ -95,7 +97,7 @@ class Conditions(Reader):
         senses = {relation.value[0] for relation in relations}
         if {"l", "g"} <= senses or (len(relations) > 1 and senses & {"i", "n"}):
             raise self.error(relations[-1], "a chain must point one way: give these relations separately")
-        if senses == {"i"}:
+        if senses == {"i"} or (len(relations) == 1 and senses == {"e"} and steps.is_argmin(sides[1][0])):
             return all_of(*(self._member(self.expression(side), sides[1][0], declares) for side in sides[0]))
         words = {token.value for side in sides[1] for token in side.tokens()}
         if len(relations) == 1 and "dots" in words and not words & {"min", "max", "sum", "prod"}:
@@ -121,9 +123,16 @@ class Conditions(Reader):
     def _member(self, value: Term, where: Node, declares: bool) -> Term:
         if factor := _set_of(where):
             return self._in_number_set(value, factor, declares)
+        if (region := steps.set_of(self, where)) is not None:
+            return lies_in(value, region)
+        if declares and (found := steps.membership(self, value, where)) is not None:
+            return found
         bracket = where.only("bracket")
         if bracket is None:
-            raise self.error(where, "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}")
+            raise self.error(
+                where,
+                "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}; of a set C, say that it is convex",
+            )
         opener, inside, closer = bracket.children
         items = inside.children[::2]
         if opener.value == closer.value == "set" and not any(map(_is_dots, items)):

@@ -20,7 +20,7 @@ from .drafts import named
 from .estimates import estimate
 from .names import Names
 
-MODULI = ("strongly_convex", "smooth", "lipschitz")
+MODULI = ("strongly_convex", "smooth", "lipschitz", "strongly_monotone", "cocoercive")
 
 _RATIONAL = ("num", "sym", "add", "mul", "neg", "abs", "min", "max", "dot")
 _DOMAINS = {"div": "ne", "sqrt": "ge", "log": "gt"}  # how the last argument must compare with 0

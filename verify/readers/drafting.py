@@ -24,7 +24,7 @@ from .recurrences import Where
 from .sorts import Sorts
 from .source import Formula
 from .spans import Said
-from .traits import as_lipschitz, class_of, left_by_an_unused_class
+from .traits import as_diameter, as_lipschitz, class_of, left_by_an_unused_class
 
 
 class HasCoordinates(Exception):
@@ -139,6 +139,7 @@ class Drafting:
         used_from = _first_indices(statement) if names.free_sequences else {}
         first_of = {name: used_from.get(name, first) for name in names.free_sequences}
         first_of |= {name: int(rational(low) or 0) for name, (low, _) in names.families.items()}
+        first_of |= {name: 1 for name, model in names.models.items() if model.kind == "family"}
         if first == 1 and bind.links_indices:
             self.doubts.append(
                 "A hypothesis about every index has two readings: from 1, or from 0. Add its range, as in k \\ge 0."
@@ -179,7 +180,7 @@ class Drafting:
             ]:
                 parameters[found[0]]["lipschitz"], hypothesis = found[1], ge(found[1], 0)
                 names.models[found[0]].flags["differentiable"] = None
-            given.append(hypothesis)
+            given.append(as_diameter(hypothesis) or hypothesis)
         draft = replace(draft, given=tuple(given))
         variables = {
             name: class_of(name, model, dimension, parameters[name], draft.terms())

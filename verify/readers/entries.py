@@ -31,6 +31,7 @@ class Quantifier:
 class Relation:
     formula: Formula
     quantifiers: tuple[Quantifier, ...] = ()  # the outermost first
+    is_a_draw: bool = False  # i_k = m then says that i_k is uniform on 1, …, m
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Trait:
     parameter: str = ""
     value: Formula | None = None
     domain: Formula | None = None
+    region: Formula | None = None  # the set over which the `value` minimises it
+    family: Quantifier | None = None  # if the subject has an index, its range
 
 
 @dataclass
@@ -55,5 +58,6 @@ class Entry:
             yield relation.formula
             yield from (part for each in relation.quantifiers for part in (each.span, *each.more))
         for trait in self.traits:
-            yield from (part for part in (trait.subject, trait.value, trait.domain) if part is not None)
+            yield from (part for part in (trait.subject, trait.value, trait.domain, trait.region) if part is not None)
+            yield from [trait.family.span] if trait.family else []
         yield from self.dimensions

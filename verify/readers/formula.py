@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 from ..logic.indices import linear
 from ..logic.records import OPERATORS
 from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
+from . import steps
 from .drafts import indexed, named
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
-from .names import SPECIAL_FUNCTIONS, Names, Spelling, is_call_bracket, starts_with_letter
+from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, starts_with_letter
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
 from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
@@ -39,6 +41,18 @@ class Reader:
 
     def __init__(self, formula: Formula, names: Names, indices: tuple[str, ...] = ()) -> None:
         self.formula, self.names, self.indices = formula, names, indices
+        self.point: Term | None = None  # at which a function is taken if it has no argument, as in Lh − f
+        self.selects = False  # whether ∂f(x) and A(x) stand for any one of their elements
+
+    def at_point(self, point: Term) -> Self:
+        other = copy(self)
+        other.point = point
+        return other
+
+    def selecting(self, selects: bool) -> Self:
+        other = copy(self)
+        other.selects = selects
+        return other
 
     def error(self, where: Any, problem: str) -> ClaimError:
         return self.formula.error(where.position, problem)
@@ -87,14 +101,14 @@ class Reader:
             sign = items.pop(0)
             return op("neg", self._term(items)) if sign.value == "-" else self._term(items)
         start = items[0]
-        value = joined("mul", self._adjacent(items))
+        value = joined("mul", self.adjacent(items))
         while items:
             operator, negative = items.pop(0), False
             while items[0].type == "SIGN":
                 negative ^= items.pop(0).value == "-"
             if operator.value == "/":
                 self._refuse_open_series(items)
-            factors = self._adjacent(items)
+            factors = self.adjacent(items)
             if operator.value == "/" and len(factors) > 1:
                 raise self.error(operator, "a/bc is ambiguous: write a/(bc) or (a/b)c, or use \\frac")
             right = op("neg", joined("mul", factors)) if negative else joined("mul", factors)
@@ -108,7 +122,7 @@ class Reader:
         if is_series(items[0]) and any(item.type == "OP" for item in items):
             raise self.error(items[0], "it is unclear where this sum ends: put it in brackets")
 
-    def _adjacent(self, items: list[Any]) -> list[Term]:
+    def adjacent(self, items: list[Any]) -> list[Term]:
         factors, before = [], None
         while items and items[0].type == "factor":
             if before is not None:
@@ -146,13 +160,19 @@ class Reader:
         atom, *scripts = factor.children
         match atom.type:
             case "NAME":
-                return self._named(factor, items)
+                return steps.named_step(self, factor, items) or self._named(factor, items)
+            case "bracket" if (image := steps.resolvent(self, factor, items)) is not None:
+                return image
+            case "WORD" if atom.value == "mean":
+                return steps.mean(self, factor, items)
             case "FUNC":
                 return self._function(atom, scripts, items)
             case "WORD" if atom.value in ("sum", "product"):
                 return self._series(atom, scripts, items)
-            case "WORD" if atom.value == "nabla":
-                return self._gradient(factor, items)
+            case "WORD" if atom.value in ("nabla", "partial"):
+                if any(token.type == "SUP" for token in factor.tokens()) and self.names.models:
+                    raise self.error(factor, DECLINED["matrix"])
+                return steps.gradient(self, factor, items)
             case "WORD":
                 advice = "write a sum with \\sum" if atom.value == "dots" else "it can only bound a variable"
                 raise self.error(atom, f"this is not a number: {advice}")
@@ -175,7 +195,7 @@ class Reader:
                 value = self.expression(atom)
             case _:
                 value = self._bracket(atom, scripts)
-        return self._scripted(value, scripts)
+        return self.scripted(value, scripts)
 
     def _case(self, row: Node) -> tuple[Term, Term]:
         value, _, test = row.children
@@ -209,7 +229,7 @@ class Reader:
             raise self.error(opener, f"these brackets around one letter are ambiguous: {advice}")
         return value if kind in ("(", "[", "set") else op("bars" if kind == "norm" else kind, value)
 
-    def _scripted(self, value: Term, scripts: list[Any]) -> Term:
+    def scripted(self, value: Term, scripts: list[Any]) -> Term:
         for script, before in zip(scripts, [None, *scripts], strict=False):
             if before is not None and before.type == script.type:
                 raise self.error(script, "two of these in a row are ambiguous: add braces or brackets")
@@ -243,32 +263,31 @@ class Reader:
             self._refuse_two_indices(spelt.index)
         if spelt.index is not None and {spelt.sequence, name} & names.coordinates:
             entry = op("coordinate", named(spelt.sequence), self.expression(spelt.index))
-            return self._scripted(self.placed(entry, token), spelt.rest)
+            return self.scripted(self.placed(entry, token), spelt.rest)
         if spelt.index is not None and spelt.sequence in (*names.sequences, *names.free_sequences):
             if called and not spelt.rest and spelt.sequence in names.models:
-                raise self.error(token, "a family of functions is not supported: say this of one function")
-            return self._scripted(self.placed(indexed(spelt.sequence, self.expression(spelt.index)), token), spelt.rest)
-        if called and not spelt.rest and (name in names.functions or name in names.models):
-            return self._apply(name, items.pop(0), token)
+                raise self.error(token, f"say what every {spelt.stem}_k is, or use another letter for this function")
+            return self.scripted(self.placed(indexed(spelt.sequence, self.expression(spelt.index)), token), spelt.rest)
+        member = steps.member_of(self, spelt, "function", "map")
+        if not spelt.rest and (called or self.point) and (name in names.functions or member is not None):
+            return self._apply(member or name, items.pop(0) if called else None, token)
         if called and not spelt.rest and name.endswith("prime") and (model := name[:-5]) in names.models:
             if names.models[model].on_numbers is False:
                 raise self.error(token, f"write the derivative as \\nabla {model}(x)")
             names.models[model].on_numbers = True
-            return self._apply(model, items.pop(0), token, "grad")
-        if name.endswith("_star") and (model := name[:-5]) in names.models and not ours:
-            if (best := names.models[model].parameters.get("minimizer")) is None:
-                advice = f"say that x^* minimizes {model}, or add one to function"
-                raise self.error(token, f"the optimal value needs a minimizer: {advice}")
-            if called and (names.models[model].on_numbers or _is_an_argument(items[0], name)):
-                raise self.error(token, r"conjugates are not supported: write \cdot after an optimal value")
-            return self._scripted(call(named(model), "value", best), spelt.rest)
+            return self._apply(named(model), items.pop(0), token, "grad")
+        if name.endswith("_star") and name[:-5] in (*names.models, *names.optima) and not ours:
+            return self.scripted(self._optimal_value(name, token, items[0] if called else None), spelt.rest)
         special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
             return self._function(type(token)("FUNC", special, token.position), spelt.rest, items)
-        if name in names.models or name in names.functions:
+        if name in names.models and names.models[name].kind in ("set", "family"):
+            advice = f"x \\in {name} or \\Pi_{name}(x)" if names.models[name].kind == "set" else f"{name}_i(x)"
+            raise self.error(token, f"{name} is a {names.models[name].kind}: write {advice}")
+        if member is not None or name in names.functions:
             raise self.error(token, f"{name} is a function: give its argument in brackets")
         if name in ("e", "pi") and not ours:
-            return self._scripted(E if name == "e" else PI, spelt.rest)
+            return self.scripted(E if name == "e" else PI, spelt.rest)
         if (
             items
             and spelt.may_be_called_on(items[0])
@@ -286,7 +305,21 @@ class Reader:
         self._check_name(spelt, factor)
         if spelt.index is not None:
             names.subscripted[name] = (spelt.sequence, "".join(t.value for t in spelt.index.children[1].tokens()))
-        return self._scripted(self.placed(named(names.letter(name)), token), spelt.rest)
+        return self.scripted(self.placed(named(names.letter(name)), token), spelt.rest)
+
+    def _optimal_value(self, name: str, token: Any, bracket: Node | None) -> Term:
+        function, model = name[:-5], self.names.models.get(name[:-5], Model())
+        is_defined = function in self.names.functions
+        own = model.parameters.get("minimizer") if model.kind == "function" and not is_defined else None
+        best = own or self.names.optima.get(function)
+        if best is None or not (is_defined or (function in self.names.models and model.kind == "function")):
+            advice = f"say that x^* minimizes {function}, or add one to function"
+            raise self.error(token, f"the optimal value needs a minimizer: {advice}")
+        if self.names.optima.get(function, best) is not best:
+            raise self.error(token, f"this may be the minimum over the set or over all points: write {function}(x^*)")
+        if bracket is not None and (model.on_numbers or _is_an_argument(bracket, name)):
+            raise self.error(token, r"conjugates are not supported: write \cdot after an optimal value")
+        return self.at_point(best)._apply(function if is_defined else named(function), None, token)
 
     def _refuse_two_indices(self, script: Node) -> None:
         if any({a.value, b.value} <= INDEX_LETTERS for a, b in pairwise(script.tokens())):
@@ -324,35 +357,28 @@ class Reader:
         if name.partition("prime")[0] in self.names.models:
             raise self.error(token, f"write the derivative as \\nabla {name.partition('prime')[0]}(x)")
 
-    def _apply(self, name: str, factor: Node, where: Any, method: str = "value") -> Term:
-        bracket, *scripts = factor.children
-        args = self.arguments(bracket)
-        parameters, body = self.names.functions.get(name, (["x"], None))
+    def _apply(self, function: Term | str, factor: Node | None, where: Any, method: str = "value") -> Term:
+        """A member of a class, or the name of a defined function. With no `factor`, at the reader's own point."""
+        bracket, *scripts = factor.children if factor else [None]
+        args = self.selecting(False).arguments(bracket) if bracket else [self.point or ZERO]
+        name = function if isinstance(function, str) else function.name
+        parameters, body = self.names.functions[name] if isinstance(function, str) else (["x"], function)
         if len(args) != len(parameters):
             raise self.error(where, f"{name} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}")
-        value = (
-            call(named(name), method, *args)
-            if body is None
-            else body.substitute(dict(zip(parameters, args, strict=True)))
-        )
-        return self._scripted(self.placed(value, where), scripts)
-
-    def _gradient(self, factor: Node, items: list[Any]) -> Term:
-        if not self.names.models:
-            raise self.error(factor, r"say what f is, as in 'f is differentiable', or use the key function")
-        if any(token.type == "SUP" for token in factor.tokens()):
-            raise self.error(factor, DECLINED["matrix"])
-        applied = len(items) > 1 and starts_with_letter(items[0]) and is_call_bracket(items[1])
-        spelt = Spelling(items[0]) if applied else None
-        if len(factor.children) > 1 or spelt is None or spelt.rest or spelt.name not in self.names.models:
-            raise self.error(factor, rf"write \nabla {next(iter(self.names.models))}(x)")
-        del items[0]
-        return self._apply(spelt.name, items.pop(0), factor, "grad")
+        if isinstance(function, str):
+            value = body.substitute(dict(zip(parameters, args, strict=True)))
+        elif self.names.models[name].kind == "map":
+            value = call(function, "element" if self.selects else "apply", *args)
+        else:
+            value = call(function, method, *args)
+        return self.scripted(self.placed(value, where), scripts)
 
     def _function(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         name = token.value
+        if name == "argmin":
+            raise self.error(token, r"give a minimiser a name, as in x_{k+1} \in \arg\min_u …, and use that")
         if name == "prox":
-            return self._prox(token, scripts, items)
+            return steps.prox(self, token, scripts, items)
         if name in ("min", "max") and any(s.type == "script" and s.children[0].type == "SUB" for s in scripts):
             return self._series(replace(token, value="least" if name == "min" else "greatest"), scripts, items)
         given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
@@ -381,20 +407,7 @@ class Reader:
         else:
             args, after = [self._bare_argument(token, items)], []
         value = self._built(token, args, base)
-        return self._scripted(value if power is None else self._power(value, power, token), after)
-
-    def _prox(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
-        """prox_{λf}(x) is ridge(x, λ)."""
-        scaled = scripts[0].children[1].children[1].only("term") if [s.type for s in scripts] == ["script"] else None
-        model = Spelling(scaled.children[-1]).name if scaled and starts_with_letter(scaled.children[-1]) else ""
-        if scaled is None or model not in self.names.models or not items or not is_call_bracket(items[0]):
-            raise self.error(token, r"write \operatorname{prox}_{\lambda f}(x), and say what f is")
-        *step, _ = scaled.children
-        if step and step[-1].type != "factor":
-            raise self.error(step[-1], "write the step directly before the function")
-        bracket, *after = items.pop(0).children
-        point = self.expression(bracket.children[1])
-        return self._scripted(call(named(model), "ridge", point, self._term(step) if step else ONE), after)
+        return self.scripted(value if power is None else self._power(value, power, token), after)
 
     def _bare_argument(self, token: Any, items: list[Any]) -> Term:
         """As in \\log n, \\log\\log n and \\sin 2\\pi x."""
@@ -428,9 +441,10 @@ class Reader:
         if len(args) != arity:
             raise self.error(token, f"{name} takes {arity} argument{'s' * (arity > 1)}")
         if name in ("flow", "ridge"):
-            if len(self.names.models) != 1:
+            functions = [name for name, model in self.names.models.items() if model.kind == "function"]
+            if len(functions) != 1:
                 raise self.error(token, f"{name} needs exactly one function: say what f is")
-            return call(named(next(iter(self.names.models))), name, *args)
+            return call(named(functions[0]), name, *args)
         base = {"log2": TWO, "log10": num(10)}.get(name, base)
         if base is not None:
             return op("log", *args) if base is E else op("log_base", *args, base)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..logic.indices import index_of
+from ..logic.methods import is_selection, vanishing
 from ..logic.terms import RELATIONS, ZERO, Term, conjuncts, rational, upward
 from ..notation.latex import GREEK, latex_name
 from ..notation.text import plain
@@ -166,6 +167,8 @@ def _over_indices(said: Said, own: frozenset[str], running: set[str], bounds: li
 
 
 def _doubtful_points(term: Term, setting: Setting, names: Names) -> list[str]:
+    if vanishing(term) is not None or any(len(call.args) < 2 or is_selection(call) for call in _calls(term)):
+        return []
     points = {call.args[1].name for call in _calls(term) if call.args[1].op == "sym"} - setting.fixed
     plain_points = sorted(name for name in points if len(name.removesuffix("_")) == 1 or name in GREEK)
     if set(plain_points) - setting.free:

@@ -27,7 +27,7 @@ _LIST, _CHAIN = _series(","), _series(_SIGN)
 def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula, Formula | None]]:
     """Each relation that the formula holds, with the range of its new index if it has one."""
     text = formula.text
-    lists = [match for match in _LIST.finditer(text) if not re.search(r"[({\[][^)}\]]*$", text[: match.start()])]
+    lists = [match for match in _LIST.finditer(text) if not _is_within_brackets(text[: match.start()])]
     chain = _CHAIN.search(text)
     if not lists and not chain:
         yield formula, None
@@ -59,6 +59,10 @@ def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula,
         term = f"{match['stem']}_{{{index}}}".ljust(len(match[0]))
         text = text[: match.start()] + term + text[match.end() :]
     yield rewritten(text), span(*ends.pop())
+
+
+def _is_within_brackets(before: str) -> bool:
+    return sum(map(before.count, "({[")) > sum(map(before.count, ")}]"))
 
 
 def _ends(formula: Formula, match: re.Match[str]) -> tuple[int, str | None]:

@@ -10,16 +10,23 @@ from .source import Formula
 from .tokens import Token
 
 SPECIAL_FUNCTIONS = {"W": "W", "W_0": "W", "W_-1": "Wm1", "Gamma": "gamma"}
+_OF_MAPS = {"map", "monotone", "strongly_monotone", "cocoercive", "averaged"}
 _NAME_MARKS = ("star", "dagger", "plus")
 
 
 @dataclass
 class Model:
-    """What is said of one function."""
+    """What is said of one function, family of functions, map or set."""
 
     flags: dict[str, None] = field(default_factory=dict)
     parameters: dict[str, Term] = field(default_factory=dict)
     on_numbers: bool | None = None  # None until something shows what it acts on
+
+    @property
+    def kind(self) -> str:
+        if self.flags.keys() & _OF_MAPS or self.parameters.keys() & _OF_MAPS:
+            return "map"
+        return next((kind for kind in ("set", "family", "deviation") if kind in self.flags), "function")
 
 
 @dataclass
@@ -37,6 +44,7 @@ class Names:
     coordinates: frozenset[str] = frozenset()  # vectors whose subscripts, or single names such as x_1, are entries
     subscripted: dict[str, tuple[str, str]] = field(default_factory=dict)  # for x_1: the letter, and the subscript
     models: dict[str, Model] = field(default_factory=dict)
+    optima: dict[str, Term] = field(default_factory=dict)  # of a defined function, or of one over a set
     counts: dict[str, None] = field(default_factory=dict)  # the ends of ranges such as {1, …, n}
     naturals: set[str] = field(default_factory=set)  # said to lie in ℕ, which may have 0
     from_one: set[str] = field(default_factory=set)  # said in so many signs to be at least 1
@@ -55,6 +63,11 @@ class Names:
     def letter(self, name: str) -> str:
         """The name of a plain letter. Beside a sequence x_k, the letter x is another thing."""
         return f"{name}_" if name in self.sequences or name in self.free_sequences else name
+
+    def hide(self, name: str) -> str:
+        """A name for a bound variable that nothing else has, so that its sort says nothing of a free one."""
+        self.bound.add(hidden := f"{name}#{len(self.bound)}")
+        return hidden
 
     def may_start_at_zero(self, name: str) -> bool:
         return name in self.naturals - self.from_one

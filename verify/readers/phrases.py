@@ -17,11 +17,12 @@ class Property(NamedTuple):
     formula: str = ""  # of anything else: a relation, with `#` for the subject
     sequence: str = ""  # of a sequence: how each term compares with the next
     refusal: str = ""
+    constant: str = ""  # the parameter's value, if the phrase itself fixes it
 
 
 CHOOSING = "let|fix|choose|take|pick|consider"
 OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
-ROLES = "the (?:function|objective|step[- ]size|stepsize|constant|parameter)"
+ROLES = "(?:each|every)(?= \\S+_)|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter)"
 VERBS = "is|are|be"
 PLURALS = "integers|numbers|reals|constants|scalars"
 FILLERS = "an|a|the|both|all|also|any|some|monotonically"
@@ -56,6 +57,18 @@ _STRICTLY = "authors differ on whether this allows equal terms: write non{}, or 
 PROPERTIES = {
     "not necessarily differentiable|possibly non-?smooth|possibly non-?differentiable": Property(("nonsmooth",)),
     "not necessarily convex|possibly non-?convex|functions?|continuous": Property(("any",)),
+    "sets?|non-?empty": Property(("set",)),
+    "compact|bounded sets?|bounded(?=,? (?:and )?(?:closed|convex))": Property(("set", "bounded")),
+    "(?:with|of|has) (?:a )?diameter at most @": Property(formula=r"\operatorname{diam}(#) \le @"),
+    "(?:with|of|has) (?:a )?diameter @": Property(formula=r"\operatorname{diam}(#) = @"),
+    "operators?|map(?:ping)?s?|single-valued": Property(("map",)),
+    "(?:maximal(?:ly)? )?monotone": Property(("monotone",)),
+    "maximal(?:ly)?(?= \\S+ ?- ?strongly[- ]monotone)": Property(("monotone",)),
+    "non-?expansive": Property(("map",), "lipschitz", constant="1"),
+    "firmly non-?expansive": Property(("map",), "cocoercive", constant="1"),
+    f"contraction {_CONSTANT}": Property(("map",), "lipschitz"),
+    f"strongly[- ]monotone {_CONSTANT}": Property(("map",), "strongly_monotone"),
+    f"co-?coercive {_CONSTANT}": Property(("map",), "cocoercive"),
     "convex": Property(("convex",)),
     "concave": Property(("concave",)),
     "affine": Property(("convex", "concave")),
@@ -98,6 +111,10 @@ PROPERTIES = {
     "Lipschitz": Property(refusal="name the constant, as in G-Lipschitz"),
     "non-?convex": Property(refusal="write possibly nonconvex, or leave this out"),
     r"(?:C|\\mathcal\{C\})\^@ ?- ?smooth": Property(refusal="write differentiable, or twice differentiable"),
+    "@ ?- ?strongly[- ]monotone": Property(("map",), "strongly_monotone"),
+    "@ ?- ?co-?coercive": Property(("map",), "cocoercive"),
+    "@ ?- ?averaged(?: non-?expansive)?": Property(("map",), "averaged"),
+    "@ ?- ?contracti(?:on|ve)": Property(("map",), "lipschitz"),
     "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
     "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
     "@ ?- ?Lipschitz[- ](?:continuously )?differentiable": Property(
@@ -112,17 +129,34 @@ PRINTED = {
     "smooth @": Property(parameter="smooth"),
     "Lipschitz @": Property(parameter="lipschitz"),
     "minimizer @": Property(parameter="minimizer"),
+    "strongly monotone @": Property(("map",), "strongly_monotone"),
+    "cocoercive @": Property(("map",), "cocoercive"),
+    "averaged @": Property(("map",), "averaged"),
     "closed and proper": Property(("extended",)),
 }
 
 # Whole sentences, with the point and the function.
 MINIMIZES = (
-    "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)",
+    "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)"
+    "(?: (?:over|on) (?P<region>@))?",
     r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
     r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?)?\}?)?"
     r" ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
 )
 
+# Whole sentences, and the formulas that say the same.
+FORMULAS = {
+    "(?P<point>@) (?:is|be) (?:a|the) fixed[- ]point of (?P<map>[a-zA-Z])": "{map}({point}) = {point}",
+    "(?P<point>@) (?:is|be) (?:a|the) zero of (?P<map>[a-zA-Z])": r"0 \in {map}({point})",
+}
+_RANGE = r"\\\{ ?1, ?(?:2, ?)?\\l?dotsc?, ?(?P<last>@) ?\\\}|\[(?P<size>[a-zA-Z])\]"
+INDEPENDENT = r"independent(?:ly)?|i\.?i\.?d\.?"
+_HOW = f"(?:(?:{INDEPENDENT}|drawn|sampled|chosen|picked|and|at random),? )*"
+DRAWN = (
+    rf"(?:the (?:index|indices) )?(?P<subject>\S+_\S+|.*dots) (?:(?:is|are|be) {_HOW}uniform(?:ly)? {_HOW}"
+    rf"(?:distributed )?(?:on|from|over|in)|\\sim ?\\(?:operatorname|mathrm)\{{U(?:nif(?:orm)?)?\}}) ?\(?(?:{_RANGE})\)?"
+    rf"(?:,? ?(?:and )?(?:{INDEPENDENT})(?: of the past)?)?"
+)
 # In a formula these are never a product of letters.
 STRAY_WORDS = frozenset((
     "all", "and", "any", "are", "but", "def", "does", "each", "even", "for", "has", "iff", "int", "let", "max", "new",

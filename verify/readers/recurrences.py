@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ..logic.indices import constant
@@ -27,6 +27,11 @@ class Equation:
     target: Node
     parameters: Node | None
     value: Node
+    read: Callable[[Conditions], Term] | None = None  # for a choice, which is no plain expression
+    counts: bool = False  # whether it is a sequence whatever else the claim says
+
+    def right_side(self, reader: Conditions) -> Term:
+        return reader.expression(self.value) if self.read is None else self.read(reader)
 
     def index(self, script: str) -> tuple[str, int] | None:
         """(k, 1) for x_{k+1}, and ("", 0) for x_0."""
@@ -78,7 +83,7 @@ def find_sequences(entries: list[Equation], names: Names, counted: set[str]) -> 
             advice = f"define {spelt.stem}({letter}), or list {letter} under integers"
             raise entry.formula.error(entry.target.position, f"this is used with other subscripts too: {advice}")
         recurs = varies and script == "SUP" and any(token.value == spelt.stem for token in entry.value.tokens())
-        if offset or reused or recurs:
+        if offset or reused or recurs or entry.counts:
             counted.add(letter)
     for entry, script, (letter, _) in indexed:
         if letter in counted and entry.parameters is None:
@@ -102,7 +107,7 @@ class Where:
         script = names.sequences.get(Spelling(entry.target).sequence, "SUB")
         spelt, index = Spelling(entry.target, script), entry.index(script)
         name, reader = spelt.name, Conditions(formula, names)
-        if spelt.rest or name in names.models:
+        if spelt.rest or (name in names.models and (names.models[name].kind != "family" or not entry.parameters)):
             raise reader.error(entry.target, "the left side must be a new name, with no exponent")
 
         def enter(table: dict, key: str | int, value: object) -> None:
@@ -117,18 +122,18 @@ class Where:
             enter(names.functions, name, ([p.name for p in parameters], reader.expression(entry.value)))
         elif spelt.index is not None and {spelt.sequence, name} & (names.free_sequences | names.coordinates):
             self.fixed_terms.append(
-                op("eq", reader.expression(Node("sum", [Node("term", [entry.target])])), reader.expression(entry.value))
+                op("eq", reader.expression(Node("sum", [Node("term", [entry.target])])), entry.right_side(reader))
             )
         elif spelt.index is None or spelt.sequence not in names.sequences:
-            enter(self.definitions, names.letter(name), reader.expression(entry.value))
+            enter(self.definitions, names.letter(name), entry.right_side(reader))
         elif index is None:
             raise reader.error(entry.target, "a sequence is defined at k, k+1 or a number")
         elif index[0]:
-            step = Conditions(formula, names, (index[0],)).expression(entry.value)
+            step = entry.right_side(Conditions(formula, names, (index[0],)))
             enter(self.sequences, spelt.sequence, Recurrence(*index, step))
             self._entries[spelt.sequence] = entry
         else:
-            enter(self._initial[spelt.sequence], index[1], reader.expression(entry.value))
+            enter(self._initial[spelt.sequence], index[1], entry.right_side(reader))
 
     def bodies(self) -> dict[str, list[Term]]:
         found = {name: [body] for name, body in self.definitions.items()}

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from . import phrases
 from .entries import Entry, Quantifier, Relation, Trait
@@ -25,6 +26,7 @@ def read_entry(formula: Formula, taken: str) -> Entry:
     """`taken` is the text of the whole claim, whose letters a new index must avoid."""
     reader = _SentenceReader(Prose(formula), taken)
     reader.sentence(0, len(formula.text))
+    reader.entry.relations += map(Relation, reader.sizes)
     return reader.entry
 
 
@@ -32,6 +34,7 @@ class _SentenceReader(PhraseFinder):
     def __init__(self, prose: Prose, taken: str) -> None:
         super().__init__(prose)
         self.taken, self.entry = taken, Entry()
+        self.sizes: list[Formula] = []  # of the ranges that indices are drawn from. No quantifier governs these.
 
     def sentence(self, start: int, end: int) -> None:
         start, end = self._trimmed(start, end)
@@ -47,14 +50,18 @@ class _SentenceReader(PhraseFinder):
         start, end, quantifiers = QuantifierReader(self.prose).around(start, end)
         first_relation, first_trait = len(self.entry.relations), len(self.entry.traits)
         self._core(*self._trimmed(start, end))
-        if quantifiers and len(self.entry.traits) > first_trait:
-            raise self.prose.error(start, "a family of functions is not supported: say this of one function")
+        for n, trait in list(enumerate(self.entry.traits))[first_trait:] if quantifiers else ():
+            if len(quantifiers) > 1 or not quantifiers[0].is_universal or trait.family is not None:
+                raise self.prose.error(start, 'say this of a whole family, as in "f_t is convex for all t"')
+            self.entry.traits[n] = replace(trait, family=quantifiers[0])
         for n, relation in list(enumerate(self.entry.relations))[first_relation:]:
             self.entry.relations[n] = replace(relation, quantifiers=(*quantifiers, *relation.quantifiers))
 
     def _core(self, start: int, end: int) -> None:
         if size := pattern_of(r"(?P<name>@) ?\\ge ?1 ?\(a dimension\)").fullmatch(self.view, start, end):
             self.entry.dimensions.append(self._formula(*size.span("name")))
+            return
+        if self._drawn(start, end) or self._in_other_words(start, end):
             return
         verbs = self._find(whole_words(f"{phrases.VERBS}|(?=has )has|(?=have )have|minimi[sz]es"), start, end)
         if verbs and self._starts_with_a_formula(start, verbs[0].start(), end):
@@ -71,6 +78,40 @@ class _SentenceReader(PhraseFinder):
                 self._properties(bare.span("subject"), bare.start("what"), end)
         else:
             self._relation(start, end)
+
+    def _in_other_words(self, start: int, end: int) -> bool:
+        for phrase, formula in phrases.FORMULAS.items():
+            if match := pattern_of(phrase).fullmatch(self.view, start, end):
+                self.prose.refuse_words(*match.span("point"))
+                self._add(self._ours(formula.format(**match.groupdict())))
+                return True
+        return False
+
+    def _ours(self, text: str) -> Formula:
+        return replace(self.prose.formula, text=text, shown=self.prose.formula.text)
+
+    def _drawn(self, start: int, end: int) -> bool:
+        """As in "i_0, i_1, … are independent and uniform on {1, …, m}"."""
+        match = pattern_of(phrases.DRAWN).fullmatch(self.view, start, end)
+        subject = match and re.fullmatch(
+            r"(\\?[a-zA-Z]+)_(?:\{?([a-z])\}?|\{?[01]\}?(?:\s*,\s*\1_\{?\d\}?)*\s*,\s*\\l?dots)",
+            match["subject"].strip(),
+        )
+        if match is None or subject is None:
+            return False
+        if not whole_words(f"{phrases.INDEPENDENT}|at random").search(self.view, start, end):
+            raise self.prose.error(start, "say whether the indices are independent")
+        stem, size = subject[1], match["last"] or match["size"]
+        used = re.search(rf"(?<![a-zA-Z]){re.escape(stem)}_\{{?([a-z])", self.taken)
+        index = subject[2] or (used[1] if used else "k")
+        self.entry.relations.append(Relation(self._ours(f"{stem}_{{{index}}} = {size}"), is_a_draw=True))
+        self.sizes.append(self._ours(rf"{size} \in \mathbb{{Z}}_{{\ge 1}}"))
+        return True
+
+    def _trait(self, subject: Formula, *about: Any, **more: Any) -> None:
+        """A list such as f_1, …, f_m is a family."""
+        for own, span in spelt_with_an_index(subject, self.taken):
+            self.entry.traits.append(Trait(own, *about, **more, family=span and Quantifier(span)))
 
     def _starts_with_a_formula(self, start: int, verb: int, end: int) -> bool:
         """As in "L > 0 and f is convex"."""
@@ -99,7 +140,8 @@ class _SentenceReader(PhraseFinder):
         for phrase, stop in ((phrase, stop) for stop in stops for phrase in phrases.MINIMIZES):
             if match := pattern_of(phrase).fullmatch(self.view, *self._trimmed(start, stop)):
                 subject, point = (self._formula(*match.span(group)) for group in ("function", "point"))
-                self.entry.traits.append(Trait(subject, parameter="minimizer", value=point))
+                region = match.groupdict().get("region") and self._formula(*match.span("region"))
+                self._trait(subject, parameter="minimizer", value=point, region=region or None)
                 if match.groupdict().get("size"):
                     self.entry.dimensions.append(self._formula(*match.span("size")))
                 if stop < end:
@@ -112,14 +154,18 @@ class _SentenceReader(PhraseFinder):
         reals = r"(?:\\mathbb ?\{?R\}?|ℝ|\\R\b|R)"
         infinity = r"(?P<infinite> ?\\cup ?\\\{ ?\+?\\infty ?\\\})?"
         arrow = rf"(?P<subject>@) ?(?::|\\colon) ?(?P<domain>{reals}[^-→]*?) ?(?:\\to\b|\\rightarrow|\\mapsto|→|->) ?"
-        match = pattern_of(arrow + reals + infinity).match(self.view, start, verb)
+        match = pattern_of(rf"{arrow}{reals}(?P<image>\^(?:\{{[^{{}}]*\}}+|\w))?{infinity}").match(
+            self.view, start, verb
+        )
         if match is None:
             return False
         subject, (rest, stop) = match.span("subject"), self._trimmed(match.end(), end)
         domain = self.prose.filled(r"\mathrm{argument} \in #", *match.span("domain"))
         domain = replace(domain, text=re.sub(r"(?<![\\{a-z])R(?![a-z])", "ℝ", domain.text))
-        flags = ("extended" if match["infinite"] else "finite",)
-        self.entry.traits.append(Trait(self._formula(*subject), flags, domain=domain))
+        if match["image"] and not match["domain"].strip().endswith(match["image"]):
+            raise self.prose.error(match.start("image"), "a map takes a space to itself")
+        flags = ("map" if match["image"] else "extended" if match["infinite"] else "finite",)
+        self._trait(self._formula(*subject), flags, domain=domain)
         if self.view[rest : rest + 1] == "(" and self.view[stop - 1] == ")":
             self._properties(subject, rest + 1, stop - 1, phrases.PRINTED)
         elif rest < stop:
@@ -131,7 +177,7 @@ class _SentenceReader(PhraseFinder):
         book = [*(first or {}).items(), *phrases.PROPERTIES.items()]
         stop = rf"(?={SPACE}*(?:$|[,;.])|{SPACE}+(?:and|with)\b)"
         position, said, before = start, False, len([*self.entry.formulas()])
-        subjects = self._without_its_range(subject, self.view[start:end])
+        subjects = self._without_its_range(self._without_its_space(subject), self.view[start:end])
         self._refuse_a_still_sequence(subjects[0], start, end)
         while (gap := self._gap(position, end)).end() < end:
             matches = (
@@ -162,6 +208,14 @@ class _SentenceReader(PhraseFinder):
             self._add(self.prose.filled(phrases.NAMES_A_VALUE, *self._term_of(subjects[0])))
         if gap.end() < end:
             self.sentence(gap.end(), end)
+
+    def _without_its_space(self, subject: tuple[int, int]) -> tuple[int, int]:
+        """As in "C ⊆ ℝ^d is convex"."""
+        for sign in self._find(re.compile(r"\\subset(?:eq)?(?![a-z])|[⊂⊆]"), *subject)[:1]:
+            domain = self.prose.filled(r"\mathrm{argument} \in #", sign.end(), subject[1])
+            self._trait(self._formula(subject[0], sign.start()), ("set",), domain=domain)
+            return subject[0], sign.start()
+        return subject
 
     def _gap(self, start: int, end: int) -> re.Match[str]:
         """The words that say nothing. The a of "and a + b = 1" is no article."""
@@ -226,13 +280,14 @@ class _SentenceReader(PhraseFinder):
         value = None
         if "value" in match.re.groupindex:
             value = self._formula(*self._without_its_range(match.span("value"), "a")[0])
+        value = self._ours(meaning.constant) if meaning.constant else value
         gradient = re.compile(rf"(?:\\nabla|∇|grad\b|[Tt]he gradient of\b){SPACE}*").match(self.view, *subject)
         if gradient and len(self._subjects(subject)) > 1:
             raise self.prose.error(subject[0], _WHICH)
         if gradient and meaning.parameter == "lipschitz":
-            self.entry.traits.append(Trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value))
+            self._trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value)
         elif meaning.flags or meaning.parameter:
-            self.entry.traits.append(Trait(self._formula(*subject), meaning.flags, meaning.parameter, value))
+            self._trait(self._formula(*subject), meaning.flags, meaning.parameter, value)
         elif meaning.sequence:
             self._monotone(subject, meaning.sequence)
         elif meaning.formula:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 from . import vocabulary as known
@@ -78,6 +79,10 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
         if token.type in ("ROW", "COLUMN", "END"):
             while kept and kept[-1].type in ("COMMA", "STOP", "ROW"):
                 kept.pop()
+        if (token.type, token.value) == ("BAR", "abs") and _conditions(tokens, n, kept, open_ones):
+            token = replace(token, type="COMMA", value="given")
+        if (token.type, token.value) == ("COMMA", "given") and not _is_in_a_mean(kept, open_ones):
+            raise formula.error(token.position, r"\mid can only stand in \mathbb{E}[… \mid …]")
         if token.type == "BAR":
             closes = _closes(token, kept, open_ones) and token.position not in formula.opens
             token = replace(token, type="CLOSE" if closes else "OPEN")
@@ -100,6 +105,19 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
         advice = f"; {_NESTED_BARS}" * (open_ones[-1].value == "abs")
         raise formula.error(open_ones[-1].position, f"this bracket is never closed{advice}")
     return kept
+
+
+def _is_in_a_mean(kept: list[Token], open_ones: list[Token]) -> bool:
+    before = [token for token in kept if open_ones and token.position < open_ones[-1].position]
+    return bool(before) and open_ones[-1].value in ("[", "(") and any(token.value == "mean" for token in before[-6:])
+
+
+def _conditions(tokens: list[Token], bar: int, kept: list[Token], open_ones: list[Token]) -> bool:
+    """Whether a single bar stands for "given", as it does if it has no partner within its expectation."""
+    inside = itertools.takewhile(
+        lambda token: (token.type, token.value) != ("CLOSE", open_ones[-1].value), tokens[bar + 1 :]
+    )
+    return _is_in_a_mean(kept, open_ones) and not any((token.type, token.value) == ("BAR", "abs") for token in inside)
 
 
 def _closes(bar: Token, kept: list[Token], open_ones: list[Token]) -> bool:

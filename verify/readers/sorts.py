@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ..logic.classes import KINDS, Method
 from ..logic.indices import constant
-from ..logic.terms import RELATIONS, ZERO, Term, op
+from ..logic.terms import RELATIONS, ZERO, Term, fresh, op
 from ..logic.types import ClaimError, IllTyped
 from ..notation.latex import latex
 from .drafts import BARS, named
@@ -30,7 +31,8 @@ class Sorts:
         self._spread(everything)
         compared = {name for term in everything if term.op in RELATIONS[:4] for name in _as_numbers(term)}
         for name, model in self.names.models.items():
-            points = [term.args[1] for term in everything if term.op == "call" and term.args[0].name == name]
+            calls = (term for term in everything if term.op == "call" and term.args[0].name == name)
+            points = [term.args[1] for term in calls if len(term.args) > 1]
             points += [best] if (best := model.parameters.get("minimizer")) is not None else []
             if model.on_numbers is None:
                 numbers = compared | self.names.reals | self.names.integers
@@ -51,7 +53,16 @@ class Sorts:
                 elif term.op in ("add", "eq", "ne") and any(map(self.is_vector, term.args)):
                     self._demand(*term.args)
                 elif term.op == "call" and self.names.models[term.args[0].name].on_numbers is False:
-                    self._demand(term.args[1])
+                    self._demand(*(term.args[n] for n in self._vector_arguments(term)))
+                elif term.op == "suboptimality":
+                    self._demand(term.args[1], named(term.name))
+
+    def _method(self, call: Term) -> Method:
+        kind = self.names.models[call.args[0].name].kind
+        return KINDS["function" if kind == "family" else kind].methods[call.name]
+
+    def _vector_arguments(self, call: Term) -> list[int]:
+        return [n for n, axes in enumerate(self._method(call).arguments, 1) if axes]
 
     def _demand(self, *terms: Term) -> None:
         for term in terms:
@@ -60,7 +71,7 @@ class Sorts:
                 if allowed and term.name not in self.names.reals | self.names.integers | self.vectors:
                     self.vectors.add(term.name)
                     self._demand(*self.bodies.get(term.name, ()))
-            elif term.op in ("add", "neg"):
+            elif term.op in ("add", "neg", "mean"):
                 self._demand(*term.args)
             elif term.op in ("div", "sum"):
                 self._demand(term.args[0 if term.op == "div" else 2])
@@ -71,7 +82,9 @@ class Sorts:
         if term.op in ("sym", "at"):
             return term.name in self.vectors
         if term.op == "call":
-            return term.name != "value" and self.names.models[term.args[0].name].on_numbers is False
+            return bool(self._method(term).result) and self.names.models[term.args[0].name].on_numbers is False
+        if term.op == "argmin":
+            return term.name in self.vectors
         if term.op in ("mul", "times"):
             return sum(self.is_vector(arg) or self._transposed(arg) is not None for arg in term.args) % 2 == 1
         return any(self.is_vector(term.args[n]) for n in _carriers(term))
@@ -99,6 +112,8 @@ class Sorts:
             return named(start)
         if term.op in ("mul", "times"):
             return self._product(term)
+        if term.op in ("argmin", "suboptimality", "concavity"):
+            return self._over_a_domain(term)
         if term.op in BARS:
             return self._length(term)
         if term.op in ("eq", "ne") and any(map(self.is_vector, args)):
@@ -113,8 +128,16 @@ class Sorts:
             return op("dot" if term.op == "angles" else "entry", self.resolved(args[0], True), second)
         vectors = _carriers(term) if self.is_vector(term) else ()
         if term.op == "call" and not self.names.models[args[0].name].on_numbers:
-            vectors = (1,)
+            vectors = self._vector_arguments(term)
         return term.with_args(tuple(self.resolved(arg, n in vectors) for n, arg in enumerate(args)))
+
+    def _over_a_domain(self, binder: Term) -> Term:
+        """Its variable gets its own name back."""
+        domain, *inner = (self.resolved(arg, n == len(binder.args) - 2 > 0) for n, arg in enumerate(binder.args))
+        if domain.op == "anywhere":
+            domain = op("space", *[self.names.dimension or named("dim")] * (binder.name in self.vectors))
+        shown = fresh(binder.name.partition("#")[0], inner[-1].free | {*self.bodies})
+        return Term(binder.op, (domain, *inner[:-1], inner[-1].substitute({binder.name: named(shown)})), shown)
 
     def _require_vectors(self, within: Term, *terms: Term) -> None:
         """A constant is typed as soon as it is built, which is before the logic could be told where it stands."""
@@ -184,7 +207,9 @@ class Sorts:
 def _carriers(term: Term) -> Iterable[int]:
     """The arguments that are vectors if the term is one."""
     count = len(term.args)
-    return {"add": range(count), "neg": [0], "div": [0], "sum": [2], "cases": range(0, count, 2)}.get(term.op, ())
+    return {"add": range(count), "neg": [0], "div": [0], "mean": [0], "sum": [2], "cases": range(0, count, 2)}.get(
+        term.op, ()
+    )
 
 
 def _as_numbers(term: Term) -> Iterator[str]:
@@ -194,7 +219,9 @@ def _as_numbers(term: Term) -> Iterator[str]:
     )
     if term.op in ("sym", "at"):
         yield term.name
-    elif term.op not in (*BARS, "angles", "times", "coordinate", "call") and not transposed:
+    elif (
+        term.op not in (*BARS, "angles", "times", "coordinate", "call", "suboptimality", "concavity") and not transposed
+    ):
         for arg in term.args:
             yield from _as_numbers(arg)
 
@@ -206,4 +233,4 @@ def _is_number(point: Term, numbers: set[str]) -> bool:
         return _is_number(point.args[-1], numbers)
     if carriers := _carriers(point):
         return any(_is_number(point.args[n], numbers) for n in carriers)
-    return point is not ZERO and point.op != "call"
+    return point is not ZERO and point.op not in ("call", "argmin")

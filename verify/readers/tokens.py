@@ -15,8 +15,11 @@ from .source import Formula
 
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗˣ", "₀₁₂₃₄₅₆₇₈₉₊₋ₖₜₙᵢⱼ"
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_ARG_MIN = r"\\?arg(?:\\[,;!\s]|[\s~])*\\?min(?![a-zA-Z])"
+_ARGMIN = rf"\\(?:operatorname\*?|mathrm|text|mathop)\s*\{{(?:\\rm\s)?{_ARG_MIN}\}}|{_ARG_MIN}"
 _PIECE = re.compile(
     rf"""(?P<blank>[\s\u200b\u2061\u2062\ufeff]+|%[ \t]*\n)
+    |(?P<argmin>{_ARGMIN}|\\underset\s*(?P<below>{_GROUP})\s*\{{\s*(?:{_ARGMIN})\s*\}})
     |(?P<dropped>\\(?:label|tag\*?|hspace\*?|color|textcolor)\s*{_GROUP})
     |(?P<annotated>\\(?:overset|underset|stackrel)\s*{_GROUP}\s*
         (?:\{{\s*(?P<relation>\\[a-z]+|[<>=])\s*\}}|(?=[<>=]|\\[lg]e)))
@@ -84,6 +87,9 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     def refuse(problem: str) -> ClaimError:
         return formula.error(at, known.DECLINED.get(match["name"] or text, problem))
 
+    if match["argmin"]:
+        below = [("SUB", "_"), *((t.type, t.value) for t in scan(Formula(match["below"])))] if match["below"] else []
+        return [("FUNC", "argmin"), *below]
     if match["row"] or match["star"]:
         return [("ROW", "row") if match["row"] else ("MARK", "star")]
     if match["annotated"]:
@@ -105,8 +111,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["word"]:
         word = (match["text"] or match["old"] or match["bare"] or "").strip(" ,.")
         if "mathbb" in text:
-            if word in ("R", "N", "Z"):
-                return [("WORD", word)]
+            if word in ("R", "N", "Z", "E"):
+                return [("WORD", "mean" if word == "E" else word)]
             raise formula.error(at, known.DECLINED.get(word, "only the sets R, N and Z are known"))
         tokens = _word(formula, at, word)
         if word == "mod":

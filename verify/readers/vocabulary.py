@@ -76,6 +76,9 @@ SIGNS = {
         ("WORD", "sum"): r"\sum ∑",
         ("WORD", "product"): r"\prod ∏",
         ("WORD", "nabla"): r"\nabla ∇",
+        ("WORD", "partial"): r"\partial ∂",
+        ("WORD", "mean"): r"\E 𝔼",
+        ("COMMA", "given"): r"\mid",
         ("WORD", "infinity"): r"\infty ∞",
         ("WORD", "dots"): r"\dots \ldots \cdots \dotsc ... …",
         ("NAME", "Delta"): "∆",
@@ -111,17 +114,18 @@ ENVIRONMENTS = (
 )
 
 _ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
-_CHANCE = "expectations and probabilities cannot be typed in LaTeX claims: write a Python claim"
+_CHANCE = r"only \mathbb{E} of a random method can be typed in LaTeX: for other expectations, write a Python claim"
 _MATRIX = "matrices cannot be typed in LaTeX claims: write a Python claim"
 DECLINED = {
     spelling: reason
     for reason, spellings in {
         _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
-        _CHANCE: r"\Pr \E \Var E P Var Pr 𝔼 ℙ",
+        _CHANCE: r"\Pr \Var E P Var Pr ℙ",
         _MATRIX: r"\succeq \preceq \succ \prec \det \tr ⪰ ⪯ ≻ ≺ matrix pmatrix bmatrix tr Tr",
         "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
-            r"\int \lim \sup \inf \limsup \liminf \to \partial \arg \argmin \argmax ∫ → ∂"
+            r"\int \lim \sup \inf \limsup \liminf \to ∫ →"
         ),
+        r"write a maximiser as the \arg\min of the opposite objective": r"\arg \argmax",
         "put the conditions under given, and only the conclusion under shows": (
             r"\implies \Rightarrow \Longrightarrow \iff ⇒ ⟹ =>"
         ),

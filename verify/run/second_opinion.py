@@ -10,6 +10,7 @@ from ..exact.arithmetic import OutOfWork
 from ..exact.boxed import Missing
 from ..exact.instances import Instances, arrays_of, bind
 from ..kernel.witness import Judgement
+from ..logic.methods import has_method_terms
 from ..logic.statement import Statement
 from ..logic.terms import Term
 from ..numeric.precise import Precise
@@ -47,6 +48,7 @@ def confirmed(statement: Statement, instance: Instances, judgement: Judgement) -
         return True
     # Where algebra had to cancel what the sides share, no precision of ours may be enough.
     blind = judgement.gap is not None or any(term.op in _JUMPS for term in statement.subterms())
+    blind = blind or has_method_terms(statement)  # a choice jumps too
     if blind or fine.is_zero() or not alike(rough, fine) or link.op not in _TRUE_OF[fine > 0]:
         return False
     raise Disagreement(f"Arb finds that the sides differ by {claimed.str(10)}, and mpmath by {fine.str(10)}")

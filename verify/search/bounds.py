@@ -35,7 +35,7 @@ def _implied(statement: Statement) -> list[Term]:
     found = []
     for variable in statement.variables.values():
         given = variable.parameters
-        found += constraints(variable) if variable.kind == "function" else []
+        found += constraints(variable) if variable.kind in ("function", "family", "map") else []
         found += [le(given["low"], given["high"])] if {"low", "high"} <= given.keys() else []
         found += [gt(given["margin"], 0)] if "margin" in given else []
     return found

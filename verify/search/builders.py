@@ -86,17 +86,20 @@ def build_function(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: 
         steps = draw("positive", 2, count // 2, size).cumsum(axis=1)
         knots = np.concatenate([-steps[0, ::-1], steps[1]])
         curvatures = between(draw, low, high, count + 1, size)
-    if "minimizer" in parameters and "convex" not in flags and "strongly_convex" not in parameters:
+    if "centred" in parameters and "convex" not in flags:  # a minimiser of a sum is recognised only if that is convex
+        curvatures = ar.apply("abs", curvatures)
+    elif "minimizer" in parameters and "convex" not in flags and "strongly_convex" not in parameters:
         # A function with a minimiser cannot bend down for ever.
         tails = np.isin(np.arange(len(curvatures)), (0, len(curvatures) // 2, len(curvatures) - 1))
         curvatures = np.where(tails[:, None, None], ar.apply("abs", curvatures), curvatures)
     if "lipschitz" in parameters:
         ends = np.isin(np.arange(len(curvatures)), (0, len(curvatures) - 1))
         curvatures = np.where(ends[:, None, None], ar.number(0), curvatures)
-    mirrors, slope = draw_mirrors(draw, size), ar.zeros(size)
-    if "minimizer" not in parameters and ("anchor" in parameters or not draw.plain or draw.choice(2)):
+    mirrors, slope = ar.zeros(0, size) if "upright" in parameters else draw_mirrors(draw, size), ar.zeros(size)
+    is_flat = "minimizer" in parameters or "centred" in parameters
+    if not is_flat and ("anchor" in parameters or not draw.plain or draw.choice(2)):
         slope = draw("real", size)
-    if "minimizer" not in parameters and "anchor" in parameters:
+    if not is_flat and "anchor" in parameters:
         # The drawn slope is then the gradient at that point: chance would never make it small there.
         at = reflect(ar, mirrors, parameters["anchor"])
         slope = slope - Profile(ar, knots, curvatures, ar.zeros(size)).derivative(at)
@@ -152,5 +155,71 @@ def _same_batch(*arrays: Array) -> list[Array]:
     return [np.broadcast_to(array, (*array.shape[:-1], batch)) for array in arrays]
 
 
+def build_family(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tuple[str, ...]) -> Data:
+    """Its members have the same form, and numbers of their own."""
+    choices: list[int] = []
+    members = [
+        build_function(_Replaying(draw, choices), shape, parameters, flags) for _ in range(1 + (draw.choice(3) + 1) % 3)
+    ]
+    return {key: stacked([member[key] for member in members]) for key in members[0]}
+
+
+class _Replaying:
+    """Makes the `choices` that were made before, and adds any new one to them."""
+
+    def __init__(self, draw: Draw, choices: list[int]) -> None:
+        self.draw, self.ar, self.plain, self.choices, self.made = draw, draw.ar, draw.plain, choices, 0
+
+    def __call__(self, knob: str, *shape: int) -> Array:
+        return self.draw(knob, *shape)
+
+    def choice(self, count: int) -> int:
+        self.choices += [self.draw.choice(count)] if self.made == len(self.choices) else []
+        self.made += 1
+        return self.choices[self.made - 1]
+
+
+def build_set(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tuple[str, ...]) -> Data:
+    """A box that holds 0."""
+    return {"lower": -draw("gap", *shape), "upper": draw("gap", *shape)}
+
+
+def build_map(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tuple[str, ...]) -> Data:
+    """Each property keeps the eigenvalues in a disc or a half-plane."""
+    ar, (size,) = draw.ar, shape
+    stretches, turns = [], []
+    least = parameters.get("strongly_monotone", ar.number(0) if "monotone" in flags else None)
+    for first in range(0, size, 2):
+        along, across = draw_direction(draw, 2) if first + 1 < size else (2 * draw("fraction") - 1, 0)
+        if "cocoercive" in parameters:
+            centre = radius = ar.div(ar.number(1), 2 * parameters["cocoercive"])
+        elif "averaged" in parameters:
+            centre, radius = 1 - parameters["averaged"], parameters["averaged"]
+        else:
+            centre, radius = ar.number(0), parameters.get("lipschitz", draw("positive"))
+        radius = radius * (1 - draw("fraction"))
+        stretch = centre + radius * along
+        stretches.append(
+            stretch if least is None else ar.maximum(stretch, least, -stretch * ("lipschitz" in parameters))
+        )
+        turns += [radius * across] * (first + 1 < size)
+    offset = ar.zeros(size) if "centred" in parameters or draw.plain else draw("real", size)
+    return {"stretches": stacked(stretches), "turns": stacked(turns) if turns else ar.zeros(0), "offset": offset}
+
+
+def build_deviation(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tuple[str, ...]) -> Data:
+    shares = [(1 - draw("fraction")) * draw_direction(draw, *shape) for _ in range(1 + draw.choice(3))]
+    signs = (draw.ar.where(draw.ar.holds("lt", draw("coordinate")), -share, share) for share in shares)
+    return {"shares": stacked(list(signs))}
+
+
 Builder = Callable[[Draw, tuple[int, ...], Data, tuple[str, ...]], Data]
-BUILDERS: dict[str, Builder] = {"function": build_function, "separable": build_separable, "operator": build_operator}
+BUILDERS: dict[str, Builder] = {
+    "function": build_function,
+    "family": build_family,
+    "set": build_set,
+    "map": build_map,
+    "deviation": build_deviation,
+    "separable": build_separable,
+    "operator": build_operator,
+}

@@ -13,6 +13,7 @@ from ..exact.instances import columns
 from ..exact.loops import forget_sums
 from ..kernel.decide import ENOUGH_INSTANCES
 from ..kernel.witness import DEEPEST, QUICK, THOROUGH
+from ..logic.methods import random_sequences
 from ..logic.statement import Statement
 from . import exact_points, lines
 from .finite import visit_all
@@ -83,7 +84,8 @@ class Hunt:
         if examples:
             small = [space for space in self.short if len(space.kinds) <= 150]
             generate(self.ledger, small or self.short[:1], examples, self.seed)
-        if exact and statement.sequences and statement.counters and not (statement.free_sequences or statement.endless):
+        has_tables = statement.free_sequences or statement.endless or random_sequences(statement)
+        if exact and statement.sequences and statement.counters and not has_tables:
             self._long_runs()
 
     def _break_ties(self) -> None:

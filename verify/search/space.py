@@ -14,11 +14,13 @@ from ..exact.instances import Instances, assign, parameters_of
 from ..exact.members import Data
 from ..exact.quantified import MARGIN
 from ..logic.classes import Variable
+from ..logic.methods import has_method_terms, random_sequences
 from ..logic.statement import Statement
 from ..logic.terms import ONE, Term, ge
 from ..numeric.floats import Floats
 from .bounds import Slot, Tables, drawing_order
 from .builders import BUILDERS, between, build_array, draw_direction, just_inside
+from .fitting import Fitting
 from .table_builder import PATTERNS, TableBuilder, extent
 
 
@@ -62,6 +64,7 @@ class Space:
         self._minimizers = {
             v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
         }
+        self.fitting = Fitting(statement, layout.variant)
         ar = Floats()
         recorder = Knobs(ar, layout)
         with ar.active():
@@ -94,7 +97,10 @@ class Space:
             if variable.is_number:
                 value = self._number(draw, scope, slot)
             elif variable.kind in BUILDERS:
-                value = BUILDERS[variable.kind](draw, shape, parameters | self._anchor(scope, variable), variable.flags)
+                hints = self._anchor(scope, variable) | self.fitting.hints(slot.name)
+                value = BUILDERS[variable.kind](draw, shape, parameters | hints, variable.flags)
+            elif slot.name in self.fitting.at_zero:
+                value = ar.zeros(*shape)
             elif slot.bounds:
                 sense, radius = slot.bounds[0]
                 length = scope(radius) if sense == "eq" else just_inside(ar, scope(radius), "le") * draw("fraction")
@@ -105,7 +111,7 @@ class Space:
                 value = build_array(draw, shape, parameters, variable.flags)
             instances[slot.name] = value
             assign(scope, slot.name, value)
-        return scope, instances
+        return self.fitting.fitted(draw, scope, instances), instances
 
     def _anchor(self, scope: Evaluator, variable: Variable) -> Data:
         """In most layouts, one of the vectors drawn so far that lives where the model does."""
@@ -155,6 +161,10 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
     horizons: tuple[int, ...] = (8, 16, 40, 8, 3, 24, 150, 12) if stepping else (16, 500, 16, 20_000, 3, 2_000_000)
     if statement.free_sequences:
         horizons = tuple(horizon for _, horizon in PATTERNS)
+    if random_sequences(statement):  # an expectation is a sum over every outcome
+        horizons = (2, 1, 3, 2, 1, 5, 2, 3)
+    elif has_method_terms(statement):
+        horizons = (3, 8, 2, 16, 3, 5, 40, 12)
     found = []
     variants = list(range(count))
     if statement.is_numerical:

@@ -166,9 +166,9 @@ class Symbolic(Coefficients):
         base = list(map(self.scalar, base))
         rate, at_start = (op(term.op, *base, self.algebra.normal(power)) for power in (second - first, first))
         self._premises |= dict.fromkeys((first, second, rate, at_start))
-        rate = self.algebra.normal(rate)
-        power = self.symbol(op("pow", self.in_the_claim(rate), clock - timeline.start), f"#power {rate!r}")
-        self.rates[power.name] = rate
+        meaning = self.in_the_claim(rate.with_args((*base, rate.args[-1] * (clock - timeline.start))))
+        power = self.symbol(meaning, f"#power {self.algebra.normal(rate)!r}")
+        self.rates[power.name] = self.algebra.normal(rate)
         return power * at_start
 
     def in_the_claim(self, scalar: Term) -> Term:

@@ -1,0 +1,1 @@
+"""The search for an invariant and its multipliers. It is untrusted: `kernel.methods` checks what it finds."""

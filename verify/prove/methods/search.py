@@ -1,0 +1,158 @@
+"""The order in which plans and degrees are tried, and how a claim is split into cases."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from ...exact.algebra import Rejected, require
+from ...exact.arithmetic import OutOfWork
+from ...kernel.certificate import Certificate
+from ...kernel.goals import Goal
+from ...kernel.methods.certificate import Argument, check_argument, check_arguments
+from ...kernel.methods.conditions import Conditions, Plan
+from ...kernel.methods.relations import links_of
+from ...kernel.methods.timeline import Timeline, world_of
+from ...kernel.signs import algebra_for
+from ...logic.indices import lower_bounds
+from ...logic.statement import Statement
+from ...logic.terms import Term, eq, ge, le, lt, num, to_tree, upward
+from ...search.parameters import Point, typical_points
+from ..prover import Prover
+from .attempts import EFFORTS, Attempt
+from .plans import Explorer, Sketch, alignments, count_of
+from .systems import Ansatz
+
+_SIDE_WORK = 3e5
+_DEEPEST_SPLIT = 3
+_HIGHEST_DEGREE = 3  # in the clock
+DEBUG = __import__("os").environ.get("DEBUG")
+
+
+class MethodProver:
+    def __init__(self, statement: Statement, allowance: float) -> None:
+        self.statement, self.world, self.allowance = statement, world_of(statement), allowance
+        self.links = links_of(self.world)
+        self.work, self.numbers = 0.0, Prover()
+
+    def charge(self, work: float) -> None:
+        self.work += work
+        if self.work + self.numbers.work > self.allowance:
+            raise OutOfWork
+
+    def whole(self) -> Certificate | None:
+        with contextlib.suppress(OutOfWork, Rejected):
+            return self.certificate(self.statement, self.arguments(()))
+        return None
+
+    def arguments(self, case: tuple[Term, ...]) -> list[Argument]:
+        return [argument for number in range(len(self.links)) for argument in self._cover(number, case, _DEEPEST_SPLIT)]
+
+    def certificate(self, statement: Statement, arguments: list[Argument]) -> Certificate:
+        proofs = [self.numbers.prove(goal, _SIDE_WORK) for goal in check_arguments(statement, arguments).goals]
+        require(None not in proofs, "a side condition was not proved")
+        return {"outline": None, "proofs": list(filter(None, proofs)), "arguments": arguments}
+
+    # Cases.
+
+    def _cover(self, number: int, case: tuple[Term, ...], depth: int) -> list[Argument]:
+        """Raises `Rejected` if there is no proof. A case that seems empty gets none, and the kernel asks why."""
+        plan = Plan(self.links[number], case)
+        given = tuple(term for term in Conditions(self.world, plan).given if term.is_scalar)
+        if not (points := typical_points(self.world, given)):
+            return []
+        if depth and (branches := self._branches(plan, given)):
+            return [argument for branch in branches for argument in self._cover(number, (*case, branch), depth - 1)]
+        for argument, early in self._candidates(number, plan, given, points[0]):
+            with contextlib.suppress(Rejected):
+                arguments = self._settled(argument, case, given, depth)
+                return arguments + [more for each in early for more in self._cover(number, (*case, each), depth)]
+        raise Rejected("no invariant was found")
+
+    def _branches(self, plan: Plan, given: tuple[Term, ...]) -> list[Term]:
+        """The two sides of the first maximum, minimum or absolute value that the hypotheses do not settle."""
+        conditions, algebra = Conditions(self.world, plan), algebra_for(Goal(given, eq(0, 0)))
+        timeline = Timeline(self.world, conditions.values)
+        terms = [plan.link, *(part for name in self.world.sequences for part in self.world.parts_of(name))]
+        for part in (part for term in terms for part in timeline.local(term).walk()):
+            if part.op in ("max", "min", "abs") and part.is_scalar and part.free <= self.world.variables.keys():
+                normal = algebra.normal(part)
+                if any(inner.op == part.op for inner in normal.walk()) and len(part.args) <= 2:
+                    left, right = map(algebra.normal, (*part.args, num(0))[:2])
+                    return [le(left, right), le(right, left)]
+        return []
+
+    def _settled(
+        self, argument: Argument, case: tuple[Term, ...], given: tuple[Term, ...], depth: int
+    ) -> list[Argument]:
+        """If its side conditions fail only on the edge of a hypothesis, that edge is a case of its own."""
+        if self._holds(argument):
+            return [argument]
+        edges = [
+            r for r in map(upward, given) if r.op == "le" and not any(side.is_integer and side.free for side in r.args)
+        ]
+        for count in (1, 2) if depth else ():
+            for chosen in itertools.combinations(edges, count):
+                inside = argument | {"case": [*argument["case"], *(to_tree(lt(*edge.args)) for edge in chosen)]}
+                if self._holds(inside):  # type: ignore[arg-type]
+                    rest = (self._cover(argument["link"], (*case, eq(*edge.args)), depth - 1) for edge in chosen)
+                    return [inside, *itertools.chain(*rest)]  # type: ignore[list-item]
+        raise Rejected("a side condition was not proved")
+
+    def _holds(self, argument: Argument) -> bool:
+        self.charge(2e4)
+        for goal in check_argument(self.statement, argument).goals:
+            if self.numbers.prove(goal, _SIDE_WORK) is None:
+                DEBUG and print("   unproved", goal.shows, goal.given)
+                return False
+        return True
+
+    # Plans.
+
+    def _candidates(
+        self, number: int, plan: Plan, given: tuple[Term, ...], point: Point
+    ) -> Iterator[tuple[Argument, list[Term]]]:
+        """Each with the small counts that it leaves out. Every plan gets a cheap try before any gets a dear one."""
+        waiting = []
+        for attempt, early in self._attempts(plan, given, point):
+            if attempt.is_promising():
+                waiting.append((attempt, early))
+                yield from ((argument, early) for argument in attempt.arguments(number, 0))
+        for effort in range(1, EFFORTS):
+            for attempt, early in waiting:
+                yield from ((argument, early) for argument in attempt.arguments(number, effort))
+
+    def _attempts(self, plan: Plan, given: tuple[Term, ...], point: Point) -> Iterator[tuple[Attempt, list[Term]]]:
+        link = Timeline(self.world, Conditions(self.world, plan).values).local(plan.link)
+        if (count := count_of(self.world, link)) is None:
+            yield Attempt(self.world, plan, Ansatz(), point, self.charge), []
+            return
+        low = lower_bounds(given, [count.name]).get(count.name) if count.is_integer else 0
+        require(low is not None, "the count of steps has no least value")
+        for sketch in self._sketches(plan, count, point):
+            induction = sketch.induction
+            first = induction.start + induction.ahead
+            early = [eq(count, n) for n in range(low or 0, first)]
+            own = Plan(plan.link, (*plan.case, *[ge(count, first)] * bool(early)), induction)
+            DEBUG and print(
+                "plan",
+                induction.ahead,
+                induction.start,
+                len(sketch.features),
+                induction.asked,
+                sketch.variables,
+                sketch.growth,
+                induction.lemmas,
+            )
+            yield Attempt(self.world, own, sketch.ansatz(_HIGHEST_DEGREE), point, self.charge), early
+
+    def _sketches(self, plan: Plan, count: Term, point: Point) -> Iterator[Sketch]:
+        for ahead in alignments(plan.link, count):
+            self.charge(3e4)
+            try:
+                yield from Explorer(self.world, plan, count, ahead, point).sketches()
+            except Rejected as error:
+                DEBUG and print("  explorer", ahead, error)
