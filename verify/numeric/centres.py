@@ -14,7 +14,7 @@ from scipy import linalg
 from ..exact.arithmetic import Array
 
 _SMALLEST_GAP, _MOST_STEPS = 1e-14, 70
-_CLEAR_GAP = 1e-9  # a point that seems strictly inside only below this is so by rounding
+_CLEAR_GAP = 1e-9  # below this, a point may seem strictly inside a cone by rounding
 
 
 class Centre(NamedTuple):
@@ -69,7 +69,7 @@ def centre(scalars: Array, blocks: list[Array], free: Array) -> Centre | None:
         if gap > _CLEAR_GAP and path.reach(-path.off) > 1.5:
             x, inside = layout.unpacked(path.point - path.off)
             return Centre(x * stretch, [f @ block @ f.T for f, block in zip(frames, inside, strict=True)], 0, steps)
-        if path.reach(path.off - path.point) > 1.001:
+        if gap > _CLEAR_GAP and path.reach(path.off - path.point) > 1.001:
             return None
         if gap < _SMALLEST_GAP or (moved := path.moved(gap)) is None:
             break

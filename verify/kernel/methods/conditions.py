@@ -12,6 +12,7 @@ from functools import cached_property, partial
 
 from ...exact.algebra import Rejected, require
 from ...exact.gram import Linear
+from ...logic.classes import constraints
 from ...logic.indices import canonical
 from ...logic.statement import Statement
 from ...logic.terms import Term, conjuncts, ge, le, num
@@ -80,7 +81,8 @@ class Conditions:
         self.world, self.plan, self.induction = world, plan, plan.induction
         timeline = Timeline(world, {})
         require(all(term.is_scalar and timeline.is_pure(term) for term in plan.case), "a case is not about numbers")
-        self.given = [*pure_hypotheses(world.hypotheses, timeline.is_pure), *plan.case]
+        of_classes = (relation for variable in world.variables.values() for relation in constraints(variable))
+        self.given = [*pure_hypotheses((*world.hypotheses, *of_classes), timeline.is_pure), *plan.case]
         count = None if self.induction is None else self.induction.count
         self.values = _solved(world, self.given, count)
         if count is not None:

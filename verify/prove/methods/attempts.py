@@ -13,6 +13,7 @@ from ...kernel.methods.conditions import Conditions, Plan
 from ...logic.statement import Statement
 from ...logic.terms import eq, num
 from ...search.parameters import Point
+from .cones import Equations
 from .faces import Charge, interior_of
 from .matching import NATURAL, Support, matched, sampled
 from .rounding import exact
@@ -20,8 +21,8 @@ from .sparsity import fewest_groups, needed, thinned
 from .systems import Ansatz, System
 from .writing import argument_of
 
-EFFORTS = 4
-_WIDEST = 12_000  # unknowns of one system
+_WIDEST = (1500, 2500, 4000, 4000, 8000)  # unknowns of one system, at each effort
+EFFORTS = len(_WIDEST)
 _SAMPLED_DEGREE = 2  # in a parameter that stays when the real ones are fixed, such as a horizon
 DEBUG = __import__("os").environ.get("DEBUG")
 
@@ -34,7 +35,7 @@ class Attempt:
         reals = [real for real in reals if real is not time]
         self.fixing = [eq(real, num(point[real.name])) for real in reals] if len(reals) > 1 else []
         self.support: Support | None = None
-        self._tried: set[tuple] = set()
+        self._waiting: dict[tuple, Equations | None] = {}  # None once they have been tried
 
     def _system(self, plan: Plan) -> System:
         conditions = Conditions(self.world, plan).all()
@@ -75,62 +76,66 @@ class Attempt:
     def arguments(self, number: int, effort: int) -> Iterator[Argument]:
         """For the link with this number. Each is right but for its side conditions."""
         with contextlib.suppress(Rejected):
-            for support in self._supports(effort):
-                for degree, bump in self._degrees(effort):
-                    if (argument := self._solved(number, support, degree, bump)) is not None:
-                        yield argument
-                        break
+            tries = self._tries if self.ansatz.features else self._tries_with_no_invariant
+            for support, degree, bump in (each for level in range(effort + 1) for each in tries(level)):
+                if (equations := self._untried(support, degree, bump, _WIDEST[effort])) is not None:
+                    yield from filter(None, [self._solved(number, equations)])
 
-    def _supports(self, effort: int) -> Iterator[Support]:
-        """With parameters a system is large, so a narrow support is worth finding."""
+    def _tries(self, effort: int) -> Iterator[tuple[Support, int, int]]:
+        """Each is a support, a degree of the invariant in the parameters, and a bump. The small systems come first."""
         assert self.support is not None
-        found, whole = self.support, Support(self.support.degree)
-        if effort == 0:
-            plain = _plain_groups(self.fixed)
-            plainly = self._lowest(Support(found.degree, plain)) if plain else None
-            if self._has_parameters:
-                face = sampled(self.fixed, plainly or found, _SAMPLED_DEGREE).whole()
-                yield Support((plainly or found).degree, frozenset(fewest_groups(face, self.charge)))
-                yield found
-            else:
-                yield from [Support(plainly.degree, plain), whole] if plainly else [whole]
-        elif effort == 1:
-            yield from (whole, found)
-        else:
-            yield Support(found.degree + 1) if effort == 2 and self.ansatz.features else whole
-
-    @property
-    def _has_parameters(self) -> bool:
-        return bool(self.system.parameters if self.ansatz.features else self.system.equations[0].domain.variables)
-
-    def _degrees(self, effort: int) -> list[tuple[int, int]]:
-        """Of the invariant in each parameter, and what is added to that of each identity."""
-        system = self.system
-        if not self.ansatz.features:
-            return [(0, bump) for bump in range(5 if self._has_parameters else 1)]
+        system, lowest = self.system, self.support.degree
         divides = any(each.moving(each.cleared_features(each.facts)[0].denominator) for each in system.equations)
-        bump = NATURAL if divides and effort in (0, 2) else int(effort == 3)
-        return [(degree, bump) for degree in range(5 if system.parameters else 1)]
+        supports, degrees, bumps = [
+            (self._narrow, (0, 1, 2), (NATURAL, 0)),
+            ([Support(lowest)], (0, 1, 2), (NATURAL, 0)),
+            (self._narrow, (3, 4), (NATURAL, 0)),
+            ([Support(lowest + 1)], (0, 1, 2), (NATURAL, 0)),
+            ([Support(lowest)], (0, 1, 2, 3), (1,)),
+        ][effort]
+        for degree in (degree for degree in degrees if system.parameters or not degree):
+            for bump in (bump for bump in bumps if divides or bump != NATURAL):
+                yield from ((support, degree, bump) for support in supports)
 
-    def _solved(self, number: int, support: Support, degree: int, bump: int) -> Argument | None:
-        if (support, degree, bump) in self._tried:
+    def _tries_with_no_invariant(self, effort: int) -> Iterator[tuple[Support, int, int]]:
+        has_parameters = bool(self.system.equations[0].domain.variables)
+        for bump in ((0, 1, 2), (3, 4), (), (), ())[effort]:
+            yield from ((support, 0, bump) for support in self._narrow if has_parameters or not bump)
+
+    @cached_property
+    def _narrow(self) -> list[Support]:
+        """With as few features as can be: by the plain inequalities alone if they will do, and then by all."""
+        assert self.support is not None
+        features: set[Hashable] = {feature.term for feature in self.ansatz.features}
+        plain, found = _plain_groups(self.fixed), []
+        plainly = self._lowest(Support(self.support.degree, plain)) if plain else None
+        every_fact = frozenset((each.number, label) for each in self.system.equations for label in each.facts)
+        for support, facts in ((plainly, (plain or frozenset()) - features), (self.support, every_fact)):
+            if support is not None:
+                face = sampled(self.fixed, support, _SAMPLED_DEGREE).whole()
+                groups = fewest_groups(face, features, self.charge)
+                found.append(Support(support.degree, facts | (features & groups)))
+        if self.system.parameters:  # a system is then large, so first with facts only about the points that were used
+            abouts = {(each.number, label): frozenset(fact.about) for each in self.system.equations for label, fact in each.facts.items()}
+            used = {(group[0], abouts[group]) for group in abouts if self.support.has(group)}
+            near = (group for group in abouts if (group[0], abouts[group]) in used or len(abouts[group]) < 3)
+            found.insert(-1, Support(self.support.degree, frozenset((features & groups).union(near))))
+        return found
+
+    def _untried(self, support: Support, degree: int, bump: int, widest: int) -> Equations | None:
+        """None if they are too many for now, as those of a higher degree then are."""
+        key, lower = (support, degree, bump), self._waiting.get((support, degree - 1, bump))
+        if key not in self._waiting and lower is None and (not degree or (support, degree - 1, bump) in self._waiting):
+            self._waiting[key] = built = matched(self.system, support, degree, bump)
+            self.charge(10 * built.width + 50 * len(built.unknowns))
+        if (equations := self._waiting.get(key)) is None or equations.width > widest:
             return None
-        self._tried.add((support, degree, bump))
-        equations = matched(self.system, support, degree, bump)
-        width = len(equations.unknowns) + sum(len(block.columns) for block in equations.blocks)
-        self.charge(12 * width + 40 * len(equations.unknowns))
-        require(width <= _WIDEST, "the system is too large")
+        self._waiting[key] = None
+        DEBUG and print("  solve", degree, bump, support.degree, support.groups and len(support.groups), equations.width, self.charge.__self__.work)
+        return equations
+
+    def _solved(self, number: int, equations: Equations) -> Argument | None:
         interior = interior_of(equations.whole(), self.charge)
-        DEBUG and print(
-            "  solve",
-            degree,
-            bump,
-            support.degree,
-            support.groups and len(support.groups),
-            width,
-            interior and interior.face.width,
-            self.charge.__self__.work,
-        )
         for each in [thinned(interior, self.charge), interior] if interior else []:
             if (solution := exact(each, self.charge)) is not None:
                 return argument_of(number, self.plan, self.system, equations, solution)

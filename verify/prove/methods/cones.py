@@ -47,6 +47,10 @@ class Equations:
     def row(self, key: Hashable) -> int:
         return self.rows.setdefault(key, len(self.rows))
 
+    @property
+    def width(self) -> int:
+        return len(self.unknowns) + sum(len(block.columns) for block in self.blocks)
+
     def whole(self) -> Face:
         directions = [[Linear({n: fmpq(1)}) for n in range(block.size)] for block in self.blocks]
         parts = [Part(block, each, self._matrix(block)) for block, each in zip(self.blocks, directions, strict=True)]

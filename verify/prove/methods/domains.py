@@ -179,7 +179,7 @@ class Domain:
 
     def spread_points(self) -> list[int]:
         """Some of the samples, of moderate size, and as far from each other as can be."""
-        sizes = np.log(np.abs([self._points[0] * 0 + 1, *(self._points[n] for n in self.variables)]) + 0.3)
+        sizes = np.log(np.abs([np.ones(len(self._points[0])), *(self._points[n] for n in self.variables)]) + 0.3)
         usable = np.flatnonzero(
             np.isfinite(sizes).all(axis=0) & (sizes.max(axis=0) < max(2.7, sizes.max(axis=0).min() + 2))
         )

@@ -173,7 +173,11 @@ class _Matching:
         fact = None if label is None else equation.facts[label]
         is_free = fact is not None and fact.is_equation
         room = [max(0, most - own) for most, own in zip(top, domain.degrees(cleared.form.values()), strict=True)]
-        for product in (domain.monomials if is_free else domain.positive_products)(room):
+        products = (domain.monomials if is_free else domain.positive_products)(room)
+        for factor in () if is_free else equation.rate_factors:
+            left = [max(0, most - own) for most, own in zip(room, domain.degrees([domain.expanded(factor)]), strict=True)]
+            products += [factor + product for product in domain.positive_products(left)]
+        for product in products:
             self.found.unknowns.append(
                 Unknown(
                     self._column(cleared.form, domain.expanded(product) * -sign),

@@ -191,16 +191,16 @@ class Explorer:
                 self.cuts[term.name] = min(offset(term.args[0], self.clock) or 0, self.cuts.get(term.name, 0))
             if len(pure) == len({term.name for term in pure}):
                 break
-        carried = tuple(self.carried.values())
-        seen = set()
+        has_values = any(part.op == "call" and part.name == "value" for part in self.plan.link.walk())
+        has_values = has_values or any(part.op in OVER_INDICES for part in self.plan.link.walk())
+        inductions = []
         for eager in (False, True):
-            moving = self._state(models[:2], eager)
-            if moving not in seen:
-                seen.add(moving)
-                with contextlib.suppress(Rejected):
-                    yield self._sketch(
-                        self._started(replace(self.bare, carried=carried, asked=moving)), models, ending, slack
-                    )
+            carried = (each if eager or has_values else each._replace(inside=()) for each in self.carried.values())
+            asked = self._state(models[:2], eager, has_values)
+            inductions.append(replace(self.bare, carried=tuple(carried), asked=asked))
+        for induction in dict.fromkeys(inductions):
+            with contextlib.suppress(Rejected):
+                yield self._sketch(self._started(induction), models, ending, slack)
 
     def _aligned_or(self, ending: Model) -> Model:
         """The conclusion one step earlier shows which values the state needs. It must not add to what is carried."""
@@ -216,7 +216,7 @@ class Explorer:
         self.carried.update(known)
         return model if is_within else self._model()
 
-    def _state(self, models: list[Model], eager: bool) -> tuple[Term, ...]:
+    def _state(self, models: list[Model], eager: bool, has_values: bool) -> tuple[Term, ...]:
         found: dict[Term, Term] = {}
         carried = [each.term for each in self.carried.values()]
         for model in models:
@@ -231,7 +231,7 @@ class Explorer:
                 core = term.args[0] if term.op == "add" else term
                 is_given = canonical(core) in self.carried or (core.op == "call" and core.name == "flow")
                 at_the_state = not symbol.is_vector and (model is models[0] or any(t in core.args for t in carried))
-                if eager or is_given or at_the_state:
+                if eager or is_given or (at_the_state and has_values):
                     found.setdefault(canonical(term), term)
         return tuple(found.values())
 

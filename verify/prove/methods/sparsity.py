@@ -32,9 +32,9 @@ def needed(face: Face, charge: Charge) -> list[Unknown] | None:
     return [unknown for unknown, share in zip(face.unknowns, shares.own, strict=True) if share > 1e-6]
 
 
-def fewest_groups(face: Face, charge: Charge) -> set[Hashable]:
-    """Of a face that seems to have a solution. Each group in turn is left out if it can be, the smallest first."""
-    tried = {unknown.group for unknown in face.unknowns if unknown.vital}
+def fewest_groups(face: Face, optional: set[Hashable], charge: Charge) -> set[Hashable]:
+    """Of a face that seems to have a solution. Each optional group in turn is left out if it can be, the smallest first."""
+    tried = {unknown.group for unknown in face.unknowns} - optional
     shares = _rough_shares(face, 1, charge)
     while shares is not None:
         sizes = {unknown.group: share for unknown, share in zip(face.unknowns, shares.group, strict=True)}

@@ -122,6 +122,14 @@ class Equation:
     def cleared_target(self) -> Cleared:
         return self.cleared([self.condition.target])[0]
 
+    @cached_property
+    def rate_factors(self) -> list[Product]:
+        """Multipliers often have them, and they need be no product of the generators."""
+        domain = self.domain
+        own = domain.product(domain.fraction(self.rate)[0])[1] if self.rate else Linear()
+        generators = {n for group in domain.groups for generator in group.generators for n in generator}
+        return [Linear({n: 1}) for n in own if n not in generators and domain.sign(domain.factors[n]) > 0]
+
     def moving(self, product: Product) -> Product:
         numbers, domain = self.numbers, self.domain
         terms = {n: numbers.in_the_claim(domain.term(domain.factors[n])) for n in product}
@@ -172,7 +180,7 @@ class System:
     def _is_only_squared(self, atom: Term) -> bool:
         for equation in self.equations:
             algebra = equation.numbers.algebra
-            for number in equation.numbers_used() if atom in algebra.atoms else ():
+            for number in filter(None, equation.numbers_used()) if atom in algebra.atoms else ():
                 position = algebra.atoms.index(atom)
                 if number.bottom.degrees()[position] > 0 or number.top.degrees()[position] % 2:
                     return False
