@@ -11,7 +11,13 @@ from .logic.task import PASSING
 from .readers.files import Library, UnusableInput, load
 from .readers.table import read_table
 from .report.folder import ReportFolder
-from .report.results_file import check_results_target, write_partial_results, write_results
+from .report.results_file import (
+    check_results_target,
+    write_json,
+    write_partial_json,
+    write_partial_results,
+    write_results,
+)
 from .report.terminal import Terminal
 from .run import session
 from .run.budget import Budget
@@ -34,6 +40,8 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
     if command == "list":
         terminal.listing(library.claims)
         passed = not any(claim.problem for claim in library.claims)
+    elif command == "worst":
+        passed = _worst(options, library, terminal, interrupts)
     else:
         passed = all(record["passed"] for record in _Checking(options, library, terminal, interrupts).run())
     return None if library.problems or (command == "try" and library.claims[0].problem) else passed
@@ -143,6 +151,37 @@ class _Checking:
             self.terminal.problem(f"the finished verdicts could not be kept: {error}")
         else:
             self.terminal.problem(f"kept {len(records)} of {len(self.claims)} verdicts in {path}, as a partial run")
+
+
+def _worst(options: argparse.Namespace, library: Library, terminal: Terminal, interrupts: Interrupts) -> bool:
+    """Whether every row has an answer. An estimate is no verdict, so a ratio above 1 fails nothing."""
+    with interrupts.held():
+        from .readers.settings import read_settings
+        from .report import worst_cases
+        from .run.worst_cases import WorstCase, estimates, is_answered
+
+    settings = read_settings(options.at, library.claims)
+    if options.json is not None:
+        check_results_target(options.json)
+    records: list[WorstCase] = []
+    try:
+        with Pool(options.jobs) as pool:
+            for record in estimates(library.claims, settings, pool, options.timeout, records):
+                for line in worst_cases.table(record):
+                    terminal.line(line)
+        terminal.line(worst_cases.CAUTION)
+    except UnusableInput:
+        raise
+    except BaseException:
+        if options.json is not None and any(record["worst"] for record in records):
+            with interrupts.held():
+                path = write_partial_json(options.json, worst_cases.as_json(records, library.unread, partial=True))
+            terminal.problem(f"kept the finished rows in {path}, as a partial run")
+        raise
+    if options.json is not None:
+        with interrupts.held():
+            write_json(options.json, worst_cases.as_json(records, library.unread))
+    return all(map(is_answered, records))
 
 
 def _replay(options: argparse.Namespace, terminal: Terminal) -> bool:

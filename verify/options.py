@@ -77,6 +77,18 @@ def _parser() -> argparse.ArgumentParser:
     command("report", "write an HTML page, a Markdown page and the results").add_argument(
         "--out", type=_path, default=Path("reports"), metavar="DIR", help="the folder to write to (default: reports)"
     )
+    worst = command("worst", "estimate the worst ratio of a method's two sides, over its whole class", runs=False)
+    worst.add_argument(
+        "--at",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME=VALUE",
+        help="the value of each parameter, as in L=1 gamma=1/2 mu=0.1, or a range, as in n=1..40",
+    )
+    worst.add_argument("--timeout", type=_positive(float), default=120, metavar="SECONDS", help="for each row")
+    worst.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
+    worst.add_argument("--json", type=_path, metavar="FILE", help="write the estimates here")
     replay = command("replay", "recheck the witnesses and proofs in a results file", paths=False, runs=False)
     replay.add_argument("results", type=_path, metavar="RESULTS.json")
     replay.add_argument("--effort", choices=EFFORTS, help="the limit on work (default: that of the file)")

@@ -42,6 +42,8 @@ def _fault_of(document: Any) -> str:
         return "this is not a boundcheck results file"
     if document.get("schema") != SCHEMA:
         return f"it has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}"
+    if document.get("command") == "worst":
+        return "it holds estimates of `boundcheck worst`, which have no evidence to recheck: run that command again"
     for key in sorted(document.keys() - Document.__annotations__.keys()):
         return f"{key!r} does not belong in a results file"
     if document.get("effort", "normal") not in list(EFFORTS):

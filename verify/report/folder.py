@@ -30,6 +30,10 @@ def picture_name(name: str) -> str:
     return f"{PICTURES}/{anchor(name)}.svg"
 
 
+def worst_picture_name(name: str) -> str:
+    return picture_name(f"{name}\nworst case")
+
+
 class ReportFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -37,7 +41,8 @@ class ReportFolder:
     def check(self, library: Library) -> None:
         """Before the work, for every file that the report may have."""
         drawn = [figure.id for figure in library.figures] + [c.id + part for c in library.claims for part in c.tasks]
-        self._check([RESULTS, *PAGES, *map(picture_name, drawn)], self._own_pictures())
+        pictures = [*map(picture_name, drawn), *map(worst_picture_name, drawn)]
+        self._check([RESULTS, *PAGES, *pictures], self._own_pictures())
 
     def write(self, contents: dict[str, bytes]) -> Path:
         """Also removes our own pictures that the report no longer has. Returns the page to open."""

@@ -19,8 +19,9 @@ from ..run.budget import Budget
 from ..run.records import Result, Run, parts_of
 from ..run.serving import Failure, Job
 from ..run.workers import Pool, in_order
-from . import markup, review, wording
-from .folder import RESULTS, anchor, picture_name
+from ..run.worst_cases import Curve
+from . import markup, review, wording, worst_cases
+from .folder import RESULTS, anchor, picture_name, worst_picture_name
 from .results_file import results_json
 
 _ORIGINS = {
@@ -74,6 +75,7 @@ def _contents(
     contents = {RESULTS: results_json(run)}
     records, budget = run.records, run.budget
     exhibits, profiles = _draw(library, records, paths, pool, budget)
+    curves = _worst_curves(records, pool)
 
     def command(record: Result) -> str:
         settings = ["--seed", str(budget.seed)] * bool(budget.seed) + ["--effort", budget.effort] * (
@@ -83,6 +85,7 @@ def _contents(
         return shlex.join(["boundcheck", "check", *paths_of(record["id"]), *only, *settings])
 
     view = _view(library, records) | {"exhibits": exhibits, "profiles": profiles, "command": command, "run": run}
+    view["curves"] = curves
     for name, finalize in (("report.html", markup.html_text), ("report.md", markup.markdown_text)):
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),
@@ -105,7 +108,8 @@ def _contents(
         }
         contents[name] = environment.get_template(f"{name}.jinja").render(view).encode()
     page = contents["report.md"].decode()
-    return contents | {p.path: p.svg for p in (*exhibits.values(), *profiles.values()) if p.svg and p.path in page}
+    pictures = (*exhibits.values(), *profiles.values(), *(picture for _, picture in curves.values()))
+    return contents | {p.path: p.svg for p in pictures if p.svg and p.path in page}
 
 
 def _draw(library: Library, records: list[Result], paths: list[str], pool: Pool, budget: Budget) -> tuple[dict, dict]:
@@ -138,6 +142,19 @@ def _draw(library: Library, records: list[Result], paths: list[str], pool: Pool,
             caption = f"Both sides as {outcome[1]} moves, with all else as at the {which}, which the dotted line marks."
             profiles[key] = Picture(outcome[0], picture_name("".join(key)), caption, [])
     return exhibits, profiles
+
+
+def _worst_curves(records: list[Result], pool: Pool) -> dict[tuple[str, str], tuple[Curve, Picture]]:
+    """They are estimates, so they stay out of the results. A claim that has none loses nothing else."""
+    parts = [(r["id"], part) for r in records for part in parts_of(r) if part["verdict"] in PASSING]
+    parts = [(name, part) for name, part in parts if part["claim"]["sequences"]]
+    jobs = [Job("verify.report.pictures:worst_curve", (part["claim"],), 60) for _, part in parts]
+    curves = {}
+    for (name, part), outcome in zip(parts, in_order(pool.run(jobs)), strict=True):
+        if outcome is not None and not isinstance(outcome, Failure):
+            key, (curve, svg) = (name, part.get("name", "")), outcome
+            curves[key] = curve, Picture(svg, worst_picture_name("".join(key)), worst_cases.caption(curve), [])
+    return curves
 
 
 def _view(library: Library, records: list[Result]) -> dict[str, Any]:

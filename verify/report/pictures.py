@@ -22,6 +22,7 @@ from ..notation.latex import latex, latex_name
 from ..notation.text import plain
 from ..readers.files import load
 from ..run.records import Instance, Tree
+from ..run.worst_cases import Curve
 from ..search.knobs import as_columns
 
 # As it loads, matplotlib reads any matplotlibrc in the working folder, and fails on a broken one.
@@ -134,3 +135,25 @@ def _draw(rows: np.ndarray, label: str, marked: float, failing: bool) -> bytes:
             axes.ticklabel_format(scilimits=(-3, 4))
             axes.spines[["top", "right"]].set_visible(False)
         return _svg(figure)
+
+
+def worst_curve(claim: Tree) -> tuple[Curve, bytes] | None:
+    """The worst ratio against the count of steps, if the claim has one."""
+    from ..run.worst_ratios import curve_of
+
+    if (curve := curve_of(typing.from_json(claim))) is None:
+        return None
+    with mpl.rc_context(_STYLE):
+        figure = Figure(figsize=(7, 1.9))
+        axes = figure.subplots(gridspec_kw={"left": 0.09, "right": 0.98, "bottom": 0.24, "top": 0.84})
+        label = "worst case, at most" if curve.relaxed else "worst case"
+        axes.plot(curve.counts, curve.ratios, "o-", color=_BLUE, markersize=4, label=label)
+        axes.axhline(1, color=_ORANGE, linestyle="--", label="the bound")
+        axes.legend(frameon=False, ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+        axes.set_ylim(1.1 * min(0, *curve.ratios), 1.1 * max(1, *curve.ratios))
+        axes.set_xticks(curve.counts)
+        axes.set_xlabel(curve.counter, parse_math=False)
+        axes.set_ylabel("left / right")
+        axes.locator_params("y", nbins=3)
+        axes.spines[["top", "right"]].set_visible(False)
+        return curve, _svg(figure)

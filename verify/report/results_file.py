@@ -14,7 +14,8 @@ from ..run.records import SCHEMA, Run
 from ..run.results import add_sympy
 from .files import check_replaceable, write_together
 
-_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,"seed":-?\d+,"effort":"\w+","(claims|partial|unread)":' % SCHEMA)
+_SETTINGS = rb'(?:"seed":-?\d+,"effort":"\w+"|"command":"worst")'
+_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,%s,"(claims|partial|unread)":' % (SCHEMA, _SETTINGS))
 
 
 def results_json(run: Run, unfinished: list[str] | None = None) -> bytes:
@@ -67,16 +68,24 @@ def check_results_target(path: Path) -> None:
 
 
 def write_results(path: Path, run: Run) -> None:
+    write_json(path, results_json(run))
+
+
+def write_json(path: Path, content: bytes) -> None:
     check_results_target(path)
-    _write(path, results_json(run))
+    _write(path, content)
 
 
 def write_partial_results(path: Path, run: Run, unfinished: list[str]) -> Path:
+    return write_partial_json(path, results_json(run, unfinished))
+
+
+def write_partial_json(path: Path, content: bytes) -> Path:
     """At `path`, or else beside it: only other partial results are ever replaced."""
     marks = (f".partial{f'-{n}' * (n > 1)}" for n in itertools.count(1))
     beside = (path.with_name(path.stem + mark + path.suffix) for mark in marks)
     free = next(filter(_is_free, itertools.chain([path], beside)))
-    _write(free, results_json(run, unfinished))
+    _write(free, content)
     return free
 
 
