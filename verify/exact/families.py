@@ -79,4 +79,5 @@ class Deviations(Cycle):
         if not any(self.data["shares"].flat):
             return [f"the error of {name}_k is 0"]
         cycle = shares[0] if len(shares) == 1 else f"{', '.join(shares)} in turn, with the first at k = 1"
-        return [f"the error of {name}_k is its largest allowed length times {cycle}; if it is random, with a fair sign"]
+        signs = ", with either sign by a fair coin at each step" * ("random" in self.flags)
+        return [f"the error of {name}_k is the largest length allowed, times {cycle}{signs}"]

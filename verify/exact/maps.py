@@ -11,6 +11,7 @@ import numpy as np
 
 from .arithmetic import Array, Truth, both, entrywise_or
 from .members import Member, first_where, rows_of, spelt, stacked
+from .piecewise import monomial
 
 
 class Map(Member):
@@ -86,7 +87,7 @@ class AffineMap(Map):
     def describe(self, name: str) -> list[str]:
         offset = f" + {spelt(self.data['offset'])}" * any(self.data["offset"].flat)
         if len(self.data["offset"]) == 1:
-            return [f"{name}(x) = {spelt(self.data['stretches'])} x{offset}"]
+            return [f"{name}(x) = {monomial(self.data['stretches'][0, 0], 'x')}{offset}"]
         matrix = rows_of(self.ar, self._linear, len(self.data["offset"])).swapaxes(0, 1)
         return [f"{name}(x) = M x{offset}, with M = {spelt(matrix)} by its rows"]
 

@@ -282,13 +282,13 @@ class PiecewiseQuadratic(Member):
         spans = list[list]()
         for low, high, (square, linear, constant) in self.profile.polynomials(axis):
             terms = [(square, f"{x}²"), (linear, x), (level + constant, "")]
-            formula = " + ".join(_monomial(c, power) for c, power in terms if c).replace("+ -", "- ") or "0"
+            formula = " + ".join(monomial(c, power) for c, power in terms if c).replace("+ -", "- ") or "0"
             if not spans or spans[-1][0] != formula:
                 spans.append([formula, "" if low is None else f"{low} ≤ ", ""])
             spans[-1][2] = "" if high is None else f" ≤ {high}"
         return ", ".join(f"{formula} for {low}{x}{high}" if low or high else formula for formula, low, high in spans)
 
 
-def _monomial(coefficient: Any, power: str) -> str:
+def monomial(coefficient: Any, power: str) -> str:
     top = {1: "", -1: "-"}.get(int(coefficient.p), str(coefficient.p)) if power else str(coefficient.p)
     return top + power + f"/{coefficient.q}" * (coefficient.q != 1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..exact.algebra import Rejected
 from ..exact.intervals import EVERYTHING
+from ..logic.indices import lower_bounds
 from ..logic.statement import Statement
 from ..logic.terms import op
 from .goals import Goal
@@ -24,7 +25,7 @@ def restrictions(statement: Statement) -> dict[str, Statement]:
     counts = [name for name, variable in variables.items() if variable.kind == "integer"]
     if statement.is_scalar and len(counts) == 1 and _may_be_few(statement, counts[0]):
         limit = op("le", statement.symbol(counts[0]), _FEW)
-        found[f"for {counts[0]} ≤ {_FEW}"] = replace(statement, given=(*statement.given, limit))
+        found[up_to(counts[0], _FEW)] = replace(statement, given=(*statement.given, limit))
     return found
 
 
@@ -33,7 +34,15 @@ def _may_be_few(statement: Statement, name: str) -> bool:
     return bool(Goal.of(statement).box.get(name, EVERYTHING).low <= _FEW)
 
 
+def up_to(count: str, last: int) -> str:
+    return f"for {count} ≤ {last}"
+
+
 def restricted(statement: Statement, scope: str) -> Statement:
+    for name in (name for name in statement.counters if statement.variables[name].kind == "integer"):
+        for last in (last for last in range(_FEW + 1) if scope == up_to(name, last)):
+            if lower_bounds(statement.hypotheses, [name]).get(name, last) <= last:
+                return replace(statement, given=(*statement.given, op("le", statement.symbol(name), last)))
     if scope not in restrictions(statement):
         raise Rejected(f"{scope!r} is not a scope of this statement")
     return restrictions(statement)[scope]

@@ -45,6 +45,13 @@ def has_method_terms(statement: Statement) -> bool:
     )
 
 
+def has_members_of_classes(statement: Statement) -> bool:
+    """Whether it has functions of vectors, maps or sets, and nothing that the model of methods is sure to lack."""
+    kinds = {variable.kind for variable in statement.variables.values() if variable.shape}
+    is_plain = kinds <= {"function", *METHOD_KINDS, "array", "sequence"} and not statement.is_numerical
+    return is_plain and bool(kinds & {"function", *METHOD_KINDS})
+
+
 def random_sequences(statement: Statement) -> list[str]:
     return [name for name, recurrence in statement.sequences.items() if is_draw(recurrence.step)]
 

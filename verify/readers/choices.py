@@ -203,7 +203,7 @@ class ChoiceFinder:
         return self._deviation(own, "near", _centre(reader.expression(inside), own), bound)
 
     def _deviation(self, own: Term, method: str, centre: Term, bound: Term) -> Term:
-        self.names.models[f"{own.name}__"] = Model({"deviation": None}, on_numbers=False)
+        self.names.models[f"{own.name}__"] = Model(dict.fromkeys(["deviation", *["random"] * (method != "near")]), on_numbers=False)
         return call(named(f"{own.name}__"), method, own.args[0], centre, bound)
 
     # A random direction.

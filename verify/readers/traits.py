@@ -22,7 +22,7 @@ from .starts import stays_within
 from .subscripts import letters_of
 from .vocabulary import COUNTERS
 
-_KEPT = ("convex", "concave", "quadratic", "twice_differentiable", "monotone", "bounded")
+_KEPT = ("convex", "concave", "quadratic", "twice_differentiable", "monotone", "bounded", "random")
 _NOT_A_NAME = "this must be the name of a function, such as f"
 _WORDS = {
     "set": {"set", "convex", "extended", "bounded"},  # "closed" is what makes a function extended

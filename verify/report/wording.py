@@ -20,6 +20,7 @@ _RULE_NAMES = {
     "invariant": "induction", "telescope": "telescoping", "termwise": "comparing sums term by term",
     "gram": "a Gram matrix being positive semidefinite", "compute": "exact arithmetic",
     "triangle": "the triangle inequality",
+    "potential": "an invariant", "identity": "a weighted sum of the class's inequalities",
 }  # fmt: skip
 
 

@@ -57,6 +57,11 @@ class Budget:
         return (1e6 if is_method else 4e6) * self.proving * self.scale
 
     @property
+    def method_allowance(self) -> float:
+        """The work for finding an invariant and its multipliers."""
+        return 1e7 * self.proving * self.scale
+
+    @property
     def completion_allowance(self) -> float:
         """The work for showing that one instance meets the hypotheses about every index or point."""
         return 1.5e6 * max(1.0, self.scale)

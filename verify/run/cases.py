@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from ..exact.instances import identity, to_json
 from ..kernel.completion import Completion
 from ..kernel.witness import THOROUGH
+from ..logic.methods import has_members_of_classes
+from ..logic.statement import Statement
 from ..search.hunt import Hunt, in_smaller_space
 from ..search.ledger import Finding, Ledger
 from ..search.shrink import shortened, shrink
@@ -16,6 +18,7 @@ from .records import Instance
 from .second_opinion import confirmed
 
 _AGAINST = ("violated", "undefined", "suspect")  # the strongest first
+_HARD_TO_READ = 120  # bits of a witness
 _MOST_TRIED = 10  # instances, in looking for one that meets the endless hypotheses
 
 
@@ -24,11 +27,31 @@ def strongest_against(ledger: Ledger) -> Finding | None:
 
 
 def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
-    ledger, statement = hunt.ledger, hunt.statement
+    ledger = hunt.ledger
     first = strongest_against(ledger)
     if first is None or (found := _completed(ledger, _failures(hunt, first), budget)) is None:
         return None
     finding, completion = found
+    if finding.length > _HARD_TO_READ and not finding.pinned and (other := _from_the_worst_case(hunt, budget)):
+        finding = other if other.length < finding.length or finding.judgement.status != "violated" else finding
+    return _written(ledger.statement, finding, completion)
+
+
+def worst_witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
+    """For when random members of the classes showed nothing."""
+    finding = _from_the_worst_case(hunt, budget)
+    return None if finding is None else _written(hunt.statement, finding, None)
+
+
+def _from_the_worst_case(hunt: Hunt, budget: Budget) -> Finding | None:
+    if not has_members_of_classes(hunt.statement):
+        return None
+    from ..search.interpolants.scouting import counterexample  # it loads the conic solvers
+
+    return counterexample(hunt.ledger, budget.allowance(hunt.statement))
+
+
+def _written(statement: Statement, finding: Finding, completion: Completion | None) -> Instance:
     record = instance_record(statement, finding.instance, finding.judgement, completion) | {"pinned": finding.pinned}
     if finding.judgement.status == "violated":
         record["digits"] = digits_of(finding.judgement.precision)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ..exact.algebra import Rejected
-from ..kernel.certificate import certificate, check_certificate, goals_of, rules_used
+from ..kernel.certificate import Certificate, certificate, check_certificate, goals_of, rules_used
 from ..kernel.goals import Goal
 from ..kernel.scope import restricted, restrictions
+from ..logic.methods import has_members_of_classes
 from ..logic.statement import Statement
 from ..logic.task import Step, Task
 from ..logic.terms import ONE, Term, conjuncts, op, upward
@@ -16,6 +18,9 @@ from ..prove.samples import Samples
 from ..prove.structure import StructureProver
 from . import records
 from .budget import Budget
+
+if TYPE_CHECKING:
+    from ..prove.methods.search import MethodProver
 
 Outline = tuple[Step, ...] | None  # with None, the rules start from the statement itself
 _PATHS = ("flow", "ridge", "ridge_velocity", "hessian")
@@ -28,10 +33,15 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> records.Result:
     """
     statement = task.statement
     allowance = budget.proof_allowance(statement, bool(task.outline))
+    methods = None if task.outline else _method_prover(statement, budget)
+    if methods and (certified := methods.whole()):
+        return {"proof": _summary(certified)}
     try:
         return {"proof": _first_proof(statement, task.outline, allowance, guided)}
     except Rejected as error:
         found: records.Result = {"unproved": str(error)} if task.outline else {}
+    if methods and (first_steps := methods.first_steps(budget.method_allowance / 3)):
+        return found | {"partial": _partial(statement, first_steps[0], _summary(first_steps[1]))}
     for scope in restrictions(statement):
         with contextlib.suppress(Rejected):
             narrower = restricted(statement, scope)
@@ -39,11 +49,28 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> records.Result:
                 continue
             if narrower.is_scalar and (narrower.sequences or not Samples(Goal.of(narrower)).scores.met.any()):
                 continue  # a vacuous proof is not worth showing
-            proof = _first_proof(narrower, (), allowance / 6, guided)
-            trusted = check_certificate(narrower, proof["certificate"])
-            found["partial"] = proof | {"scope": scope, "lemmas": list(trusted.lemmas), "axioms": list(trusted.axioms)}
+            found["partial"] = _partial(statement, scope, _first_proof(narrower, (), allowance / 6, guided))
             break
     return found
+
+
+def _method_prover(statement: Statement, budget: Budget) -> MethodProver | None:
+    if not has_members_of_classes(statement):
+        return None
+    from ..prove.methods.search import MethodProver  # it loads the conic solvers
+
+    with contextlib.suppress(Rejected):
+        return MethodProver(statement, budget.method_allowance)
+    return None
+
+
+def _partial(statement: Statement, scope: str, proof: records.Proof) -> records.Proof:
+    trusted = check_certificate(restricted(statement, scope), proof["certificate"])
+    return proof | {"scope": scope, "lemmas": list(trusted.lemmas), "axioms": list(trusted.axioms)}
+
+
+def _summary(written: Certificate) -> records.Proof:
+    return {"lemmas": [], "axioms": [], "rules": rules_used(written), "certificate": written}
 
 
 def _first_proof(statement: Statement, steps: tuple[Step, ...], allowance: float, guided: bool) -> records.Proof:
@@ -63,8 +90,7 @@ def _proof(statement: Statement, steps: Outline, allowance: float, guided: bool)
         if proof is None:
             raise Rejected(f"{label} was not proved")
         proofs.append(proof)
-    written = certificate(steps, proofs)
-    return {"lemmas": [], "axioms": [], "rules": rules_used(written), "certificate": written}
+    return _summary(certificate(steps, proofs))
 
 
 def _outlines(statement: Statement) -> Iterator[Outline]:

@@ -15,7 +15,7 @@ from ..search.hunt import Hunt
 from ..search.ledger import Finding, Ledger, Refuted
 from ..search.simulation import survey
 from .budget import Budget
-from .cases import example_of, strongest_against, witness_of
+from .cases import example_of, strongest_against, witness_of, worst_witness_of
 from .findings import case_of, instance_record, search_record, simulation_record
 from .records import Instance, Result
 from .results import about, cut_short, reading_of
@@ -70,6 +70,13 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
         hunt.run(budget.examples(statement), z3=budget.proving > 0)
     witness = witness_of(hunt, budget)
     example = None if witness else example_of(ledger, budget)
+    attempts = Result()
+    if budget.proving and (task.outline or example):
+        from .proving import attempt  # z3 loads only when there is something to prove
+
+        attempts = attempt(task, budget)
+    if not (witness or "proof" in attempts) and (witness := worst_witness_of(hunt, budget)):
+        example, attempts = None, Result()
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
     if witness:
@@ -77,10 +84,7 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     elif (unfinished := strongest_against(ledger)) is not None:
         evidence = replace(evidence, unfinished=unfinished.instance)
         found["unfinished"] = instance_record(statement, unfinished.instance, unfinished.judgement)
-    if budget.proving and (task.outline or example):
-        from .proving import attempt  # z3 loads only when there is something to prove
-
-        found |= attempt(task, budget)
+    found |= attempts
     decision = decide(
         statement, replace(evidence, certificate=found["proof"]["certificate"] if "proof" in found else None)
     )

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from ..logic.methods import vanishing
 from ..logic.operators import SIGNS
 from ..logic.statement import Statement
-from ..logic.terms import ONE, RELATIONS, TWO, ZERO, E, Term, add, call, mul, num, op, sym
+from ..logic.terms import ONE, RELATIONS, TWO, ZERO, E, Term, add, call, conjuncts, mul, num, op, sym
 from ..logic.types import INTEGER, ClaimError, IllTyped
 from ..logic.wellformed import validated
 from ..notation.latex import Printer, latex_name
@@ -155,7 +156,8 @@ def places(statement: Statement) -> Iterator[Place]:
 
     yield from map(definition, statement.definitions)
     yield from map(recurrence, statement.sequences)
-    yield from map(hypothesis, range(len(statement.given)))
+    formulas = (n for n, term in enumerate(statement.given) if not any(map(vanishing, conjuncts(term))))
+    yield from map(hypothesis, formulas)  # that a point is in a set, or minimises, has no sides to edit
 
 
 class _Editor:

@@ -16,6 +16,7 @@ from ...kernel.methods.certificate import Argument, check_argument, check_argume
 from ...kernel.methods.conditions import Conditions, Plan
 from ...kernel.methods.relations import links_of
 from ...kernel.methods.timeline import Timeline, world_of
+from ...kernel.scope import restricted, up_to
 from ...kernel.signs import algebra_for
 from ...logic.indices import lower_bounds
 from ...logic.statement import Statement
@@ -27,6 +28,7 @@ from .plans import Explorer, Sketch, alignments, count_of
 from .systems import Ansatz
 
 _SIDE_WORK = 3e5
+_MOST_STEPS = 10  # of a partial proof
 _DEEPEST_SPLIT = 3
 _HIGHEST_DEGREE = 3  # in the clock
 DEBUG = __import__("os").environ.get("DEBUG")
@@ -46,6 +48,25 @@ class MethodProver:
     def whole(self) -> Certificate | None:
         with contextlib.suppress(OutOfWork, Rejected):
             return self.certificate(self.statement, self.arguments(()))
+        return None
+
+    def first_steps(self, allowance: float) -> tuple[str, Certificate] | None:
+        """For each small count of steps, as far as the work goes. Also the scope of that proof."""
+        self.allowance = self.work + self.numbers.work + allowance
+        counts = {count_of(self.world, link) for link in self.links} - {None}
+        if len(counts) != 1 or (count := counts.pop()) is None or not count.is_integer:
+            return None
+        low = lower_bounds(self.world.hypotheses, [count.name]).get(count.name)
+        arguments, proved = list[Argument](), list[int]()
+        with contextlib.suppress(OutOfWork, Rejected):
+            for steps in range(low, _MOST_STEPS + 1) if low is not None and low >= 0 else ():
+                arguments += self.arguments((eq(count, steps),))
+                proved.append(steps)
+        if len(proved) < 2:
+            return None
+        with contextlib.suppress(Rejected):
+            scope = up_to(count.name, proved[-1])
+            return scope, self.certificate(restricted(self.statement, scope), arguments)
         return None
 
     def arguments(self, case: tuple[Term, ...]) -> list[Argument]:
