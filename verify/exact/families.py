@@ -71,7 +71,7 @@ class Deviations(Cycle):
 
     def error(self, index: Array, squared_bound: Array) -> Array:
         ar = self.ar
-        size = ar.where(ar.holds("ge", squared_bound), ar.apply("root_of_square", squared_bound), ar.missing(False))
+        size = ar.apply("root_of_square", ar.where(ar.holds("ge", squared_bound), squared_bound, ar.missing(False)))
         return self._own(index)["shares"] * size
 
     def describe(self, name: str) -> list[str]:

@@ -13,7 +13,7 @@ import numpy as np
 from ..logic.objectives import line_of, objective_of
 from ..logic.terms import Term
 from .arithmetic import Array, Truth, both, entrywise_or
-from .piecewise import PiecewiseQuadratic
+from .piecewise import PiecewiseQuadratic, rising_root
 from .sets import Box
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def weighted_members(scope: Evaluator, binder: Term) -> list[tuple[Array, Any]]:
         if over is None:
             found.append((scope(weight), scope(function)))
             continue
-        low, high = (ar.integers(scope(limit)) for limit in over.args[:2])
+        low, high = np.broadcast_arrays(*(ar.integers(scope(limit)) for limit in over.args[:2]))
         usable = (low >= 0) & (high <= _LARGEST_FAMILY)
         for index in range(int(low[usable].min()), int(high[usable].max(initial=0)) + 1) if usable.any() else (0,):
             share = ar.where(np.where(usable, (low <= index) & (index <= high), np.nan), scope(weight), ar.number(0))
@@ -95,16 +95,31 @@ def argmin(scope: Evaluator, term: Term) -> Array:
             free if region is None else ar.where(ar.holds("eq", curvature), region.lowest(linear), region.project(free))
         )
     if len(members) > 1:
-        return unknown
-    ((weight, member),) = members
-    free = member.tilted_minimiser(weight, linear, curvature)
+        free = ar.where(is_convex(scope, term), _along_the_axes(scope, members, linear, curvature), unknown)
+    else:
+        free = members[0][1].tilted_minimiser(members[0][0], linear, curvature)
     if region is None:
         return free
     nearest = region.project(free)
-    along_the_axes = (
-        isinstance(region, Box) and isinstance(member, PiecewiseQuadratic) and not len(member.data["mirrors"])
-    )
-    return nearest if along_the_axes else ar.where(both(ar.holds("eq", nearest, free)), free, unknown)
+    if isinstance(region, Box) and all(_is_upright(member) for _, member in members):
+        return nearest
+    return ar.where(both(ar.holds("eq", nearest, free)), free, unknown)
+
+
+def _is_upright(member: Any) -> bool:
+    """Whether it is a sum of functions of one coordinate each."""
+    return isinstance(member, PiecewiseQuadratic) and not len(member.data["mirrors"])
+
+
+def _along_the_axes(scope: Evaluator, members: list[tuple[Array, Any]], linear: Array, curvature: Array) -> Array:
+    if not all(_is_upright(member) for _, member in members):
+        return linear * scope.ar.missing(False)
+
+    def slope(u: Array) -> Array:
+        return sum((weight * member.grad(u) for weight, member in members), linear + curvature * u)
+
+    knots = [knot for _, member in members for knot in member.landmarks()]
+    return rising_root(scope.ar, slope, [0 * linear, *knots])
 
 
 def _line_search(scope: Evaluator, term: Term) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from ..logic.methods import is_deviation
 from ..logic.terms import TWO, Term, call, mul, op
 from .arithmetic import Array, Truth, both
-from .families import Family
+from .slopes import stays_below
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
@@ -75,10 +75,8 @@ class _Room:
 
     def above(self, centre: Term, bound: Term) -> Truth:
         """That the bound is no less than the centre's squared length."""
-        if self._is_constant(bound) and centre.op == "call" and centre.name in ("grad", "subgradient"):
-            member = self.scope.values[centre.args[0].name]
-            members = member.members() if isinstance(member, Family) else [member]
-            return both(*(self.ar.holds("le", each.steepest_squared(), self.scope(bound)) for each in members))
+        if self._is_constant(bound):
+            return stays_below(self.scope, centre, self.scope(bound))
         square, parts = op("norm", centre) ** 2, bound.args if bound.op == "add" else (bound,)
         for part in parts:
             factors = [factor for factor in (part.args if part.op == "mul" else (part,)) if factor is not square]

@@ -6,7 +6,7 @@ second derivative between its knots. With no knots these are all the quadratics.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -24,6 +24,17 @@ def curvature_range(ar: Arithmetic, parameters: Data, flags: tuple[str, ...]) ->
     lows += [ar.number(0)] * ("convex" in flags) + ([] if high is None else [-high])
     highs = ([] if high is None else [high]) + [ar.number(0)] * ("concave" in flags)
     return (ar.maximum(*lows) if lows else None), (ar.minimum(*highs) if highs else None)
+
+
+def rising_root(ar: Arithmetic, slope: Callable[[Array], Array], places: list[Array]) -> Array:
+    """A zero of a function that never falls, and is linear but at these places. It may act entry by entry."""
+    before, beyond = ar.minimum(*places) - 1, ar.maximum(*places) + 1
+    falls = [ar.holds("le", slope(place)) for place in places]
+    low = ar.maximum(*(ar.where(truth, place, before) for truth, place in zip(falls, places, strict=True)))
+    high = ar.minimum(*(ar.where(truth, beyond, place) for truth, place in zip(falls, places, strict=True)))
+    rise = slope(high) - slope(low)
+    root = ar.where(ar.holds("gt", rise), low - ar.div(slope(low) * (high - low), rise), ar.missing(False))
+    return np.where(ar.holds("eq", slope(low)) == 1, low, root)
 
 
 class Profile:
@@ -83,13 +94,7 @@ class Profile:
         def slope(place: Array) -> Array:
             return ar.total(direction * self.derivative(u + place * direction))
 
-        before, beyond = ar.minimum(*places) - 1, ar.maximum(*places) + 1
-        falls = [ar.holds("le", slope(place)) for place in places]
-        low = ar.maximum(*(ar.where(truth, place, before) for truth, place in zip(falls, places, strict=True)))
-        high = ar.minimum(*(ar.where(truth, beyond, place) for truth, place in zip(falls, places, strict=True)))
-        rise = slope(high) - slope(low)
-        root = ar.where(ar.holds("gt", rise), low - ar.div(slope(low) * (high - low), rise), ar.missing(False))
-        root = np.where(ar.holds("eq", slope(low)) == 1, low, root)
+        root = rising_root(ar, slope, places)
         return ar.where(both(ar.holds("ge", self.curvatures)), root, ar.missing(False))
 
     def flow(self, u: Array, time: Array) -> Array:
@@ -227,6 +232,14 @@ class PiecewiseQuadratic(Member):
     def steepest_squared(self) -> Array:
         is_bounded = both(self.ar.holds("eq", self.data["curvatures"][[0, -1]]))
         return self.ar.where(is_bounded, self.profile.steepest_squared(), self.ar.missing(False))
+
+    def steepest_squared_between(self, lower: Array, upper: Array) -> Array:
+        """On a box. If the function is convex, and a sum along its sides, each slope is largest at an end."""
+        ar = self.ar
+        if len(self.data["mirrors"]):
+            return ar.missing(False)
+        steepest = ar.total(ar.maximum(*(slope * slope for slope in map(self.grad, (lower, upper)))))
+        return ar.where(both(ar.holds("ge", self.data["curvatures"])), steepest, ar.missing(False))
 
     def has_the_pieces_of(self, other: PiecewiseQuadratic) -> Truth:
         knots = self.data["knots"], other.data["knots"]

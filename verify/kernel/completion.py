@@ -14,6 +14,7 @@ from ..exact.balls import to_fraction
 from ..exact.instances import Instances, bind
 from ..exact.piecewise import PiecewiseQuadratic
 from ..exact.rigorous import Exact
+from ..exact.slopes import bounds_every_slope
 from ..logic.quantifiers import forall
 from ..logic.statement import Recurrence, Statement
 from ..logic.terms import ONE, TRUE, TWO, ZERO, Term, add, all_of, at, eq, from_tree, le, mul, num, op, sym
@@ -48,7 +49,9 @@ def written_out(statement: Statement, instance: Instances, rules: Mapping[str, T
     ar = Exact()
     with ar.active():
         try:
-            return _Writer(statement, bind(statement, ar, instance).values, rules).statement()
+            scope = bind(statement, ar, instance)
+            left = [hypothesis for hypothesis in statement.endless if not bounds_every_slope(scope, hypothesis)]
+            return _Writer(statement, scope.values, rules).statement(all_of(*left) if left else le(ZERO, ONE))
         except ClaimError as error:
             raise Rejected(str(error)) from None
 
@@ -63,8 +66,8 @@ class _Writer:
         self.sequences: dict[str, Recurrence] = {}
         self._wanted: list[str] = []
 
-    def statement(self) -> Statement:
-        (shows,) = self._expanded(all_of(*self.source.endless))
+    def statement(self, hypotheses: Term) -> Statement:
+        (shows,) = self._expanded(hypotheses)
         for name in self._wanted:  # the list grows as it is read
             (self._recurrence if name in self.source.sequences else self._table)(name)
         written = Statement({}, (), shows, {}, self.sequences)

@@ -32,6 +32,8 @@ class Fitting:
         self.centred = named.union(*(each.free for each in optima))
         binders = (part for part in statement.subterms() if part.op in ("argmin", "suboptimality", "concavity"))
         self.upright = frozenset().union(*(statement.depends(binder) for binder in binders if binder.args[0].shape))
+        if any(variable.kind == "set" for variable in statement.variables.values()):
+            self.upright = statement.names  # along the sides of the box
 
     def hints(self, name: str) -> Data:
         return {hint: None for hint, names in (("centred", self.centred), ("upright", self.upright)) if name in names}

@@ -16,7 +16,7 @@ from flint import fmpq
 from ...exact.algebra import Ratio, constant, require
 from ...exact.gram import Linear, inner, is_semidefinite, total
 from ...logic.statement import Statement
-from ...logic.terms import Term, all_of, from_tree, ge, gt, ne, op, read_rational, to_tree
+from ...logic.terms import Term, all_of, from_tree, ge, ne, op, read_rational, to_tree
 from ...logic.types import Type
 from ...logic.typing import Typer
 from ..goals import Goal
@@ -42,6 +42,7 @@ class Squares(TypedDict):
 class Identity(TypedDict):
     factors: list[Any]
     weight: Polynomial
+    leads: bool  # whether the weight's first term is positive by itself. If not, their sum is to be shown so.
     multipliers: dict[str, Polynomial]  # by the label of a fact
     squares: list[Squares]
 
@@ -201,12 +202,13 @@ class Expansion:
         return found
 
     def weight(self) -> Ratio:
-        """One of its terms is positive, or else their sum is shown to be."""
         terms = self.identity["weight"]
         weight = self.polynomial(terms, signed=True)
-        supports = ([f for f, power in zip(self.factors, powers, strict=True) if power] for _, powers in terms)
-        if not any(all(self.numbers.knows(gt(factor, 0)) for factor in support) for support in supports):
+        if not self.identity["leads"]:
             self.numbers.need_sign(weight, "gt")
+        for factor, power in zip(self.factors, terms[0][1], strict=True) if self.identity["leads"] else ():
+            if power:
+                self.numbers.need(ne(factor, 0))
         return weight
 
     def squares(self, squares: Squares) -> Linear:

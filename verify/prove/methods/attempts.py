@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Literal
 
 from ...exact.algebra import Rejected, require
 from ...kernel.methods.certificate import Argument
@@ -15,13 +16,13 @@ from ...logic.terms import eq, num
 from ...search.parameters import Point
 from .cones import Equations
 from .faces import Charge, interior_of
-from .matching import NATURAL, Support, matched, sampled
+from .matching import NATURAL, WIDEST, Support, TooWide, matched, sampled
 from .rounding import exact
 from .sparsity import fewest_groups, needed, thinned
 from .systems import Ansatz, System
 from .writing import argument_of
 
-_WIDEST = (1500, 2500, 4000, 4000, 8000)  # unknowns of one system, at each effort
+_WIDEST = (1500, 2500, 4000, 4000, WIDEST)  # unknowns of one system, at each effort
 EFFORTS = len(_WIDEST)
 _SAMPLED_DEGREE = 2  # in a parameter that stays when the real ones are fixed, such as a horizon
 DEBUG = __import__("os").environ.get("DEBUG")
@@ -35,7 +36,7 @@ class Attempt:
         reals = [real for real in reals if real is not time]
         self.fixing = [eq(real, num(point[real.name])) for real in reals] if len(reals) > 1 else []
         self.support: Support | None = None
-        self._waiting: dict[tuple, Equations | None] = {}  # None once they have been tried
+        self._waiting: dict[tuple, Equations | Literal[False] | None] = {}  # None once tried, and False if too wide
 
     def _system(self, plan: Plan) -> System:
         conditions = Conditions(self.world, plan).all()
@@ -124,11 +125,13 @@ class Attempt:
 
     def _untried(self, support: Support, degree: int, bump: int, widest: int) -> Equations | None:
         """None if they are too many for now, as those of a higher degree then are."""
-        key, lower = (support, degree, bump), self._waiting.get((support, degree - 1, bump))
-        if key not in self._waiting and lower is None and (not degree or (support, degree - 1, bump) in self._waiting):
-            self._waiting[key] = built = matched(self.system, support, degree, bump)
-            self.charge(10 * built.width + 50 * len(built.unknowns))
-        if (equations := self._waiting.get(key)) is None or equations.width > widest:
+        key, below = (support, degree, bump), (support, degree - 1, bump)
+        if key not in self._waiting and (not degree or self._waiting.get(below, False) is None):
+            try:
+                self._waiting[key] = matched(self.system, support, degree, bump, self.charge)
+            except TooWide:
+                self._waiting[key] = False
+        if not (equations := self._waiting.get(key)) or equations.width > widest:
             return None
         self._waiting[key] = None
         DEBUG and print("  solve", degree, bump, support.degree, support.groups and len(support.groups), equations.width, self.charge.__self__.work)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mpoly_ctx
 
-from ...exact.algebra import Polynomial, Ratio, Rejected, require
+from ...exact.algebra import Algebra, Polynomial, Ratio, Rejected, require
 from ...exact.arithmetic import Array
 from ...exact.balls import to_fraction
 from ...exact.gram import Linear
@@ -50,7 +50,7 @@ def is_growth(numbers: Symbolic, atom: Term) -> bool:
 
 
 def bounds_of(numbers: Symbolic) -> list[Ratio]:
-    """What is known not to be negative. An exponential lies above its tangent at 0."""
+    """What is known not to be negative. An exponential lies above its tangents, and a logarithm below."""
     relations = [relation for relation in map(upward, numbers.given) if relation.op in ("le", "lt")]
     slacks = [relation.args[1] - relation.args[0] for relation in relations]
     found = []
@@ -61,7 +61,18 @@ def bounds_of(numbers: Symbolic) -> list[Ratio]:
             continue
     exponentials = [atom for atom in numbers.algebra.atoms if atom.op == "exp" and not is_growth(numbers, atom)]
     tangents = [slack for e in exponentials for slack in (e - 1 - e.args[0], ONE - e * (ONE - e.args[0]))]
-    return found + list(map(numbers.algebra.ratio, tangents))
+    logarithms = (atom for atom in numbers.algebra.atoms if atom.op == "log")
+    tangents += [a - b - 1 + b.args[0] / a.args[0] for a, b in itertools.permutations(logarithms, 2)]
+    found += map(numbers.algebra.ratio, tangents)
+    return found + [other for bound in found for other in _without_constant_roots(numbers.algebra, bound)]
+
+
+def _without_constant_roots(algebra: Algebra, bound: Ratio) -> Iterator[Ratio]:
+    """As 1 − 2h² comes from 1 − √2·h."""
+    for position, (degree, radicand) in algebra.roots.items():
+        if degree == 2 and radicand.value is not None and bound.top.degrees()[position] == 1:
+            root = bound.top.context().gen(position)
+            yield algebra.reduced(Ratio.of(bound.top * (bound.top - 2 * root * bound.top.derivative(position))))
 
 
 def samples_of(numbers: Symbolic, atoms: list[Term]) -> Samples:
@@ -102,6 +113,7 @@ class Domain:
         self._points = [self._values(term) for term in self.terms or [ONE]]
         self._known: dict[tuple[str, bool], Array] = {}
         self.factors: list[Polynomial] = []
+        self.curved: list[Product] = []  # bounds that are linear in no variable
         self._products: dict[str, tuple[fmpq, Product]] = {}
         self.groups = self._groups([self.fraction(bound) for bound in bounds_of(numbers) if self._covers(bound, used)])
 
@@ -248,6 +260,7 @@ class Domain:
         candidates = [factor for top, _ in bounds for factor, _ in top.factor()[1]]
         candidates += [guess for variable in self.variables for guess in self._guesses(variable)]
         candidates = [factor * self.sign(factor) for factor in candidates if self.sign(factor)]
+        self.curved = [self.factor(factor) for factor in candidates if self._first_variable(factor) is None]
         groups: list[Group] = []
         for variable in self.variables:
             own = [factor for factor in candidates if self._first_variable(factor) == variable]

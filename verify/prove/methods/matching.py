@@ -15,10 +15,16 @@ from ...kernel.methods.facts import Fact
 from ...logic.terms import Term, mul
 from .cones import Block, Equations, Unknown
 from .domains import Product
+from .faces import Charge
 from .systems import Cleared, Equation, System
 
 NATURAL = -1
+WIDEST = 8000  # unknowns
 Coefficients = dict[tuple[int, tuple[int, ...]], Unknown]  # by a feature, and a power of each parameter
+
+
+class TooWide(Exception):
+    """A system has more unknowns than can be solved for."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ class Support:
         return self.groups is None or group in self.groups
 
 
-def matched(system: System, support: Support, degree: int, bump: int) -> Equations:
+def matched(system: System, support: Support, degree: int, bump: int, charge: Charge) -> Equations:
     """`degree` is that of the invariant in each parameter, and `bump` is added to that of each identity.
 
     With a `bump` of `NATURAL`, multipliers and squares have no denominator that moves, as in most printed proofs.
@@ -40,7 +46,7 @@ def matched(system: System, support: Support, degree: int, bump: int) -> Equatio
     found, coefficients = _with_invariant(system, support, degree)
     for equation in system.equations:
         labels = [label for label in equation.facts if support.has((equation.number, label))]
-        _Matching(found, equation, labels).add(coefficients, system.parameters, bump)
+        _Matching(found, equation, labels, charge).add(coefficients, system.parameters, bump)
     return found
 
 
@@ -122,20 +128,23 @@ class Multiplies(NamedTuple):
 
 
 class _Matching:
-    def __init__(self, found: Equations, equation: Equation, labels: list[str]) -> None:
+    def __init__(self, found: Equations, equation: Equation, labels: list[str], charge: Charge) -> None:
+        self.charge = charge
         self.found, self.equation, self.domain, self.labels = found, equation, equation.domain, labels
         self._keys: set[tuple] = set()
 
     def _column(self, form: Linear, factor: Polynomial) -> Linear:
         row, number, reduced = self.found.row, self.equation.number, self.domain.reduced
         self._keys.update(key for key, _ in form)
-        return Linear(
+        column = Linear(
             {
                 row((number, key, powers)): coefficient
                 for key, polynomial in form.items()
                 for powers, coefficient in reduced(polynomial * factor).terms()
             }
         )
+        self.charge(8 + 2.5 * len(column))
+        return column
 
     def add(self, coefficients: Coefficients, parameters: list[Term], bump: int) -> None:
         equation, domain = self.equation, self.domain
@@ -158,8 +167,13 @@ class _Matching:
             self._multipliers(None, target, top, -1)
         for label, fact in facts.items():
             self._multipliers(label, fact, top, 1)
-        taken = domain.degrees([domain.expanded(common)])
-        self._squares([max(0, most - own) for most, own in zip(top, taken, strict=True)], common)
+        self._squares(self._less(top, common), common)
+        for bound in domain.curved:
+            self._squares(self._less(top, common + bound), common + bound)
+
+    def _less(self, degrees: list[int], product: Product) -> list[int]:
+        taken = self.domain.degrees([self.domain.expanded(product)])
+        return [max(0, most - own) for most, own in zip(degrees, taken, strict=True)]
 
     def _over(self, common: Product, cleared: Cleared) -> Cleared:
         more = common - self.equation.moving(cleared.denominator)
@@ -174,9 +188,10 @@ class _Matching:
         is_free = fact is not None and fact.is_equation
         room = [max(0, most - own) for most, own in zip(top, domain.degrees(cleared.form.values()), strict=True)]
         products = (domain.monomials if is_free else domain.positive_products)(room)
-        for factor in () if is_free else equation.rate_factors:
-            left = [max(0, most - own) for most, own in zip(room, domain.degrees([domain.expanded(factor)]), strict=True)]
-            products += [factor + product for product in domain.positive_products(left)]
+        for factor in () if is_free else equation.extra_factors:
+            products += [factor + product for product in domain.positive_products(self._less(room, factor))]
+        if len(self.found.unknowns) + len(products) > WIDEST:
+            raise TooWide
         for product in products:
             self.found.unknowns.append(
                 Unknown(
@@ -195,6 +210,8 @@ class _Matching:
         for shape, monomials in domain.square_shapes(top):
             scale = shape + common
             entries = list(itertools.product(symbols, monomials))
+            if self.found.width + len(entries) ** 2 / 2 > WIDEST:
+                raise TooWide
             factors = {
                 (a, b): -domain.expanded(scale + monomials[a] + monomials[b])
                 for a, b in itertools.product(range(len(monomials)), repeat=2)

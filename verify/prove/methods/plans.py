@@ -345,7 +345,8 @@ def _moving_numbers(
     counts = roots or [clock] * (
         not sequences or any(clock in atoms_in(step.algebra, v.values()) for v in stepping.values.values())
     )
-    return (*sequences, *counts), growth
+    logarithms = [atom for atom in algebra.atoms if atom.op == "log" and atom.free == {clock.name}]
+    return (*sequences, *counts, *logarithms), growth
 
 
 def seems_defined(condition: Condition) -> bool:

@@ -22,6 +22,7 @@ from ...logic.indices import lower_bounds
 from ...logic.statement import Statement
 from ...logic.terms import Term, eq, ge, le, lt, num, to_tree, upward
 from ...search.parameters import Point, typical_points
+from ...search.worst.ratio import worst_ratio
 from ..prover import Prover
 from .attempts import EFFORTS, Attempt
 from .plans import Explorer, Sketch, alignments, count_of
@@ -87,11 +88,24 @@ class MethodProver:
             return []
         if depth and (branches := self._branches(plan, given)):
             return [argument for branch in branches for argument in self._cover(number, (*case, branch), depth - 1)]
-        for argument, early in self._candidates(number, plan, given, points[0]):
+        for argument, early in self._candidates(number, plan, given, self._tightest(points[:5])):
             with contextlib.suppress(Rejected):
                 arguments = self._settled(argument, case, given, depth)
                 return arguments + [more for each in early for more in self._cover(number, (*case, each), depth)]
         raise Rejected("no invariant was found")
+
+    def _tightest(self, points: list[Point]) -> Point:
+        """Where a bound is slack, a plan may seem to work that does so nowhere else."""
+        counts = {name: low + 4 for name, low in lower_bounds(self.world.hypotheses, self.world.counters).items()}
+
+        def ratio(point: Point) -> float:
+            self.charge(1e4)
+            with contextlib.suppress(Rejected):
+                return round(worst_ratio(self.statement, point | {n: Fraction(c) for n, c in counts.items()}).ratio, 1)
+            return 0
+
+        has_a_choice = sum(self.world.variables[name].kind == "real" for name in points[0]) > 1
+        return max(points, key=ratio) if has_a_choice and counts else points[0]
 
     def _branches(self, plan: Plan, given: tuple[Term, ...]) -> list[Term]:
         """The two sides of the first maximum, minimum or absolute value that the hypotheses do not settle."""

@@ -123,12 +123,13 @@ class Equation:
         return self.cleared([self.condition.target])[0]
 
     @cached_property
-    def rate_factors(self) -> list[Product]:
-        """Multipliers often have them, and they need be no product of the generators."""
+    def extra_factors(self) -> list[Product]:
+        """Those of the rate, and the curved bounds. They need be no products of the generators."""
         domain = self.domain
         own = domain.product(domain.fraction(self.rate)[0])[1] if self.rate else Linear()
         generators = {n for group in domain.groups for generator in group.generators for n in generator}
-        return [Linear({n: 1}) for n in own if n not in generators and domain.sign(domain.factors[n]) > 0]
+        extras = dict.fromkeys([*own, *(n for bound in domain.curved for n in bound)])
+        return [Linear({n: 1}) for n in extras if n not in generators and domain.sign(domain.factors[n]) > 0]
 
     def moving(self, product: Product) -> Product:
         numbers, domain = self.numbers, self.domain

@@ -75,7 +75,8 @@ class _Writer:
     def identity(self, solution: Solution, denominator: Product) -> Identity:
         equation, units = self.equation, self.system.units
         weight, multipliers = [], defaultdict[str, list](list)
-        for unknown, value in solution.values.items():
+        values = sorted(solution.values.items(), key=lambda pair: -pair[0].vital)
+        for unknown, value in values:
             if isinstance(unknown.about, Multiplies) and unknown.about.equation is equation:
                 _, label, product = unknown.about
                 unit = self.unit - units.unit(equation.dimensions[label or "target"])
@@ -92,7 +93,7 @@ class _Writer:
             powers += [numbered.get(n, 0) for n in range(len(self.factors))]
         meanings = {name: t for each in self.system.equations for name, t in each.numbers.meanings.items()}
         factors = [to_tree(term.substitute(meanings | self.numbers.meanings)) for term in self.factors]
-        return {"factors": factors, "weight": weight, "multipliers": dict(multipliers), "squares": squares}
+        return {"factors": factors, "weight": weight, "leads": len(weight) == 1 or values[0][0].vital == 2, "multipliers": dict(multipliers), "squares": squares}
 
     def _squares(self, part: Part, matrix: list[list[fmpq]]) -> Squares:
         _, scale, entries = part.block.about
