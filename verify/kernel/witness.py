@@ -134,7 +134,7 @@ class Judge:
         truth_of = cache(lambda condition: spread(scope.truth(condition)))
         sides_of = cache(lambda relation: [spread(scope(side)) for side in relation.args])
         members = [value for value in scope.values.values() if isinstance(value, Member)]
-        covered = spread(both(can_go_on(scope), *(member.can_witness() for member in members)))
+        covered, goes_on = spread(both(*(member.can_witness() for member in members))), spread(can_go_on(scope))
 
         def judge(n: int) -> Judgement:
             if met[n] != 1:
@@ -149,7 +149,9 @@ class Judge:
                 left, right = sides_of(shown)
                 each.append(self._link(scope, n, link, truth_of(link)[n], shown, left[n], right[n]))
             worst = max(each, key=lambda j: (_SEVERITY.index(j.status), j.ratio or 0) if len(each) > 1 else 0)
-            if worst.status in ("violated", "undefined") and (ar.estimated or covered[n] != 1):
+            if worst.status in ("violated", "undefined") and goes_on[n] != 1:
+                worst.status = "unknown"
+            elif worst.status in ("violated", "undefined") and (ar.estimated or covered[n] != 1):
                 worst.status = "suspect" if worst.status == "violated" else "unknown"
             return worst
 

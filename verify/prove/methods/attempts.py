@@ -25,7 +25,6 @@ from .writing import argument_of
 _WIDEST = (1500, 2500, 4000, 4000, WIDEST)  # unknowns of one system, at each effort
 EFFORTS = len(_WIDEST)
 _SAMPLED_DEGREE = 2  # in a parameter that stays when the real ones are fixed, such as a horizon
-DEBUG = __import__("os").environ.get("DEBUG")
 
 
 class Attempt:
@@ -66,7 +65,6 @@ class Attempt:
                 break
             face = sampled(self.fixed, replace(support, degree=degree), _SAMPLED_DEGREE).whole()
             unknowns = needed(face, self.charge)
-            DEBUG and print("  filter", degree, unknowns and len({u.group for u in unknowns}))
             if unknowns is not None:
                 used = max((features[unknown.about[0]].degree for unknown in unknowns if unknown.about), default=0)
                 found = Support(used, frozenset(unknown.group for unknown in unknowns))
@@ -134,7 +132,6 @@ class Attempt:
         if not (equations := self._waiting.get(key)) or equations.width > widest:
             return None
         self._waiting[key] = None
-        DEBUG and print("  solve", degree, bump, support.degree, support.groups and len(support.groups), equations.width, self.charge.__self__.work)
         return equations
 
     def _solved(self, number: int, equations: Equations) -> Argument | None:

@@ -17,7 +17,6 @@ from .cones import Face, Part
 
 Charge = Callable[[float], None]  # counts work, and raises once there has been too much
 _MOST_ROUNDS = 8
-DEBUG = __import__("os").environ.get("DEBUG") == "2"
 
 
 class Interior(NamedTuple):
@@ -30,16 +29,8 @@ def interior_of(face: Face, charge: Charge) -> Interior | None:
     """A wrong guess at a kernel costs only completeness."""
     for _ in range(_MOST_ROUNDS):
         face = _without_zero_diagonals(face, charge)
-        DEBUG and print("      face", len(face.unknowns), [p.size for p in face.parts], face.is_hopeless)
         if face.is_hopeless or (found := _centre_of(face, charge)) is None:
             return None
-        DEBUG and print(
-            "      gap",
-            found.gap,
-            found.steps,
-            np.sort(np.log10(found.scalars)).round().astype(int)[:: max(1, len(found.scalars) // 20)],
-            [np.log10(abs(np.linalg.eigvalsh(b)) + 1e-30).round().astype(int).tolist() for b in found.blocks],
-        )
         if not found.gap:
             return _with_free_values(face, found)
         threshold = found.gap**0.7

@@ -32,7 +32,6 @@ _SIDE_WORK = 3e5
 _MOST_STEPS = 10  # of a partial proof
 _DEEPEST_SPLIT = 3
 _HIGHEST_DEGREE = 3  # in the clock
-DEBUG = __import__("os").environ.get("DEBUG")
 
 
 class MethodProver:
@@ -141,7 +140,6 @@ class MethodProver:
         self.charge(2e4)
         for goal in check_argument(self.statement, argument).goals:
             if self.numbers.prove(goal, _SIDE_WORK) is None:
-                DEBUG and print("   unproved", goal.shows, goal.given)
                 return False
         return True
 
@@ -172,22 +170,10 @@ class MethodProver:
             first = induction.start + induction.ahead
             early = [eq(count, n) for n in range(low or 0, first)]
             own = Plan(plan.link, (*plan.case, *[ge(count, first)] * bool(early)), induction)
-            DEBUG and print(
-                "plan",
-                induction.ahead,
-                induction.start,
-                len(sketch.features),
-                induction.asked,
-                sketch.variables,
-                sketch.growth,
-                induction.lemmas,
-            )
             yield Attempt(self.world, own, sketch.ansatz(_HIGHEST_DEGREE), point, self.charge), early
 
     def _sketches(self, plan: Plan, count: Term, point: Point) -> Iterator[Sketch]:
         for ahead in alignments(plan.link, count):
             self.charge(3e4)
-            try:
+            with contextlib.suppress(Rejected):
                 yield from Explorer(self.world, plan, count, ahead, point).sketches()
-            except Rejected as error:
-                DEBUG and print("  explorer", ahead, error)

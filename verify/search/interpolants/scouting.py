@@ -16,6 +16,7 @@ from ...logic.indices import lower_bounds
 from ...logic.methods import is_draw
 from ...logic.statement import Statement
 from ...logic.terms import ONE, Term, num, op
+from ...logic.types import ClaimError
 from ..ledger import Finding, Ledger
 from ..parameters import Point, typical_points
 from ..worst.ratio import worst_ratio
@@ -33,7 +34,7 @@ def counterexample(ledger: Ledger, allowance: float) -> Finding | None:
     """None for a claim that is outside the model of methods."""
     if ledger.statement.endless:  # an interpolant is not shown to meet such hypotheses
         return None
-    with contextlib.suppress(Rejected):
+    with contextlib.suppress(Rejected, ClaimError):
         return _Scout(ledger, allowance).search()
     return None
 
@@ -46,12 +47,12 @@ def within_reach(world: Statement) -> Statement:
         if (name := step.args[2].args[0].name) in variables and "lipschitz" not in variables[name].parameters:
             bound = {"lipschitz": op("sqrt", step.args[3])} if step.args[3].is_scalar else {}
             variables[name] = replace(variables[name], parameters=variables[name].parameters | bound)
-    has_an_index = any(step.op == "uniform" for step in random.values())
+    indices = {name for name, step in random.items() if step.op == "uniform"}
 
     def calm(term: Term) -> Term:
         if is_draw(term):
             return term if term.op == "uniform" else term.args[2]
-        if term.op == "at" and term.type.kind == "function" and has_an_index:
+        if term.op == "at" and term.type.kind == "function" and indices & term.args[0].free:
             return term.with_args((ONE,))
         return term.args[0] if term.op == "mean" else term
 
