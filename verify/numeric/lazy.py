@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,40 +34,48 @@ class Tolerance(NamedTuple):
         return share if math.isfinite(share) else math.inf
 
 
-def solve(program: Program, tolerance: Tolerance) -> Estimate:
+@dataclass
+class _Work:
+    """A step costs the cube of its count of rows. Work is counted, so that load cannot change a result."""
+
+    left: float
+
+
+def solve(program: Program, tolerance: Tolerance, most_work: float = 6e11) -> Estimate:
     """If the tolerance is never met, this is the best that was reached."""
-    found = []
+    found, work = [], _Work(most_work)
     with np.errstate(all="ignore"):
-        for _ in range(_MOST_STARTS):
-            if len(program.rows) > _SMALL and not program.is_likely.all():
-                found.append(_with_likely_rows(program, tolerance))
+        for start in range(_MOST_STARTS):
+            if start % 2 == 0 and len(program.rows) > _SMALL and not program.is_likely.all():
+                found.append(_with_likely_rows(program, tolerance, work))
                 if tolerance.used_by(found[-1]) <= 1:
                     break
             path = Path(program)
-            found.append(_follow(path, tolerance, takes_up=True))
+            found.append(_follow(path, tolerance, work, takes_up=True))
             if tolerance.used_by(found[-1]) <= 1:
                 break
             is_likely = path.in_use | _violated_at_the_end(path)
-            if not is_likely[path.is_lazy].any() or is_likely.sum() > MOST_ROWS:
+            if not is_likely[path.is_lazy].any() or is_likely.sum() > MOST_ROWS or work.left < 0:
                 break
             program = replace(program, is_likely=is_likely)
     return min(found, key=tolerance.used_by)
 
 
-def _follow(path: Path, tolerance: Tolerance, takes_up: bool) -> Estimate:
+def _follow(path: Path, tolerance: Tolerance, work: _Work, takes_up: bool) -> Estimate:
     best, last_error, short_steps = Estimate(math.nan, math.inf), math.inf, 0
     for count in range(_MOST_STEPS):
         estimate = Estimate(path.value, path.error)
         used = tolerance.used_by(estimate)
-        if used <= 1 or (takes_up and (path.error < abs(path.value) or count > _EARLY)):
+        if used <= 1 or (takes_up and (path.error < 0.03 * abs(path.value) or count > _EARLY)):
             most = min(2 * len(path.levels), MOST_ROWS - len(path.rows)) if takes_up else 0
             error = estimate.error + path.rounding() + path.check_lazy_rows(max(most, 0))
             estimate = Estimate(estimate.value, error)
             best = min(best, estimate, key=tolerance.used_by)
         is_settled = not takes_up and used <= 1 and estimate.error > 0.7 * last_error  # the violation stays
         last_error = estimate.error if used <= 1 else math.inf
-        if tolerance.used_by(best) <= 1 or is_settled or path.has_no_end:
+        if tolerance.used_by(best) <= 1 or is_settled or path.has_no_end or work.left < 0:
             break
+        work.left -= len(path.rows) ** 3
         length = path.advance()
         # Rows that come late can jam the path. It is then quicker to start again with them.
         short_steps += length < 0.3 and path.in_use[path.is_lazy].any()
@@ -84,20 +92,20 @@ def _violated_at_the_end(path: Path) -> np.ndarray:
     return is_violated
 
 
-def _with_likely_rows(program: Program, tolerance: Tolerance) -> Estimate:
+def _with_likely_rows(program: Program, tolerance: Tolerance, work: _Work) -> Estimate:
     """They bound the value from above. It remains to find one worst case that meets the other rows too.
 
     The path ends amid all the worst cases, and may violate thousands of rows there. A small price on the lengths of
     the vectors moves its end to a simple one, at a loss of second order.
     """
     path = Path(program)
-    above = _follow(path, tolerance, takes_up=False)
+    above = _follow(path, tolerance, work, takes_up=False)
     if tolerance.used_by(above) <= 1 or tolerance.used_by(Estimate(path.value, path.error)) > 1:
         return above
     squares = np.sum(path.factor() ** 2, axis=1) / path.weights[LOW]
     prices = _NUDGE * abs(path.value) / len(squares) / np.maximum(squares, abs(path.value) / len(squares))
     nudged = Path(replace(program, rows=with_squares(program.rows, LOW, -prices)))
-    below, values = _follow(nudged, tolerance, takes_up=False), nudged.values()
+    below, values = _follow(nudged, tolerance, work, takes_up=False), nudged.values()
     reached = (values[LOW] + prices @ np.sum(nudged.factor() ** 2, axis=1)) / -values[HIGH]
     return Estimate(path.value, max(path.error, below.error, abs(path.value - reached)))
 

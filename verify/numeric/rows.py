@@ -74,7 +74,9 @@ class Rows:
         return 0.5 * (self._summing @ found)
 
     @cached_property
-    def _summing(self) -> csr_array:
+    def _summing(self) -> np.ndarray | csr_array:
         count = len(self.owner)
+        if count <= _BLOCK:  # a sparse matrix would take longer to make than to use
+            return np.eye(len(self))[:, self.owner]
         starts = np.searchsorted(self.owner, np.arange(len(self) + 1))
         return csr_array((np.ones(count), np.arange(count), starts), shape=(len(self), count))

@@ -11,6 +11,7 @@ from ...numeric.rows import Rows
 
 NEVER_POSITIVE = "the right side is never positive, so there is no ratio"
 NO_CONVERGENCE = "the solver did not converge in double precision; fewer steps may help"
+_WORK = 1e11
 _ROUGH = Tolerance(1e-2, 1e-9)
 
 
@@ -26,7 +27,7 @@ def is_unbounded(program: Program) -> bool:
     def largest(above: Rows, below: Rows, *more: Rows) -> float:
         added = np.ones(len(limits) + len(more), bool)
         kinds = np.concatenate([program.is_equation, ~added]), np.concatenate([program.is_likely, added])
-        found = solve(Program(Rows.stacked([above, below, facts, limits, *more]), *kinds), _ROUGH)
+        found = solve(Program(Rows.stacked([above, below, facts, limits, *more]), *kinds), _ROUGH, _WORK)
         return found.value if _ROUGH.used_by(found) <= 1 else np.nan
 
     share = largest(high, size)

@@ -20,7 +20,7 @@ from .coordinates import ROUNDING, Coordinates, Rule, Samples
 
 _MOST_ENTRIES = 12_000_000  # pairs of samples times vectors; each takes about 200 bytes
 _TOO_LARGE = "its program is too large: take fewer steps"
-_FEW = 80  # so many pairs cost less than finding out which of them bind
+_FEW = 80  # so many facts cost less than finding out which of them bind
 
 
 class Scaled(NamedTuple):
@@ -77,7 +77,7 @@ def _of_pairs(pairs: Pairs, coordinates: Coordinates) -> Program:
     numbers[:, -1] += rule.constant
     rows = Rows(u, v, np.arange(len(i)).repeat(len(terms)), numbers)
     # An optimum is looked at first.
-    is_likely = (abs(i - j) == 1) | (i == 0) | (j == 0) | (len(i) <= _FEW)
+    is_likely = (abs(i - j) == 1) | (i == 0) | (j == 0)
     return Program(rows, np.full(len(i), pairs.rule.is_equation), is_likely)
 
 
