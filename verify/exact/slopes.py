@@ -28,7 +28,9 @@ def stays_below(scope: Evaluator, slope: Term, squared_bound: Array) -> Truth:
     for member in whole.members() if isinstance(whole, Family) else [whole]:
         conditions.append(ar.holds("le", member.steepest_squared(), squared_bound))
         if box is not None and isinstance(member, PiecewiseQuadratic):
-            within = ar.holds("le", member.steepest_squared_between(box.data["lower"], box.data["upper"]), squared_bound)
+            within = ar.holds(
+                "le", member.steepest_squared_between(box.data["lower"], box.data["upper"]), squared_bound
+            )
             conditions[-1] = entrywise_or(conditions[-1], both(is_inside, within))
     return both(*conditions)
 

@@ -197,7 +197,9 @@ KINDS = {
     ),
     # How a direction departs from a centre at each step. It is `near` if its squared distance is bounded. It is
     # `noisy` if the centre is its mean given the past, and its variance is bounded; `bounded` if its mean square is.
-    "deviation": Kind((1,), flags=("random",), methods={name: Method(_NEAR, "0", "") for name in ("near", "noisy", "bounded")}),
+    "deviation": Kind(
+        (1,), flags=("random",), methods={name: Method(_NEAR, "0", "") for name in ("near", "noisy", "bounded")}
+    ),
     "separable": Kind(
         (2,),
         {"margin": ""},

@@ -164,8 +164,8 @@ class ChoiceFinder:
         if (
             moving != within
             or not (is_squared or is_simple)
-            or self._counter(target) in letters_of(right)
-            and not lengths
+            or (self._counter(target) in letters_of(right)
+            and not lengths)
         ):
             return False
         read = partial(self._near, target, length.children[0].children[1], right, is_squared)
@@ -203,7 +203,9 @@ class ChoiceFinder:
         return self._deviation(own, "near", _centre(reader.expression(inside), own), bound)
 
     def _deviation(self, own: Term, method: str, centre: Term, bound: Term) -> Term:
-        self.names.models[f"{own.name}__"] = Model(dict.fromkeys(["deviation", *["random"] * (method != "near")]), on_numbers=False)
+        self.names.models[f"{own.name}__"] = Model(
+            dict.fromkeys(["deviation", *["random"] * (method != "near")]), on_numbers=False
+        )
         return call(named(f"{own.name}__"), method, own.args[0], centre, bound)
 
     # A random direction.

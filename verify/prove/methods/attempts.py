@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from ...exact.algebra import Rejected, require
+from ...exact.algebra import Rejected
 from ...kernel.methods.certificate import Argument
 from ...kernel.methods.conditions import Conditions, Plan
 from ...logic.statement import Statement
@@ -115,7 +115,11 @@ class Attempt:
                 groups = fewest_groups(face, features, self.charge)
                 found.append(Support(support.degree, facts | (features & groups)))
         if self.system.parameters:  # a system is then large, so first with facts only about the points that were used
-            abouts = {(each.number, label): frozenset(fact.about) for each in self.system.equations for label, fact in each.facts.items()}
+            abouts = {
+                (each.number, label): frozenset(fact.about)
+                for each in self.system.equations
+                for label, fact in each.facts.items()
+            }
             used = {(group[0], abouts[group]) for group in abouts if self.support.has(group)}
             near = (group for group in abouts if (group[0], abouts[group]) in used or len(abouts[group]) < 3)
             found.insert(-1, Support(self.support.degree, frozenset((features & groups).union(near))))

@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mpoly_ctx
@@ -18,7 +17,7 @@ from ...exact.balls import to_fraction
 from ...exact.gram import Linear
 from ...kernel.goals import Goal
 from ...kernel.methods.coefficients import Symbolic
-from ...logic.terms import ONE, Term, add, eq, gt, mul, num, op, upward
+from ...logic.terms import ONE, Term, add, eq, mul, num, op, upward
 from ..samples import Samples
 from .units import Unit, Units, narrowed
 

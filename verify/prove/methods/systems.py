@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from flint import fmpq
-
-from ...exact.algebra import Polynomial, Ratio, constant, require
+from ...exact.algebra import Polynomial, Ratio, constant
 from ...exact.gram import CONSTANT, Linear, total
 from ...kernel.methods.certificate import fact_labels
 from ...kernel.methods.conditions import Condition
 from ...kernel.methods.facts import Fact
-from ...logic.terms import ONE, Term, gt, mul
-from .cones import Block, Equations, Unknown
+from ...logic.terms import ONE, Term
 from .domains import Domain, Product, bounds_of, is_growth, samples_of
 from .units import Dimension, Units, atoms_in
 

@@ -93,7 +93,13 @@ class _Writer:
             powers += [numbered.get(n, 0) for n in range(len(self.factors))]
         meanings = {name: t for each in self.system.equations for name, t in each.numbers.meanings.items()}
         factors = [to_tree(term.substitute(meanings | self.numbers.meanings)) for term in self.factors]
-        return {"factors": factors, "weight": weight, "leads": len(weight) == 1 or values[0][0].vital == 2, "multipliers": dict(multipliers), "squares": squares}
+        return {
+            "factors": factors,
+            "weight": weight,
+            "leads": len(weight) == 1 or values[0][0].vital == 2,
+            "multipliers": dict(multipliers),
+            "squares": squares,
+        }
 
     def _squares(self, part: Part, matrix: list[list[fmpq]]) -> Squares:
         _, scale, entries = part.block.about

@@ -27,7 +27,9 @@ class Margins:
         pairs = ((self.vectors[j], self.vectors[i]) for i, j in zip(*self.lower, strict=True))
         self.places = {key: n for n, key in enumerate([*((symbol,) for symbol in self.numbers), *pairs, CONSTANT], 1)}
         self.strict, self.equations = self._rows([violation, *inequalities]), self._rows(equations)
-        self.work = 2000 + len(self.places) ** 2 * (len(self.places) / 150 + 1) + 40 * len(inequalities)  # of one solution
+        self.work = (
+            2000 + len(self.places) ** 2 * (len(self.places) / 150 + 1) + 40 * len(inequalities)
+        )  # of one solution
 
     def _rows(self, forms: list[Linear]) -> Array:
         """Each of length 1, with its constant last."""

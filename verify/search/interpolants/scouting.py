@@ -94,7 +94,11 @@ class _Scout:
         """Few steps first. Then the tightest parameters are moved about, and followed for more steps."""
         each = (self._after(point, 0) for point in typical_points(self.world, self.given, 60))
         points = list({_key(point): point for point in each}.values())
-        points = points[:2] + points[5:][:: max(1, len(points[5:]) // _POINTS)][:_POINTS] if len(points) > _POINTS else points
+        points = (
+            points[:2] + points[5:][:: max(1, len(points[5:]) // _POINTS)][:_POINTS]
+            if len(points) > _POINTS
+            else points
+        )
         for steps in _NEAR if self.lows else _NEAR[:1]:
             yield from self._new(self._after(point, steps) for point in points)
             if all(map(math.isnan, self.ratios.values())):
@@ -113,7 +117,9 @@ class _Scout:
         return point | {name: Fraction(low + steps) for name, low in self.lows.items() if name in point}
 
     def _new(self, points: Iterator[Point] | list[Point]) -> Iterator[Point]:
-        return (point for point in points if _key(point) not in self.ratios and all(checked(self.world, point).values()))
+        return (
+            point for point in points if _key(point) not in self.ratios and all(checked(self.world, point).values())
+        )
 
     def _known(self, point: Point) -> float:
         ratio = self.ratios.get(_key(point), math.nan)

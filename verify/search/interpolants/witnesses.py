@@ -53,7 +53,9 @@ class InRationals(InFloats):
             scope = Evaluator(self.timeline.world, ar, {name: np.array([self.point[name]]) for name in scalar.free})
             (found,) = scope(scalar) if scalar.type.is_number else scope.truth(scalar)
             require(type(found) is not Missing and math.isfinite(found), "a coefficient has no value at these numbers")
-            return found if type(found) is fmpq else simplest_near(fmpq(*float(found).as_integer_ratio()), fmpq(1, 10**14))
+            return (
+                found if type(found) is fmpq else simplest_near(fmpq(*float(found).as_integer_ratio()), fmpq(1, 10**14))
+            )
 
 
 def witness_at(ledger: Ledger, world: Statement, point: Point) -> Finding | None:
@@ -78,9 +80,13 @@ def _from_horizon(ledger: Ledger, horizon: Horizon, point: Point) -> Finding | N
         rank = int((lengths > 3e-3 * lengths[0]).sum())
         for size in dict.fromkeys((rank, len(lengths))):
             triangle = np.linalg.qr(factor[:, :size].T, mode="r").T  # the first vector lies along the first axis
-            values = dict(zip(margins.vectors, triangle, strict=True)) | dict(zip(margins.numbers, numbers, strict=True))
+            values = dict(zip(margins.vectors, triangle, strict=True)) | dict(
+                zip(margins.numbers, numbers, strict=True)
+            )
             roundings = (_Rounding(ledger.statement, horizon.model, values, size, each) for each in _DENOMINATORS[::-1])
-            findings = list(itertools.takewhile(bool, (_judged(ledger, rounding.instance(point)) for rounding in roundings)))
+            findings = list(
+                itertools.takewhile(bool, (_judged(ledger, rounding.instance(point)) for rounding in roundings))
+            )
             if findings and findings[-1] is not None:
                 return _with_fewer_pieces(ledger, findings[-1])
     return None
@@ -110,7 +116,11 @@ class _Rounding:
         self.size = int(fixed[0] or size)
         require(size <= self.size, "the worst case needs more dimensions than the claim has")
         self.values = {
-            n: self._rounded(np.pad(values.get(n, []), (0, self.size - len(values.get(n, [])))) if symbol.is_vector else values.get(n, 0))
+            n: self._rounded(
+                np.pad(values.get(n, []), (0, self.size - len(values.get(n, []))))
+                if symbol.is_vector
+                else values.get(n, 0)
+            )
             for n, symbol in enumerate(model.symbols)
         }
         for _, vector in (equation for equation in model.equations if equation[1]):
@@ -123,7 +133,9 @@ class _Rounding:
         return sum((self.values[symbol] * share for symbol, share in vector.items()), np.full(self.size, fmpq(0)))
 
     def form(self, form: Linear) -> fmpq:
-        products = (np.sum(math.prod((self.values[symbol] for symbol in key), start=share)) for key, share in form.items())
+        products = (
+            np.sum(math.prod((self.values[symbol] for symbol in key), start=share)) for key, share in form.items()
+        )
         return sum(products, fmpq(0))
 
     def instance(self, point: Point) -> Instances:
@@ -152,7 +164,10 @@ class _Rounding:
         points = [self.vector(sample.point).tolist() for sample in graphs[0].samples]
         if variable.kind == "set":
             return {"corners": points}
-        return {"points": points, "images": [self.vector(sample.slope or Linear()).tolist() for sample in graphs[0].samples]}
+        return {
+            "points": points,
+            "images": [self.vector(sample.slope or Linear()).tolist() for sample in graphs[0].samples],
+        }
 
     def _function(self, graph: Graph) -> dict[str, Any]:
         numbers, top = self.model.numbers, graph.variable.parameters.get("smooth")
@@ -166,15 +181,28 @@ class _Rounding:
             point = self.vector(sample.point)
             slope = self.vector(sample.slope or Linear()) - curvature * point
             slopes.append(slope.tolist())
-            levels.append(self.form(sample.value) - point @ (curvature * point / 2 + slope) + smoothing * (slope @ slope) / 2)
-        return {"curvature": curvature, "smoothing": smoothing, "slopes": slopes, "levels": [self._short(x) for x in levels]}
+            levels.append(
+                self.form(sample.value) - point @ (curvature * point / 2 + slope) + smoothing * (slope @ slope) / 2
+            )
+        return {
+            "curvature": curvature,
+            "smoothing": smoothing,
+            "slopes": slopes,
+            "levels": [self._short(x) for x in levels],
+        }
 
     def _short(self, value: fmpq) -> fmpq:
-        return value if value.q <= self.denominator**2 else fmpq((value * self.denominator**2).round(), self.denominator**2)
+        return (
+            value
+            if value.q <= self.denominator**2
+            else fmpq((value * self.denominator**2).round(), self.denominator**2)
+        )
 
     def _shares(self, name: str) -> Iterator[tuple[int, list]]:
         model = self.model
-        for term in (side.about for side in model.sides if side.about.op == "at" and side.about.name in model.world.sequences):
+        for term in (
+            side.about for side in model.sides if side.about.op == "at" and side.about.name in model.world.sequences
+        ):
             step = model.timeline.unfolded(term)
             if step.op == "call" and step.args[0].name == name:
                 length = math.sqrt(max(float(self.form(model.form(step.args[3]))), 1e-300))
