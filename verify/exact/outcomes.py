@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -101,6 +100,6 @@ def mean(scope: Evaluator, term: Term) -> Array:
             ar.limit_passed = f"an expectation may have {MOST_OUTCOMES} outcomes"
             return ar.zeros(*map(scope.size, term.shape)) + ar.missing(False)
         values = (np.where(counts >= n, given({**outcome, occasion: n}), ar.number(0)) for n in range(1, most + 1))
-        return np.where(counts >= 1, ar.div(reduce(np.add, values), size), ar.missing(False))
+        return np.where(counts >= 1, ar.div(sum(values, ar.number(0)), size), ar.missing(False))
 
     return given({})

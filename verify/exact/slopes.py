@@ -10,6 +10,7 @@ from ..logic.terms import TWO, Term, upward
 from .arithmetic import Array, Truth, both, entrywise_or
 from .families import Family
 from .piecewise import PiecewiseQuadratic
+from .polyhedral import Polyhedral
 from .sets import Box
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ def stays_below(scope: Evaluator, slope: Term, squared_bound: Array) -> Truth:
     whole, (box, is_inside) = scope.values[slope.args[0].name], _box_of(scope, slope.args[1])
     conditions = []
     for member in whole.members() if isinstance(whole, Family) else [whole]:
+        assert isinstance(member, PiecewiseQuadratic | Polyhedral)
         conditions.append(ar.holds("le", member.steepest_squared(), squared_bound))
         if box is not None and isinstance(member, PiecewiseQuadratic):
             within = ar.holds(

@@ -8,14 +8,20 @@ from ..exact.algebra import Algebra, Polynomial, Ratio
 from ..logic.terms import ZERO, Term, add, mul, num
 
 
-def factored(algebra: Algebra, number: Ratio) -> Term:
+def factored(algebra: Algebra, number: Ratio, is_signed: bool = False) -> Term:
+    """If it `is_signed`, so known not to be negative, it gets no minus in front where a factor can take that."""
     if not number:
         return ZERO
     scale, factors = algebra.factors(number)
+    for n, (factor, power) in enumerate(factors):
+        if _reads_better_negated(algebra, factor):
+            factors[n], scale = (-factor, power), scale * (-1) ** (power % 2)
+    odd = [n for n, (factor, power) in enumerate(factors) if power % 2 and len(factor) > 1]
+    if is_signed and scale < 0 and odd:
+        n = min(odd, key=lambda n: algebra.knows(_at_least_zero(algebra, factors[n][0])))
+        factors[n], scale = (-factors[n][0], factors[n][1]), -scale
     parts = []
     for factor, power in factors:
-        if _reads_better_negated(algebra, factor):
-            factor, scale = -factor, scale * (-1) ** (power % 2)
         term = algebra.polynomial(factor)
         parts.append((_pluses_first(term.args) if term.op == "add" else term, power))
     parts.sort(key=lambda part: part[0].op == "add")

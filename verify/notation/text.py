@@ -12,7 +12,8 @@ from .latex import GREEK, latex
 _SYMBOLS = {
     "le": "≤", "ge": "≥", "ne": "≠", "pi": "π", "ell": "ℓ", "nabla": "∇", "partial": "∂", "cdot": "·",
     "times": "×", "in": "∈", "to": "→", "sum": "Σ", "prod": "Π", "top": "⊤", "dagger": "†", "sim": "~",
-    "infty": "∞", "dots": "…", "bmod": "mod", "cup": "∪", "mid": "|", "subseteq": "⊆", "int": "∫", "left": "", "right": "", "quad": "",
+    "infty": "∞", "dots": "…", "bmod": "mod", "cup": "∪", "mid": "|", "subseteq": "⊆", "int": "∫",
+    "left": "", "right": "", "quad": "",
     "vartheta": "ϑ", "phi": "ϕ", "varphi": "φ", "varrho": "ϱ", "|": "‖", " ": " ", ",": " ", "\\": ";",
 }  # fmt: skip
 for _name in GREEK:

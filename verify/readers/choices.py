@@ -164,8 +164,7 @@ class ChoiceFinder:
         if (
             moving != within
             or not (is_squared or is_simple)
-            or (self._counter(target) in letters_of(right)
-            and not lengths)
+            or (self._counter(target) in letters_of(right) and not lengths)
         ):
             return False
         read = partial(self._near, target, length.children[0].children[1], right, is_squared)
@@ -231,8 +230,8 @@ class ChoiceFinder:
         target = _target(means[0].body) if len(means) == 1 else None
         if target is None or len(bounds) != 1 or len(self._moments) != 2 or not self._counter(target):
             raise self._moments[0].error(
-                r"a random step needs one mean, as in \mathbb{E}[g_k \mid x_0, \dots, x_k] = \nabla f(x_k), and one bound "
-                r"on \mathbb{E}[\|g_k - \nabla f(x_k)\|^2] or on \mathbb{E}[\|g_k\|^2]"
+                r"a random step needs one mean, as in \mathbb{E}[g_k \mid x_0, \dots, x_k] = \nabla f(x_k), "
+                r"and one bound on \mathbb{E}[\|g_k - \nabla f(x_k)\|^2] or on \mathbb{E}[\|g_k\|^2]"
             )
         value = Node("", [means[0].side, bounds[0].body, bounds[0].side])
         read = partial(self._noisy, target, means[0], bounds[0])

@@ -131,7 +131,8 @@ class Conditions(Reader):
         if bracket is None:
             raise self.error(
                 where,
-                "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}; of a set C, say that it is convex",
+                "a range is written as (0, 1], \\{1, 2\\}, \\{1, \\dots, n\\} or \\mathbb{N}; "
+                "of a set C, say that it is convex",
             )
         opener, inside, closer = bracket.children
         items = inside.children[::2]

@@ -22,7 +22,10 @@ class Property(NamedTuple):
 
 CHOOSING = "let|fix|choose|take|pick|consider"
 OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
-ROLES = "(?:each|every)(?= \\S+_)|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter)"
+ROLES = (
+    "(?:each|every)(?= \\S+_)"
+    "|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter)"
+)
 VERBS = "is|are|be"
 PLURALS = "integers|numbers|reals|constants|scalars"
 FILLERS = "an|a|the|both|all|also|any|some|monotonically"
@@ -154,7 +157,8 @@ INDEPENDENT = r"independent(?:ly)?|i\.?i\.?d\.?"
 _HOW = f"(?:(?:{INDEPENDENT}|drawn|sampled|chosen|picked|and|at random),? )*"
 DRAWN = (
     rf"(?:the (?:index|indices) )?(?P<subject>\S+_\S+|.*dots) (?:(?:is|are|be) {_HOW}uniform(?:ly)? {_HOW}"
-    rf"(?:distributed )?(?:on|from|over|in)|\\sim ?\\(?:operatorname|mathrm)\{{U(?:nif(?:orm)?)?\}}) ?\(?(?:{_RANGE})\)?"
+    rf"(?:distributed )?(?:on|from|over|in)|\\sim ?\\(?:operatorname|mathrm)\{{U(?:nif(?:orm)?)?\}})"
+    rf" ?\(?(?:{_RANGE})\)?"
     rf"(?:,? ?(?:and )?(?:{INDEPENDENT})(?: of the past)?)?"
 )
 # In a formula these are never a product of letters.

@@ -111,7 +111,8 @@ class _SentenceReader(PhraseFinder):
     def _trait(self, subject: Formula, *about: Any, **more: Any) -> None:
         """A list such as f_1, …, f_m is a family."""
         for own, span in spelt_with_an_index(subject, self.taken):
-            self.entry.traits.append(Trait(own, *about, **more, family=span and Quantifier(span)))
+            family = None if span is None else Quantifier(span)
+            self.entry.traits.append(replace(Trait(own, *about, **more), family=family))
 
     def _starts_with_a_formula(self, start: int, verb: int, end: int) -> bool:
         """As in "L > 0 and f is convex"."""

@@ -175,7 +175,7 @@ def is_argmin(side: Node) -> bool:
 def argmin(reader: Reader, side: Node) -> Term:
     """All that follows it is its objective. Its variable gets a name that nothing else has, until sorts are known."""
     first, *later = side.children
-    (token, *scripts), *factors = first.children[0].children, *first.children[1:]
+    (token, *scripts), factors = first.children[0].children, first.children[1:]
     if [s.type for s in scripts] != ["script"] or scripts[0].children[0].type != "SUB" or not (factors or later):
         raise reader.error(token, _DOMAINS + ", and then what is minimised")
     names, below = reader.names, scripts[0].children[1].children[1]

@@ -75,7 +75,7 @@ class Traits:
         return name
 
     def _note_family(self, trait: Trait, spelt: Spelling, letters: set[str]) -> None:
-        span = trait.family and self.trees(trait.family.span)
+        span = None if trait.family is None else self.trees(trait.family.span)
         is_plain = len(letters) == 1 and spelt.name == f"{spelt.sequence}_{min(letters)}"
         if not is_plain or (span is not None and variables_of(span, letters) != list(letters)):
             raise trait.subject.error(0, 'say this of a whole family, as in "f_t is convex for all t"')
@@ -103,18 +103,17 @@ class Traits:
             first, last = self._ends(quantifier)
             lows = [low for term in terms for use, low in lowest_uses(term, {}) if use.name == name] + [1] * len(sizes)
             is_within = last is INFINITY or (stays_within(name, last, terms) and all(size is last for size in sizes))
-            if (
-                not is_within
-                or min(lows, default=math.inf) < (constant(first) if constant(first) is not None else 1)
-                or first.free
-            ):
+            if not is_within or (start := constant(first)) is None or min(lows, default=math.inf) < start:
                 raise quantifier.span.error(0, f"the claim may use a member of {name} outside this range")
+
+    def _value(self, trait: Trait) -> Term | None:
+        return None if trait.value is None else Conditions(trait.value, self.names).expression(self.trees(trait.value))
 
     def note_constants(self) -> None:
         names, trees = self.names, self.trees
         for trait, clause in self.said:
             name = self._subject(trait, clause)
-            value = trait.value and Conditions(trait.value, names).expression(trees(trait.value))
+            value = self._value(trait)
             names.moduli += [value] if value is not None and trait.parameter in MODULI else []
             if trait.domain is not None:
                 if Conditions(trait.domain, names).hypothesis(trees(trait.domain)) is not TRUE:
@@ -162,7 +161,7 @@ class Traits:
                 yield from (Said(term, trait.subject) for term in self._of_a_combination(trait, clause, point, body))
 
     def _of_a_combination(self, trait: Trait, clause: Node, point: Term, body: Term) -> Iterator[Term]:
-        value = trait.value and Conditions(trait.value, self.names).expression(self.trees(trait.value))
+        value = self._value(trait)
         bowl = None if value is None else op("mul", value / 2, op("bars", point) ** 2)
         if trait.parameter == "minimizer" and value is not None:
             yield minimizes(value, self._region(trait) or op("anywhere"), point.name, body)

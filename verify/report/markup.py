@@ -62,6 +62,11 @@ def mathml(formula: str) -> Markup:
     return Markup('<span class="formula">' + "<wbr>".join(parts) + "</span>")
 
 
+def html_words(words: str) -> Markup:
+    """Our own sentences, with formulas between dollar signs."""
+    return Markup().join(mathml(piece) if n % 2 else piece for n, piece in enumerate(words.split("$")))
+
+
 def html_text(value: object) -> Markup:
     return value if isinstance(value, Markup) else escape(printable(str(value)))
 

@@ -20,7 +20,7 @@ from ..run.records import Result, Run, parts_of
 from ..run.serving import Failure, Job
 from ..run.workers import Pool, in_order
 from ..run.worst_cases import Curve
-from . import markup, review, wording, worst_cases
+from . import arguments, markup, review, wording, worst_cases
 from .folder import RESULTS, anchor, picture_name, worst_picture_name
 from .results_file import results_json
 
@@ -98,12 +98,14 @@ def _contents(
         environment.globals |= {
             "wording": wording,
             "review": review,
+            "arguments": arguments,
             "parts_of": parts_of,
             "anchor": anchor,
             "origins": _ORIGINS,
         }
         environment.filters |= {
             "math": markup.mathml if name.endswith("html") else markup.markdown_math,
+            "words": markup.html_words,
             "block": markup.markdown_block,
         }
         contents[name] = environment.get_template(f"{name}.jinja").render(view).encode()

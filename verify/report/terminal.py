@@ -82,6 +82,17 @@ class Terminal:
             Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.on_one_line(record["id"]), (remark, "dim"))
         )
         self._indented(wording.describe(record, reading, evidence))
+        for part in parts_of(record) if evidence else ():
+            self._argument(part)
+
+    def _argument(self, part: Result) -> None:
+        """Unwrapped, so that it can be pasted."""
+        if "arguments" not in part.get("proof", {}).get("certificate", {}):
+            return
+        from .arguments import as_latex, paragraphs
+
+        of_a_part = f" of part “{wording.on_one_line(part['name'])}”" if "name" in part else ""
+        self._indented([f"The proof{of_a_part}, in LaTeX:", as_latex(paragraphs(part))])
 
     def repairs(self, record: Result) -> None:
         self.line()

@@ -161,7 +161,8 @@ def _needs_range_check(space: Space) -> bool:
         "minimizer" in v.parameters and "convex" not in v.flags and "strongly_convex" not in v.parameters
         for v in space.statement.variables.values()
     ) or any(
-        ("lipschitz" in v.parameters and "strongly_convex" in v.parameters) or (v.kind == "map" and len(v.parameters) > 1)
+        ("lipschitz" in v.parameters and "strongly_convex" in v.parameters)
+        or (v.kind == "map" and len(v.parameters) > 1)
         for v in space.statement.variables.values()
     )
 

@@ -102,7 +102,7 @@ class Reading:
         self._typer = Typer(self._type_of)
         require(type(argument["link"]) is int and argument["link"] >= 0, "a link has no such number")
         case = tuple(map(Typer(world.type_of), map(from_tree, argument["case"])))
-        self.plan = Plan(links_of(world)[argument["link"]], case, written and self._induction(written))
+        self.plan = Plan(links_of(world)[argument["link"]], case, None if written is None else self._induction(written))
         self.invariant = None if written is None else self.term(argument["invariant"])
 
     def _type_of(self, name: str) -> Type:

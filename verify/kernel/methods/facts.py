@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from ...exact.algebra import require
 from ...exact.gram import Linear, inner, total
@@ -19,6 +20,13 @@ from .model import Model
 _FAR_AHEAD = 1000  # a draw that nothing else speaks of
 
 
+class Pair(NamedTuple):
+    graph: Graph
+    rule: PairRule
+    one: Sample
+    other: Sample
+
+
 @dataclass(frozen=True)
 class Fact:
     name: str
@@ -26,6 +34,7 @@ class Fact:
     build: Callable[[], Linear]
     is_equation: bool = False
     is_implied: bool = False
+    pair: Pair | None = None
 
     @cached_property
     def form(self) -> Linear:
@@ -95,7 +104,7 @@ class Knowledge:
             for one, other in ((graph.samples[i], graph.samples[j]) for i, j in pairs.indices()):
                 about = (graph.shown, one.term, other.term)
                 build = partial(pair_form, self.model, rule, one, other)
-                yield Fact(rule.name, about, build, rule.is_equation, rule.is_implied)
+                yield Fact(rule.name, about, build, rule.is_equation, rule.is_implied, Pair(graph, rule, one, other))
 
     def _add_subgradients(self, graph: Graph) -> None:
         """A finite function whose curvature is bounded below has one at every point."""

@@ -172,7 +172,7 @@ class Model:
         value = self.new(term)
         for arg in term.args:
             gap = self.form(arg) - value
-            name = "being the least" if term.op == "min" else "being the greatest"
+            name = f"the definition of a {term.op}imum"
             self.sides.append(Side(name, arg, gap if term.op == "min" else -gap))
         return value
 

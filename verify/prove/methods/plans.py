@@ -50,7 +50,7 @@ class Sketch:
 
 def count_of(world: Statement, link: Term) -> Term | None:
     """The one variable that says how far the method has gone."""
-    found = set()
+    found: set[str] = set()
     for part in link.walk():
         if part.op == "call" and part.name == "flow":
             found |= part.args[2].free

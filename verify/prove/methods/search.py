@@ -130,9 +130,9 @@ class MethodProver:
         for count in (1, 2) if depth else ():
             for chosen in itertools.combinations(edges, count):
                 inside = argument | {"case": [*argument["case"], *(to_tree(lt(*edge.args)) for edge in chosen)]}
-                if self._holds(inside):  # type: ignore[arg-type]
+                if self._holds(inside):
                     rest = (self._cover(argument["link"], (*case, eq(*edge.args)), depth - 1) for edge in chosen)
-                    return [inside, *itertools.chain(*rest)]  # type: ignore[list-item]
+                    return [inside, *itertools.chain(*rest)]
         raise Rejected("a side condition was not proved")
 
     def _holds(self, argument: Argument) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import clarabel
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ...exact.arithmetic import Array
@@ -33,7 +34,7 @@ def needed(face: Face, charge: Charge) -> list[Unknown] | None:
 
 
 def fewest_groups(face: Face, optional: set[Hashable], charge: Charge) -> set[Hashable]:
-    """Of a face that seems to have a solution. Each optional group in turn is left out if it can be, the smallest first."""
+    """Of a face that seems to have a solution. Each optional group is left out if it can be, smallest first."""
     tried = {unknown.group for unknown in face.unknowns} - optional
     shares = _rough_shares(face, 1, charge)
     while shares is not None:
@@ -96,7 +97,13 @@ def _lightest(face: Face, weights: Array, floors: Array, scale: Array, leeway: f
     diagonals = [1.0 * (i == j) for i, j in triangles]
     total = sparse.csr_array(np.pad(1.0 * scale, (0, width - len(scale)))[None])
     matrix = sparse.csc_matrix(sparse.vstack([equations, -total, -sparse.eye_array(width)]))
-    bounds = [np.zeros(height), [-float(scale.any())], -floors, np.zeros(len(free)), *(leeway * d for d in diagonals)]
+    bounds: list[ArrayLike] = [
+        np.zeros(height),
+        [-float(scale.any())],
+        -floors,
+        np.zeros(len(free)),
+        *(leeway * d for d in diagonals),
+    ]
     cones = [clarabel.ZeroConeT(height), clarabel.NonnegativeConeT(count + 1)]
     cones += [clarabel.PSDTriangleConeT(part.size) for part in face.parts]
     costs = np.concatenate([weights, weights[free], *(1e-2 * diagonal for diagonal in diagonals)])

@@ -75,7 +75,7 @@ class Equation:
 
     def cleared(self, forms: list[Linear], also: Product | None = None) -> list[Cleared]:
         """Over one denominator, which has `also` in it."""
-        domain, common, parts = self.domain, Linear(also or {}), []
+        domain, common, parts = self.domain, Linear(also or {}), list[list]()
         growths = {next(iter(domain.factor(domain.ring.gen(n)))): n for n in domain.growths}
         for form in forms:
             parts.append([])

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ...exact.balls import to_fraction
 from ...exact.gram import Linear
-from ...kernel.methods.certificate import Argument, Identity, Squares, symbol_labels, written_induction
+from ...kernel.methods.certificate import Argument, Identity, Polynomial, Squares, symbol_labels, written_induction
 from ...kernel.methods.conditions import INVARIANT, Plan
 from ...logic.terms import Term, add, mul, num, sym, to_tree
 from ...notation.polynomials import combination, factored
@@ -26,7 +26,7 @@ def argument_of(number: int, plan: Plan, system: System, equations: Equations, s
     return {
         "link": number,
         "case": list(map(to_tree, plan.case)),
-        "induction": plan.induction and written_induction(plan.induction),
+        "induction": None if plan.induction is None else written_induction(plan.induction),
         "invariant": plan.induction and to_tree(_invariant(system, solution)),
         "identities": [
             _Writer(system, equation).identity(solution, equations.denominators[equation.number])
@@ -74,7 +74,7 @@ class _Writer:
 
     def identity(self, solution: Solution, denominator: Product) -> Identity:
         equation, units = self.equation, self.system.units
-        weight, multipliers = [], defaultdict[str, list](list)
+        weight, multipliers = Polynomial(), defaultdict[str, list](list)
         values = sorted(solution.values.items(), key=lambda pair: -pair[0].vital)
         for unknown, value in values:
             if isinstance(unknown.about, Multiplies) and unknown.about.equation is equation:

@@ -79,7 +79,7 @@ def _from_horizon(ledger: Ledger, horizon: Horizon, point: Point) -> Finding | N
         lengths = np.linalg.norm(factor, axis=0)
         rank = int((lengths > 3e-3 * lengths[0]).sum())
         for size in dict.fromkeys((rank, len(lengths))):
-            triangle = np.linalg.qr(factor[:, :size].T, mode="r").T  # the first vector lies along the first axis
+            triangle = np.linalg.qr(factor[:, :size].T).R.T  # the first vector lies along the first axis
             values = dict(zip(margins.vectors, triangle, strict=True)) | dict(
                 zip(margins.numbers, numbers, strict=True)
             )
