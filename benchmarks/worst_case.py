@@ -1,6 +1,6 @@
 """`boundcheck worst` beside PEPit's own examples: the values, and the processor time on one thread.
 
-It needs the extra `bench`, and takes about five minutes. Sizes may be given, as in `worst_case.py 10 20`.
+It needs the extra `bench`, and takes about ten minutes. Sizes may be given, as in `worst_case.py 10 20`.
 """
 
 import os

@@ -50,7 +50,7 @@ class Path:
         self.in_use = program.is_likely | program.is_equation
         self.in_use[[LOW, HIGH]] = True
         self.is_lazy = ~self.in_use
-        self.rows = self.all.chosen(self.in_use)
+        self.rows = self.as_given = self.all.chosen(self.in_use)
         self.signed = 1.0 - program.is_equation[self.in_use]  # 1 where the weight and the slack must be positive
         self.signed[HIGH] = 0
         size = self.rows.u.shape[1]
@@ -76,9 +76,10 @@ class Path:
 
     def rounding(self) -> float:
         """What the last digits of the rows may add to the error. It exposes a bound that is due to them alone."""
-        lengths = np.sqrt(self.rows.u**2 @ self.levels) + np.sqrt(self.rows.v**2 @ self.levels)
-        longest = np.linalg.norm(self.factor())
-        return float(1e-16 * longest * (self.rows.summed(lengths) @ abs(self.weights)) / self.weights[LOW] ** 2)
+        rows, longest = self.rows, np.linalg.norm(self.factor())
+        shifts = np.sqrt(np.vecdot(self.as_given.u, self.as_given.u) * (rows.v**2 @ self.levels))
+        shifts += np.sqrt(np.vecdot(self.as_given.v, self.as_given.v) * (rows.u**2 @ self.levels))
+        return float(1e-16 * longest * (rows.summed(shifts) @ abs(self.weights)) / self.weights[LOW] ** 2)
 
     def check_lazy_rows(self, most: int) -> float:
         """What the worst violation may add to the error. Takes up so many of those that outweigh it."""
@@ -86,7 +87,8 @@ class Path:
         violated = np.flatnonzero((values < 0) & self.is_lazy)
         if not len(violated):
             return 0.0
-        rows = self.all.chosen((values < 0) & self.is_lazy).in_basis(self.basis)
+        as_given = self.all.chosen((values < 0) & self.is_lazy)
+        rows = as_given.in_basis(self.basis)
         excess, low = -values[violated], abs(self.weights[HIGH])
         # Its weight is not known yet. At most, a row as large as its terms accounts for the whole value.
         sizes = rows.sizes() * math.sqrt(self.mean) + abs(rows.numbers) @ abs(self.numbers)
@@ -96,6 +98,7 @@ class Path:
         if wanted.any():
             self.in_use[violated[wanted]] = True
             self.rows = Rows.stacked([self.rows, rows.chosen(wanted)])
+            self.as_given = Rows.stacked([self.as_given, as_given.chosen(wanted)])
             self.signed = np.concatenate([self.signed, np.ones(wanted.sum())])
             self.slacks = np.concatenate([self.slacks, excess[wanted]])
             self.weights = np.concatenate([self.weights, self.mean / excess[wanted]])

@@ -12,6 +12,7 @@ from .interior import HIGH, LOW, Path, Program
 from .rows import Rows
 
 MOST_ROWS = 4000  # in use at once
+LEEWAY = 4  # so many times a tolerance is still accepted, where rounding stops the path
 _MOST_STEPS = 120
 _EARLY = 20  # steps, in which an iterate that is far from the end violates rows to no purpose
 _MOST_STARTS = 6
@@ -47,12 +48,13 @@ def solve(program: Program, tolerance: Tolerance, most_work: float = 6e11) -> Es
     with np.errstate(all="ignore"):
         for start in range(_MOST_STARTS):
             if start % 2 == 0 and len(program.rows) > _SMALL and not program.is_likely.all():
-                found.append(_with_likely_rows(program, tolerance, work))
-                if tolerance.used_by(found[-1]) <= 1:
+                path = Path(program)
+                found.append(_with_likely_rows(path, program, tolerance, work))
+                if tolerance.used_by(found[-1]) <= LEEWAY or _is_too_small(path, tolerance):
                     break
             path = Path(program)
             found.append(_follow(path, tolerance, work, takes_up=True))
-            if tolerance.used_by(found[-1]) <= 1:
+            if tolerance.used_by(found[-1]) <= LEEWAY:
                 break
             is_likely = path.in_use | _violated_at_the_end(path)
             if not is_likely[path.is_lazy].any() or is_likely.sum() > MOST_ROWS or work.left < 0:
@@ -84,6 +86,11 @@ def _follow(path: Path, tolerance: Tolerance, work: _Work, takes_up: bool) -> Es
     return best
 
 
+def _is_too_small(path: Path, tolerance: Tolerance) -> bool:
+    """For double precision. More rows could only make the value smaller still."""
+    return abs(path.value) < 1e-9 and tolerance.used_by(Estimate(path.value, path.error + path.rounding())) > LEEWAY
+
+
 def _violated_at_the_end(path: Path) -> np.ndarray:
     """If the rows in use leave the ratio unbounded, the others may still bound it."""
     values = np.where(path.in_use, 0, path.values())
@@ -92,25 +99,30 @@ def _violated_at_the_end(path: Path) -> np.ndarray:
     return is_violated
 
 
-def _with_likely_rows(program: Program, tolerance: Tolerance, work: _Work) -> Estimate:
+def _with_likely_rows(path: Path, program: Program, tolerance: Tolerance, work: _Work) -> Estimate:
     """They bound the value from above. It remains to find one worst case that meets the other rows too.
 
     The path ends amid all the worst cases, and may violate thousands of rows there. A small price on the lengths of
-    the vectors moves its end to a simple one, at a loss of second order.
+    the vectors moves its end to a simple one, at a loss of second order. That suits gradients. The images under a
+    map are simplest where they are longest, so a reward is tried next.
     """
-    path = Path(program)
     above = _follow(path, tolerance, work, takes_up=False)
     if tolerance.used_by(above) <= 1 or tolerance.used_by(Estimate(path.value, path.error)) > 1:
         return above
     squares = np.sum(path.factor() ** 2, axis=1) / path.weights[LOW]
-    prices = _NUDGE * abs(path.value) / len(squares) / np.maximum(squares, abs(path.value) / len(squares))
-    nudged = Path(replace(program, rows=with_squares(program.rows, LOW, -prices)))
-    below, values = _follow(nudged, tolerance, work, takes_up=False), nudged.values()
-    reached = (values[LOW] + prices @ np.sum(nudged.factor() ** 2, axis=1)) / -values[HIGH]
-    return Estimate(path.value, max(path.error, below.error, abs(path.value - reached)))
+    each = _NUDGE * abs(path.value) / len(squares)
+    for prices in (each / np.maximum(squares, each / _NUDGE), np.full(len(squares), -0.1 * each / squares.max())):
+        nudged = Path(replace(program, rows=_with_squares(program.rows, LOW, -prices)))
+        below, values = _follow(nudged, tolerance, work, takes_up=False), nudged.values()
+        reached = (values[LOW] + prices @ np.sum(nudged.factor() ** 2, axis=1)) / -values[HIGH]
+        found = Estimate(path.value, max(path.error, below.error, abs(path.value - reached)))
+        above = min(above, found, key=tolerance.used_by)
+        if tolerance.used_by(above) <= LEEWAY:
+            break
+    return above
 
 
-def with_squares(rows: Rows, row: int, weights: np.ndarray) -> Rows:
+def _with_squares(rows: Rows, row: int, weights: np.ndarray) -> Rows:
     """With a weighted sum of the vectors' squared lengths added to one row."""
     place = np.searchsorted(rows.owner, row)
     return Rows(

@@ -73,7 +73,6 @@ def _curve(statement: Statement, counter: str, rows: list[dict[str, Fraction]]) 
             found[int(row[counter])] = worst
     if len(found) < _FEWEST_POINTS:
         return None
-    # Rounded twice, so that the solver's last digit cannot tip a ratio such as 0.15625.
-    ratios = [float(f"{float(f'{each.ratio:.5g}'):.4g}") for each in found.values()]
+    ratios = [float(f"{each.ratio:.4g}") for each in found.values()]  # so that the solver's last digits change no page
     at = {shown(name): str(value) for name, value in rows[0].items() if name != counter}
     return Curve(shown(counter), list(found), ratios, at, _reasons(list(found.values())))

@@ -18,7 +18,7 @@ from ...logic.statement import Statement
 from ...logic.terms import Term
 from ...notation.text import text
 from ...numeric.interior import HIGH
-from ...numeric.lazy import Estimate, Tolerance, solve
+from ...numeric.lazy import LEEWAY, Estimate, Tolerance, solve
 from ..horizon import Horizon, InFloats
 from .coordinates import Coordinates
 from .extremes import cases_of
@@ -28,8 +28,7 @@ from .quadratics import scan
 from .relaxations import left_out, relaxations
 from .values import checked, conditions_of
 
-_AIM = Tolerance(2e-6, 1e-10)
-_LEEWAY = 10  # so many times the aim is still accepted, where rounding stops the solver
+_AIM = Tolerance(5e-6, 1e-10)
 
 
 class Worst(NamedTuple):
@@ -97,7 +96,7 @@ def _solved(horizon: Horizon, coordinates: Coordinates, facts: list[Fact]) -> Es
     faintest = terms[terms > 0].min() / terms.max()
     tolerance = Tolerance(min(_AIM.relative, 0.01 * faintest), min(_AIM.absolute / unit, 1e-8, 0.01 * faintest))
     found = solve(program, tolerance)
-    if tolerance.used_by(found) <= _LEEWAY:
+    if tolerance.used_by(found) <= LEEWAY:
         return Estimate(found.value * unit, found.error * unit)
     require(is_unbounded(program), NO_CONVERGENCE)
     return Estimate(math.inf, 0)
@@ -106,6 +105,6 @@ def _solved(horizon: Horizon, coordinates: Coordinates, facts: list[Fact]) -> Es
 def _rounded(estimate: Estimate, is_squared: bool) -> float:
     """To six digits. Near 0, to the places that are known."""
     ratio = math.sqrt(max(estimate.value, 0)) if is_squared else estimate.value
-    if estimate.error > _LEEWAY * _AIM.relative * abs(estimate.value):
+    if estimate.error > LEEWAY * _AIM.relative * abs(estimate.value):
         ratio = round(ratio, 4 if is_squared else 8)
     return float(f"{ratio:.6g}") + 0.0  # never -0
