@@ -131,6 +131,7 @@ def test_a_ratio_without_a_bound(shows, given):
         (r"f(x_n) - f(x_0) \le -\frac{1}{2L} \|\nabla f(x_0)\|^2", "never positive"),
         (r"f(x_n) - f^* \le L \|x_0 - x^*\|", "may depend on"),
         (r"f(x_n) - f^* \le \|\nabla f(x_0)\| \|x_0 - x^*\|", "may depend on"),
+        (r"(L - 2) \|x_n - x^*\| \le \|x_0 - x^*\|", "left side is never positive"),
         (r"f(x_n) - f^* < L \|x_0 - x^*\|^2", "outside the model"),
     ],
 )
@@ -194,6 +195,7 @@ def test_the_table_and_its_file(run, tmp_path, name):
         ("L=1 gamma=1 n=1 n=2", 2, "has a value already"),
         ("L=1..50 gamma=1 n=1..50", 2, "may have 1,000"),
         ("L=1/0", 2, "a value is a number"),
+        ("L=1e99", 2, "between 1e-12 and 1e12"),
         ("n=3..1", 2, "empty"),
         ("n", 2, "NAME=VALUE"),
     ],

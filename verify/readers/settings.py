@@ -15,6 +15,7 @@ from .claim import Claim
 from .files import UnusableInput
 
 MOST_ROWS = 1000  # for one claim
+_LARGEST = Fraction(10**12)
 _DECIMAL = r"(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
 _NUMBER = re.compile(rf"([-+]?{_DECIMAL})(?:/({_DECIMAL}))?")
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
@@ -83,4 +84,7 @@ def _values(text: str, value: str) -> list[Fraction]:
     number = _NUMBER.fullmatch(value)
     if not number or not Fraction(number[2] or 1):
         raise UnusableInput(f"--at {text}: a value is a number such as 2, 1/3 or 0.25, or a range such as 1..40")
-    return [Fraction(number[1]) / Fraction(number[2] or 1)]
+    found = Fraction(number[1]) / Fraction(number[2] or 1)
+    if found and not 1 / _LARGEST <= abs(found) <= _LARGEST:
+        raise UnusableInput(f"--at {text}: a value that is not 0 must have a size between 1e-12 and 1e12")
+    return [found]

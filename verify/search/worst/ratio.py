@@ -46,7 +46,11 @@ def worst_ratio(statement: Statement, values: Mapping[str, Fraction]) -> Worst:
     holding = checked(world, values)
     for condition in (condition for condition, holds in holding.items() if not holds):
         raise Rejected(f"these values break the hypothesis {text(condition, world)}")
-    found = [_of_link(world, link, values) for link in links]
+    try:
+        with np.errstate(over="raise"):
+            found = [_of_link(world, link, values) for link in links]
+    except (FloatingPointError, OverflowError):
+        raise Rejected("its coefficients are too large for double precision") from None
     unchecked = [left_out(world, condition) for condition in conditions_of(world) if condition not in holding]
     reasons = dict.fromkeys([*unchecked, *(reason for each in found for reason in each.relaxed)])
     return Worst(max(each.ratio for each in found), tuple(reasons))
@@ -61,6 +65,8 @@ def _of_link(world: Statement, link: Term, values: Mapping[str, Fraction]) -> Wo
         horizon = Horizon.in_floats(world, link, values)
     except Rejected as error:
         raise _outside(error) from None
+    left = horizon.model.timeline.local(link.args[0])
+    require(not (horizon.squared and _is_negative(horizon, left)), "the left side is never positive")
     lengths = list(dict.fromkeys(cast(InFloats, horizon.model.numbers).lengths))
     if not lengths:
         return _of_horizon(horizon)
@@ -72,6 +78,13 @@ def _of_link(world: Statement, link: Term, values: Mapping[str, Fraction]) -> Wo
                 return found
     names = " and ".join(text(length, world) for length in lengths)
     raise Rejected(f"the ratio may depend on {names}: use a parameter that bounds a length in its place")
+
+
+def _is_negative(horizon: Horizon, side: Term) -> bool:
+    """Whether it is a length times a negative number, which its square would hide."""
+    if horizon.model.timeline.is_pure(side):
+        return horizon.model.numbers(side) < 0
+    return side.op in ("mul", "div") and sum(_is_negative(horizon, factor) for factor in side.args) % 2 == 1
 
 
 def _of_horizon(horizon: Horizon) -> Worst:
