@@ -6,8 +6,9 @@ import contextlib
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Literal
 
-from ...exact.algebra import Rejected, require
+from ...exact.algebra import Rejected
 from ...kernel.methods.certificate import Argument
 from ...kernel.methods.conditions import Conditions, Plan
 from ...logic.statement import Statement
@@ -15,16 +16,15 @@ from ...logic.terms import eq, num
 from ...search.parameters import Point
 from .cones import Equations
 from .faces import Charge, interior_of
-from .matching import NATURAL, Support, matched, sampled
+from .matching import NATURAL, WIDEST, Support, TooWide, matched, sampled
 from .rounding import exact
 from .sparsity import fewest_groups, needed, thinned
 from .systems import Ansatz, System
 from .writing import argument_of
 
-_WIDEST = (1500, 2500, 4000, 4000, 8000)  # unknowns of one system, at each effort
+_WIDEST = (1500, 2500, 4000, 4000, WIDEST)  # unknowns of one system, at each effort
 EFFORTS = len(_WIDEST)
 _SAMPLED_DEGREE = 2  # in a parameter that stays when the real ones are fixed, such as a horizon
-DEBUG = __import__("os").environ.get("DEBUG")
 
 
 class Attempt:
@@ -35,7 +35,7 @@ class Attempt:
         reals = [real for real in reals if real is not time]
         self.fixing = [eq(real, num(point[real.name])) for real in reals] if len(reals) > 1 else []
         self.support: Support | None = None
-        self._waiting: dict[tuple, Equations | None] = {}  # None once they have been tried
+        self._waiting: dict[tuple, Equations | Literal[False] | None] = {}  # None once tried, and False if too wide
 
     def _system(self, plan: Plan) -> System:
         conditions = Conditions(self.world, plan).all()
@@ -65,7 +65,6 @@ class Attempt:
                 break
             face = sampled(self.fixed, replace(support, degree=degree), _SAMPLED_DEGREE).whole()
             unknowns = needed(face, self.charge)
-            DEBUG and print("  filter", degree, unknowns and len({u.group for u in unknowns}))
             if unknowns is not None:
                 used = max((features[unknown.about[0]].degree for unknown in unknowns if unknown.about), default=0)
                 found = Support(used, frozenset(unknown.group for unknown in unknowns))
@@ -116,7 +115,11 @@ class Attempt:
                 groups = fewest_groups(face, features, self.charge)
                 found.append(Support(support.degree, facts | (features & groups)))
         if self.system.parameters:  # a system is then large, so first with facts only about the points that were used
-            abouts = {(each.number, label): frozenset(fact.about) for each in self.system.equations for label, fact in each.facts.items()}
+            abouts = {
+                (each.number, label): frozenset(fact.about)
+                for each in self.system.equations
+                for label, fact in each.facts.items()
+            }
             used = {(group[0], abouts[group]) for group in abouts if self.support.has(group)}
             near = (group for group in abouts if (group[0], abouts[group]) in used or len(abouts[group]) < 3)
             found.insert(-1, Support(self.support.degree, frozenset((features & groups).union(near))))
@@ -124,14 +127,15 @@ class Attempt:
 
     def _untried(self, support: Support, degree: int, bump: int, widest: int) -> Equations | None:
         """None if they are too many for now, as those of a higher degree then are."""
-        key, lower = (support, degree, bump), self._waiting.get((support, degree - 1, bump))
-        if key not in self._waiting and lower is None and (not degree or (support, degree - 1, bump) in self._waiting):
-            self._waiting[key] = built = matched(self.system, support, degree, bump)
-            self.charge(10 * built.width + 50 * len(built.unknowns))
-        if (equations := self._waiting.get(key)) is None or equations.width > widest:
+        key, below = (support, degree, bump), (support, degree - 1, bump)
+        if key not in self._waiting and (not degree or self._waiting.get(below, False) is None):
+            try:
+                self._waiting[key] = matched(self.system, support, degree, bump, self.charge)
+            except TooWide:
+                self._waiting[key] = False
+        if not (equations := self._waiting.get(key)) or equations.width > widest:
             return None
         self._waiting[key] = None
-        DEBUG and print("  solve", degree, bump, support.degree, support.groups and len(support.groups), equations.width, self.charge.__self__.work)
         return equations
 
     def _solved(self, number: int, equations: Equations) -> Argument | None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from fractions import Fraction
 
 from ...exact.algebra import Rejected, require
@@ -22,6 +21,7 @@ from ...logic.indices import lower_bounds
 from ...logic.statement import Statement
 from ...logic.terms import Term, eq, ge, le, lt, num, to_tree, upward
 from ...search.parameters import Point, typical_points
+from ...search.worst.ratio import worst_ratio
 from ..prover import Prover
 from .attempts import EFFORTS, Attempt
 from .plans import Explorer, Sketch, alignments, count_of
@@ -31,7 +31,6 @@ _SIDE_WORK = 3e5
 _MOST_STEPS = 10  # of a partial proof
 _DEEPEST_SPLIT = 3
 _HIGHEST_DEGREE = 3  # in the clock
-DEBUG = __import__("os").environ.get("DEBUG")
 
 
 class MethodProver:
@@ -87,11 +86,24 @@ class MethodProver:
             return []
         if depth and (branches := self._branches(plan, given)):
             return [argument for branch in branches for argument in self._cover(number, (*case, branch), depth - 1)]
-        for argument, early in self._candidates(number, plan, given, points[0]):
+        for argument, early in self._candidates(number, plan, given, self._tightest(points[:5])):
             with contextlib.suppress(Rejected):
                 arguments = self._settled(argument, case, given, depth)
                 return arguments + [more for each in early for more in self._cover(number, (*case, each), depth)]
         raise Rejected("no invariant was found")
+
+    def _tightest(self, points: list[Point]) -> Point:
+        """Where a bound is slack, a plan may seem to work that does so nowhere else."""
+        counts = {name: low + 4 for name, low in lower_bounds(self.world.hypotheses, self.world.counters).items()}
+
+        def ratio(point: Point) -> float:
+            self.charge(1e4)
+            with contextlib.suppress(Rejected):
+                return round(worst_ratio(self.statement, point | {n: Fraction(c) for n, c in counts.items()}).ratio, 1)
+            return 0
+
+        has_a_choice = sum(self.world.variables[name].kind == "real" for name in points[0]) > 1
+        return max(points, key=ratio) if has_a_choice and counts else points[0]
 
     def _branches(self, plan: Plan, given: tuple[Term, ...]) -> list[Term]:
         """The two sides of the first maximum, minimum or absolute value that the hypotheses do not settle."""
@@ -127,7 +139,6 @@ class MethodProver:
         self.charge(2e4)
         for goal in check_argument(self.statement, argument).goals:
             if self.numbers.prove(goal, _SIDE_WORK) is None:
-                DEBUG and print("   unproved", goal.shows, goal.given)
                 return False
         return True
 
@@ -158,22 +169,10 @@ class MethodProver:
             first = induction.start + induction.ahead
             early = [eq(count, n) for n in range(low or 0, first)]
             own = Plan(plan.link, (*plan.case, *[ge(count, first)] * bool(early)), induction)
-            DEBUG and print(
-                "plan",
-                induction.ahead,
-                induction.start,
-                len(sketch.features),
-                induction.asked,
-                sketch.variables,
-                sketch.growth,
-                induction.lemmas,
-            )
             yield Attempt(self.world, own, sketch.ansatz(_HIGHEST_DEGREE), point, self.charge), early
 
     def _sketches(self, plan: Plan, count: Term, point: Point) -> Iterator[Sketch]:
         for ahead in alignments(plan.link, count):
             self.charge(3e4)
-            try:
+            with contextlib.suppress(Rejected):
                 yield from Explorer(self.world, plan, count, ahead, point).sketches()
-            except Rejected as error:
-                DEBUG and print("  explorer", ahead, error)

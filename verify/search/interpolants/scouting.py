@@ -16,6 +16,7 @@ from ...logic.indices import lower_bounds
 from ...logic.methods import is_draw
 from ...logic.statement import Statement
 from ...logic.terms import ONE, Term, num, op
+from ...logic.types import ClaimError
 from ..ledger import Finding, Ledger
 from ..parameters import Point, typical_points
 from ..worst.ratio import worst_ratio
@@ -33,7 +34,7 @@ def counterexample(ledger: Ledger, allowance: float) -> Finding | None:
     """None for a claim that is outside the model of methods."""
     if ledger.statement.endless:  # an interpolant is not shown to meet such hypotheses
         return None
-    with contextlib.suppress(Rejected):
+    with contextlib.suppress(Rejected, ClaimError):
         return _Scout(ledger, allowance).search()
     return None
 
@@ -46,12 +47,12 @@ def within_reach(world: Statement) -> Statement:
         if (name := step.args[2].args[0].name) in variables and "lipschitz" not in variables[name].parameters:
             bound = {"lipschitz": op("sqrt", step.args[3])} if step.args[3].is_scalar else {}
             variables[name] = replace(variables[name], parameters=variables[name].parameters | bound)
-    has_an_index = any(step.op == "uniform" for step in random.values())
+    indices = {name for name, step in random.items() if step.op == "uniform"}
 
     def calm(term: Term) -> Term:
         if is_draw(term):
             return term if term.op == "uniform" else term.args[2]
-        if term.op == "at" and term.type.kind == "function" and has_an_index:
+        if term.op == "at" and term.type.kind == "function" and indices & term.args[0].free:
             return term.with_args((ONE,))
         return term.args[0] if term.op == "mean" else term
 
@@ -93,7 +94,11 @@ class _Scout:
         """Few steps first. Then the tightest parameters are moved about, and followed for more steps."""
         each = (self._after(point, 0) for point in typical_points(self.world, self.given, 60))
         points = list({_key(point): point for point in each}.values())
-        points = points[:2] + points[5:][:: max(1, len(points[5:]) // _POINTS)][:_POINTS] if len(points) > _POINTS else points
+        points = (
+            points[:2] + points[5:][:: max(1, len(points[5:]) // _POINTS)][:_POINTS]
+            if len(points) > _POINTS
+            else points
+        )
         for steps in _NEAR if self.lows else _NEAR[:1]:
             yield from self._new(self._after(point, steps) for point in points)
             if all(map(math.isnan, self.ratios.values())):
@@ -112,7 +117,9 @@ class _Scout:
         return point | {name: Fraction(low + steps) for name, low in self.lows.items() if name in point}
 
     def _new(self, points: Iterator[Point] | list[Point]) -> Iterator[Point]:
-        return (point for point in points if _key(point) not in self.ratios and all(checked(self.world, point).values()))
+        return (
+            point for point in points if _key(point) not in self.ratios and all(checked(self.world, point).values())
+        )
 
     def _known(self, point: Point) -> float:
         ratio = self.ratios.get(_key(point), math.nan)
