@@ -18,7 +18,7 @@ from ...logic.statement import Statement
 from ...logic.terms import Term
 from ...notation.text import text
 from ...numeric.interior import HIGH
-from ...numeric.lazy import Estimate, Tolerance, solve
+from ...numeric.lazy import LEEWAY, Estimate, Tolerance, solve
 from ..horizon import Horizon, InFloats
 from .coordinates import Coordinates
 from .extremes import cases_of
@@ -28,8 +28,7 @@ from .quadratics import scan
 from .relaxations import left_out, relaxations
 from .values import checked, conditions_of
 
-_AIM = Tolerance(2e-6, 1e-10)
-_LEEWAY = 10  # so many times the aim is still accepted, where rounding stops the solver
+_AIM = Tolerance(5e-6, 1e-10)
 
 
 class Worst(NamedTuple):
@@ -47,7 +46,11 @@ def worst_ratio(statement: Statement, values: Mapping[str, Fraction]) -> Worst:
     holding = checked(world, values)
     for condition in (condition for condition, holds in holding.items() if not holds):
         raise Rejected(f"these values break the hypothesis {text(condition, world)}")
-    found = [_of_link(world, link, values) for link in links]
+    try:
+        with np.errstate(over="raise"):
+            found = [_of_link(world, link, values) for link in links]
+    except (FloatingPointError, OverflowError):
+        raise Rejected("its coefficients are too large for double precision") from None
     unchecked = [left_out(world, condition) for condition in conditions_of(world) if condition not in holding]
     reasons = dict.fromkeys([*unchecked, *(reason for each in found for reason in each.relaxed)])
     return Worst(max(each.ratio for each in found), tuple(reasons))
@@ -62,6 +65,8 @@ def _of_link(world: Statement, link: Term, values: Mapping[str, Fraction]) -> Wo
         horizon = Horizon.in_floats(world, link, values)
     except Rejected as error:
         raise _outside(error) from None
+    left = horizon.model.timeline.local(link.args[0])
+    require(not (horizon.squared and _is_negative(horizon, left)), "the left side is never positive")
     lengths = list(dict.fromkeys(cast(InFloats, horizon.model.numbers).lengths))
     if not lengths:
         return _of_horizon(horizon)
@@ -73,6 +78,13 @@ def _of_link(world: Statement, link: Term, values: Mapping[str, Fraction]) -> Wo
                 return found
     names = " and ".join(text(length, world) for length in lengths)
     raise Rejected(f"the ratio may depend on {names}: use a parameter that bounds a length in its place")
+
+
+def _is_negative(horizon: Horizon, side: Term) -> bool:
+    """Whether it is a length times a negative number, which its square would hide."""
+    if horizon.model.timeline.is_pure(side):
+        return horizon.model.numbers(side) < 0
+    return side.op in ("mul", "div") and sum(_is_negative(horizon, factor) for factor in side.args) % 2 == 1
 
 
 def _of_horizon(horizon: Horizon) -> Worst:
@@ -97,7 +109,7 @@ def _solved(horizon: Horizon, coordinates: Coordinates, facts: list[Fact]) -> Es
     faintest = terms[terms > 0].min() / terms.max()
     tolerance = Tolerance(min(_AIM.relative, 0.01 * faintest), min(_AIM.absolute / unit, 1e-8, 0.01 * faintest))
     found = solve(program, tolerance)
-    if tolerance.used_by(found) <= _LEEWAY:
+    if tolerance.used_by(found) <= LEEWAY:
         return Estimate(found.value * unit, found.error * unit)
     require(is_unbounded(program), NO_CONVERGENCE)
     return Estimate(math.inf, 0)
@@ -106,6 +118,6 @@ def _solved(horizon: Horizon, coordinates: Coordinates, facts: list[Fact]) -> Es
 def _rounded(estimate: Estimate, is_squared: bool) -> float:
     """To six digits. Near 0, to the places that are known."""
     ratio = math.sqrt(max(estimate.value, 0)) if is_squared else estimate.value
-    if estimate.error > _LEEWAY * _AIM.relative * abs(estimate.value):
+    if estimate.error > LEEWAY * _AIM.relative * abs(estimate.value):
         ratio = round(ratio, 4 if is_squared else 8)
     return float(f"{ratio:.6g}") + 0.0  # never -0
