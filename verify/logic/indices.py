@@ -27,6 +27,7 @@ def linear(index: Term) -> dict[Term, int]:
     return {part: count for part, count in found.items() if count}
 
 
+@lru_cache(maxsize=8192)
 def constant(index: Term) -> int | None:
     parts = linear(index)
     return parts.get(ONE, 0) if parts.keys() <= {ONE} else None
@@ -37,6 +38,7 @@ def offset(index: Term, other: Term) -> int | None:
     return constant(index - other)
 
 
+@lru_cache(maxsize=8192)
 def tidy(index: Term) -> Term:
     parts = sorted(linear(index).items(), key=lambda item: (item[0] is ONE, item[1] < 0, repr(item[0])))
     return add(*(mul(num(count), part) if count > 0 else -mul(num(-count), part) for part, count in parts))

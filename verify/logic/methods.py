@@ -154,7 +154,8 @@ def _check_chance(statement: Statement) -> None:
         raise ClaimError("nothing here is random: give the conditional mean of a direction, or the law of an index")
     if not random:
         return
-    if statement.depends(statement.sequences[random[0]].step.args[0]) & set(random):
+    drawn = statement.sequences[random[0]]
+    if statement.depends(drawn.step.args[0]) & {*random, drawn.index}:
         raise ClaimError("the range of a random index must be fixed")
     outside = statement.expand(statement.shows).rewrite(_without_means)
     fixed = [outside, *statement.given, *(part for name in statement.variables for part in statement.parts_of(name))]

@@ -108,9 +108,7 @@ class Assembly:
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
         self._settle_starts(where, terms)
         self._forget_outgrown_families(terms)
-        self._choices.check_conditioning(where.sequences)
-        sizes = [each.step.args[0] for each in where.sequences.values() if each.step.op == "uniform"]
-        self._traits.check_ranges(terms, sizes)
+        self._traits.check_ranges([*terms, *where.definitions.values()], where.sequences)
         drafting = Drafting(
             names,
             wider=self.choices.wider,
@@ -120,7 +118,12 @@ class Assembly:
             doubts=self.doubts,
             anywhere=self._anywhere,
         )
-        return drafting.statement(where, given, shows, ranges)
+        entries = [entry for entries in self.written.entries.values() for entry in entries]
+        statement = drafting.statement(where, given, shows, ranges)
+        self._choices.check_used(statement)
+        independent = [each for entry in entries for each in entry.independent]
+        self._choices.check_conditioning(statement, where.sequences, independent)
+        return statement
 
     # What each name is.
 
@@ -154,7 +157,7 @@ class Assembly:
         names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
         entries = [entry for entries in self.written.entries.values() for entry in entries]
         for entry in self.written.entries["shows"]:
-            for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions):
+            for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions, *entry.independent):
                 raise formula.error(self._tree(formula).position, "state this conclusion as an inequality")
         for formula in (formula for entry in entries for formula in entry.dimensions):
             size = Conditions(formula, names).expression(self._tree(formula))
@@ -316,9 +319,8 @@ class Assembly:
                 natural = any(
                     token.value == "N" and token.type == "WORD" for token in self._tree(quantifier.span).tokens()
                 )
-                where.check_range(
-                    self._choices.defining(relation), TRUE if natural else condition, quantifier.is_universal, terms
-                )
+                formula, uses = self._choices.defining(relation), [*terms, *where.definitions.values()]
+                where.check_range(formula, TRUE if natural else condition, quantifier.is_universal, uses)
 
 
 def _is_relation(term: Term) -> bool:

@@ -5,14 +5,13 @@ They are a subgradient or a minimiser with a name, a direction known by its erro
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..logic.indices import offset
-from ..logic.statement import Recurrence
+from ..logic.statement import Recurrence, Statement
 from ..logic.terms import ONE, TWO, ZERO, Term, call, ge, mul, op
 from . import steps
+from .conditioning import Conditioning
 from .conditions import Conditions
 from .drafts import named
 from .entries import Relation
@@ -20,11 +19,9 @@ from .grammar import Node
 from .names import Model, Names, Spelling, starts_with_letter
 from .recurrences import Equation
 from .source import Formula
-from .spans import Trees
+from .spans import Trees, name_of
 from .subscripts import letters_of, uses_in
 from .vocabulary import COUNTERS
-
-_PAST = r"condition on the past, as in \mathbb{E}[g_k \mid x_0, \dots, x_k] or \mathbb{E}[g_k \mid \mathcal{F}_k]"
 
 
 @dataclass
@@ -33,7 +30,8 @@ class Moment:
 
     relation: Relation
     body: Node
-    condition: list[Node] | None  # None if it is all of the past, in so many words
+    subscript: Node | None  # of 𝔼
+    condition: list[Node]
     sense: str
     side: Node
 
@@ -140,9 +138,7 @@ class ChoiceFinder:
         if sense != "le" or not length or not is_a_length or not self.names.models:
             return False
         inside = length.children[0].children[1].only("sum")
-        scripts = "".join(
-            t.value for t in Node("", length.children[1:]).tokens() if t.type in ("SUP", "SUB", "NUMBER", "MARK")
-        )
+        scripts = "".join(t.value for t in Node("", length.children[1:]).tokens() if t.type not in ("LBRACE", "RBRACE"))
         targets = [
             t for t in map(_target, inside.children[::2] if inside else ()) if t and self._is_a_free_direction(t)
         ]
@@ -216,12 +212,14 @@ class ChoiceFinder:
             return None
         (_, *scripts), factor = term.children[0].children, term.children[1]
         bracket, body, condition = factor.children[0], Node("sum", [Node("term", [factor])]), list[Node]()
-        if bracket.type == "bracket" and bracket.children[0].value in ("[", "(") and len(factor.children) == 1:
+        if any(script.type != "script" or script.children[0].type != "SUB" for script in scripts) or scripts[1:]:
+            return None
+        if bracket.type == "bracket" and bracket.children[0].value in ("[", "("):
             body, *condition = bracket.children[1].children[::2]
-            if condition and bracket.children[1].children[1].value != "given":
+            if len(factor.children) > 1 or (condition and bracket.children[1].children[1].value != "given"):
                 return None
-        is_the_past = bool(scripts) or any(next(each.tokens()).value in ("Fcal", "past") for each in condition[:1])
-        return Moment(relation, body, None if is_the_past else condition, chain.children[1].value, chain.children[2])
+        subscript = scripts[0].children[1] if scripts else None
+        return Moment(relation, body, subscript, condition, chain.children[1].value, chain.children[2])
 
     def _join_moments(self) -> None:
         if not self._moments:
@@ -254,20 +252,25 @@ class ChoiceFinder:
         method = "bounded" if inside is own and centre is not ZERO else "noisy"
         return self._deviation(own, method, centre, other.expression(bound.side))
 
-    def check_conditioning(self, sequences: dict[str, Recurrence]) -> None:
-        """What is given must be all that the step's past decides."""
-        for moment in (moment for moment in self._moments if moment.condition is not None):
-            equation = self.equations[-1]
-            drawn, index = Spelling(equation.target).sequence, self._counter(equation.target)
-            reader, condition = Conditions(moment.relation.formula, self.names, (index,)), moment.condition or []
-            last = reader.expression(condition[-1]) if condition else None
-            if last is not None:
-                ahead = offset(last.args[0], named(index)) if last.op == "at" and last.name in sequences else None
-                if ahead is None or [_feels(sequences, last.name, ahead + n, drawn) for n in (0, 1)] != [False, True]:
-                    raise moment.error(_PAST)
-            is_a_history = any(token.value == "dots" for each in condition for token in each.tokens())
-            if moment.sense != "le" and not is_a_history and len(set(_memory(sequences, drawn))) > 1:
-                raise moment.error(f"the method remembers more than one point, so {_PAST}")
+    def check_used(self, statement: Statement) -> None:
+        """That a choice can be made may say something of the rest, and a statement keeps only what it uses."""
+        for equation in self.equations:
+            spelt = Spelling(equation.target)
+            if not {self.names.letter(spelt.name), spelt.sequence} & set(statement.names):
+                problem = "the conclusion does not depend on this: drop it, or say in a formula what it gives"
+                raise equation.formula.error(equation.target.position, problem)
+
+    def check_conditioning(
+        self, statement: Statement, drafts: dict[str, Recurrence], independent: list[Formula]
+    ) -> None:
+        drawn = Spelling(self.equations[-1].target).sequence if self._moments else ""
+        for formula in (each for each in independent if name_of(self.trees(each)) != drawn):
+            raise formula.error(0, "give the mean of this sequence, and a bound on its mean square")
+        for moment in self._moments:
+            reader = Conditions(moment.relation.formula, self.names, (self._counter(self.equations[-1].target),))
+            conditioning = Conditioning(statement, drafts, drawn, reader, bool(independent))
+            if problem := conditioning.problem(moment.subscript, moment.condition, moment.sense != "le"):
+                raise moment.error(problem)
 
 
 def _centre(difference: Term, own: Term) -> Term:
@@ -275,34 +278,3 @@ def _centre(difference: Term, own: Term) -> Term:
     others = [arg for arg in difference.args if arg not in (own, -own)] if difference.op == "add" else []
     others = [-arg for arg in others] if own in difference.args else others
     return ZERO if not others else others[0] if len(others) == 1 else op("add", *others)
-
-
-def _needs(sequences: dict[str, Recurrence], name: str, ahead: int) -> Iterator[tuple[str, int]]:
-    recurrence = sequences[name]
-    for part in (part for part in recurrence.step.walk() if part.op == "at" and part.name in sequences):
-        if (shift := offset(part.args[0], named(recurrence.index))) is not None:
-            yield part.name, ahead - recurrence.offset + shift
-
-
-def _feels(sequences: dict[str, Recurrence], name: str, ahead: int, drawn: str) -> bool:
-    """Whether the term that is so far ahead of k depends on the draw at k, or on a later one."""
-    seen, waiting = set[tuple[str, int]](), [(name, ahead)]
-    while waiting:
-        if (place := waiting.pop()) not in seen and abs(place[1]) < 8:
-            seen.add(place)
-            waiting += _needs(sequences, *place)
-    return any(other == drawn and position >= 0 for other, position in seen)
-
-
-def _memory(sequences: dict[str, Recurrence], drawn: str) -> Iterator[tuple[str, int]]:
-    """The random terms from before the draw at k on which the draw at k + 1 rests, other than through each other."""
-    seen, waiting = set[tuple[str, int]](), [(drawn, 1)]
-    while waiting:
-        name, ahead = place = waiting.pop()
-        if place in seen:
-            continue
-        seen.add(place)
-        if _feels(sequences, name, ahead, drawn) or not sequences[name].initial:
-            waiting += _needs(sequences, name, ahead) if abs(ahead) < 8 else ()
-        elif _feels(sequences, name, 4, drawn):
-            yield place

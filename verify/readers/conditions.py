@@ -125,7 +125,9 @@ class Conditions(Reader):
             return self._in_number_set(value, factor, declares)
         if (region := steps.set_of(self, where)) is not None:
             return lies_in(value, region)
-        if declares and (found := steps.membership(self, value, where)) is not None:
+        if (found := steps.membership(self, value, where)) is not None:
+            if not declares:
+                raise self.error(where, "only a hypothesis by itself can say this: state a conclusion as an inequality")
             return found
         bracket = where.only("bracket")
         if bracket is None:
@@ -168,6 +170,9 @@ class Conditions(Reader):
             raise self.error(where, "write this range upward, as in 1, \\dots, n")
         self.names.counts |= dict.fromkeys([last.name] if last.op == "sym" and declares else [])
         return all_of(whole, op("ge", value, first[0]), op("le", value, last))
+
+    def declare(self, value: Term, space: Node) -> None:
+        self._member(value, space, declares=True)
 
     def _in_number_set(self, value: Term, factor: Node, declares: bool) -> Term:
         token, *scripts = factor.children

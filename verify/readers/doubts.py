@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ..logic.statement import Statement
-from ..logic.terms import OVER_INDICES, Term
+from ..logic.terms import OVER_INDICES, Term, upward
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
 from .drafts import named
@@ -25,6 +26,7 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
     checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described)]
     checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
+    checks.append((_optimal_values, names.declared))
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
@@ -91,6 +93,19 @@ def _moving_constants(statement: Statement, names: Names) -> Iterator[tuple[str,
             name = term.args[0].name
             if index in term.args[1].free and name in statement.depends(body):
                 yield name, "this may change at each step: give it a subscript, or rename the index"
+
+
+def _optimal_values(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """As a number like any other, f^* could be above the function."""
+    members = [name for name, model in names.models.items() if model.kind in ("function", "family")]
+    bounds = (upward(term.args[1]) for term in statement.hypotheses if term.op == "forall")
+    below = {bound.args[0].name for bound in bounds if bound.op == "le" and bound.args[0].op == "sym"}
+    for function in (*members, *names.functions) if members else ():
+        for name in sorted(statement.variables.keys() - below):
+            if re.fullmatch(rf"{re.escape(function)}_((.*_)?star|opt|min|inf|best|low)", name):
+                advice = f"say that x^* minimizes {function}, and write {function}^* or {function}(x^*)"
+                bound = f"or that {function}(x) \\ge {latex_name(name)} for all x"
+                yield name, f"the optimal value needs a minimizer: {advice}, {bound}"
 
 
 def _others(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

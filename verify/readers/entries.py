@@ -52,6 +52,7 @@ class Entry:
     relations: list[Relation] = field(default_factory=list)
     traits: list[Trait] = field(default_factory=list)
     dimensions: list[Formula] = field(default_factory=list)
+    independent: list[Formula] = field(default_factory=list)  # the letters of random sequences
 
     def formulas(self) -> Iterator[Formula]:
         for relation in self.relations:
@@ -60,4 +61,4 @@ class Entry:
         for trait in self.traits:
             yield from (part for part in (trait.subject, trait.value, trait.domain, trait.region) if part is not None)
             yield from [trait.family.span] if trait.family else []
-        yield from self.dimensions
+        yield from (*self.dimensions, *self.independent)

@@ -21,6 +21,7 @@ from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, s
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
 from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
+_CONJUGATE = r"conjugates are not supported: write \cdot after an optimal value"
 _GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
 
 
@@ -58,6 +59,9 @@ class Reader:
         return self.formula.error(where.position, problem)
 
     def condition(self, node: Node) -> Term:
+        raise NotImplementedError
+
+    def declare(self, value: Term, space: Node) -> None:
         raise NotImplementedError
 
     def placed(self, term: Term, where: Any) -> Term:
@@ -276,7 +280,10 @@ class Reader:
                 raise self.error(token, f"write the derivative as \\nabla {model}(x)")
             names.models[model].on_numbers = True
             return self._apply(named(model), items.pop(0), token, "grad")
-        if name.endswith("_star") and name[:-5] in (*names.models, *names.optima) and not ours:
+        is_an_optimum = name.endswith("_star") and not ours
+        if is_an_optimum and name[:-5] in names.models and called and _is_an_argument(items[0], name):
+            raise self.error(token, _CONJUGATE)
+        if is_an_optimum and self._minimizers(name[:-5]):
             return self.scripted(self._optimal_value(name, token, items[0] if called else None), spelt.rest)
         special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
@@ -307,18 +314,21 @@ class Reader:
             names.subscripted[name] = (spelt.sequence, "".join(t.value for t in spelt.index.children[1].tokens()))
         return self.scripted(self.placed(named(names.letter(name)), token), spelt.rest)
 
+    def _minimizers(self, function: str) -> list[Term]:
+        model = self.names.models.get(function, Model())
+        is_defined = function in self.names.functions
+        if not (is_defined or (function in self.names.models and model.kind == "function")):
+            return []
+        own = [model.parameters["minimizer"]] if "minimizer" in model.parameters and not is_defined else []
+        return list(dict.fromkeys([*own, *self.names.optima.get(function, ())]))
+
     def _optimal_value(self, name: str, token: Any, bracket: Node | None) -> Term:
         function, model = name[:-5], self.names.models.get(name[:-5], Model())
-        is_defined = function in self.names.functions
-        own = model.parameters.get("minimizer") if model.kind == "function" and not is_defined else None
-        best = own or self.names.optima.get(function)
-        if best is None or not (is_defined or (function in self.names.models and model.kind == "function")):
-            advice = f"say that x^* minimizes {function}, or add one to function"
-            raise self.error(token, f"the optimal value needs a minimizer: {advice}")
-        if self.names.optima.get(function, best) is not best:
-            raise self.error(token, f"this may be the minimum over the set or over all points: write {function}(x^*)")
+        is_defined, (best, *others) = function in self.names.functions, self._minimizers(function)
+        if others:
+            raise self.error(token, f"this may be the minimum over one set or another: write {function}(x^*)")
         if bracket is not None and (model.on_numbers or _is_an_argument(bracket, name)):
-            raise self.error(token, r"conjugates are not supported: write \cdot after an optimal value")
+            raise self.error(token, _CONJUGATE)
         return self.at_point(best)._apply(function if is_defined else named(function), None, token)
 
     def _refuse_two_indices(self, script: Node) -> None:

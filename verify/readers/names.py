@@ -44,7 +44,7 @@ class Names:
     coordinates: frozenset[str] = frozenset()  # vectors whose subscripts, or single names such as x_1, are entries
     subscripted: dict[str, tuple[str, str]] = field(default_factory=dict)  # for x_1: the letter, and the subscript
     models: dict[str, Model] = field(default_factory=dict)
-    optima: dict[str, Term] = field(default_factory=dict)  # of a defined function, or of one over a set
+    optima: dict[str, list[Term]] = field(default_factory=dict)  # of a defined function, or of one over a set
     counts: dict[str, None] = field(default_factory=dict)  # the ends of ranges such as {1, …, n}
     naturals: set[str] = field(default_factory=set)  # said to lie in ℕ, which may have 0
     from_one: set[str] = field(default_factory=set)  # said in so many signs to be at least 1

@@ -18,6 +18,7 @@ class Property(NamedTuple):
     sequence: str = ""  # of a sequence: how each term compares with the next
     refusal: str = ""
     constant: str = ""  # the parameter's value, if the phrase itself fixes it
+    also: str = ""  # a sentence that it implies, with `#` and `@`
 
 
 CHOOSING = "let|fix|choose|take|pick|consider"
@@ -60,6 +61,8 @@ _STRICTLY = "authors differ on whether this allows equal terms: write non{}, or 
 PROPERTIES = {
     "not necessarily differentiable|possibly non-?smooth|possibly non-?differentiable": Property(("nonsmooth",)),
     "not necessarily convex|possibly non-?convex|functions?|continuous": Property(("any",)),
+    "not necessarily smooth": Property(("any",)),
+    "(?:bounded (?:from )?below|lower[- ]bounded) by @": Property(("any",), also=r"#(\zeta) \ge @ for all \zeta"),
     "sets?|non-?empty": Property(("set",)),
     "compact|bounded sets?|bounded(?=,? (?:and )?(?:closed|convex))": Property(("set", "bounded")),
     "(?:with|of|has) (?:a )?diameter at most @": Property(formula=r"\operatorname{diam}(#) \le @"),
@@ -69,7 +72,7 @@ PROPERTIES = {
     "maximal(?:ly)?(?= \\S+ ?- ?strongly[- ]monotone)": Property(("monotone",)),
     "non-?expansive": Property(("map",), "lipschitz", constant="1"),
     "firmly non-?expansive": Property(("map",), "cocoercive", constant="1"),
-    f"contraction {_CONSTANT}": Property(("map",), "lipschitz"),
+    f"contraction {_CONSTANT}": Property(("map",), "lipschitz", also="@ < 1"),
     f"strongly[- ]monotone {_CONSTANT}": Property(("map",), "strongly_monotone"),
     f"co-?coercive {_CONSTANT}": Property(("map",), "cocoercive"),
     "convex": Property(("convex",)),
@@ -112,12 +115,13 @@ PROPERTIES = {
     "strongly[- ]convex": Property(refusal=r"name the modulus, as in \mu-strongly convex"),
     "smooth": Property(refusal="name the constant, as in L-smooth, or write differentiable"),
     "Lipschitz": Property(refusal="name the constant, as in G-Lipschitz"),
+    "non-?smooth|non-?differentiable": Property(refusal="write possibly nonsmooth, or leave this out"),
     "non-?convex": Property(refusal="write possibly nonconvex, or leave this out"),
     r"(?:C|\\mathcal\{C\})\^@ ?- ?smooth": Property(refusal="write differentiable, or twice differentiable"),
     "@ ?- ?strongly[- ]monotone": Property(("map",), "strongly_monotone"),
     "@ ?- ?co-?coercive": Property(("map",), "cocoercive"),
     "@ ?- ?averaged(?: non-?expansive)?": Property(("map",), "averaged"),
-    "@ ?- ?contracti(?:on|ve)": Property(("map",), "lipschitz"),
+    "@ ?- ?contracti(?:on|ve)": Property(("map",), "lipschitz", also="@ < 1"),
     "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
     "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
     "@ ?- ?Lipschitz[- ](?:continuously )?differentiable": Property(
@@ -141,7 +145,7 @@ PRINTED = {
 # Whole sentences, with the point and the function.
 MINIMIZES = (
     "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)"
-    "(?: (?:over|on) (?P<region>@))?",
+    "(?: (?:over|on|in) (?P<region>@))?",
     r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
     r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?)?\}?)?"
     r" ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
@@ -154,6 +158,7 @@ FORMULAS = {
 }
 _RANGE = r"\\\{ ?1, ?(?:2, ?)?\\l?dotsc?, ?(?P<last>@) ?\\\}|\[(?P<size>[a-zA-Z])\]"
 INDEPENDENT = r"independent(?:ly)?|i\.?i\.?d\.?"
+ARE_INDEPENDENT = r"(?:the )?(?:noises? |errors )?(?P<subject>\S+_\S+|.*dots) (?:is|are|be) (?:mutually )?independent"
 _HOW = f"(?:(?:{INDEPENDENT}|drawn|sampled|chosen|picked|and|at random),? )*"
 DRAWN = (
     rf"(?:the (?:index|indices) )?(?P<subject>\S+_\S+|.*dots) (?:(?:is|are|be) {_HOW}uniform(?:ly)? {_HOW}"

@@ -15,7 +15,7 @@ from .drafts import named
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
 from .source import Formula
-from .starts import Starts, Unreachable, stays_within
+from .starts import Starts, Unreachable, first_need, stays_within
 from .vocabulary import COUNTERS
 
 
@@ -188,11 +188,15 @@ class Where:
                 constant(low + int(part.op == "lt")) for part in stated for low, high in [part.args] if high is index
             ]
             step = max(recurrence.initial, default=None)
-            starts = (0, 1) if step is None else (step + 1 - recurrence.offset,)
+            needed = first_need(name, self.sequences) - recurrence.offset
+            starts = [n for n in (0, 1) if n <= needed] if step is None else [step + 1 - recurrence.offset]
             from_start = all(first in starts for first in firsts)
             if is_universal and from_start and all(part.op in ("le", "lt") and index in part.args for part in stated):
                 for part in (part for part in stated if part.args[0] is index):
-                    if not stays_within(name, part.args[1] - int(part.op == "lt") + recurrence.offset, terms):
+                    last = part.args[1] - int(part.op == "lt") + recurrence.offset
+                    if not stays_within(name, last, terms, self.sequences):
                         raise formula.error(0, "the claim may use a later term: bound its index, or drop this end")
                 return
+            if self._entries[name].read is not None:
+                raise formula.error(0, "say this of every step that the method takes, from its first")
         raise formula.error(0, "under where, a recurrence holds from its first step on: put this one under given")

@@ -19,6 +19,7 @@ from .source import Formula
 from .vocabulary import ABBREVIATIONS, COUNTERS, LETTERS
 
 _WHICH = "it is unclear which of these is meant: say this in a sentence of its own"
+_EVERY_TERM = r"(\\?[a-zA-Z]+)_(?:\{?([a-z])\}?|\{?[01]\}?(?:\s*,\s*\1_\{?\d\}?)*\s*,\s*\\l?dots)"
 _SECOND_SUBJECT = r"(?:[fghrFRH]|\\(?:var)?p[hs]i)\s+\S.*-"  # as in "f is L-smooth and g μ-strongly convex"
 
 
@@ -26,7 +27,7 @@ def read_entry(formula: Formula, taken: str) -> Entry:
     """`taken` is the text of the whole claim, whose letters a new index must avoid."""
     reader = _SentenceReader(Prose(formula), taken)
     reader.sentence(0, len(formula.text))
-    reader.entry.relations += map(Relation, reader.sizes)
+    reader.entry.relations += reader.implied
     return reader.entry
 
 
@@ -34,7 +35,7 @@ class _SentenceReader(PhraseFinder):
     def __init__(self, prose: Prose, taken: str) -> None:
         super().__init__(prose)
         self.taken, self.entry = taken, Entry()
-        self.sizes: list[Formula] = []  # of the ranges that indices are drawn from. No quantifier governs these.
+        self.implied: list[Relation] = []  # by a phrase. No quantifier of the sentence governs these.
 
     def sentence(self, start: int, end: int) -> None:
         start, end = self._trimmed(start, end)
@@ -61,7 +62,7 @@ class _SentenceReader(PhraseFinder):
         if size := pattern_of(r"(?P<name>@) ?\\ge ?1 ?\(a dimension\)").fullmatch(self.view, start, end):
             self.entry.dimensions.append(self._formula(*size.span("name")))
             return
-        if self._drawn(start, end) or self._in_other_words(start, end):
+        if self._drawn(start, end) or self._independent(start, end) or self._in_other_words(start, end):
             return
         verbs = self._find(whole_words(f"{phrases.VERBS}|(?=has )has|(?=have )have|minimi[sz]es"), start, end)
         if verbs and self._starts_with_a_formula(start, verbs[0].start(), end):
@@ -93,10 +94,7 @@ class _SentenceReader(PhraseFinder):
     def _drawn(self, start: int, end: int) -> bool:
         """As in "i_0, i_1, … are independent and uniform on {1, …, m}"."""
         match = pattern_of(phrases.DRAWN).fullmatch(self.view, start, end)
-        subject = match and re.fullmatch(
-            r"(\\?[a-zA-Z]+)_(?:\{?([a-z])\}?|\{?[01]\}?(?:\s*,\s*\1_\{?\d\}?)*\s*,\s*\\l?dots)",
-            match["subject"].strip(),
-        )
+        subject = match and re.fullmatch(_EVERY_TERM, match["subject"].strip())
         if match is None or subject is None:
             return False
         if not whole_words(f"{phrases.INDEPENDENT}|at random").search(self.view, start, end):
@@ -105,8 +103,14 @@ class _SentenceReader(PhraseFinder):
         used = re.search(rf"(?<![a-zA-Z]){re.escape(stem)}_\{{?([a-z])", self.taken)
         index = subject[2] or (used[1] if used else "k")
         self.entry.relations.append(Relation(self._ours(f"{stem}_{{{index}}} = {size}"), is_a_draw=True))
-        self.sizes.append(self._ours(rf"{size} \in \mathbb{{Z}}_{{\ge 1}}"))
+        self.implied.append(Relation(self._ours(rf"{size} \in \mathbb{{Z}}_{{\ge 1}}")))
         return True
+
+    def _independent(self, start: int, end: int) -> bool:
+        match = pattern_of(phrases.ARE_INDEPENDENT).fullmatch(self.view, start, end)
+        subject = match and re.fullmatch(_EVERY_TERM, match["subject"].strip())
+        self.entry.independent += [self._ours(subject[1])] if subject else []
+        return bool(subject)
 
     def _trait(self, subject: Formula, *about: Any, **more: Any) -> None:
         """A list such as f_1, …, f_m is a family."""
@@ -288,7 +292,11 @@ class _SentenceReader(PhraseFinder):
         if gradient and meaning.parameter == "lipschitz":
             self._trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value)
         elif meaning.flags or meaning.parameter:
-            self._trait(self._formula(*subject), meaning.flags, meaning.parameter, value)
+            own = self._formula(*subject)
+            self._trait(own, meaning.flags, meaning.parameter, value if meaning.parameter else None)
+            if meaning.also and value is not None:
+                sentence = meaning.also.replace("#", own.text.strip()).replace("@", value.text.strip())
+                self.implied += read_entry(self._ours(sentence), self.taken).relations
         elif meaning.sequence:
             self._monotone(subject, meaning.sequence)
         elif meaning.formula:

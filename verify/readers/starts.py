@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from ..logic.indices import constant, offset
+import itertools
+import math
+from collections.abc import Iterator
+
+from ..logic.indices import constant, lower_bounds, lowest, lowest_uses, offset
 from ..logic.statement import Recurrence
 from ..logic.terms import OVER_INDICES, Term, conjuncts, num, upward
+from .drafts import named
 
 Place = tuple[str, int]  # a sequence and an index
 _STEPS_TRIED = 8
@@ -98,8 +103,20 @@ class Starts:
         return [(name, position) for name, position in used if position is not None and name in self.sequences]
 
 
-def stays_within(sequence: str, last: Term, terms: list[Term]) -> bool:
-    """Whether these terms plainly use the sequence no further than its index `last`."""
+def stays_within(name: str, last: Term, terms: list[Term], sequences: dict[str, Recurrence]) -> bool:
+    """Whether these terms plainly need a sequence, or a family, no further than its index `last`."""
+    lags = _lags(name, sequences)
+    relations = [part for term in terms for part in conjuncts(term)]
+    least = max(lowest(last, lower_bounds(relations, last.free)) or 0, 1)  # a range is taken to have a term
+    for used, furthest in _furthest_uses(terms, last.free):
+        beyond = offset(furthest, last)
+        beyond = offset(furthest, num(least)) if beyond is None and last.free else beyond
+        if used in lags and (beyond is None or lags[used] + beyond > 0):
+            return False
+    return True
+
+
+def _furthest_uses(terms: list[Term], kept: frozenset[str]) -> Iterator[tuple[str, Term]]:
     parts = [part for term in terms for part in term.walk()]
     relations = [upward(part) for term in terms for part in conjuncts(term)]
     limits = {part.name: part.args[1] for part in parts if part.op in OVER_INDICES}
@@ -108,11 +125,31 @@ def stays_within(sequence: str, last: Term, terms: list[Term]) -> bool:
         for relation in relations
         if relation.op in ("le", "lt")
         for low, high in [relation.args]
-        if low.op == "sym" and low.name not in last.free
+        if low.op == "sym" and low.name not in kept
     }
-    for index in (part.args[0] for part in parts if part.op == "at" and part.name == sequence):
-        furthest = index.substitute(limits).substitute(limits)
-        beyond = offset(furthest, last)
-        if (beyond or 0) > 0 or (beyond is None and furthest.free):
-            return False
-    return True
+    for part in (part for part in parts if part.op == "at"):
+        if not any(inner.op == "at" for inner in part.args[0].walk()):  # a drawn index has its own range
+            yield part.name, part.args[0].substitute(limits).substitute(limits)
+
+
+def _lags(name: str, sequences: dict[str, Recurrence]) -> dict[str, float]:
+    """The term at k of each of these needs `name` up to k plus its lag."""
+    lags = {name: 0.0}
+    for _, (other, recurrence) in itertools.product(sequences, sequences.items()):
+        for used, index in _furthest_uses([recurrence.step], frozenset()) if other != name else ():
+            if used in lags and index.free:
+                ahead = offset(index, named(recurrence.index))
+                lag = math.inf if ahead is None else lags[used] + ahead - recurrence.offset
+                lags[other] = max(lags.get(other, lag), lag)
+    return lags
+
+
+def first_need(name: str, sequences: dict[str, Recurrence]) -> float:
+    """The least index at which the steps of the recurrences plainly ask for a sequence, or a family."""
+    firsts = {other: max(each.initial) + 1 for other, each in sequences.items() if each.initial}
+    for _, (other, recurrence) in itertools.product(range(len(sequences) + 1), sequences.items()):
+        lows = {recurrence.index: firsts[other] - recurrence.offset} if other in firsts else {}
+        for use, low in lowest_uses(recurrence.step, lows):
+            if use.name not in sequences or not sequences[use.name].initial:
+                firsts[use.name] = min(firsts.get(use.name, low), low)
+    return firsts.get(name, math.inf)

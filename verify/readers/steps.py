@@ -124,6 +124,8 @@ def gradient(reader: Reader, factor: Node, items: list[Any]) -> Term:
         raise reader.error(factor, rf"write {sign} {next(iter(names.models))}(x)")
     del items[0]
     point, scripts = _argument(reader, factor, items)
+    if member is not None and not is_partial and "nonsmooth" in names.models[member.name].flags:
+        raise reader.error(factor, r"it may have no gradient: name a subgradient, as in g \in \partial f(x)")
     if member is not None:
         return reader.scripted(
             reader.placed(call(member, "subgradient" if is_partial else "grad", point), factor), scripts
@@ -197,22 +199,28 @@ def argmin(reader: Reader, side: Node) -> Term:
     return reader.placed(Term("argmin", (domain, body), hidden), token)
 
 
+def is_a_space(side: Node) -> bool:
+    """ℝ or ℝ^d, and no orthant."""
+    if (factor := side.only("factor")) is None:
+        return False
+    token, *scripts = factor.children
+    is_plain = [s.type == "script" and s.children[0].type == "SUP" for s in scripts] in ([], [True])
+    return token.type == "WORD" and token.value == "R" and is_plain
+
+
 def _domain(reader: Reader, chain: Node, variable: Term, hidden: str) -> Term:
     names, is_in = reader.names, chain.children[1].value == "in"
     if is_in and (region := set_of(reader, chain.children[2])) is not None:
         names.vectors.add(hidden)
         return region
-    words = [token.value for token in chain.children[2].tokens()]
-    if is_in and words[0] == "R" and words[1:2] in ([], ["^"]):
-        (names.vectors if words[1:] else names.reals).add(hidden)
+    if is_in and is_a_space(chain.children[2]):
+        reader.declare(named(hidden), chain.children[2])
         return op("anywhere")
     names.reals.add(hidden)
     ends = {"le": list[Term](), "ge": list[Term]()}
     for bound in conjuncts(reader.condition(Node("list", [Node("clause", [chain])]))):
-        low, high = (
-            upward(bound).args if bound.op in ("le", "ge") or bound is op("gt", variable, ZERO) else (ZERO, ZERO)
-        )
-        if variable not in (low, high) or (bound.op == "gt" and is_in):
+        low, high = upward(bound).args if bound.op in ("le", "ge") else (ZERO, ZERO)
+        if variable not in (low, high):
             raise reader.error(chain, _DOMAINS)
         ends["ge" if high is variable else "le"].append(low if high is variable else high)
     if len(ends["ge"]) != 1 or len(ends["le"]) > 1:

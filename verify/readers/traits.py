@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 
 from ..logic.classes import KINDS, WITHOUT_DERIVATIVES, Variable, constraints
 from ..logic.indices import constant, lowest_uses
 from ..logic.methods import is_convex, lies_in, minimizes, vanishing
 from ..logic.quantifiers import guard_and_body
+from ..logic.statement import Recurrence
 from ..logic.terms import INFINITY, ONE, TRUE, TWO, Term, call, conjuncts, le, op, upward
 from . import steps
 from .conditions import Conditions
@@ -17,16 +17,18 @@ from .drafts import named
 from .entries import Quantifier, Trait
 from .grammar import Node
 from .names import Model, Names, Spelling, starts_with_letter
+from .source import Formula
 from .spans import Said, Trees, conditions_of, name_of, variables_of
-from .starts import stays_within
+from .starts import first_need, stays_within
 from .subscripts import letters_of
 from .vocabulary import COUNTERS
 
 _KEPT = ("convex", "concave", "quadratic", "twice_differentiable", "monotone", "bounded", "random")
 _NOT_A_NAME = "this must be the name of a function, such as f"
+_ONE_MEMBER = 'this is one member of a family: say it of all, as in "f_t is convex for all t", or in a formula'
 _WORDS = {
-    "set": {"set", "convex", "extended", "bounded"},  # "closed" is what makes a function extended
-    "map": {"map", "monotone", "strongly_monotone", "cocoercive", "lipschitz", "averaged"},
+    "set": {"set", "convex", "extended", "bounded", "any"},  # "closed" is what makes a function extended
+    "map": {"map", "monotone", "strongly_monotone", "cocoercive", "lipschitz", "averaged", "any"},
 }
 _DIFFERENTIABLE = {"differentiable", "quadratic", "twice_differentiable"}
 
@@ -38,9 +40,14 @@ class Traits:
         self.trees, self.names, self.defined = trees, names, defined
         self.said = [(trait, clause) for trait in traits for clause in trees(trait.subject).children[::2]]
         self.ranges: dict[str, Quantifier] = {}  # of each family
+        self._unquantified: dict[str, Formula] = {}  # the index of "f_t is convex", with no "for all"
         for trait, clause in self.said:
             if (name := self._subject(trait, clause)) is not None:
                 names.models.setdefault(name, Model()).flags |= dict.fromkeys(trait.flags)
+        for trait, clause in self.said:
+            family = (self._subject(trait, clause) or "").rpartition("_")[0]
+            if family in names.models and names.models[family].kind == "family":
+                raise trait.subject.error(clause.position, _ONE_MEMBER)
 
     def mark_sets(self, trees: Iterable[Node]) -> None:
         """A convex C is a set if something lies in it, or is projected on it."""
@@ -82,6 +89,8 @@ class Traits:
         if trait.value is not None and letters & letters_of(self.trees(trait.value)):
             raise trait.value.error(self.trees(trait.value).position, "the members of a family share their constants")
         self.names.models.setdefault(spelt.sequence, Model()).flags["family"] = None
+        if trait.family is None:
+            self._unquantified[min(letters)] = trait.subject
         if trait.family is not None and span is not None and not name_of(span):
             known = self.ranges.setdefault(spelt.sequence, trait.family)
             if self._ends(known) != self._ends(trait.family):
@@ -97,13 +106,20 @@ class Traits:
             ends[bound.args[0] is index] = bound.args[bound.args[0] is index]
         return ends[0], ends[1]
 
-    def check_ranges(self, terms: list[Term], sizes: list[Term]) -> None:
-        """Nothing was said of a member outside its family's range. `sizes` are those of the random indices."""
+    def check_ranges(self, terms: list[Term], sequences: dict[str, Recurrence]) -> None:
+        """Nothing was said of a member outside its family's range, nor of others than one that is singled out."""
+        ends = [end for quantifier in self.ranges.values() for end in self._ends(quantifier)]
+        for letter in sorted(self._unquantified.keys() & frozenset().union(*(term.free for term in (*terms, *ends)))):
+            raise self._unquantified[letter].error(0, _ONE_MEMBER)
+        sizes = [each.step.args[0] for each in sequences.values() if each.step.op == "uniform"]
         for name, quantifier in self.ranges.items():
             first, last = self._ends(quantifier)
-            lows = [low for term in terms for use, low in lowest_uses(term, {}) if use.name == name] + [1] * len(sizes)
-            is_within = last is INFINITY or (stays_within(name, last, terms) and all(size is last for size in sizes))
-            if not is_within or (start := constant(first)) is None or min(lows, default=math.inf) < start:
+            uses = [low for term in terms for use, low in lowest_uses(term, {}) if use.name == name]
+            lows = [*uses, *[1] * len(sizes), first_need(name, sequences)]
+            is_within = last is INFINITY or (
+                stays_within(name, last, terms, sequences) and all(size is last for size in sizes)
+            )
+            if not is_within or (start := constant(first)) is None or min(lows) < start:
                 raise quantifier.span.error(0, f"the claim may use a member of {name} outside this range")
 
     def _value(self, trait: Trait) -> Term | None:
@@ -122,7 +138,7 @@ class Traits:
                 names.reals.discard("argument")
             if name is None or self._region(trait) is not None:
                 if value is not None and trait.parameter == "minimizer" and name_of(clause):
-                    names.optima[name_of(clause)] = value
+                    names.optima.setdefault(name_of(clause), []).append(value)
             elif value is not None and names.models[name].parameters.setdefault(trait.parameter, value) is not value:
                 raise (trait.value or trait.subject).error(0, "this function has such a constant already")
         for trait, clause in self.said:
@@ -143,10 +159,13 @@ class Traits:
 
     def _region(self, trait: Trait) -> Term | None:
         """None for the whole space."""
-        if trait.region is None or [token.value for token in self.trees(trait.region).tokens()][:2] == ["R", "^"]:
+        if trait.region is None:
+            return None
+        if steps.is_a_space(self.trees(trait.region)) and (point := self._value(trait)) is not None:
+            Conditions(trait.region, self.names).declare(point, self.trees(trait.region))
             return None
         if (region := steps.set_of(Conditions(trait.region, self.names), self.trees(trait.region))) is None:
-            raise trait.region.error(self.trees(trait.region).position, "say that this is a convex set")
+            raise trait.region.error(self.trees(trait.region).position, "name this set, and say that it is convex")
         return region
 
     def hypotheses(self) -> Iterator[Said]:

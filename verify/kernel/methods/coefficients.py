@@ -148,7 +148,8 @@ class Symbolic(Coefficients):
         self._needs[relation] = self._evaluated[relation] = None
 
     def need_sign(self, number: Ratio, sense: str) -> None:
-        self._needs[op(sense, self.algebra.term(number), ZERO)] = None
+        term = self.algebra.term(number)
+        self._evaluated[term] = self._needs[op(sense, term, ZERO)] = None
 
     def _grows(self, term: Term) -> bool:
         clock = self.timeline.clock

@@ -15,6 +15,7 @@ from .coefficients import Coefficients
 from .graphs import Graph, Symbol
 from .oracles import Oracles, Weighted
 
+EXTREMES = {"min": "the definition of a minimum", "max": "the definition of a maximum"}
 _PROXIMAL = ("ridge", "project", "resolvent")
 
 
@@ -172,8 +173,7 @@ class Model:
         value = self.new(term)
         for arg in term.args:
             gap = self.form(arg) - value
-            name = f"the definition of a {term.op}imum"
-            self.sides.append(Side(name, arg, gap if term.op == "min" else -gap))
+            self.sides.append(Side(EXTREMES[term.op], arg, gap if term.op == "min" else -gap))
         return value
 
     def _indexed(self, term: Term) -> Linear:
@@ -322,6 +322,7 @@ class Model:
         symbol = next(iter(vector))
         if symbol not in direction or direction.times(vector[symbol] / direction[symbol]) != vector:
             raise Rejected("the step of a line search may only multiply its direction")
+        self.numbers.need_sign(direction[symbol] * direction[symbol], "gt")
         return move.times(vector[symbol] / direction[symbol])
 
     def _line_search(self, argmin: Term, name: Term) -> tuple[Linear, Linear]:

@@ -133,11 +133,10 @@ class Timeline:
             ahead = offset(term.args[0], now)
             return math.inf if ahead is None else ahead + lags[term.name]
         if term.op in OVER_INDICES:  # an index that moves in step with the summand's is latest at one end
-            in_step = all(
-                offset(part.args[0], term.bound) is not None or term.name not in part.free
-                for part in term.args[2].walk()
-                if part.op == "at" and part.name in self.world.sequences
-            )
+            parts = list(term.args[2].walk())
+            indices = [part.args[0] for part in parts if part.op == "at" and part.name in self.world.sequences]
+            indices += [part.args[1] for part in parts if part.op in OVER_INDICES]
+            in_step = all(offset(index, term.bound) is not None or term.name not in index.free for index in indices)
             return self._latest(term.body_at(term.args[1]), now, lags) if in_step else math.inf
         return max((self._latest(arg, now, lags) for arg in term.args), default=math.inf)
 

@@ -27,9 +27,8 @@ class Margins:
         pairs = ((self.vectors[j], self.vectors[i]) for i, j in zip(*self.lower, strict=True))
         self.places = {key: n for n, key in enumerate([*((symbol,) for symbol in self.numbers), *pairs, CONSTANT], 1)}
         self.strict, self.equations = self._rows([violation, *inequalities]), self._rows(equations)
-        self.work = (
-            2000 + len(self.places) ** 2 * (len(self.places) / 150 + 1) + 40 * len(inequalities)
-        )  # of one solution
+        width = len(self.places)
+        self.work = 2000 + width**2 * (width / 150 + 1) + 40 * len(inequalities)  # of one solution
 
     def _rows(self, forms: list[Linear]) -> Array:
         """Each of length 1, with its constant last."""
@@ -44,7 +43,7 @@ class Margins:
         widest margin; the others give up some of that for a lower rank.
         """
         width, size = len(self.places), len(self.vectors)
-        if (widest := self._solved(-np.eye(1, width)[0], 0)) is None or widest[0] < 1e-9:
+        if not size or (widest := self._solved(-np.eye(1, width)[0], 0)) is None or widest[0] < 1e-9:
             return
         found = [widest]
         for _ in range(_ROUNDS):

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ...exact.algebra import require
 from ...kernel.methods.facts import Fact
+from ...kernel.methods.model import EXTREMES
 from ..horizon import Horizon
 
 _MOST_CASES = 250
@@ -22,7 +23,7 @@ def cases_of(horizon: Horizon) -> tuple[list[list[Fact]], bool]:
             continue
         key, sign = (number,), _SIGNS[symbol.term.op]
         speaking = [fact for fact in facts if key in fact.form]
-        own = [f for f in speaking if f.name.startswith("being the") and f.about[0] in symbol.term.args]
+        own = [f for f in speaking if f.name in EXTREMES.values() and f.about[0] in symbol.term.args]
         helped = (fact.is_equation or sign * fact.form[key] > 0 for fact in speaking if fact not in own)
         if sign * horizon.low.get(key, 0) > 0 or sign * horizon.high.get(key, 0) < 0 or any(helped):
             if len(speaking) == len(own) and not (key in horizon.low and key in horizon.high):
