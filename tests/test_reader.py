@@ -245,7 +245,7 @@ def test_a_stated_lower_bound_replaces_the_implied_one():
         (r"\|§Ax\| \le \|x\|", "matrices"),
         ("x < §O(n)", "orders of growth"),
         (r"x §\lesssim n", "orders of growth"),
-        (r"§\mathbb{E}[X] < 1", "expectations"),
+        (r"§\mathbb{E}[X] < 1", "nothing here is random"),
         ("10§^{10^{10}} > 1", "too large"),
         ("(10^{999999})§^{100} > 1", "too large"),
         ("1000000000§! > 1", "too large"),

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ..logic.indices import lower_bounds, lowest_uses, offset
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
 from . import vocabulary
 from .choices import ChoiceFinder
+from .comparators import ranges_of_comparators
 from .conditions import Conditions
 from .drafting import Drafting
 from .drafts import named
@@ -105,6 +107,10 @@ class Assembly:
         implied = (*where.fixed_terms, *self._declared_integers(where), *self._choices.hypotheses)
         given += [Said(term, self._anywhere) for term in implied]
         shows, ranges = self._conclusions()
+        stated = [part for said in (*given, *ranges) for term in said.terms() for part in conjuncts(term)]
+        constants = [term for model in names.models.values() for term in model.parameters.values()]
+        guards = ranges_of_comparators(names, shows, stated, [*constants, *chain(*where.bodies().values())])
+        ranges += [Said(guard, shows[0].formula) for guard in guards]
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
         self._settle_starts(where, terms)
         self._forget_outgrown_families(terms)

@@ -101,7 +101,7 @@ def _optimal_values(statement: Statement, names: Names) -> Iterator[tuple[str, s
     bounds = (upward(term.args[1]) for term in statement.hypotheses if term.op == "forall")
     below = {bound.args[0].name for bound in bounds if bound.op == "le" and bound.args[0].op == "sym"}
     for function in (*members, *names.functions) if members else ():
-        for name in sorted(statement.variables.keys() - below):
+        for name in sorted({name for name, each in statement.variables.items() if each.is_number} - below):
             if re.fullmatch(rf"{re.escape(function)}_((.*_)?star|opt|min|inf|best|low)", name):
                 advice = f"say that x^* minimizes {function}, and write {function}^* or {function}(x^*)"
                 bound = f"or that {function}(x) \\ge {latex_name(name)} for all x"

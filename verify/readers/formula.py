@@ -14,6 +14,7 @@ from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call,
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
 from . import steps
+from .comparators import over_points
 from .drafts import indexed, named
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
@@ -21,6 +22,7 @@ from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, s
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
 from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
+FLOWS = r"of derivatives in time, only a gradient flow is read: \dot{x}(t) = -\nabla f(x(t)), under where"
 _CONJUGATE = r"conjugates are not supported: write \cdot after an optimal value"
 _GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
 
@@ -280,6 +282,8 @@ class Reader:
                 raise self.error(token, f"write the derivative as \\nabla {model}(x)")
             names.models[model].on_numbers = True
             return self._apply(named(model), items.pop(0), token, "grad")
+        if spelt.stem.endswith("dot") and not ours:
+            raise self.error(token, FLOWS)
         is_an_optimum = name.endswith("_star") and not ours
         if is_an_optimum and name[:-5] in names.models and called and _is_an_argument(items[0], name):
             raise self.error(token, _CONJUGATE)
@@ -485,6 +489,8 @@ class Reader:
 
     def _series(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
         limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
+        if (at_a_point := over_points(self, token, limits, items)) is not None:
+            return at_a_point
         chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
         senses = [relation.value for relation in chain.children[1::2]] if chain else []
         may_be_real = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..logic.terms import Term
 from .grammar import Node
@@ -29,6 +30,15 @@ class Model:
         return next((kind for kind in ("set", "family", "deviation") if kind in self.flags), "function")
 
 
+class Comparator(NamedTuple):
+    """The point of a minimum over points, or with the `sense` −1 of a maximum."""
+
+    point: str
+    guard: Term
+    sense: int
+    misplaced: Exception
+
+
 @dataclass
 class Names:
     declared: set[str] = field(default_factory=set)
@@ -45,6 +55,7 @@ class Names:
     subscripted: dict[str, tuple[str, str]] = field(default_factory=dict)  # for x_1: the letter, and the subscript
     models: dict[str, Model] = field(default_factory=dict)
     optima: dict[str, list[Term]] = field(default_factory=dict)  # of a defined function, or of one over a set
+    comparators: dict[Term, Comparator] = field(default_factory=dict)  # by what is minimised
     counts: dict[str, None] = field(default_factory=dict)  # the ends of ranges such as {1, …, n}
     naturals: set[str] = field(default_factory=set)  # said to lie in ℕ, which may have 0
     from_one: set[str] = field(default_factory=set)  # said in so many signs to be at least 1

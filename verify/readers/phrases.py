@@ -147,7 +147,8 @@ MINIMIZES = (
     "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)"
     "(?: (?:over|on|in) (?P<region>@))?",
     r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
-    r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?)?\}?)?"
+    r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?"
+    r"| ?\\in ?(?P<region>[A-Z]|\\mathcal ?\{[A-Z]\}))?\}?)?"
     r" ?(?P<function>[a-zA-Z]|\\[a-zA-Z]+)(?:\((?P=bound)\))?",
 )
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from ..logic.indices import constant
 from ..logic.statement import Recurrence
-from ..logic.terms import Term, conjuncts, op, upward
+from ..logic.terms import ZERO, Term, call, conjuncts, op, upward
 from ..notation.latex import latex_name
 from .conditions import Conditions
 from .drafts import named
+from .formula import FLOWS
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
 from .source import Formula
@@ -99,8 +100,31 @@ class Where:
         self.fixed_terms: list[Term] = []  # of sequences with no recurrence, as hypotheses
         self._initial: dict[str, dict[int, Term]] = {name: {} for name in names.sequences}
         self._entries: dict[str, Equation] = {}
-        for entry in sorted(entries, key=lambda entry: entry.parameters is None):
+        for entry in sorted(self._without_flows(entries), key=lambda entry: entry.parameters is None):
             self._read(entry)
+
+    def _without_flows(self, entries: list[Equation]) -> list[Equation]:
+        """ẋ(t) = −∇f(x(t)) makes x the gradient flow from x(0), which is x_0 unless it is given."""
+        names, left = self.names, list(entries)
+        functions = [name for name, model in names.models.items() if model.kind == "function"]
+        for entry in entries:
+            rate = re.fullmatch(r"(.+?)(dot|prime)", Spelling(entry.target).name)
+            descends = functions and entry.parameters and any(token.value == "nabla" for token in entry.value.tokens())
+            if rate is not None and rate[2] == "dot" and not descends and "\\dot" in entry.formula.text:
+                raise entry.formula.error(entry.target.position, FLOWS)
+            if rate is None or not descends:
+                continue
+            reader, start = Conditions(entry.formula, names), named(f"{rate[1]}_0")
+            for other in (each for each in entries if Spelling(each.target).name == rate[1] and each.parameters):
+                if Conditions(other.formula, names).arguments(other.parameters or other.target) == [ZERO]:
+                    start = Conditions(other.formula, names).expression(other.value)
+                    left.remove(other)
+            time, *more = reader.arguments(entry.parameters or entry.target)
+            flow = call(named(functions[0]), "flow", start, time)
+            names.functions[rate[1]] = [time.name], flow
+            if more or reader.expression(entry.value) is not -call(flow.args[0], "grad", flow):
+                raise reader.error(entry.value, FLOWS)
+        return left
 
     def _read(self, entry: Equation) -> None:
         names, formula = self.names, entry.formula

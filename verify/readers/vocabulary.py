@@ -14,7 +14,7 @@ ABBREVIATIONS = {"lam": "lambda", "lamda": "lambda"}
 ACCENT_OF = {
     "hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde",
     "check": "check", "mathcal": "cal", "cal": "cal",
-    "\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check",
+    "dot": "dot", "\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check",
 }  # fmt: skip
 FONTS = ("mathbf", "boldsymbol", "bm", "vec", "mathit", "pmb", "bf", "it")
 WORDS = ("text", "textrm", "textit", "textup", "textnormal", "mathrm", "mathsf", "mbox", "operatorname", "rm")

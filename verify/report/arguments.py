@@ -12,7 +12,7 @@ from ..kernel.methods.conditions import Induction
 from ..kernel.methods.relations import links_of, sides_to_show
 from ..kernel.methods.timeline import Timeline, world_of
 from ..logic.indices import tidy
-from ..logic.terms import ONE, TWO, Term, num, sym
+from ..logic.terms import ONE, TWO, ZERO, Term, num, sym
 from ..logic.typing import from_json
 from ..notation.latex import Printer
 from ..run.records import Result
@@ -113,13 +113,19 @@ class _Writer:
         clock, invariant, show = self.reading.clock, self.reading.invariant, self.show
         assert clock is not None and invariant is not None
         now, last = self._at(clock), show(tidy(induction.count - induction.ahead))
+        beside, (start, step, end) = list(self._beside(induction)), self.sums
+        if invariant is ZERO:
+            opening += f"By induction, {listed(beside or [''])}. " * bool(beside)
+            yield from self._identity(
+                f"{opening}The claim holds, as at ${show(clock)} = {last}$", self._slack(end), end
+            )
+            return
         yield Paragraph(
             f"{opening}Let", _in_rows([*_defined(now, invariant.rewrite(_without_squared_roots), show), "."])
         )
         goal = rf"We show that ${now} \le 0$ for ${induction.start} \le {show(clock)} \le {last}$."
-        if beside := list(self._beside(induction)):
+        if beside:
             goal += f" The same induction gives {listed(beside)}."
-        start, step, end = self.sums
         yield from self._identity(f"{goal} At the start,", _negated(self._at(num(induction.start))), start)
         if clock.is_integer:
             yield from self._identity(rf"If ${now} \le 0$, then", _negated(self._at(clock + 1)), step)

@@ -152,7 +152,7 @@ def _worst_curves(records: list[Result], pool: Pool) -> dict[tuple[str, str], tu
     parts = [(name, part) for name, part in parts if part["claim"]["sequences"]]
     jobs = [Job("verify.report.pictures:worst_curve", (part["claim"],), 60) for _, part in parts]
     curves = {}
-    for (name, part), outcome in zip(parts, in_order(pool.run(jobs)), strict=True):
+    for (name, part), outcome in zip(parts, in_order(pool.run(jobs)) if jobs else (), strict=True):
         if outcome is not None and not isinstance(outcome, Failure):
             key, (curve, svg) = (name, part.get("name", "")), outcome
             curves[key] = curve, Picture(svg, worst_picture_name("".join(key)), worst_cases.caption(curve), [])

@@ -12,7 +12,7 @@ from ...exact.balls import to_fraction
 from ...exact.gram import Linear
 from ...kernel.methods.certificate import Argument, Identity, Polynomial, Squares, symbol_labels, written_induction
 from ...kernel.methods.conditions import INVARIANT, Plan
-from ...logic.terms import Term, add, mul, num, sym, to_tree
+from ...logic.terms import ZERO, Term, add, mul, num, sym, to_tree
 from ...notation.polynomials import combination, factored
 from .cones import Equations, Part
 from .domains import Product, scale_term
@@ -23,15 +23,19 @@ from .units import Unit
 
 
 def argument_of(number: int, plan: Plan, system: System, equations: Equations, solution: Solution) -> Argument:
+    invariant = None if plan.induction is None else _invariant(system, solution)
+    identities = [
+        _Writer(system, equation).identity(solution, equations.denominators[equation.number])
+        for equation in system.equations
+    ]
+    for identity in identities if invariant is ZERO else ():
+        identity["multipliers"].pop(INVARIANT, None)
     return {
         "link": number,
         "case": list(map(to_tree, plan.case)),
         "induction": None if plan.induction is None else written_induction(plan.induction),
-        "invariant": plan.induction and to_tree(_invariant(system, solution)),
-        "identities": [
-            _Writer(system, equation).identity(solution, equations.denominators[equation.number])
-            for equation in system.equations
-        ],
+        "invariant": None if invariant is None else to_tree(invariant),
+        "identities": identities,
     }
 
 
