@@ -15,7 +15,8 @@ from verify.run.workers import Pool, cores
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "tests" / "cases"
 FILES = [*(CASES / f"{name}.toml" for name in ("scalars", "functions", "sequences")), HERE / "textbook.toml"]
-FILES += [HERE / "rates.toml", HERE / "quantified.toml"]
+FILES += [CASES / "methods.toml", CASES / "steps.toml"]
+FILES += [HERE / f"{name}.toml" for name in ("rates", "more_methods", "unseen_methods", "quantified")]
 READINGS = [CASES / "misreadings.toml", HERE / "readings.toml"]  # the first sentence of a note lists the right verdicts
 
 

@@ -87,7 +87,7 @@ class AffineMap(Map):
     def describe(self, name: str) -> list[str]:
         offset = f" + {spelt(self.data['offset'])}" * any(self.data["offset"].flat)
         if len(self.data["offset"]) == 1:
-            return [f"{name}(x) = {monomial(self.data['stretches'][0, 0], 'x')}{offset}"]
+            return [f"{name}(x) = {monomial(self.data['stretches'][0, 0], 'x')}{offset}".replace("+ -", "- ")]
         matrix = rows_of(self.ar, self._linear, len(self.data["offset"])).swapaxes(0, 1)
         return [f"{name}(x) = M x{offset}, with M = {spelt(matrix)} by its rows"]
 

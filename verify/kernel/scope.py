@@ -11,7 +11,7 @@ from ..logic.statement import Statement
 from ..logic.terms import op
 from .goals import Goal
 
-_FEW = 10
+QUADRATICS, _FEW = "for quadratics", 10
 
 
 def restrictions(statement: Statement) -> dict[str, Statement]:
@@ -21,7 +21,7 @@ def restrictions(statement: Statement) -> dict[str, Statement]:
     if len(wider) == 1:
         flags = (flag for flag in variables[wider[0]].flags if flag not in ("nonsmooth", "extended"))
         quadratic = replace(variables[wider[0]], flags=(*flags, "quadratic"))
-        found["for quadratics"] = replace(statement, variables={**variables, wider[0]: quadratic})
+        found[QUADRATICS] = replace(statement, variables={**variables, wider[0]: quadratic})
     counts = [name for name, variable in variables.items() if variable.kind == "integer"]
     if statement.is_scalar and len(counts) == 1 and _may_be_few(statement, counts[0]):
         limit = op("le", statement.symbol(counts[0]), _FEW)

@@ -46,6 +46,7 @@ class Choices:
     """What one pass over a claim takes for granted."""
 
     wider: bool = False  # the reading that assumes more, wherever there are two
+    maps: bool = False  # whether what is only called Lipschitz is a map, and no function
     coordinates: frozenset[str] = frozenset()
     opens: dict[Formula, frozenset[int]] = field(default_factory=dict)
 
@@ -90,6 +91,8 @@ class Assembly:
         )
         said = [trait for entries in self.written.entries.values() for entry in entries for trait in entry.traits]
         traits = Traits(said, self._tree, self.names, {Spelling(head).name for head in heads})
+        if self.choices.maps:
+            traits.mark_maps()
         traits.mark_sets(self._trees.values())
         return traits
 

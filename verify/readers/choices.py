@@ -238,6 +238,8 @@ class ChoiceFinder:
     def _noisy(self, target: Node, mean: Moment, bound: Moment, reader: Conditions) -> Term:
         own = reader.expression(Node("sum", [Node("term", [target])]))
         centre = reader.selecting(mean.sense == "in").expression(mean.side)
+        if len(mean.condition) > 2:  # the first term of a history is one that the claim names
+            self.names.declared_terms.append(reader.expression(mean.condition[0]))
         other = Conditions(bound.relation.formula, self.names, reader.indices)
         square = other.expression(bound.body)
         inside = (

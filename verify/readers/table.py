@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import itertools
 from collections import Counter
@@ -122,7 +123,7 @@ def _task(written: Written) -> Task:
     try:
         statement, doubts = _read(written, choices)
     except ClaimError:
-        readings = list({str(found[1].to_json()): found for found in _with_other_bars(written)}.values())
+        readings = list({str(found[1].to_json()): found for found in _other_readings(written)}.values())
         if len(readings) != 1:
             raise
         ((choices, statement, doubts),) = readings
@@ -147,6 +148,14 @@ def _read(written: Written, choices: Choices) -> tuple[Statement, list[str]]:
         return assembly.statement(), assembly.doubts
     except HasCoordinates as found:
         return _read(written, replace(choices, coordinates=found.names))
+
+
+def _other_readings(written: Written) -> Iterator[tuple[Choices, Statement, list[str]]]:
+    """For a claim that makes no sense as it was first read. "T is L-Lipschitz" may be said of a map."""
+    yield from _with_other_bars(written)
+    if any(trait.parameter == "lipschitz" for entry in written.entries["given"] for trait in entry.traits):
+        with contextlib.suppress(ClaimError):
+            yield Choices(maps=True), *_read(written, Choices(maps=True))
 
 
 def _with_other_bars(written: Written) -> Iterator[tuple[Choices, Statement, list[str]]]:

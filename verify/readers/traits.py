@@ -49,6 +49,12 @@ class Traits:
             if family in names.models and names.models[family].kind == "family":
                 raise trait.subject.error(clause.position, _ONE_MEMBER)
 
+    def mark_maps(self) -> None:
+        for name, model in self.names.models.items():
+            said = {trait.parameter for trait, clause in self.said if self._subject(trait, clause) == name}
+            if said - {""} == {"lipschitz"} and model.flags.keys() <= {"any"}:
+                model.flags["map"] = None
+
     def mark_sets(self, trees: Iterable[Node]) -> None:
         """A convex C is a set if something lies in it, or is projected on it."""
         places = [self.trees(trait.region) for trait, _ in self.said if trait.region is not None]

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from ..exact.instances import identity, to_json
 from ..kernel.completion import Completion
+from ..kernel.scope import QUADRATICS, restrictions
 from ..kernel.witness import THOROUGH
-from ..logic.methods import has_members_of_classes
+from ..logic.methods import has_members_of_classes, has_method_terms
 from ..logic.statement import Statement
 from ..search.hunt import Hunt, in_smaller_space
 from ..search.ledger import Finding, Ledger
@@ -18,7 +19,7 @@ from .records import Instance
 from .second_opinion import confirmed
 
 _AGAINST = ("violated", "undefined", "suspect")  # the strongest first
-_HARD_TO_READ = 120  # bits of a witness
+_LONG, _HARD_TO_READ = 40, 120  # bits of a witness
 _MOST_TRIED = 10  # instances, in looking for one that meets the endless hypotheses
 
 
@@ -32,8 +33,14 @@ def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
     if first is None or (found := _completed(ledger, _failures(hunt, first), budget)) is None:
         return None
     finding, completion = found
-    if finding.length > _HARD_TO_READ and not finding.pinned and (other := _from_the_worst_case(hunt, budget)):
-        finding = other if other.length < finding.length or finding.judgement.status != "violated" else finding
+    sources = (
+        []
+        if finding.pinned or completion is not None
+        else [(_among_quadratics, _LONG), (_from_the_worst_case, _HARD_TO_READ)]
+    )
+    for source, longest in sources:
+        if finding.length > longest and (other := source(hunt, budget)):
+            finding = other if other.length < finding.length or finding.judgement.status != "violated" else finding
     return _written(ledger.statement, finding, completion)
 
 
@@ -41,6 +48,18 @@ def worst_witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
     """For when random members of the classes showed nothing."""
     finding = _from_the_worst_case(hunt, budget)
     return None if finding is None else _written(hunt.statement, finding, None)
+
+
+def _among_quadratics(hunt: Hunt, budget: Budget) -> Finding | None:
+    narrower = restrictions(hunt.statement).get(QUADRATICS)
+    if narrower is None or not has_method_terms(narrower) or narrower.endless:
+        return None
+    ledger = Hunt(narrower, budget.allowance(narrower) / 4, hunt.seed).run(0)
+    if (found := ledger.against.get("violated")) is None:
+        return None
+    instance = shrink(ledger, in_smaller_space(ledger, found, hunt.seed), ledger.allowance).instance
+    (judgement,) = hunt.ledger.judge(instance)
+    return Finding(instance, judgement) if judgement.status == "violated" else None
 
 
 def _from_the_worst_case(hunt: Hunt, budget: Budget) -> Finding | None:

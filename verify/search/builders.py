@@ -161,6 +161,8 @@ def build_family(draw: Draw, shape: tuple[int, ...], parameters: Data, flags: tu
     members = [
         build_function(_Replaying(draw, choices), shape, parameters, flags) for _ in range(1 + (draw.choice(3) + 1) % 3)
     ]
+    if "centred" in parameters and draw.choice(2) == 0:  # copies that are tilted apart make noise, and nothing else
+        members = members[:1] * len(members)
     return {key: stacked([member[key] for member in members]) for key in members[0]}
 
 

@@ -73,9 +73,11 @@ class Fitting:
         if self.variant % 3 == 0 or not names or "minimizer" in constants:
             return {}
         first, size = instances[names[0]], len(scope(optimum.args[1]))
-        if objective.summands[0].over is not None:  # the slopes of a family cancel over each whole cycle
-            slopes = draw("real", len(first["slope"]), size)
-            return {names[0]: first | {"slope": slopes - slopes.sum(axis=0) / len(slopes)}}
+        if (series := objective.summands[0].over) is not None:  # the slopes of a family cancel in its sum
+            slopes, last = draw("real", period := len(first["slope"]), size), scope(series.args[1])
+            uses = (ar.apply("floor", (last + (period - 1 - place)) / period) for place in range(period))
+            mean = ar.div(sum(slope * count for slope, count in zip(slopes, uses, strict=True)), last)
+            return {names[0]: first | {"slope": slopes - mean}}
         slope = self._within_its_bound(draw, scope, names, draw("real", size))
         tilted = {names[0]: first | {"slope": slope}}
         if len(names) > 1 and objective.summands[1].over is None:

@@ -42,8 +42,20 @@ def shrink(ledger: Ledger, finding: Finding, allowance: float) -> Finding:
         variable = ledger.statement.variables[name]
         if variable.is_number and (ledger.work < until or name in counters):
             finding = _by_value(ledger, finding, name, precisions, allowance)
+    for name in (name for name, variable in ledger.statement.variables.items() if variable.kind == "family"):
+        finding = _with_fewer_members(ledger, finding, name, precisions)
     if ledger.statement.free_sequences:
         finding = _by_terms(ledger, shortened(ledger, finding), precisions, ledger.work + allowance / 2)
+    return finding
+
+
+def _with_fewer_members(ledger: Ledger, finding: Finding, name: str, precisions: tuple) -> Finding:
+    arrays = finding.instance[name]
+    for count in range(1, min(map(len, arrays.values()))):
+        instance = {**finding.instance, name: {key: array[:count] for key, array in arrays.items()}}
+        (judgement,) = ledger.judge(instance, precisions, ledger.allowance)
+        if judgement.status == finding.judgement.status:
+            return replace(finding, instance=instance, judgement=judgement, space=None)
     return finding
 
 

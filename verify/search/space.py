@@ -65,6 +65,7 @@ class Space:
             v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
         }
         self.fitting = Fitting(statement, layout.variant)
+        self._late = self._after_fitting()
         ar = Floats()
         recorder = Knobs(ar, layout)
         with ar.active():
@@ -81,7 +82,7 @@ class Space:
         ar.most_steps = min(ar.most_steps, max(2 * self.layout.horizon, self.extent[1]) + 32)
         instances: Instances = {name: ar.number(size) for name, size in self.layout.sizes.items()}
         scope = Evaluator(statement, ar, dict(instances))
-        for slot in self.slots:
+        for slot in (slot for slot in self.slots if slot not in self._late):
             if isinstance(slot, Tables):
                 pattern = PATTERNS[self.layout.variant % len(PATTERNS)][0]
                 for name, table in (
@@ -111,7 +112,22 @@ class Space:
                 value = build_array(draw, shape, parameters, variable.flags)
             instances[slot.name] = value
             assign(scope, slot.name, value)
-        return self.fitting.fitted(draw, scope, instances), instances
+        scope = self.fitting.fitted(draw, scope, instances)
+        for slot in self._late:
+            instances[slot.name] = self._number(draw, scope, slot)
+            assign(scope, slot.name, instances[slot.name])
+        return scope, instances
+
+    def _after_fitting(self) -> list[Slot]:
+        """Reals that only bound what a fitted function does, such as the noise at a minimiser of a sum."""
+        statement, measures = self.statement, self.fitting.measures
+        if statement.free_sequences or not measures:
+            return []
+        uses = {slot.name: frozenset().union(*(bound.free for _, bound in slot.bounds)) for slot in self.slots}
+        parts = (part for name in statement.variables for part in statement.parts_of(name))
+        needed = frozenset().union(*uses.values(), *map(statement.depends, (*parts, *measures)))
+        late = {name for name, free in uses.items() if free & self.fitting.centred and name not in needed}
+        return [slot for slot in self.slots if slot.name in late and statement.variables[slot.name].kind == "real"]
 
     def _anchor(self, scope: Evaluator, variable: Variable) -> Data:
         """In most layouts, one of the vectors drawn so far that lives where the model does."""
