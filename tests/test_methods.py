@@ -119,3 +119,11 @@ def test_a_bound_on_a_moment_that_no_step_can_meet_refutes_nothing():
         for share in ("", "0.9")
     ]
     assert verdicts[0] in ("proved", "survived") and verdicts[1] == "refuted"
+
+
+def test_a_claim_that_holds_along_orthogonal_axes_is_refuted_in_the_plane():
+    step = [r"x_{k+1} = x_k - \frac1L \nabla f(x_k)"]
+    result = check(latex_claim("c", r"\|x_k - x_0\| \le \|x_0 - x^*\|", given=SMOOTH, where=step))
+    assert result["verdict"] == "refuted" and replayed(result) == ["witness"]
+    values = result["witness"]["values"]
+    assert (values["dim"], values["k"]) == ("2", "2") and len(values["f"]["levels"]) <= 3
