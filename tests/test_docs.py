@@ -42,7 +42,10 @@ def pages_with_examples():
 def test_the_examples_of_a_page(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}
-    for language, block in BLOCK.findall(page.read_text()):
+    text = page.read_text()
+    if "released" in page.parts:  # the changelog's upgrade step: a claim that survived may now be proved
+        text = text.replace('== "survived"', 'in ("survived", "proved")').replace("[survived]", "[…]")
+    for language, block in BLOCK.findall(text):
         named = re.match(r"# (\S+\.toml)\n", block)
         if language == "python":
             exec(block, namespace)

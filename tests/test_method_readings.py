@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from verify import latex_claim
+from verify import Budget, check, latex_claim
 from verify.readers.files import load
 from verify.report.wording import reading
 from verify.run.results import reading_of
@@ -167,3 +167,34 @@ def test_every_case_is_read(name):
     claims = load([Path(__file__).parent / "cases" / name]).claims
     assert len(claims) > 40
     assert [claim.id for claim in claims if claim.problem] == []
+
+
+@pytest.mark.parametrize(
+    ("history", "shows", "message"),
+    [
+        (r"x_0, \dots, x_k", r"\mathbb{E}[f(\frac{x_1 + x_2}{2})] < 1", ""),
+        (r"x_0, \dots, x_k", r"\mathbb{E}\|g_0 + g_1\|^2 < 1", "may not tell"),
+        (r"\mathcal{F}_k", r"\mathbb{E}\|g_0 + g_1\|^2 < \|x_0\|", ""),
+        (r"g_0, \dots, g_{k-1}", r"\mathbb{E}\|g_0 + g_1\|^2 < \|x_0\|", ""),
+        (r"g_1, \dots, g_{k-1}", r"\mathbb{E}\|g_0 + g_1\|^2 < \|x_0\|", "the past"),
+        (r"x_5, \dots, x_k", r"\mathbb{E}[f(x_9)] < f(x_0)", "the past"),
+    ],
+)
+def test_projected_iterates_hide_their_draws(history, shows, message):
+    given = [SMOOTH, SET, r"\mathbb{E}[g_k \mid §] = \nabla f(x_k)", VARIANCE]
+    problem = claim_with(history, shows, given, [r"x_{k+1} = \Pi_C(x_k - \gamma g_k)"]).problem
+    assert message in problem and bool(problem) == bool(message)
+
+
+def test_a_draw_before_the_first_named_iterate_is_refused():
+    given = ["f_j is convex and L-smooth for all j", r"i_k are independent and uniform on \{1, \dots, m\}"]
+    shows, where = r"\mathbb{E}[f_{i_§}(x_1) + f_1(x_2)] < 1", [r"x_{k+1} = x_k - \nabla f_{i_k}(x_k)"]
+    assert not claim_with("1", shows, given, where).problem
+    assert "never of x_0" in claim_with("0", shows, given, where).problem
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("first", "verdict"), [("0", "error"), ("1", "refuted")])
+def test_a_step_size_before_the_first_named_iterate_gives_two_readings(first, verdict):
+    where = [r"\gamma_§ = 1/L", r"\gamma_{k+1} = \gamma_k/2", r"x_{k+1} = \Pi_C(x_k - \gamma_k \nabla f(x_k))"]
+    assert check(claim_with(first, r"f(x_2) \le f(x_1)", [SMOOTH, SET], where), Budget("quick"))["verdict"] == verdict

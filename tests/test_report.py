@@ -78,6 +78,9 @@ def test_the_catalogues_page_is_typeset_whole_and_offline(browser, width):
     page, requests = opened(browser, REPORTS / "report.html", width)
     assert requests == [(REPORTS / "report.html").as_uri()]
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.evaluate("document.querySelectorAll('.language-latex').forEach(source => source.remove())")
     assert re.findall(r"\\[a-zA-Z]+", page.evaluate("document.body.textContent")) == []
     assert page.locator(".unset").count() == 0
     assert page.locator("math").count() > len(catalogue())

@@ -73,7 +73,7 @@ def test_a_function_witness_is_written_out_in_one_dimension():
 
 
 def test_a_surviving_claim_reports_its_tightest_instance_and_its_hypothesis_count():
-    result = check(descent(r"\frac{L \|x_0 - x^*\|^2}{4k+2}"))
+    result = check(descent(r"\frac{L \|x_0 - x^*\|^2}{4k+2}"), Budget(proving=0))
     assert result["verdict"] == "survived"
     assert result["search"]["certified"] >= 100
     assert result["search"]["hypothesis"] > 0

@@ -60,7 +60,7 @@ def decimal(value: Fraction) -> str:
 class Printer:
     def __init__(self, statement: Statement | None = None, first_format: bool = False) -> None:
         """The `first_format` is that of release 0.1.0, whose results are still rechecked. It may not read back."""
-        self.functions = [n for n, v in statement.variables.items() if v.kind == "function"] if statement else []
+        self.functions = {n: v for n, v in statement.variables.items() if v.kind == "function"} if statement else {}
         self.first_format = first_format
 
     def conclusion(self, term: Term) -> str:
@@ -198,7 +198,8 @@ class Printer:
         return self._fill(template, texts)
 
     def _needs_prox(self, member: Term) -> bool:
-        return member.name in self.functions and len(self.functions) > 1
+        variable = self.functions.get(member.name)
+        return variable is not None and (len(self.functions) > 1 or "nonsmooth" in variable.flags)
 
     def _fill(self, template: str, texts: list[str]) -> str:
         if any(map(_is_tall, texts)):

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from ..logic.indices import lower_bounds, lowest_uses, offset
+from ..logic.methods import is_draw
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
+from ..notation.latex import latex
+from ..notation.text import plain
 from . import vocabulary
 from .choices import ChoiceFinder
 from .comparators import ranges_of_comparators
@@ -304,11 +307,9 @@ class Assembly:
 
     def _settle_starts(self, where: Where, terms: list[Term]) -> None:
         terms = [*terms, *self.names.declared_terms]
-        first = 0
+        first, letters = 0, op("and", *filter(_is_relation, terms)).free
+        lows = lower_bounds((part for term in terms for part in conjuncts(term)), letters) if where.sequences else {}
         if where.sequences and not where.names_a_term(terms):
-            lows = lower_bounds(
-                (part for term in terms for part in conjuncts(term)), op("and", *filter(_is_relation, terms)).free
-            )
             used = min(
                 (low for t in terms for at, low in lowest_uses(t, lows) if at.name in where.sequences), default=0
             )
@@ -321,6 +322,15 @@ class Assembly:
                     f"List the first term under {'vectors' if self.names.models else 'reals or vectors'}."
                 )
             first = int(breaks or (used >= 1 and not self.choices.wider))
+        for start, cause in list(where.earlier_starts(terms, lows, first)):
+            advice = f"The claim speaks of {plain(latex(cause))}, but never of {plain(latex(start))}"
+            if cause.name in where.sequences and is_draw(where.sequences[cause.name].step):
+                raise self._anywhere.error(0, f"{advice}: list that under vectors")
+            self.doubts.append(
+                f"{advice}, so it has two readings: with that term, or without. "
+                "List the first term under reals or vectors."
+            )
+            terms += [start] * self.choices.wider
         where.settle_starts(terms, first)
         for relation in self._relations["where"]:
             for quantifier in relation.quantifiers:

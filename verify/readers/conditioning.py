@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..logic.indices import offset
+from ..logic.indices import constant, offset
 from ..logic.statement import Recurrence, Statement
 from ..logic.terms import Term
 from ..notation.latex import latex_name
@@ -36,19 +36,57 @@ class Conditioning:
         if condition and not self._ends_just_before(self.reader.expression(condition[-1])):
             return _PAST
         is_a_history = any(token.value == "dots" for each in condition for token in each.tokens())
-        is_whole = is_a_history and all(token.value != self.now.name for token in condition[0].tokens())
-        if not is_the_mean or self.is_independent or is_whole:
+        if not is_the_mean or self.is_independent:
             return ""
+        if is_a_history:
+            return self._problem_of_a_history(*map(self.reader.expression, (condition[0], condition[-1])))
         if not condition and not self._is_random(step.args[2]):
             return f"say that the {latex_name(self.drawn, self.now.name)} are independent, or {_PAST}"
         if len(memory := set(_memory(self.sequences, self.drawn))) > 1:
             return f"the method remembers more than one point, so {_PAST}"
-        shows = self.statement.expand(self.statement.shows)
-        means = (term.args[0] for term in shows.walk() if term.op == "mean")
         state = {self.drawn, *(name for name, _ in memory)}
-        if not all(self._is_about_one_step(part, state) for mean in means for part in self._summands(mean)):
+        if not all(self._is_about_one_step(part, state) for part in self._parts_of_means()):
             return f"the conclusion is about several steps at once, so {_PAST}"
         return ""
+
+    def _problem_of_a_history(self, first: Term, last: Term) -> str:
+        """It is all of the past if each draw can be told from it, or if earlier draws matter only through it."""
+        name, start = last.name, constant(first.args[0]) if first.op == "at" else None
+        if start is None or not {first.name, name} <= self.statement.sequences.keys():
+            return _PAST
+        if start > self.statement.first_index(first.name) + (first.name == name != self.drawn):  # a start is not random
+            return _PAST
+        if self._shows_the_draw(last, self.now, 1):
+            return ""
+        is_the_state = {other for other, _ in _memory(self.sequences, self.drawn)} <= {name}
+        parts = (part for part in self._parts_of_means() if self._bypasses(part, name, set()))
+        if is_the_state and all(self._is_about_one_step(part, {name, self.drawn}) for part in parts):
+            return ""
+        return r"these terms may not tell each earlier draw: condition on \mathcal{F}_k"
+
+    def _shows_the_draw(self, term: Term, index: Term, ahead: int) -> bool:
+        """Whether it is affine in the draw at k, where its index is so far ahead of k."""
+        uses = [(part, offset(part.args[0], index)) for part in term.walk() if part.op == "at"]
+        uses = [(part, shift) for part, shift in uses if part.name in self.sequences]
+        if not any(shift is None or _feels(self.sequences, p.name, ahead + shift, self.drawn) for p, shift in uses):
+            return True
+        if term.op != "at":
+            is_affine = term.op in ("add", "neg", "mul", "times", "div")
+            return is_affine and all(self._shows_the_draw(arg, index, ahead) for arg in term.args)
+        shift, recurrence = offset(term.args[0], index), self.sequences.get(term.name)
+        if shift is None or recurrence is None or term.name == self.drawn:
+            return term.name == self.drawn
+        return self._shows_the_draw(recurrence.step, named(recurrence.index), ahead + shift - recurrence.offset)
+
+    def _bypasses(self, term: Term, state: str, seen: set[str]) -> bool:
+        """Whether it depends on a draw other than through the state."""
+        names = {part.name for part in term.walk() if part.op == "at" and part.name in self.sequences} - {state, *seen}
+        steps = (self.statement.expand(self.statement.sequences[name].step) for name in names)
+        return self.drawn in names or any(self._bypasses(step, state, seen | names) for step in steps)
+
+    def _parts_of_means(self) -> list[Term]:
+        means = (term for term in self.statement.expand(self.statement.shows).walk() if term.op == "mean")
+        return [part for mean in means for part in self._summands(mean.args[0])]
 
     def _is_random(self, term: Term) -> bool:
         return self.drawn in self.statement.depends(term)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ..logic.indices import constant
+from ..logic.indices import constant, lowest_uses
 from ..logic.statement import Recurrence
-from ..logic.terms import ZERO, Term, call, conjuncts, op, upward
+from ..logic.terms import ZERO, Term, call, conjuncts, num, op, upward
 from ..notation.latex import latex_name
 from .conditions import Conditions
-from .drafts import named
+from .drafts import indexed, named
 from .formula import FLOWS
 from .grammar import Node
 from .names import Names, Spelling, is_call_bracket
@@ -168,15 +169,14 @@ class Where:
 
         If it names none, the first has the index `unnamed`.
         """
-        bodies = [body for bodies in self.bodies().values() for body in bodies]
-        starts = Starts(self.sequences, self._initial, [*terms, *bodies], unnamed)
+        starts = self._starts(terms, unnamed)
         try:
             free = starts.free()
         except Unreachable as gap:
             entry, shown = self._entries[gap.name], latex_name(gap.name, str(gap.position))
             problem = f"the recurrence cannot start: give {shown} under where"
             if gap.circular:
-                problem = f"{shown} depends on itself: write a proximal step as \\operatorname{{ridge}}(x_k, t)"
+                problem = f"{shown} depends on itself: write a proximal step as \\operatorname{{prox}}_{{t f}}(x_k)"
             raise entry.formula.error(entry.target.position, problem) from None
         for name, position in free:
             if starts.is_cut_off((name, position)):
@@ -187,6 +187,25 @@ class Where:
             self._initial[name][position], self.starts[start] = named(start), name
         for name, sequence in self.sequences.items():
             self.sequences[name] = replace(sequence, initial=dict(sorted(self._initial[name].items())))
+
+    def earlier_starts(self, terms: list[Term], lows: dict[str, int], unnamed: int) -> Iterator[tuple[Term, Term]]:
+        """As x_0 and γ_0, if the first term that is named is x_1, and γ_0 could serve only the step to it."""
+        spoken = [pair for term in (*terms, *self.definitions.values()) for pair in lowest_uses(term, lows)]
+        least = {name: min(initial) for name, initial in self._initial.items() if initial}
+        for use, low in spoken:
+            least[use.name] = min(least.get(use.name, low), low)
+        with contextlib.suppress(Unreachable):
+            for name, position in self._starts(terms, unnamed).free():
+                step = self.sequences[name]
+                uses = lowest_uses(step.step, {step.index: position - step.offset})
+                latest = dict(sorted(((use.name, low) for use, low in uses), key=lambda pair: -pair[1]))
+                for other, low in latest.items() if name in latest else ():
+                    if other != name and least.get(other, low + 1) <= low and position > 0:
+                        yield indexed(name, num(position - 1)), indexed(other, num(low))
+
+    def _starts(self, terms: list[Term], unnamed: int) -> Starts:
+        bodies = [body for bodies in self.bodies().values() for body in bodies]
+        return Starts(self.sequences, self._initial, [*terms, *bodies], unnamed)
 
     def names_a_term(self, terms: list[Term]) -> bool:
         everything = (

@@ -155,12 +155,12 @@ class Traits:
             return
         model = self.names.models[name]
         if model.kind in _WORDS:
+            if model.on_numbers or (model.kind == "set" and "convex" not in model.flags):
+                raise trait.subject.error(clause.position, "sets are convex, and they and maps are of vectors")
             if strays := (model.flags.keys() | model.parameters.keys()) - _WORDS[model.kind]:
                 raise trait.subject.error(
                     clause.position, f"a {model.kind} cannot be said to be {min(strays).replace('_', ' ')}"
                 )
-            if model.on_numbers or (model.kind == "set" and "convex" not in model.flags):
-                raise trait.subject.error(clause.position, "sets are convex, and they and maps are of vectors")
             model.on_numbers = False
 
     def _region(self, trait: Trait) -> Term | None:

@@ -16,7 +16,7 @@ from ..logic.terms import ONE, TWO, ZERO, Term, num, sym
 from ..logic.typing import from_json
 from ..notation.latex import Printer
 from ..run.records import Result
-from .identities import Glossary, Rule, Sum, Summand
+from .identities import Glossary, ProofPrinter, Rule, Sum, Summand
 from .wording import listed
 
 _ROW = 62  # symbols that fill about a line of print
@@ -33,13 +33,17 @@ def paragraphs(part: Result) -> list[Paragraph]:
         return []
     statement = from_json(part["claim"])
     world, readings = world_of(statement), [Reading(statement, argument) for argument in arguments]
-    glossary = Glossary(Printer(statement), {*statement.names, *(each.clock.name for each in readings if each.clock)})
+    glossary = Glossary(
+        ProofPrinter(statement), {*statement.names, *(each.clock.name for each in readings if each.clock)}
+    )
     body = [
         paragraph
         for reading, argument in zip(readings, arguments, strict=True)
         for paragraph in _Writer(reading, argument, glossary).paragraphs(len(links_of(world)) > 1)
     ]
     opening = "Each identity below follows by expanding. No coefficient of an inequality or a square in it is negative."
+    if any(rule.arguments.count(",") > 1 for rule in glossary.rules):
+        opening += " Each subgradient, normal or image is chosen in the claim, or given by the optimality of its point."
     if Timeline(world, {}).random:
         opening += " Every term stands for its expectation."
     return [*(_stated(rule, name, glossary.show) for rule, name in glossary.rules.items()), Paragraph(opening), *body]

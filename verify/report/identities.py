@@ -11,8 +11,9 @@ from ..exact.gram import Linear, total
 from ..kernel.methods.certificate import Expansion, Squares, symbol_labels
 from ..kernel.methods.conditions import INVARIANT
 from ..kernel.methods.facts import Fact, Pair
-from ..logic.terms import ONE, ZERO, Term, ne, op, read_rational, sym
-from ..logic.types import array
+from ..logic.indices import tidy
+from ..logic.terms import ONE, OVER_INDICES, ZERO, Term, ne, op, read_rational, sym
+from ..logic.types import INTEGER, array
 from ..notation.latex import Printer
 from ..notation.polynomials import combination, factored
 
@@ -33,6 +34,21 @@ class Rule(NamedTuple):
     arguments: str
     formula: Term
     is_equation: bool
+
+
+class ProofPrinter(Printer):
+    """With indices worked out, and no sum over a letter that its own limits have."""
+
+    def __call__(self, term: Term) -> str:
+        if term.op == "at":
+            term = term.with_args((tidy(term.args[0]),)) if term.args[0].is_integer else term
+        elif term.op in OVER_INDICES:
+            index = sym(next(name for name in (term.name, *"ijlmpqr") if name not in term.free), INTEGER)
+            term = Term(term.op, (*map(tidy, term.args[:2]), term.body_at(index)), index.name)
+        return super().__call__(term)
+
+    def _needs_prox(self, member: Term) -> bool:
+        return True
 
 
 class Glossary:

@@ -48,6 +48,7 @@ class InRationals(InFloats):
         return fmpq(value.numerator, value.denominator)
 
     def value(self, scalar: Term) -> fmpq:
+        require(scalar.free <= self.point.keys(), "a coefficient depends on a length")
         ar = Exact()
         with ar.active():
             scope = Evaluator(self.timeline.world, ar, {name: np.array([self.point[name]]) for name in scalar.free})
