@@ -10,6 +10,7 @@ import pytest
 from benchmarks.false_rates import alterations, false_rates, is_accepted
 from benchmarks.memberships import is_in_its_class, members_of
 from verify import Budget, check, latex_claim
+from verify.exact.algebra import Rejected
 from verify.exact.instances import from_json
 from verify.kernel.scope import restricted
 from verify.prove.methods.search import MethodProver
@@ -127,3 +128,15 @@ def test_a_claim_that_holds_along_orthogonal_axes_is_refuted_in_the_plane():
     assert result["verdict"] == "refuted" and replayed(result) == ["witness"]
     values = result["witness"]["values"]
     assert (values["dim"], values["k"]) == ("2", "2") and len(values["f"]["levels"]) <= 3
+
+
+def test_a_late_step_is_left_to_the_usual_search():
+    def prover(last):
+        step = [r"x_{k+1} = x_k - \frac1L \nabla f(x_k)"]
+        return MethodProver(
+            latex_claim("c", f"f(x_{{{last}}}) <= f(x_0)", given=SMOOTH, where=step).tasks[""].statement, 1e7
+        )
+
+    assert prover(4).whole()
+    with pytest.raises(Rejected, match="too late"):
+        prover(500)

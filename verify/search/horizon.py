@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..exact.gram import Number
 from ..kernel.methods.coefficients import Coefficients
 from ..kernel.methods.facts import Knowledge
@@ -14,10 +14,12 @@ from ..kernel.methods.hypotheses import Hypotheses
 from ..kernel.methods.model import Model
 from ..kernel.methods.relations import sides_to_show
 from ..kernel.methods.timeline import Timeline
+from ..logic.indices import linear
 from ..logic.statement import Statement
-from ..logic.terms import Term, num, sym
+from ..logic.terms import ONE, OVER_INDICES, Term, num, sym
 from ..readers.estimates import estimate
 
+_FURTHEST = 30
 _SIGNS = {"ge": lambda x: x >= -1e-12, "gt": lambda x: x > 0}
 
 
@@ -61,6 +63,14 @@ class InFloats(Coefficients):
     def need_sign(self, number: Number, sense: str) -> None:
         if not _SIGNS[sense](float(number)):
             raise Rejected("a point may lie outside a set, or where a function is infinite")
+
+
+def require_few_steps(world: Statement) -> None:
+    """A program has a constraint for each pair of steps, so a claim about x_500 would only use up the time."""
+    terms = list(world.subterms())
+    indices = [term.args[0] for term in terms if term.op == "at"]
+    indices += [limit for term in terms if term.op in OVER_INDICES for limit in term.args[:2]]
+    require(all(abs(linear(index).get(ONE, 0)) <= _FURTHEST for index in indices), "the claim names too late a step")
 
 
 def counts_of(world: Statement, values: Mapping[str, Fraction]) -> dict[str, Term]:

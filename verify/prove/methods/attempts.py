@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from ...exact.algebra import Rejected
+from ...exact.algebra import Rejected, require
 from ...kernel.methods.certificate import Argument
 from ...kernel.methods.conditions import Conditions, Plan
 from ...logic.statement import Statement
@@ -25,6 +25,7 @@ from .writing import argument_of
 _WIDEST = (1500, 2500, 4000, 4000, WIDEST)  # unknowns of one system, at each effort
 EFFORTS = len(_WIDEST)
 _SAMPLED_DEGREE = 2  # in a parameter that stays when the real ones are fixed, such as a horizon
+_MOST_SYMBOLS = 80
 
 
 class Attempt:
@@ -40,6 +41,7 @@ class Attempt:
     def _system(self, plan: Plan) -> System:
         conditions = Conditions(self.world, plan).all()
         self.charge(1e4 + 300 * len(self.ansatz.features) + 300 * sum(len(c.model.symbols) ** 2 for c in conditions))
+        require(all(len(each.model.symbols) <= _MOST_SYMBOLS for each in conditions), "the program is too large")
         return System(conditions, self.ansatz)
 
     @cached_property

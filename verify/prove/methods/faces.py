@@ -53,6 +53,8 @@ def _centre_of(face: Face, charge: Charge) -> Centre | None:
     charge(8 * cost)
     unknowns = face.matrix[rows].toarray()
     blocks = [part.matrix[rows].toarray().reshape(-1, part.size, part.size) for part in face.parts]
+    if not all(np.isfinite(array).all() for array in (unknowns, *blocks)):
+        return None
     try:
         found = centre(unknowns[:, ~face.is_free], blocks, unknowns[:, face.is_free])
     except np.linalg.LinAlgError:

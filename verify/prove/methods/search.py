@@ -7,6 +7,8 @@ import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
+import numpy as np
+
 from ...exact.algebra import Rejected, require
 from ...exact.arithmetic import OutOfWork
 from ...kernel.certificate import Certificate
@@ -20,6 +22,7 @@ from ...kernel.signs import algebra_for
 from ...logic.indices import lower_bounds
 from ...logic.statement import Statement
 from ...logic.terms import Term, eq, ge, le, lt, num, to_tree, upward
+from ...search.horizon import require_few_steps
 from ...search.parameters import Point, typical_points
 from ...search.worst.ratio import worst_ratio
 from ..prover import Prover
@@ -36,6 +39,7 @@ _HIGHEST_DEGREE = 3  # in the clock
 class MethodProver:
     def __init__(self, statement: Statement, allowance: float) -> None:
         self.statement, self.world, self.allowance = statement, world_of(statement), allowance
+        require_few_steps(self.world)
         self.links = links_of(self.world)
         self.work, self.numbers = 0.0, Prover()
 
@@ -69,7 +73,8 @@ class MethodProver:
         return None
 
     def arguments(self, case: tuple[Term, ...]) -> list[Argument]:
-        return [argument for number in range(len(self.links)) for argument in self._cover(number, case, _DEEPEST_SPLIT)]
+        with np.errstate(all="ignore"):  # a sample that overflows only spoils a guess
+            return [each for number in range(len(self.links)) for each in self._cover(number, case, _DEEPEST_SPLIT)]
 
     def certificate(self, statement: Statement, arguments: list[Argument]) -> Certificate:
         proofs = [self.numbers.prove(goal, _SIDE_WORK) for goal in check_arguments(statement, arguments).goals]

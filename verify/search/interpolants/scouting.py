@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,13 +17,14 @@ from ...logic.methods import is_draw
 from ...logic.statement import Statement
 from ...logic.terms import ONE, Term, num, op
 from ...logic.types import ClaimError
+from ..horizon import require_few_steps
 from ..ledger import Finding, Ledger
 from ..parameters import Point, typical_points
 from ..worst.ratio import worst_ratio
 from ..worst.values import checked
 from .witnesses import witness_at
 
-_POINTS, _LEADERS = 9, 2
+_POINTS, _LEADERS, _MOST_STEPS = 9, 2, 50
 _NEAR, _FAR = (0, 1, 2, 4), (7, 11, 16, 23)  # steps beyond the least count
 _MOVES = tuple(map(Fraction, ("1/4", "4", "2/3", "3/2", "19/20", "21/20")))
 _SLIGHTLY = 1 + 2e-6
@@ -72,6 +73,7 @@ class _Scout:
     def __init__(self, ledger: Ledger, allowance: float) -> None:
         self.ledger, self.until = ledger, ledger.work + allowance
         self.world = within_reach(world_of(ledger.statement))
+        require_few_steps(self.world)
         of_classes = (relation for variable in self.world.variables.values() for relation in constraints(variable))
         given = pure_hypotheses((*self.world.hypotheses, *of_classes), Timeline(self.world, {}).is_pure)
         self.given = tuple(term for term in given if term.is_scalar)
@@ -116,7 +118,8 @@ class _Scout:
     def _after(self, point: Point, steps: int) -> Point:
         return point | {name: Fraction(low + steps) for name, low in self.lows.items() if name in point}
 
-    def _new(self, points: Iterator[Point] | list[Point]) -> Iterator[Point]:
+    def _new(self, points: Iterable[Point]) -> Iterator[Point]:
+        points = (point for point in points if all(point.get(name, 0) <= _MOST_STEPS for name in self.world.counters))
         return (
             point for point in points if _key(point) not in self.ratios and all(checked(self.world, point).values())
         )

@@ -38,6 +38,7 @@ from ..ledger import Finding, Ledger
 from ..parameters import Point
 from .margins import Margins
 
+_MOST_VECTORS = 56
 _DENOMINATORS = (1, 2, 4, 10, 20, 100, 10**3, 10**4, 10**6, 10**8)
 
 
@@ -72,13 +73,14 @@ def witness_at(ledger: Ledger, world: Statement, point: Point) -> Finding | None
 
 
 def _from_horizon(ledger: Ledger, horizon: Horizon, point: Point) -> Finding | None:
+    require(sum(symbol.is_vector for symbol in horizon.model.symbols) <= _MOST_VECTORS, "the program is too large")
     facts = [fact for fact in horizon.knowledge.facts() if fact.about and not fact.is_implied and fact.form]
     forms = ([fact.form for fact in facts if fact.is_equation == kind] for kind in (False, True))
     margins = Margins(horizon.low - horizon.high, *forms)
     ledger.other_work += 4 * margins.work
     for factor, numbers in margins.solutions():
         lengths = np.linalg.norm(factor, axis=0)
-        rank = int((lengths > 3e-3 * lengths[0]).sum())
+        rank = max(1, int((lengths > 3e-3 * lengths[0]).sum()))
         for size in dict.fromkeys((rank, len(lengths))):
             triangle = np.linalg.qr(factor[:, :size].T).R.T  # the first vector lies along the first axis
             values = dict(zip(margins.vectors, triangle, strict=True)) | dict(
