@@ -26,14 +26,14 @@ Outline = tuple[Step, ...] | None  # with None, the rules start from the stateme
 _PATHS = ("flow", "ridge", "ridge_velocity", "hessian")
 
 
-def attempt(task: Task, budget: Budget, guided: bool = True) -> records.Result:
+def attempt(task: Task, budget: Budget, guided: bool = True, methods: MethodProver | None = None) -> records.Result:
     """`proof` or `partial` if there is one, and `unproved` if the task's own outline fails.
 
     A whole proof is only a proposal here. What it trusts is filled in once the kernel has accepted it.
     """
     statement = task.statement
     allowance = budget.proof_allowance(statement, bool(task.outline))
-    methods = None if task.outline else _method_prover(statement, budget)
+    methods = methods or method_prover(task, budget)
     if methods and (certified := methods.whole()):
         return {"proof": _summary(certified)}
     try:
@@ -54,13 +54,13 @@ def attempt(task: Task, budget: Budget, guided: bool = True) -> records.Result:
     return found
 
 
-def _method_prover(statement: Statement, budget: Budget) -> MethodProver | None:
-    if not has_members_of_classes(statement):
+def method_prover(task: Task, budget: Budget) -> MethodProver | None:
+    if task.outline or not has_members_of_classes(task.statement):
         return None
     from ..prove.methods.search import MethodProver  # it loads the conic solvers
 
     with contextlib.suppress(Rejected):
-        return MethodProver(statement, budget.method_allowance)
+        return MethodProver(task.statement, budget.method_allowance)
     return None
 
 

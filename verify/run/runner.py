@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..exact import instances
 from ..exact.algebra import Rejected
 from ..kernel import backstop, laws
 from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
+from ..logic.methods import has_members_of_classes, has_method_terms
 from ..logic.task import Task
 from ..logic.types import ClaimError
 from ..search.hunt import Hunt
@@ -20,6 +22,11 @@ from .findings import case_of, instance_record, search_record, simulation_record
 from .records import Instance, Result
 from .results import about, cut_short, reading_of
 from .second_opinion import Disagreement
+
+if TYPE_CHECKING:
+    from ..prove.methods.search import MethodProver
+
+_BRIEF = 0.15  # of the usual search
 
 
 def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Result]:
@@ -62,19 +69,25 @@ def _one_reading(task: Task, budget: Budget) -> tuple[Decision, Result]:
 
 def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     statement, found = task.statement, Result()
-    hunt = Hunt(statement, budget.allowance(statement), budget.seed)
+    brief, methods = _first_look(task, budget)
+    is_proved = methods is not None and methods.whole() is not None
+    hunt = brief if brief and is_proved else Hunt(statement, budget.allowance(statement), budget.seed)
     ledger = hunt.ledger
     if task.examples:
         found["examples"] = _pin(ledger, task)
-    if "violated" not in ledger.against:
+    if "violated" not in ledger.against and not is_proved:
         hunt.run(budget.examples(statement), z3=budget.proving > 0)
+    for status, finding in list(brief.ledger.against.items()) if brief else ():
+        if status not in ledger.against:  # a longer search need not retrace a brief one
+            with contextlib.suppress(Refuted):
+                ledger.record(finding)
     witness = witness_of(hunt, budget)
     example = None if witness else example_of(ledger, budget)
     attempts = Result()
     if budget.proving and (task.outline or example):
         from .proving import attempt  # z3 loads only when there is something to prove
 
-        attempts = attempt(task, budget)
+        attempts = attempt(task, budget, methods=methods)
     if not (witness or "proof" in attempts) and (witness := worst_witness_of(hunt, budget)):
         example, attempts = None, Result()
     met = [finding.instance for finding in ledger.met]
@@ -95,6 +108,20 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     else:
         found.pop("proof", None)
     return decision, found | {"search": search_record(ledger, with_tightest=not witness)}
+
+
+def _first_look(task: Task, budget: Budget) -> tuple[Hunt | None, MethodProver | None]:
+    """A rate is often proved in less time than a whole search takes. Then a brief one serves, as a cross-check."""
+    statement = task.statement
+    is_a_method = has_members_of_classes(statement) and (statement.sequences or has_method_terms(statement))
+    if not (budget.proving and is_a_method) or task.outline:
+        return None, None
+    hunt = Hunt(statement, _BRIEF * budget.allowance(statement), budget.seed)
+    if hunt.run(examples=0).against or example_of(hunt.ledger, budget) is None:
+        return hunt, None
+    from .proving import method_prover
+
+    return hunt, method_prover(task, budget)
 
 
 def _pin(ledger: Ledger, task: Task) -> list[Instance]:

@@ -6,6 +6,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -49,6 +50,10 @@ class MethodProver:
             raise OutOfWork
 
     def whole(self) -> Certificate | None:
+        return self._whole
+
+    @cached_property
+    def _whole(self) -> Certificate | None:
         with contextlib.suppress(OutOfWork, Rejected):
             return self.certificate(self.statement, self.arguments(()))
         return None
