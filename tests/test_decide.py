@@ -49,7 +49,7 @@ def test_a_proof_needs_a_sound_certificate_and_an_example():
 
 
 def test_a_prover_is_not_believed(monkeypatch):
-    monkeypatch.setattr(verify.run.proving, "attempt", lambda *_: {"proof": {"certificate": BY_SIGNS}})
+    monkeypatch.setattr(verify.run.proving, "attempt", lambda *_, **__: {"proof": {"certificate": BY_SIGNS}})
     result = check_task(latex_claim("c", r"e^x \ge 1 + x").tasks[""], QUICK)
     assert result["verdict"] == "error" and "proof" not in result
 
