@@ -9,9 +9,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...exact.algebra import Rejected
-from ...kernel.methods.hypotheses import pure_hypotheses
-from ...kernel.methods.timeline import Timeline, world_of
-from ...logic.classes import Variable, constraints
+from ...kernel.methods.timeline import world_of
+from ...logic.classes import Variable
 from ...logic.indices import lower_bounds
 from ...logic.methods import is_draw
 from ...logic.statement import Statement
@@ -21,7 +20,7 @@ from ..horizon import require_few_steps
 from ..ledger import Finding, Ledger
 from ..parameters import Point, typical_points
 from ..worst.ratio import worst_ratio
-from ..worst.values import checked
+from ..worst.values import checked, conditions_of
 from .witnesses import witness_at
 
 _POINTS, _LEADERS, _MOST_STEPS = 9, 2, 50
@@ -74,9 +73,7 @@ class _Scout:
         self.ledger, self.until = ledger, ledger.work + allowance
         self.world = within_reach(world_of(ledger.statement))
         require_few_steps(self.world)
-        of_classes = (relation for variable in self.world.variables.values() for relation in constraints(variable))
-        given = pure_hypotheses((*self.world.hypotheses, *of_classes), Timeline(self.world, {}).is_pure)
-        self.given = tuple(term for term in given if term.is_scalar)
+        self.given = tuple(term for term in conditions_of(self.world) if term.is_scalar)
         self.lows = lower_bounds(self.given, sorted(self.world.counters))
         self.ratios: dict[tuple, float] = {}
         self.failures = 0  # to build a witness
