@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from . import chance
 from .quantifiers import every, forall
 from .terms import ONE, ZERO, Term, call, eq, fresh, ge, gt, le, op, sym
 from .types import INTEGER, REAL, Type, array
@@ -30,9 +31,10 @@ class Variable:
 
     @property
     def type(self) -> Type:
-        if self.kind in ("array", "normal"):
+        if self.kind in ("array", "normal", "random"):
             return array(*self.shape)
-        return {"real": REAL, "integer": INTEGER, "dimension": INTEGER}.get(self.kind) or Type(self.kind, self.shape)
+        numbers = {"real": REAL, "constant": REAL, "integer": INTEGER, "dimension": INTEGER}
+        return numbers.get(self.kind) or Type("sequence" if self.kind == "sample" else self.kind, self.shape)
 
 
 class Method(NamedTuple):
@@ -78,6 +80,11 @@ def _vector_axioms(x: Term, variable: Variable) -> Axioms:
         yield "unit length", eq(op("norm", x), 1)
     if "simplex" in variable.flags:
         yield "unit total", eq(op("total", x), 1)
+
+
+def _law_axioms(_: Term, variable: Variable) -> Axioms:
+    if (law := chance.law_of(variable)) is not None:
+        yield "the law exists", chance.LAWS[law[0]].exists(*law[1])
 
 
 def least_curvatures(variable: Variable) -> list[Term]:
@@ -150,10 +157,15 @@ _NEAR = ("", "0", "")  # the index, the centre, and a bound on a square
 LOSSES = ("exponential", "logistic", "squared_hinge", "reciprocal")
 
 KINDS = {
-    "real": Kind(),
+    "real": Kind(parameters={"toward": ""}),
+    "constant": Kind(),  # see `analysis`
     "integer": Kind(),
     "dimension": Kind(parameters={"least": "", "most": ""}, axioms=_dimension_axioms),
-    "array": Kind((1, 2), {"low": "", "high": ""}, ("positive", "unit", "simplex", "signs"), axioms=_vector_axioms),
+    "array": Kind(
+        (1, 2), {"low": "", "high": ""}, ("positive", "unit", "simplex", "signs", "symmetric"), axioms=_vector_axioms
+    ),
+    "random": Kind((0, 1), chance.PARAMETERS, (*chance.LAWS, *chance.GROUPS), axioms=_law_axioms),
+    "sample": Kind((0, 1), chance.PARAMETERS, (*chance.LAWS, *chance.GROUPS, "identical"), axioms=_law_axioms),
     # It has a term at every integer. Only hypotheses say anything of them.
     "sequence": Kind((0, 1)),
     # Differentiable, unless it is `nonsmooth`; and finite, unless it is `extended`.

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from .chance import AVERAGES
+from .matrices import has_matrices
 from .objectives import line_of, objective_of
 from .terms import ZERO, Term, call, le, op, sym
 from .types import ClaimError
@@ -20,7 +22,7 @@ SELECTIONS = ("subgradient", "element")  # of a function's subdifferential, and 
 NOISES = ("noisy", "bounded")
 DEVIATIONS = ("near", *NOISES)
 METHOD_KINDS = ("set", "map", "family", "deviation")
-_OPERATORS = ("argmin", "suboptimality", "concavity", "mean", "uniform")
+_OPERATORS = ("argmin", "suboptimality", "concavity", "uniform")
 
 
 def is_selection(term: Term) -> bool:
@@ -41,7 +43,8 @@ def is_choice(term: Term) -> bool:
 
 def has_method_terms(statement: Statement) -> bool:
     return any(variable.kind in METHOD_KINDS for variable in statement.variables.values()) or any(
-        term.op in _OPERATORS or is_choice(term) for term in statement.subterms()
+        term.op in _OPERATORS or is_choice(term) or (term.op == "mean" and not statement.random_names)
+        for term in statement.subterms()
     )
 
 
@@ -49,6 +52,7 @@ def has_members_of_classes(statement: Statement) -> bool:
     """Whether it has functions of vectors, maps or sets, and nothing that the model of methods is sure to lack."""
     kinds = {variable.kind for variable in statement.variables.values() if variable.shape}
     is_plain = kinds <= {"function", *METHOD_KINDS, "array", "sequence"} and not statement.is_numerical
+    is_plain = is_plain and not (statement.random_names or statement.is_analytic or has_matrices(statement))
     return is_plain and bool(kinds & {"function", *METHOD_KINDS})
 
 
@@ -149,9 +153,14 @@ def _check_chance(statement: Statement) -> None:
     random = random_sequences(statement)
     if len(random) > 1:
         raise ClaimError(f"only one sequence may be drawn at random, and here {' and '.join(random)} are")
-    means = [term for term in statement.subterms() if term.op == "mean"]
-    if means and not random:
-        raise ClaimError("nothing here is random: give the conditional mean of a direction, or the law of an index")
+    means = {term.op for term in statement.subterms()} & {*AVERAGES, "conditional"} - {"probability"}
+    if means and not (random or statement.random_names):
+        raise ClaimError(
+            "nothing here is random: say that X is a random variable, "
+            "or give the conditional mean of a direction, or the law of an index"
+        )
+    if random and (statement.random_names or means - {"mean"}):
+        raise ClaimError("of a method with random steps, only a plain mean can be taken")
     if not random:
         return
     drawn = statement.sequences[random[0]]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from .classes import KINDS
 from .records import Signature
-from .terms import INFINITY, Term, num
+from .terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, num
 from .types import INTEGER, REAL, TRUTH, IllTyped, Type, array
 
 Args = tuple[Term, ...]
@@ -162,6 +162,51 @@ def probability(args: Args, _: str) -> Type:
     return REAL
 
 
+def of_numbers(args: Args, _: str) -> Type:
+    for position in range(len(args)):
+        expect(args, position, ())
+    return REAL
+
+
+def conditional(args: Args, _: str) -> Type:
+    if len(args) < 2:
+        raise IllTyped("say what the mean is conditional on")
+    return array(*_shapes(args)[0])
+
+
+def over_reals(may_be_open: bool) -> Signature:
+    """Two ends, which may be infinite, and a number."""
+
+    def signature(args: Args, _: str) -> Type:
+        for position, endless in enumerate((MINUS_INFINITY, INFINITY)):
+            if args[position] is not endless and not (may_be_open and args[position].op == "open"):
+                expect(args, position, ())
+        expect(args, 2, ())
+        return REAL
+
+    return signature
+
+
+def open_end(args: Args, name: str) -> Type:
+    of_numbers(args, name)
+    return Type("open end")
+
+
+def limit(args: Args, _: str) -> Type:
+    """A point, a side, and a number."""
+    is_infinite = args[0].type.kind == "infinity"
+    if args[1] not in ((ZERO,) if is_infinite else (ZERO, ONE, num(-1))):
+        raise IllTyped("a limit is taken from above, from below, or from both sides", 1)
+    for position in (2,) if is_infinite else (0, 2):
+        expect(args, position, ())
+    return REAL
+
+
+def has_a_value(args: Args, name: str) -> Type:
+    of_numbers(args, name)
+    return TRUTH
+
+
 def along_a_path(state_rank: int, keeps_shape: bool, gives_number: bool = False) -> Signature:
     """A start, perhaps more numbers, and a term in which the state is bound."""
 
@@ -192,8 +237,20 @@ def linear(operation: str) -> Signature:
                 return array(rows, *rest)
             case "solve", [(a, b), (c,)] if a is b is c:
                 return array(a)
-            case "expm", [(a, b)] if a is b:
+            case "square", [(a, b)] if a is b:
                 return array(a, a)
+            case "matrix_power", [(a, b), ()] if a is b:
+                return array(a, a)
+            case "of_a_square", [(a, b)] if a is b:
+                return REAL
+            case "eigenvalues", [(a, b)] if a is b:
+                return array(a)
+            case "definiteness", [(a, b), (c, d)] if a is b is c is d:
+                return REAL
+            case ("of_a_matrix", [(_, _)]) | ("pnorm", [(_,), ()]):
+                return REAL
+            case "identity", [()] if _is_size(args[0]):
+                return array(*args, *args)
             case "transpose", [(a, b)]:
                 return array(b, a)
             case "along", [(a,), ()]:
@@ -208,7 +265,7 @@ def linear(operation: str) -> Signature:
                 return array(*rest)
             case "stack", [first, *others] if len(first) < 2 and all(shape == first for shape in others):
                 return array(num(len(shapes)), *first)
-            case "filled", [()] if _is_size(args[0]):
+            case "filled", [()] | [(), ()] if all(map(_is_size, args)):
                 return array(*args)
             case (("reduction" | "dot"), _) if () in shapes:
                 raise IllTyped("a number stands where a vector belongs", shapes.index(()))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from .analysis import ANALYTIC
+from .chance import RANDOM_KINDS
 from .classes import KINDS, Variable
 from .operators import NUMERICAL
 from .quantifiers import is_endless
@@ -146,6 +148,24 @@ class Statement:
     @cached_property
     def is_random(self) -> bool:
         return any(KINDS[variable.kind].random for variable in self.variables.values())
+
+    @cached_property
+    def random_names(self) -> frozenset[str]:
+        """Of the variables whose laws are computed with. Those that make it `is_random` are only simulated."""
+        return frozenset(name for name, variable in self.variables.items() if variable.kind in RANDOM_KINDS)
+
+    @cached_property
+    def constants(self) -> tuple[str, ...]:
+        return tuple(name for name, variable in self.variables.items() if variable.kind == "constant")
+
+    @cached_property
+    def is_an_order(self) -> bool:
+        """Whether it hides a constant or a threshold, so that no instance can refute it."""
+        return bool(self.constants or self.eventually) and not self.is_random
+
+    @cached_property
+    def is_analytic(self) -> bool:
+        return any(term.op in ANALYTIC for term in self.subterms())
 
     @cached_property
     def is_numerical(self) -> bool:

@@ -229,7 +229,8 @@ record(Operator("num", _leaf(REAL), scalar=True))
 record(Operator("sym", _leaf(REAL), scalar=True))
 record(Operator("e", _leaf(REAL), scalar=True, latex="e"))
 record(Operator("pi", _leaf(REAL), scalar=True, latex=r"\pi"))
-record(Operator("infinity", _leaf(Type("infinity")), latex=r"\infty"))  # only the end of a quantifier's range
+record(Operator("infinity", _leaf(Type("infinity")), latex=r"\infty"))  # only the end of a range
+record(Operator("minus_infinity", _leaf(Type("infinity")), latex=r"-\infty"))
 record(Operator("and", _connective, scalar=True, sympy="And"))
 record(Operator("or", _connective, scalar=True, sympy="Or"))
 
@@ -266,7 +267,7 @@ def as_term(value: Term | int) -> Term:
 
 
 ZERO, ONE, TWO = num(0), num(1), num(2)
-E, PI, TRUE, INFINITY = op("e"), op("pi"), op("and"), op("infinity")
+E, PI, TRUE, INFINITY, MINUS_INFINITY = op("e"), op("pi"), op("and"), op("infinity"), op("minus_infinity")
 
 
 def _flat(operation: str, terms: tuple[Term, ...], neutral: Term) -> Term:

@@ -14,16 +14,18 @@ def inner(u: Term, v: Term) -> Term:
 
 
 def equation(left: Term, right: Term) -> Term:
-    """Relations are between numbers, so two vectors are equal when their difference has no length."""
-    return eq(op("norm", op("add", left, op("neg", right))), ZERO) if left.shape else eq(left, right)
+    """Relations are between numbers, so two arrays are equal when their difference has no length."""
+    if not left.shape:
+        return eq(left, right)
+    return eq(op("frobenius" if len(left.shape) == 2 else "norm", op("add", left, op("neg", right))), ZERO)
 
 
 def sides_of(relation: Term) -> tuple[Term, Term] | None:
-    """The two numbers or vectors that a relation says are equal."""
+    """The two numbers or arrays that a relation says are equal."""
     if relation.op != "eq":
         return None
     left, right = relation.args
-    if left.op != "norm" or right is not ZERO:
+    if left.op not in ("norm", "frobenius") or right is not ZERO:
         return left, right
     (gap,) = left.args
     if gap.op == "add" and all(part.shape == gap.shape for part in gap.args):

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .analysis import ANALYTIC, check_orders
+from .chance import check_chance
 from .classes import KINDS, WITHOUT_DERIVATIVES, Variable, least_curvatures
+from .matrices import with_symmetry
 from .methods import check_methods
 from .quantifiers import guard_and_body, has_no_end, is_endless, opened
 from .signatures import along
@@ -19,7 +22,7 @@ def validated(statement: Statement) -> Statement:
     """The statement without unused names, and with the conclusion's own "for all" among its variables."""
     if not conjuncts(statement.shows):
         raise ClaimError("this claims nothing")
-    statement = _lifted(statement.pruned())
+    statement = with_symmetry(_lifted(statement.pruned()))
     for name, variable in statement.variables.items():
         _check_variable(statement, name, variable)
     for term in (statement.shows, *statement.given):
@@ -28,7 +31,9 @@ def validated(statement: Statement) -> Statement:
             raise ClaimError("only numbers can be compared; take a norm" if entrywise else "a relation is missing")
     _check_names(statement)
     _check_quantifiers(statement)
-    _check_chance(statement)
+    _check_simulation(statement)
+    check_chance(statement)
+    check_orders(statement)
     check_methods(statement)
     return statement
 
@@ -55,6 +60,8 @@ def _check_variable(statement: Statement, name: str, variable: Variable) -> None
         raise ClaimError(f"{name} is not a valid {variable.kind}")
     for size in variable.shape:
         _check_size(statement, size)
+    if "symmetric" in variable.flags and (len(variable.shape) != 2 or variable.shape[0] is not variable.shape[1]):
+        raise ClaimError(f"{name} must be a square matrix to be symmetric")
     for key, term in variable.parameters.items():
         if key not in kind.parameters:
             raise ClaimError(f"a {variable.kind} has no parameter {key!r}")
@@ -101,10 +108,11 @@ def _check_names(statement: Statement) -> None:
     for name in sorted(statement.depends(op("and", statement.shows, *statement.given)) - statement.names):
         raise ClaimError(f"{name} has no value here")
     for term in statement.subterms():
-        if term.op in ("ones", "zeros", "space") and term.args:
-            _check_size(statement, term.args[0])
+        if term.op in ("ones", "zeros", "space", "identity"):
+            for size in term.args:
+                _check_size(statement, size)
         elif term.operator.binds:
-            _forbid_capture(statement, term.name, term.args[-1], term.op in (*OVER_INDICES, *QUANTIFIERS))
+            _forbid_capture(statement, term.name, term.args[-1], term.op in (*OVER_INDICES, *QUANTIFIERS, *ANALYTIC))
 
 
 def _forbid_capture(statement: Statement, index: str, body: Term, running: bool = True) -> None:
@@ -135,15 +143,17 @@ def _check_quantifiers(statement: Statement) -> None:
         raise ClaimError("a statement about every index or point must be a whole hypothesis, or the whole conclusion")
 
 
-def _check_chance(statement: Statement) -> None:
-    """Random variables may appear only in a conclusion of the form P(event) >= level."""
+def _check_simulation(statement: Statement) -> None:
+    """Simulated variables may appear only in a conclusion of the form P(event) >= level."""
     random = {name for name, variable in statement.variables.items() if KINDS[variable.kind].random}
     chances = [term for term in statement.subterms() if term.op == "probability"]
-    if not (random or chances or statement.eventually):
+    if not random and (statement.random_names or not chances):
         return
     shows = statement.shows
     if (
         not random
+        or statement.random_names
+        or statement.constants
         or shows.op != "ge"
         or chances != [shows.args[0]]
         or any(statement.depends(term) & random for term in (shows.args[1], *statement.given))

@@ -5,12 +5,30 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from ..logic.analysis import ANALYTIC, closed, is_infinite
+from ..logic.chance import GROUPS, LAWS, RANDOM_KINDS, group_of, law_of, sure_event
 from ..logic.classes import KINDS, Variable
+from ..logic.matrices import ordered_pair
 from ..logic.methods import is_choice, is_deviation, is_selection, vanishing, zero_sum
 from ..logic.operators import SIGNS
 from ..logic.quantifiers import guard_and_body
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, INFINITY, ONE, OVER_INDICES, QUANTIFIERS, RELATIONS, TRUE, Term, add, eq, num, op
+from ..logic.terms import (
+    CONNECTIVES,
+    INFINITY,
+    ONE,
+    OVER_INDICES,
+    QUANTIFIERS,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    eq,
+    num,
+    op,
+)
+from ..logic.vectors import sides_of
 
 GREEK = (
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu",
@@ -22,8 +40,23 @@ ACCENTS = ("hat", "bar", "tilde", "check", "dot", "cal")
 MARKS = {"star": "*", "dagger": r"\dagger", "plus": "+", "minus": "-"}
 
 # These can carry an exponent, or stand before a factor, without brackets.
-_CLOSED = ("sym", "num", "e", "pi", "abs", "floor", "ceil", "norm", "dot", "binomial", "stack", "ones", "mod")
-_OPEN = ("add", "neg", *OVER_INDICES, *RELATIONS, *CONNECTIVES)
+_CLOSED = (
+    "sym",
+    "num",
+    "e",
+    "pi",
+    "abs",
+    "floor",
+    "ceil",
+    "norm",
+    "dot",
+    "binomial",
+    "stack",
+    "ones",
+    "mod",
+    "identity",
+)
+_OPEN = ("add", "neg", *OVER_INDICES, *ANALYTIC, *RELATIONS, *CONNECTIVES)
 
 
 def latex_name(name: str, index: str = "") -> str:
@@ -58,8 +91,12 @@ def decimal(value: Fraction) -> str:
 
 
 class Printer:
-    def __init__(self, statement: Statement | None = None, first_format: bool = False) -> None:
-        """The `first_format` is that of release 0.1.0, whose results are still rechecked. It may not read back."""
+    def __init__(self, statement: Statement | None = None, first_format: bool = False, measured: bool = False) -> None:
+        """The `first_format` is that of release 0.1.0, whose results are still rechecked. It may not read back.
+
+        If `measured`, a relation between matrices, or an almost sure one, shows the number that it is judged by.
+        """
+        self.measured = measured
         self.functions = {n: v for n, v in statement.variables.items() if v.kind == "function"} if statement else {}
         self.first_format = first_format
 
@@ -95,6 +132,8 @@ class Printer:
                 return f"{self._base(args[0])}^{{-1}} {self._factor(args[1])}"
             case "outer":
                 return rf"{self._factor(args[0])} {self._base(args[1])}^\top"
+            case "entry" if args[0].op == "eigenvalues":
+                return rf"\lambda_{{{self(args[1])}}}" + self._around(self(args[0].args[0]))
             case "entry":
                 return f"[{self(args[0])}]_{{{self(args[1])}}}"
             case "min" | "max":
@@ -128,6 +167,21 @@ class Printer:
                 return rf"[{self(args[0])}, " + (f"{self(args[1])}]" if args[1:] else r"\infty)")
             case "space":
                 return _space(args, self)
+            case "definiteness":
+                return r"\lambda_{\min}" + self._around(self(args[1] if args[0].op == "zeros" else args[1] - args[0]))
+            case "conditional":
+                return rf"\mathbb{{E}}\left[{self(args[0])} \mid {', '.join(map(self, args[1:]))}\right]"
+            case analytic if analytic in ANALYTIC:
+                return self._analytic(term)
+            case "ge" | "gt" if (pair := ordered_pair(term)) and not self.measured:
+                sign = r" \prec" + "eq" * (term.op == "ge")
+                if pair[0].op == "zeros":
+                    return self(pair[1]) + sign.replace("prec", "succ") + " 0"
+                return f"{self(pair[0])}{sign} {self(pair[1])}"
+            case "eq" if args[0].op == "frobenius" and args[1] is ZERO and not self.measured:
+                return " = ".join(map(self, sides_of(term) or ()))
+            case "le" if (event := sure_event(term)) is not None and not self.measured:
+                return self.conclusion(event) + r" \text{ almost surely}"
             case "le" if (measure := vanishing(term)) is not None:
                 return self._vanishing(measure)
             case "eq" if is_choice(args[1]):
@@ -144,6 +198,25 @@ class Printer:
             texts = [self._base(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(args)]
             return self._fill(template.replace("#b", latex_name(term.name)), texts)
         return rf"\operatorname{{{term.op}}}" + self._around(", ".join(map(self, args)))
+
+    def _analytic(self, term: Term) -> str:
+        *ends, body = term.args
+        sign, name = term.operator.latex, latex_name(term.name)
+        inside = self._bracketed(body, body.op in ("add", "neg") or (body.op == "mul" and term.op in ("inf", "sup")))
+        match term.op:
+            case "int":
+                return rf"{sign}_{{{self(ends[0])}}}^{{{self(ends[1])}}} {inside} \, d{name}"
+            case "series":
+                return rf"{sign}_{{{name}={self(ends[0])}}}^{{\infty}} {inside}"
+            case "sequence_limit":
+                return rf"{sign}_{{{name} \to \infty}} {inside}"
+            case "limit":
+                side = "" if ends[1] is ZERO else "^{+}" if ends[1] is ONE else "^{-}"
+                return rf"{sign}_{{{name} \to {self._base(ends[0]) if side else self(ends[0])}{side}}} {inside}"
+        opener, closer = (
+            pair[is_infinite(end) or end.op == "open"] for pair, end in zip(("[(", "])"), ends, strict=True)
+        )
+        return rf"{sign}_{{{name} \in {opener}{self(closed(ends[0]))}, {self(closed(ends[1]))}{closer}}} {inside}"
 
     def _argmin(self, domain: Term, name: str, body: Term) -> str:
         return rf"\operatorname{{argmin}}_{{{latex_name(name)} \in {self(domain)}}} {self._factor(body)}"
@@ -265,9 +338,32 @@ def equations(statement: Statement) -> list[Term]:
 def ranges(statement: Statement, first_format: bool = False) -> list[str]:
     """What each variable ranges over, before the hypotheses narrow it."""
     show = Printer(statement, first_format)
-    return [
-        _range(name, variable, show) for name, variable in statement.variables.items() if variable.kind != "deviation"
-    ]
+    variables = {name: v for name, v in statement.variables.items() if v.kind not in ("deviation", "constant")}
+    found = [_range(name, variable, show) for name, variable in variables.items()]
+    for group in GROUPS:
+        members = [_drawn(name, variable) for name, variable in variables.items() if group_of(variable) == group]
+        found += [", ".join(members) + r" \text{ are independent}"] * bool(members)
+    return found
+
+
+def _drawn(name: str, variable: Variable) -> str:
+    return (
+        rf"{latex_name(name, '1')}, {latex_name(name, '2')}, \dots" if variable.kind == "sample" else latex_name(name)
+    )
+
+
+def _law(name: str, variable: Variable, show: Printer) -> str:
+    subject, space = _drawn(name, variable), _space(variable.shape, show)
+    if (law := law_of(variable)) is None:
+        noun = "random vector" if variable.shape else "random variable"
+        alike = "identically distributed " * ("identical" in variable.flags)
+        words = f"are {alike}{noun}s" if variable.kind == "sample" else f"is a {noun}"
+        return rf"{subject} \text{{ {words}{' in ' * bool(variable.shape)}}}" + f" {space}" * bool(variable.shape)
+    values = list(map(show, law[1]))
+    if variable.shape:
+        values[1] = f"{show._factor(law[1][1]) if law[1][1] is not ONE else ''} I_{{{show(variable.shape[0])}}}".strip()
+    listed = f"_{{{values[0]}}}" if law[0] == "chi_square" else f"({', '.join(values)})" * bool(values)
+    return rf"{subject} \sim {LAWS[law[0]].latex}{listed}"
 
 
 def _space(shape: tuple[Term, ...], show: Printer) -> str:
@@ -284,6 +380,10 @@ _TRAITS = {
 
 def _range(name: str, variable: Variable, show: Printer) -> str:
     space = _space(variable.shape, show)
+    if variable.kind in RANDOM_KINDS:
+        return _law(name, variable, show)
+    if "toward" in variable.parameters:
+        return rf"{latex_name(name)} \to {show(variable.parameters['toward'])}"
     if variable.kind == "sequence":
         index = "j" if name == "k" else "k"
         return rf"{latex_name(name, index)} \in {space} \text{{ for all }} {index}"

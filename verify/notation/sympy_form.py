@@ -51,8 +51,12 @@ def _raise(term: Term, args: list[Any]) -> Any:
             return sympy.Rational(term.value.numerator, term.value.denominator)
         case "sym":
             return sympy.Symbol(term.name)
-        case "e" | "pi" | "infinity":
-            return {"e": sympy.E, "pi": sympy.pi, "infinity": sympy.oo}[term.op]
+        case "e" | "pi" | "infinity" | "minus_infinity":
+            return {"e": sympy.E, "pi": sympy.pi, "infinity": sympy.oo, "minus_infinity": -sympy.oo}[term.op]
+        case "int":
+            return sympy.Integral(args[2], (sympy.Symbol(term.name), *args[:2]))
+        case "series":
+            return sympy.Sum(args[1], (sympy.Symbol(term.name), args[0], sympy.oo))
         case "neg":
             return sympy.Integer(-args[0].p) if args[0].is_Integer else sympy.Mul(-1, args[0])
         case "div":

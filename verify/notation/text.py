@@ -13,6 +13,7 @@ _SYMBOLS = {
     "le": "≤", "ge": "≥", "ne": "≠", "pi": "π", "ell": "ℓ", "nabla": "∇", "partial": "∂", "cdot": "·",
     "times": "×", "in": "∈", "to": "→", "sum": "Σ", "prod": "Π", "top": "⊤", "dagger": "†", "sim": "~",
     "infty": "∞", "dots": "…", "bmod": "mod", "cup": "∪", "mid": "|", "subseteq": "⊆", "int": "∫",
+    "preceq": "⪯", "prec": "≺", "succeq": "⪰", "succ": "≻",
     "left": "", "right": "", "quad": "",
     "vartheta": "ϑ", "phi": "ϕ", "varphi": "φ", "varrho": "ϱ", "|": "‖", " ": " ", ",": " ", "\\": ";",
 }  # fmt: skip
@@ -82,7 +83,10 @@ class _Flattener:
                 fraction = f"{_operand(self.item())}/{_operand(self.item())}"
                 following = next((token for token in reversed(self.rest) if token != " "), "")
                 return fraction if following in _ENDS_FRACTION else f"({fraction})"
-            case "sum" | "prod" | "min" | "max" if self.rest[-1:] == ["_"]:
+            case "inf" | "sup" | "lim" if self.rest[-1:] == ["_"]:
+                self.rest.pop()
+                return f"{name}[{self.item()}]"
+            case "sum" | "prod" | "min" | "max" | "int" if self.rest[-1:] == ["_"]:
                 self.rest.pop()
                 low, _, high = self.item(), self.rest.pop(), self.item()
                 return f"{_SYMBOLS.get(name, name)}[{low}..{high}]"

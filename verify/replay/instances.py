@@ -18,7 +18,7 @@ from ..kernel.witness import DEEPEST, THOROUGH, Judge, Judgement
 from ..logic.statement import Statement
 from ..logic.task import Verdict
 from ..logic.terms import conjuncts
-from ..notation.latex import Printer, latex
+from ..notation.latex import Printer
 from ..run.budget import Budget
 from ..run.findings import case_of, digits_of, instance_record, simulation_record
 from ..run.records import Instance, Simulation
@@ -123,7 +123,7 @@ class Instances:
     def _at_the_stored_link(self, stored: Instance, instance: instances.Instances, judgement: Judgement) -> Judgement:
         """Of several links that are equally tight, any may be shown."""
         for link in conjuncts(self.statement.shows):
-            if link is not judgement.link and latex(link, self.statement) == stored.get("relation"):
+            if link is not judgement.link and Printer(self.statement, measured=True)(link) == stored.get("relation"):
                 (own,) = Judge(replace(self.statement, shows=link))(instance, THOROUGH, self.limit)
                 if own.status == judgement.status or {own.status, judgement.status} <= {"holds", "tie"}:
                     return own

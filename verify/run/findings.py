@@ -17,7 +17,7 @@ from ..kernel.witness import Judge, Judgement
 from ..logic.statement import Statement
 from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER
-from ..notation.latex import latex, latex_name
+from ..notation.latex import Printer, latex_name
 from ..notation.text import plain, text
 from .records import Instance, Search, Simulation
 
@@ -45,7 +45,7 @@ def instance_record(
         record["completion"] = completion
     if judgement.link is None:
         return record
-    record |= {"relation": latex(judgement.link, statement), "sense": judgement.link.op}
+    record |= {"relation": Printer(statement, measured=True)(judgement.link), "sense": judgement.link.op}
     if statement.is_numerical or judgement.status not in ("violated", "undefined"):
         record |= _sides(judgement, most=10)
     else:

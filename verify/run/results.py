@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..logic.classes import Variable
 from ..logic.statement import Statement
 from ..logic.task import worst
 from ..logic.typing import from_json
-from ..notation.latex import Printer, equations, ranges
+from ..notation.latex import Printer, equations, latex_name, ranges
 from ..readers.claim import Claim
 from ..readers.links import ARGUMENTS
 from .records import Reading, Result
@@ -21,7 +22,9 @@ def reading_of(statement: Statement, first_format: bool = False) -> Reading:
         "where": list(map(show, equations(statement))),
         "variables": ranges(statement, first_format),
     }
-    if statement.eventually:
+    if hidden := list(map(latex_name, statement.constants)):
+        reading["latex"] += rf" \text{{ for some constant{'s' * (len(hidden) > 1)} }} {', '.join(hidden)} > 0"
+    if statement.eventually and "toward" not in statement.variables.get(statement.eventually, Variable()).parameters:
         reading["eventually"] = statement.eventually
     return reading
 

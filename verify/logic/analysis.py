@@ -1,0 +1,66 @@
+"""Integrals, series, limits and extrema over the reals; and claims that hide a constant, or hold only in a limit.
+
+A variable of kind `constant` is positive, and the claim is that some value of it serves. That value is absolute, unless
+the statement holds only `eventually`. Then every other variable is fixed, and the constants and the threshold may
+depend on them. The variable that moves tends to ∞, or to its parameter `toward`, which it never equals.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .terms import INFINITY, MINUS_INFINITY, TRUE, ZERO, Term, all_of, num, op
+from .types import ClaimError
+
+if TYPE_CHECKING:
+    from .statement import Statement
+
+LIMITS, EXTREMA = ("limit", "sequence_limit"), ("inf", "sup")
+ANALYTIC = ("int", "series", *LIMITS, *EXTREMA)
+
+
+def is_infinite(end: Term) -> bool:
+    return end in (INFINITY, MINUS_INFINITY)
+
+
+def limit(variable: Term, point: Term, body: Term, side: int = 0) -> Term:
+    """From above if `side` is 1, from below if it is −1, and else from both. An integer can only tend to ∞."""
+    if variable.is_integer and point is INFINITY:
+        return Term("sequence_limit", (body,), variable.name)
+    return Term("limit", (point, ZERO if is_infinite(point) else num(side), body), variable.name)
+
+
+def closed(end: Term) -> Term:
+    """The end of a range, whether or not the range has it."""
+    return end.args[0] if end.op == "open" else end
+
+
+def in_range(binder: Term, point: Term, interior: bool = False) -> Term:
+    """That a point lies in the range of an integral, a series or an extremum."""
+    ends = (binder.args[0], INFINITY) if binder.op == "series" else binder.args[:2]
+    return all_of(
+        *(
+            TRUE if is_infinite(end) else op(sense + ("t" if interior or end.op == "open" else "e"), point, closed(end))
+            for sense, end in zip("gl", ends, strict=True)
+        )
+    )
+
+
+def check_orders(statement: Statement) -> None:
+    hidden = set(statement.constants)
+    others = [*statement.given, *(part for name in statement.variables for part in statement.parts_of(name))]
+    if any(statement.depends(term) & hidden for term in others):
+        raise ClaimError("only the conclusion can hide a constant: name the constant of a hypothesis")
+    for name, variable in statement.variables.items():
+        if "toward" in variable.parameters and (
+            name != statement.eventually or name in variable.parameters["toward"].free
+        ):
+            raise ClaimError(f"{name} can only tend to a fixed number")
+    moving = statement.variables.get(statement.eventually)
+    if statement.eventually and not statement.is_random and (moving is None or not moving.type.is_number):
+        raise ClaimError(f"{statement.eventually} is said to tend to a limit, but is no number that the claim has")
+    if statement.eventually in hidden:
+        raise ClaimError("a constant cannot tend to a limit")
+    for term in statement.subterms():
+        if term.op == "converges":
+            raise ClaimError("say what the series or the integral is bounded by")
