@@ -76,7 +76,7 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def linear(self, operation: str, *args: Array) -> Array:
-        """`solve`, `expm` or `singular_values`."""
+        """One of the functions in `ball_matrices`."""
 
     @abstractmethod
     def missing(self, undefined: bool) -> Array:

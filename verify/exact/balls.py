@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
 from ..logic.records import OPERATORS, Operator
 from ..logic.terms import Term, conjuncts, rational, sym, upward
@@ -181,41 +181,6 @@ def _tail(compute: Callable[..., arb]) -> Callable[..., Number]:
     return tail
 
 
-def solve(matrix: list[list[Number]], vector: list[Number]) -> Number:
-    rational = all(type(x) is fmpq for row in matrix for x in row)
-    if rational and fmpq_mat(matrix).det() == 0:
-        return UNDEFINED
-    if rational and all(type(x) is fmpq for x in vector):
-        return fmpq_mat(matrix).solve(fmpq_mat([[x] for x in vector])).entries()
-    return [finite(x) for x in arb_mat(matrix).solve(arb_mat([[x] for x in vector]), nonstop=True).entries()]
-
-
-def expm(matrix: list[list[Number]]) -> Number:
-    if all(x == 0 for row in matrix for x in row):
-        return [[fmpq(int(i == j)) for j in range(len(matrix))] for i in range(len(matrix))]
-    return [[finite(x) for x in row] for row in arb_mat(matrix).exp().tolist()]
-
-
-def singular_values(matrix: list[list[Number]]) -> Number:
-    """From the characteristic polynomial, because `eig` fails on repeated eigenvalues."""
-    centres = [[x if type(x) is fmpq else exact(x.mid()) for x in row] for row in matrix]
-    if any(x is None for row in centres for x in row):
-        return UNKNOWN
-    centre = fmpq_mat(centres)
-    values = []
-    for factor, multiplicity in (centre * centre.transpose()).charpoly().factor()[1]:
-        linear = factor.degree() == 1
-        squares = [-factor[0] / factor[1]] if linear else [root.real for root, _ in factor.complex_roots()]
-        values += [root_of_square(square) for square in squares] * multiplicity
-    # A sorting network, since overlapping balls have no order.
-    for last in range(len(values) - 1, 0, -1):
-        for i in range(last):
-            values[i], values[i + 1] = maximum(*values[i : i + 2]), minimum(*values[i : i + 2])
-    # By Weyl's inequality, no singular value moves by more than the perturbation's entries add up to.
-    radii = [x.rad() for row in matrix for x in row if type(x) is arb]
-    return [widen(value, sum(radii)) for value in values] if radii else values
-
-
 def widen(x: Number, radius: Number) -> Number:
     return x if radius == 0 else x + arb(0, arb(radius).abs_upper())
 
@@ -302,7 +267,7 @@ _OWN: dict[str, Callable[..., Number]] = {
         function.__name__: function
         for function in (
             known_sign, from_float, trim, div, root_of_square, nth_root, log_base, floor, mod, gamma, binomial,
-            solve, expm, singular_values, widen, softplus, sign, rational_above,
+            widen, softplus, sign, rational_above,
         )
     },
 }  # fmt: skip

@@ -12,6 +12,9 @@ import numpy as np
 
 from .arithmetic import Arithmetic, Array, to_float
 
+_RANKS = {"det": 0, "rank": 0} | dict.fromkeys(("solve", "singular_values", "eigenvalues", "symmetric_eigenvalues"), 1)
+_CHEAP = ("solve", "det", "rank", "inverse", "matrix_product")
+
 
 class Missing:
     """In place of a number. It absorbs every operation, where a NaN ball can vanish (`nan**0` is 1)."""
@@ -102,12 +105,13 @@ class Boxed(Arithmetic):
 
     def linear(self, operation: str, *args: Array) -> Array:
         batch = max(arg.shape[-1] for arg in args)
-        shape = args[0].shape[: 2 if operation == "expm" else 1]
+        shape = args[0].shape[: _RANKS.get(operation, 2)]
+        shape = (len(args[0]), args[1].shape[1]) if operation == "matrix_product" else shape
         result = np.empty((*shape, batch), dtype=object)
-        self.charge(batch * (50 + len(args[0]) ** 3) * (1 if operation == "solve" else 8))
+        self.charge(batch * (50 + min(len(args[0]), 20) * len(args[0]) ** 2) * (1 if operation in _CHEAP else 8))
         for column in range(batch):
             entries = [arg[..., min(column, arg.shape[-1] - 1)] for arg in args]
             lacking = missing_among(value for array in entries for value in array.flat)
             answer = lacking or self.function(operation)(*(array.tolist() for array in entries))
-            result[..., column] = answer if type(answer) is Missing else np.array(answer, dtype=object)
+            result[..., column] = np.array(answer, dtype=object) if isinstance(answer, list) else answer
         return result

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from ..logic.classes import KINDS
+from ..logic.matrices import OPERATORS as OF_MATRICES
 from ..logic.methods import is_deviation
 from ..logic.operators import NUMERICAL
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, QUANTIFIERS, TWO, Term, in_other_words, sym
 from ..logic.types import ClaimError
-from . import minimisers, outcomes, quantified
+from . import matrices, minimisers, outcomes, quantified
 from .arithmetic import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .loops import History, accumulate, extreme
 
@@ -78,8 +79,9 @@ class Evaluator:
     def _compute(self, term: Term) -> Array:
         ar, operation = self.ar, term.op
         ar.work += 2
-        if operation == "pow" and term.args[0].op == "norm" and term.args[1] is TWO and not ar.rounds:
+        if operation == "pow" and term.args[0].op in ("norm", "frobenius") and term.args[1] is TWO and not ar.rounds:
             x = self(term.args[0].args[0])
+            x = x.reshape(-1, x.shape[-1]) if term.args[0].op == "frobenius" else x
             return ar.total(x * x)  # rational, where the norm is not
         if term.operator.entrywise:
             if not term.operator.library and (spelt := in_other_words(term)) is not None:
@@ -124,7 +126,9 @@ class Evaluator:
             case "expectation":
                 return self._expectation(term)
             case "ones" | "zeros":
-                return ar.zeros(self.size(term.args[0])) + int(operation == "ones")
+                return ar.zeros(*map(self.size, term.args)) + int(operation == "ones")
+        if operation in OF_MATRICES:
+            return ar.blur(matrices.value_of(self, term))
         if operation in NUMERICAL:
             from ..numeric.estimates import estimate  # it marks the arithmetic, so that nothing is taken as certain
 
@@ -148,6 +152,9 @@ class Evaluator:
                 return ar.norm(x)
             case "norm1":
                 return ar.total(ar.apply("abs", x))
+            case "pnorm":
+                powers = ar.total(ar.apply("pow", ar.apply("abs", x), args[1]))
+                return ar.where(ar.holds("gt", args[1]), ar.apply("nth_root", powers, args[1]), ar.missing(False))
             case "total":
                 return ar.total(x)
             case "largest" | "smallest":

@@ -18,6 +18,7 @@ from .arithmetic import Arithmetic, Array, Truth, both
 from .evaluator import Evaluator
 from .families import Deviations, PiecewiseFamily, PolyhedralFamily
 from .maps import AffineMap, TabledMap
+from .matrices import is_symmetric
 from .members import Data, Member
 from .piecewise import PiecewiseQuadratic
 from .polyhedral import Polyhedral
@@ -136,6 +137,8 @@ def _array_belongs(ar: Arithmetic, x: Array, parameters: Data, flags: tuple[str,
         conditions.append(ar.holds("eq", ar.total(x * x), 1))
     if "simplex" in flags:
         conditions += [ar.holds("ge", x), ar.holds("eq", ar.total(x), 1)]
+    if "symmetric" in flags:
+        conditions.append(is_symmetric(ar, x))
     if "signs" in flags:
         conditions.append(ar.holds("eq", x * x, 1))
     return both(*conditions)

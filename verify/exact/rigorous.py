@@ -9,9 +9,11 @@ from typing import Any
 
 from flint import ctx, fmpq
 
-from . import balls
+from . import ball_matrices, balls
 from .arithmetic import Array
 from .boxed import Boxed, boxed
+
+_BY_FLINT = 12  # rows, above which a product is worth converting
 
 
 class Exact(Boxed):
@@ -28,7 +30,11 @@ class Exact(Boxed):
         return boxed(fmpq(value.numerator, value.denominator))
 
     def function(self, name: str) -> Callable[..., Any]:
-        return balls.function(name)
+        return ball_matrices.FUNCTIONS.get(name) or balls.function(name)
+
+    def matmul(self, a: Array, b: Array) -> Array:
+        is_large = b.ndim == 3 and b.shape[0] > _BY_FLINT
+        return self.linear("matrix_product", a, b) if is_large else super().matmul(a, b)
 
     def trim(self, x: Array) -> Array:
         return self.apply("trim", x)

@@ -13,7 +13,7 @@ from ..logic.task import Step
 from ..logic.terms import Term, conjuncts, from_tree, to_tree
 from ..logic.types import REAL, Type
 from ..logic.typing import Typer
-from . import outline, rules, structure  # noqa: F401  (loading `structure` adds its rules)
+from . import matrices, outline, rules, structure  # noqa: F401  (loading a module adds its rules)
 from .goals import Goal
 from .methods.certificate import Argument, check_arguments
 from .obligations import axioms, obligations
@@ -89,6 +89,15 @@ def rules_used(data: Certificate, first_format: bool = False) -> dict[str, int]:
     return dict(sorted(used.items()))
 
 
+def facts_used(proofs: list[Proof]) -> set[str]:
+    found, waiting = set(), list(proofs)
+    while waiting:
+        rule, args, children = waiting.pop()
+        found |= {args[0]} if rule == "fact" else set()
+        waiting += children
+    return found
+
+
 def _written(step: Step) -> dict[str, Any]:
     return {
         "rule": step.rule,
@@ -127,7 +136,7 @@ def check_certificate(statement: Statement, data: Certificate) -> Trusted:
         used = set[Term]().union(*(check_proof(*pair) for pair in pairs))
     except MALFORMED as error:
         raise Rejected(f"the certificate is malformed: {error}") from None
-    lemmas = {step.name for step in steps or () if step.rule == "cite"}
+    lemmas = {step.name for step in steps or () if step.rule == "cite"} | facts_used(data["proofs"])
     named = {name for name, axiom in axioms(statement) if used & set(conjuncts(canonical(axiom)))} if used else ()
     return Trusted(tuple(sorted(lemmas)), tuple(sorted(named)))
 

@@ -14,7 +14,12 @@ from flint import fmpq
 
 from ..exact.algebra import Rejected
 from ..exact.intervals import EVERYTHING, Enclosures, Interval, greatest, least
+from ..exact.matrices import is_symmetric_by_form, symmetric_names
+from ..logic.analysis import ANALYTIC
+from ..logic.chance import AVERAGES
 from ..logic.indices import canonical
+from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, is_positive
+from ..logic.matrices import OPERATORS as MATRIX_OPERATORS
 from ..logic.operators import REDUCTIONS
 from ..logic.quantifiers import opened
 from ..logic.records import Operator
@@ -43,8 +48,24 @@ from ..logic.terms import (
     upward,
 )
 from ..logic.types import INTEGER, REAL, Type
+from ..logic.vectors import equation
 
-_TOTAL = ("num", "sym", "e", "pi", "dot", "zeros", "ones", "matmul", "transpose", *REDUCTIONS, *RELATIONS, *CONNECTIVES)
+_TOTAL: tuple[str, ...] = (
+    "num",
+    "sym",
+    "e",
+    "pi",
+    "dot",
+    "zeros",
+    "ones",
+    "matmul",
+    "transpose",
+    *REDUCTIONS,
+    *RELATIONS,
+    *CONNECTIVES,
+)
+_TOTAL += ("outer", "diag", "expm", "identity", "trace", "det", "rank", "frobenius", "nuclear", *OF_SINGULAR_VALUES)
+_KNOWN_BY_USE = (*MATRIX_OPERATORS, *ANALYTIC, *AVERAGES)
 
 
 @dataclass(frozen=True)
@@ -133,8 +154,22 @@ class Goal:
                 box[name] = Interval(low, high)
         return box
 
+    @cached_property
+    def known_terms(self) -> frozenset[Term]:
+        """Those that have a value because a hypothesis has."""
+        return frozenset(part for term in self.given for part in _always_computed(term))
+
+    def symmetry(self, matrix: Term) -> list[Goal]:
+        if is_symmetric_by_form(matrix, symmetric_names(self.world) if self.world else frozenset()):
+            return []
+        return [self.showing(equation(matrix, op("transpose", matrix)))]
+
     def domain(self, term: Term) -> list[Goal]:
         """Goals that together show the term to be defined, the innermost first."""
+        if term.op in _KNOWN_BY_USE and term in self.known_terms:
+            return []
+        if term.op in OF_EIGENVALUES:
+            return [goal for arg in term.args for goal in (*self.domain(arg), *self.symmetry(arg))]
         if term.op == "cases":
             if any(test.shape for test in term.args[1::2]):
                 raise Rejected("proofs do not cover cases that differ from entry to entry")
@@ -148,6 +183,8 @@ class Goal:
         if term.op == "at":
             return self._domain_of_sequence(term)
         goals = [goal for arg in term.args for goal in self.domain(arg)]
+        if term.op in ("logm", "matrix_power") and not term.args[-1].is_integer:
+            goals += self.symmetry(term.args[0])
         needs = conjuncts(needs_of_call(self.world, term) if term.op == "call" else condition(term))
         if any(need.shape for need in needs):
             raise Rejected(f"proofs do not cover {term.op} on vectors")
@@ -181,11 +218,29 @@ class Goal:
         return [*self.domain(self.shows), self]
 
 
+def _always_computed(term: Term) -> Iterator[Term]:
+    """The subterms without whose values this one has none."""
+    yield term
+    if term.op not in ("or", "cases", *AVERAGES) and not term.operator.binds:
+        for arg in (arg for arg in term.args if not arg.is_scalar):
+            yield from _always_computed(arg)
+
+
 def condition(term: Term) -> Term:
     """When the term has a value, given that its arguments have. It may ask for more than is needed."""
     operator = term.operator
     if term.op == "entry" and term.args[1].is_integer:
         return all_of(ge(term.args[1], 1), le(term.args[1], term.args[0].shape[0]))
+    if term.op in ("inverse", "solve"):
+        return op("ne", op("det", term.args[0]), ZERO)
+    if term.op == "matrix_power" and term.args[1].is_integer:
+        return (
+            TRUE if term.args[1].op == "num" else op("or", ge(term.args[1], 0), condition(op("inverse", term.args[0])))
+        )
+    if term.op in ("logm", "matrix_power"):
+        return is_positive(term.args[0], strictly=term.op == "logm" or (rational(term.args[1]) or 0) <= 0)
+    if term.op == "pnorm":
+        return gt(term.args[1], 0)
     if operator.entrywise or term.op in _TOTAL:
         rule = operator.domain or operator.needs
         if (found := rule(*term.args) if rule else TRUE) is not None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..exact.arithmetic import Arithmetic, Array, Truth, to_float
 from ..logic.records import OPERATORS
+from . import float_matrices
 
 # Irregular multiples of the rounding unit, so that the errors of two operations do not cancel.
 _BLURS = np.array([3, -5, 7, -2, 4, -7, 2, 6, -3, 5, -6]) * 2.0**-52
@@ -123,25 +124,18 @@ class Floats(Arithmetic):
         return np.array([np.nan])
 
     def blur(self, x: Array) -> Array:
-        return x if self.rough is None or x.shape[-1] == 1 else x * next(self._blurs)
+        if self.rough is None or x.shape[-1] == 1:
+            return x
+        blur = next(self._blurs)
+        return x * (blur if len(blur) == x.shape[-1] else np.tile(blur, x.shape[-1] // len(blur)))
 
     def linear(self, operation: str, *args: Array) -> Array:
         batch = max(arg.shape[-1] for arg in args)
         matrix, *rest = (np.moveaxis(np.broadcast_to(a, (*a.shape[:-1], batch)), -1, 0) for a in args)
         size = matrix.shape[1]
-        self.charge(batch * (200 + 15 * size**2) * (1 if operation == "solve" else 12))
-        # LAPACK gives up on the whole batch when one matrix is bad, so those are set aside.
-        bad = ~np.isfinite(matrix).all(axis=(1, 2))
-        if operation == "solve":
-            bad |= np.linalg.slogdet(np.where(bad[:, None, None], 0, matrix)).sign == 0
-        matrix = np.where(bad[:, None, None], np.eye(*matrix.shape[1:]), matrix)
-        if operation == "solve":
-            result = np.linalg.solve(matrix, rest[0][..., None])[..., 0]
-        elif operation == "expm":
-            from scipy.linalg import expm
-
-            result = expm(matrix)
-        else:
-            values = np.linalg.svd(matrix, compute_uv=False)
-            result = np.pad(values, ((0, 0), (0, size - values.shape[1])))
+        self.charge(batch * (200 + 15 * size**2) * (1 if operation in ("solve", "det", "inverse") else 12))
+        bad = ~np.isfinite(matrix).all(axis=(1, 2))  # LAPACK would give up on the whole batch
+        result = float_matrices.FUNCTIONS[operation](
+            np.where(bad[:, None, None], np.eye(*matrix.shape[1:]), matrix), *rest
+        )
         return np.where(bad, np.nan, np.moveaxis(result, 0, -1))

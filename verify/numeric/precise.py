@@ -27,6 +27,20 @@ def _singular_values(matrix: list[list[Any]]) -> list[Any]:
     return (values + [mpf(0)] * len(matrix))[: len(matrix)]
 
 
+def _symmetric_part(matrix: list[list[Any]]) -> Any:
+    return (mp.matrix(matrix) + mp.matrix(matrix).T) / 2
+
+
+def _of_symmetric(matrix: list[list[Any]], function: Callable[[Any], Any]) -> list[list[Any]]:
+    values, axes = mp.eigsy(_symmetric_part(matrix))
+    return (axes * mp.diag([mp.re(function(value)) for value in values]) * axes.T).tolist()
+
+
+def _rank(matrix: list[list[Any]]) -> Any:
+    values = _singular_values(matrix)
+    return mpf(sum(value > values[0] * mp.sqrt(mp.eps) for value in values))
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "e": lambda _: +mp.e,
     "pi": lambda _: +mp.pi,
@@ -51,6 +65,13 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "solve": lambda matrix, vector: list(mp.lu_solve(mp.matrix(matrix), mp.matrix(vector))),
     "expm": lambda matrix: mp.expm(mp.matrix(matrix)).tolist(),
     "singular_values": _singular_values,
+    "det": lambda matrix: mpf(mp.det(mp.matrix(matrix))),
+    "inverse": lambda matrix: mp.inverse(mp.matrix(matrix)).tolist(),
+    "rank": _rank,
+    "eigenvalues": lambda matrix: sorted(map(mp.re, mp.eig(mp.matrix(matrix))[0]), reverse=True),
+    "symmetric_eigenvalues": lambda matrix: sorted(mp.eigsy(_symmetric_part(matrix), eigvals_only=True), reverse=True),
+    "symmetric_power": lambda matrix, exponent: _of_symmetric(matrix, lambda value: value**exponent),
+    "symmetric_log": lambda matrix: _of_symmetric(matrix, mp.log),
 }
 
 
