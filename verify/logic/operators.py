@@ -57,7 +57,7 @@ record(Operator("dot", takes.linear("dot"), 2, latex=r"\langle #0, #1 \rangle"))
 record(Operator("entry", takes.linear("entry"), 2, latex="[#0]_{#1}"))
 record(Operator("singular_values", takes.linear("singular_values"), 1, latex=r"\operatorname{sv}(#0)"))
 record(Operator("ones", takes.linear("filled"), 1, latex=r"\mathbf{1}"))
-record(Operator("zeros", takes.linear("filled"), 1, latex="0"))
+record(Operator("zeros", takes.linear("filled"), latex="0"))
 record(Operator("along", takes.linear("along"), 2, latex=r"(#1)\, d\tau \ \text{with velocity}\ #0"))
 record(Operator("pnorm", takes.linear("pnorm"), 2, latex=r"\lVert #0 \rVert_{#1}"))
 for _name in ("matmul", "solve", "transpose", "outer", "diag", "stack"):

@@ -55,6 +55,10 @@ _CLOSED = (
     "ones",
     "mod",
     "identity",
+    "frobenius",
+    "spectral_norm",
+    "nuclear",
+    "pnorm",
 )
 _OPEN = ("add", "neg", *OVER_INDICES, *ANALYTIC, *RELATIONS, *CONNECTIVES)
 
@@ -134,6 +138,8 @@ class Printer:
                 return rf"{self._factor(args[0])} {self._base(args[1])}^\top"
             case "entry" if args[0].op == "eigenvalues":
                 return rf"\lambda_{{{self(args[1])}}}" + self._around(self(args[0].args[0]))
+            case "entry" if args[0].op == "entry" and not self.first_format:
+                return f"[{self(args[0].args[0])}]_{{{self(args[0].args[1])}, {self(args[1])}}}"
             case "entry":
                 return f"[{self(args[0])}]_{{{self(args[1])}}}"
             case "min" | "max":

@@ -22,6 +22,7 @@ from .entries import Entry, Quantifier, Relation
 from .estimates import has_no_value
 from .grammar import Node, parse
 from .implicit import two_readings
+from .matrix_notation import notice_matrices
 from .names import Names, Spelling, is_call_bracket, starts_with_letter
 from .recurrences import Equation, Where, equations_of, find_sequences, subscripts_that_may_count
 from .scope_doubts import refuse_doubtful_scopes
@@ -156,6 +157,7 @@ class Assembly:
         names, declarations = self.names, self.written.declarations
         for tree in self._trees.values():
             names.notice(tree)
+        notice_matrices(self._trees.values(), names)
         names.declared |= {
             e.target.children[0].value for e in equations if len(e.target.children) == 1 and not e.parameters
         }
@@ -174,6 +176,7 @@ class Assembly:
         for formula in (formula for entry in entries for formula in entry.dimensions):
             size = Conditions(formula, names).expression(self._tree(formula))
             names.dimension = names.dimension if size is named("dim") else size
+            names.shapes_of_constants.add(size)
         self._traits.note_constants()
 
     def _find_sequences(self, equations: list[Equation], counted: set[str]) -> None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..logic.indices import linear
 from ..logic.methods import lies_in
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
-from . import steps
+from . import matrix_notation, steps
 from .drafts import named
 from .formula import Reader, joined
 from .grammar import Node
@@ -113,6 +113,10 @@ class Conditions(Reader):
         return all_of(*links)
 
     def _link(self, left: Node, relation: Token, right: Node) -> Term:
+        if relation.value.endswith("_loewner"):
+            link = matrix_notation.loewner(relation.value, self.expression(left), self.expression(right))
+            self.placed(link.args[0], relation)
+            return self.placed(link, relation)
         link = op(relation.value, self.expression(left), self.expression(right))
         if link.op == "ge" and link.args[0].op == "sym" and link.args[1] is ONE:
             self.names.from_one.add(link.args[0].name)
@@ -122,7 +126,8 @@ class Conditions(Reader):
 
     def _member(self, value: Term, where: Node, declares: bool) -> Term:
         if factor := _set_of(where):
-            return self._in_number_set(value, factor, declares)
+            as_a_matrix = matrix_notation.in_matrix_space(self, value, factor, declares)
+            return as_a_matrix or self._in_number_set(value, factor, declares)
         if (region := steps.set_of(self, where)) is not None:
             return lies_in(value, region)
         if (found := steps.membership(self, value, where)) is not None:
@@ -183,7 +188,9 @@ class Conditions(Reader):
         if token.value == "R" and detail.startswith("^") and len(scripts) == 1:
             if not declares or value.op not in ("sym", "at"):
                 raise self.error(token, "only a hypothesis by itself can say that a variable is a vector")
-            self._set_dimension(self.expression(scripts[0].children[1]), token)
+            size = self.expression(scripts[0].children[1])
+            self._set_dimension(size, token)
+            self.names.shapes.append((value.name, (size,)))
             return self._declare(value, self.names.vectors)
         kind = self._in_kind(value, token.value, declares)
         if declares and (token.value, detail) in (("N", ""), ("Z", "plus")):
@@ -206,9 +213,10 @@ class Conditions(Reader):
         if size is named("dim"):  # the dimension that nobody named
             return
         literal = size.op == "num" and size.value in range(1, 101)
-        if not (size.op == "sym" or literal) or self.names.dimension not in (None, size):
+        is_another = self.names.dimension not in (None, size)
+        if not (size.op == "sym" or literal) or (is_another and not self.names.has_matrices):
             raise self.error(where, "all vectors of a claim have one dimension: a letter, or a number up to 100")
-        self.names.dimension = size
+        self.names.dimension = self.names.dimension or size
 
     def _in_kind(self, value: Term, letter: str, declares: bool) -> Term:
         """A variable gets the type. Of anything else, it is a relation that may fail."""
@@ -259,7 +267,9 @@ def _is_dots(item: Node) -> bool:
 
 def _set_of(side: Node) -> Node | None:
     factor = side.only("factor")
-    is_set = factor is not None and factor.children[0].type == "WORD" and factor.children[0].value in "RNZ"
+    is_set = (
+        factor is not None and factor.children[0].type == "WORD" and factor.children[0].value in ("R", "N", "Z", "S")
+    )
     return factor if is_set else None
 
 

@@ -35,7 +35,7 @@ def two_starts(name: str, early: int | None, late: int) -> str:
 
 
 def with_conventions(
-    statement: Statement, names: Names, first_index: Callable[[str], int], wider: bool
+    statement: Statement, names: Names, first_index: Callable[[str], int], size_of: Callable[[Term], Term], wider: bool
 ) -> tuple[Statement, list[str]]:
     """Whatever is added here is shown in the reading. Also where there are two readings, of which `wider` picks one."""
     variables, implied = dict(statement.variables), list[Term]()
@@ -66,7 +66,7 @@ def with_conventions(
         for name, start in _starts_of_multiples(term, first_index):
             if name in variables and name not in bound and not _has_lower_bound(name, stated, True):
                 late[name], early[name] = (max(start, starts.get(name, start)) for starts in (late, early))
-        for limit in _within_its_list(term, bound, stated, names):
+        for limit in _within_its_list(term, bound, stated, names, size_of):
             index, last = limit.args
             if index.free or last.name not in lows:
                 implied.append(limit)
@@ -152,10 +152,12 @@ def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Ter
         yield from ((arg, 0) for arg in term.args[bool(generalised) :])
 
 
-def _within_its_list(term: Term, bound: frozenset[str], stated: list[Term], names: Names) -> list[Term]:
+def _within_its_list(
+    term: Term, bound: frozenset[str], stated: list[Term], names: Names, size_of: Callable[[Term], Term]
+) -> list[Term]:
     """A coordinate, or a member of a_1, …, a_n, is one that there is."""
     if term.op == "entry":
-        index, last = term.args[1], names.dimension or named("dim")
+        index, last = term.args[1], size_of(term.args[0])
     elif term.op == "at" and term.name in names.families:
         index, last = term.args[0], names.families[term.name][1]
     else:

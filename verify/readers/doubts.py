@@ -11,7 +11,7 @@ from ..logic.types import ClaimError
 from ..notation.latex import latex_name
 from .drafts import named
 from .names import Names
-from .vocabulary import COUNTERS, DECLINED
+from .vocabulary import COUNTERS, SAY_MATRIX
 
 _MATRICES = ("A", "B", "H", "M", "P", "Q", "S", "U", "V", "W", "X", "Sigma", "Lambda")
 _IDENTITIES = ("I", "Id", "I_d", "I_n", "I_p")
@@ -46,14 +46,14 @@ def _identities(statement: Statement, names: Names) -> Iterator[tuple[str, str]]
     for name in _IDENTITIES:
         scaled = any(term.op == "mul" and term.args[-1].name == name for term in _users(statement, name))
         if has_vectors or any(name in base.free for base in inverted) or (scaled and beside_matrix):
-            yield name, f"this may be the identity; {DECLINED['matrix']}, or list {name} under reals if it is a number"
+            yield name, f"this may be the identity; {SAY_MATRIX}, or list {name} under reals if it is a number"
 
 
 def _matrices(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
-    for name in _MATRICES:
+    for name in _MATRICES if not names.has_matrices else ():
         users = _users(statement, name)
         if users and all(term.op == "mul" and term.type.is_vector for term in users):
-            yield name, f"{DECLINED['matrix']}, or list {name} under reals if it is a number"
+            yield name, f"{SAY_MATRIX}, or list {name} under reals if it is a number"
 
 
 def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
@@ -67,7 +67,10 @@ def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, 
 
 def _dimensions(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
     """What tells two norms apart is the dimension."""
-    if names.dimension is None and any(term.op in ("norm1", "largest") for term in statement.subterms()):
+    if not names.stated_sizes() and names.has_matrices:
+        for name in sorted({"d", "n"} & statement.variables.keys()):
+            yield name, rf"this may be the size: write A \in \mathbb{{R}}^{{{name} \times {name}}}, or declare {name}"
+    if not names.stated_sizes() and any(term.op in ("norm1", "largest", "pnorm") for term in statement.subterms()):
         for name in sorted({"d", "n"} & statement.shows.free - {*statement.counters}):
             yield name, f"this may be the dimension: write x \\in \\mathbb{{R}}^{name}, or list {name} under reals"
 
@@ -125,7 +128,7 @@ def _others(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
 
 def _refuse_unrelated_length(statement: Statement, names: Names) -> None:
     """In a sum of x_i from 1 to n, n is probably the dimension of x, and nothing has said so."""
-    for term in statement.subterms() if names.dimension is None else ():
+    for term in statement.subterms() if not names.stated_sizes() else ():
         if term.operator.binds and len(term.args) == 3 and term.args[1].free & statement.variables.keys() - {"dim"}:
             for part in (part for part in term.walk() if part.op == "entry" and term.name in part.args[1].free):
                 formula, position = names.places.get(term) or next(iter(names.places.values()))

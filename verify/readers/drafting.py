@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..logic.classes import Variable
 from ..logic.indices import lower_bounds, lowest_uses
 from ..logic.statement import Statement
-from ..logic.terms import INFINITY, TRUE, Term, conjuncts, ge, op, rational
+from ..logic.terms import INFINITY, TRUE, conjuncts, ge, op, rational
 from ..logic.types import ClaimError
 from ..logic.typing import typed
 from .conventions import two_starts, with_conventions
@@ -18,6 +18,7 @@ from .estimates import has_no_value
 from .formula import UNSTATED
 from .implicit import Setting, closed
 from .limits import check_size, check_unfolding
+from .matrix_algebra import MatrixAlgebra
 from .names import Names
 from .ranges import Ranges
 from .recurrences import Where
@@ -46,7 +47,7 @@ class Drafting:
 
     def statement(self, where: Where, given: list[Said], shows: list[Said], ranges: list[Said]) -> Statement:
         names, bodies = self.names, where.bodies()
-        sorts = Sorts(names, bodies, where.starts, self.anywhere)
+        sorts = (MatrixAlgebra if names.has_matrices else Sorts)(names, bodies, where.starts, self.anywhere)
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
         may_guess = None
         if self.lists_vectors:
@@ -55,10 +56,8 @@ class Drafting:
             }
         sorts.infer([*terms, *(body for group in bodies.values() for body in group)], may_guess)
         self._look_for_coordinates(sorts)
-
-        def resolved(term: Term, name: str) -> Term:
-            return sorts.resolved(term, name in sorts.vectors)
-
+        sorts.settle()
+        resolved = sorts.resolved_as
         draft = Statement(
             {},
             (),
@@ -79,7 +78,11 @@ class Drafting:
             draft = draft.pruned()
             check_size(draft)
             draft, doubts = with_conventions(
-                draft, names, lambda name: first_of[name] if name in first_of else where.first_index(name), self.wider
+                draft,
+                names,
+                lambda name: first_of[name] if name in first_of else where.first_index(name),
+                sorts.size_of,
+                self.wider,
             )
             self.doubts += doubts
             if any(UNSTATED in term.free for term in draft.terms()):
@@ -114,7 +117,7 @@ class Drafting:
         parameters = {n for model in names.models.values() for term in model.parameters.values() for n in term.free}
         in_definitions = {name for body in draft.definitions.values() for name in draft.depends(body)}
         fixed = {*self.fixed, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
-        fixed |= names.dimension.free if names.dimension else set()
+        fixed |= {size.name for size in names.stated_sizes()}
         mere_ends = {*ends, *names.counts} - fixed - self.restated
         free = frozenset().union(*(draft.depends(said.term) for said in (*shows, *ranges))) - self.restated
         listed = names.declared & names.vectors
@@ -125,7 +128,7 @@ class Drafting:
         given = [*closed(given, setting, names, self.wider), *ranges]
 
         def build(first: int | None) -> tuple[Statement, Ranges]:
-            bind = Ranges(names, sorts.vectors, draft.sequences, first, free | self.restated, self.wider)
+            bind = Ranges(names, sorts, draft.sequences, first, free | self.restated, self.wider)
             conclusions = [bind.quantified(said) for said in shows]
             hypotheses = tuple(dict.fromkeys(bind.quantified(said) for said in given))
             return replace(
@@ -165,10 +168,10 @@ class Drafting:
                 raise self.anywhere.error(0, f"{name} is a minimizer, and the conclusion is for all {name}: rename one")
 
     def _with_variables(self, draft: Statement, sorts: Sorts) -> Statement:
-        names, dimension, given = self.names, self.names.dimension or named("dim"), []
+        names, given = self.names, []
         parameters = {
             name: {
-                key: sorts.resolved(t, key == "minimizer" and not model.on_numbers)
+                key: sorts.resolved_as(t, name) if key == "minimizer" and not model.on_numbers else sorts.resolved(t)
                 for key, t in model.parameters.items()
             }
             for name, model in names.models.items()
@@ -183,7 +186,7 @@ class Drafting:
             given.append(as_diameter(hypothesis) or hypothesis)
         draft = replace(draft, given=tuple(given))
         variables = {
-            name: class_of(name, model, dimension, parameters[name], draft.terms())
+            name: class_of(name, model, sorts.shape_of(name), parameters[name], draft.terms())
             for name, model in names.models.items()
         }
         used = frozenset().union(*map(draft.depends, (draft.shows, *given)))
@@ -194,13 +197,21 @@ class Drafting:
         spoken = used.union(*(t.free for v in variables.values() for t in v.parameters.values()))
         names.moduli = [modulus for modulus in names.moduli if modulus.free <= spoken]
         draft = replace(draft, variables=variables, given=tuple(given))
-        for name in sorted(frozenset().union(*(term.free for term in draft.terms())) | dimension.free):
+        sizes = {size.name for size in names.stated_sizes() or [named("dim")] if size.op == "sym"}
+        for name in sorted(frozenset().union(*(term.free for term in draft.terms())) | sizes):
             if name not in draft.names:
-                shape = (dimension,) * (name in sorts.vectors)
-                kind = "dimension" if name == dimension.name else "integer" if name in names.integers else "real"
-                kind = "sequence" if name in names.free_sequences else "array" if shape else kind
-                variables[name] = Variable(kind, shape)
+                variables[name] = Variable("dimension") if name in sizes else self._variable(name, sorts)
         return replace(draft, variables=variables)
+
+    def _variable(self, name: str, sorts: Sorts) -> Variable:
+        names, shape = self.names, sorts.shape_of(name)
+        if name in names.free_sequences:
+            if shape[1:]:
+                raise self.anywhere.error(0, f"a sequence of matrices, such as {name}, needs a recurrence under where")
+            return Variable("sequence", shape)
+        if shape:
+            return Variable("array", shape, flags=("symmetric",) * (name in names.symmetric))
+        return Variable("integer" if name in names.integers else "real")
 
 
 def _first_indices(draft: Statement) -> dict[str, int]:

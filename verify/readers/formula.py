@@ -13,13 +13,14 @@ from ..logic.records import OPERATORS
 from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
-from . import steps
+from . import matrix_notation, steps
 from .comparators import over_points
 from .drafts import indexed, named
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
-from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, starts_with_letter
+from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, starts_with_letter, text_of
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
+from .subscripts import one_sum_each
 from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
 FLOWS = r"of derivatives in time, only a gradient flow is read: \dot{x}(t) = -\nabla f(x(t)), under where"
@@ -166,7 +167,8 @@ class Reader:
         atom, *scripts = factor.children
         match atom.type:
             case "NAME":
-                return steps.named_step(self, factor, items) or self._named(factor, items)
+                special = steps.named_step(self, factor, items) or matrix_notation.named_matrix(self, factor, items)
+                return special or self._named(factor, items)
             case "bracket" if (image := steps.resolvent(self, factor, items)) is not None:
                 return image
             case "WORD" if atom.value == "mean":
@@ -176,9 +178,10 @@ class Reader:
             case "WORD" if atom.value in ("sum", "product"):
                 return self._series(atom, scripts, items)
             case "WORD" if atom.value in ("nabla", "partial"):
-                if any(token.type == "SUP" for token in factor.tokens()) and self.names.models:
-                    raise self.error(factor, DECLINED["matrix"])
                 return steps.gradient(self, factor, items)
+            case "WORD" if atom.value == "one":
+                sized = bool(scripts) and text_of(scripts[0]).startswith("_")
+                value = op("all_ones", *([self.expression(scripts.pop(0).children[1])] if sized else []))
             case "WORD":
                 advice = "write a sum with \\sum" if atom.value == "dots" else "it can only bound a variable"
                 raise self.error(atom, f"this is not a number: {advice}")
@@ -220,13 +223,13 @@ class Reader:
             kind, value = "norm", value.args[0]
         subscripts = [s for s in scripts if s.type == "script" and s.children[0].type == "SUB"]
         if kind in ("(", "[") and subscripts and scripts[0] is subscripts[0]:
-            return op("coordinate", value, self.expression(scripts.pop(0).children[1]))
+            index = scripts.pop(0).children[1]
+            entry = matrix_notation.entry_of(self, value, index) if self.names.has_matrices else None
+            return entry or op("coordinate", value, self.expression(index))
+        subscripts += [script for script in scripts if script.type == "MARK" and script.value in ("star", "trace")]
         if kind == "norm" and subscripts:
             scripts.remove(subscripts[0])
-            which = "".join(t.value for t in subscripts[0].children[1].children[1].tokens())
-            if which not in ("1", "2", "infinity"):
-                raise self.error(subscripts[0], "only the norms with subscript 1, 2 and \\infty are known")
-            kind = {"1": "bars_1", "2": "norm", "infinity": "bars_infinity"}[which]
+            return matrix_notation.subscripted_norm(self, value, subscripts[0])
         if kind in ("(", "[") and scripts and scripts[0].type == "MARK" and scripts[0].value == "plus":
             del scripts[0]
             return op("max", value, ZERO)
@@ -245,6 +248,8 @@ class Reader:
                 value = op("factorial", value)
             elif script.type == "MARK" and script.value == "top":
                 value = op("turned", value)
+            elif script.type == "MARK" and script.value == "-top":
+                value = op("turned", op("pow", value, num(-1)))
             elif script.type == "script" and script.children[0].type == "SUP":
                 value = self._power(value, self.expression(script.children[1]), script)
             else:
@@ -261,7 +266,7 @@ class Reader:
         names, token = self.names, factor.children[0]
         spelt = Spelling(factor, names.sequences.get(Spelling(factor).sequence, "SUB"))
         name, called = spelt.name, bool(items) and is_call_bracket(items[0])
-        ours = name in names.declared or name in self.indices
+        ours = name in names.declared | names.matrix_letters or name in self.indices
         if len(token.run) > 2 and token.value not in names.outside_runs | names.declared:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
@@ -451,7 +456,7 @@ class Reader:
             if len(args) < 2:
                 raise self.error(token, f"{name} needs at least two arguments, separated by commas")
             return op(name, *args)
-        arity = OPERATORS[name].arity if name in OPERATORS else 1 + (name in ("flow", "ridge"))
+        arity = (OPERATORS[name].arity or 1) if name in OPERATORS else 1 + (name in ("flow", "ridge"))
         if len(args) != arity:
             raise self.error(token, f"{name} takes {arity} argument{'s' * (arity > 1)}")
         if name in ("flow", "ridge"):
@@ -478,6 +483,8 @@ class Reader:
 
     def _unstated_range(self, token: Any, index: Term, body: Term) -> tuple[Term, Term]:
         ranges = set()
+        if self.names.has_matrices and (extent := matrix_notation.extent_of(index, body)) is not None:
+            return ONE, extent
         for part in body.walk():
             if part.op == "coordinate" and part.args[1] is index:
                 ranges.add((ONE, self.names.dimension or named("dim")))
@@ -491,6 +498,8 @@ class Reader:
         limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
         if (at_a_point := over_points(self, token, limits, items)) is not None:
             return at_a_point
+        if token.value == "sum" and (each := one_sum_each(limits)):
+            return self._series(token, each[0], self._after_another(token, each[1], items))
         chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
         senses = [relation.value for relation in chain.children[1::2]] if chain else []
         may_be_real = False
@@ -523,6 +532,10 @@ class Reader:
         if may_be_real and not self._counts(index, body, low, high):
             raise self.error(token, _OVER_REALS)
         return self.placed(Term(token.value, (low, high, body), index.name), token)
+
+    def _after_another(self, token: Any, scripts: list[Any], items: list[Any]) -> list[Any]:
+        items.insert(0, Node("factor", [token, *scripts]))
+        return items
 
     def _counts(self, index: Term, body: Term, *ends: Term) -> bool:
         """Whether a variable that is only said to lie between two ends is an integer."""

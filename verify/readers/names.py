@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..logic.terms import Term
+from .drafts import UNNAMED_SIZES
 from .grammar import Node
 from .source import Formula
 from .tokens import Token
@@ -65,6 +66,11 @@ class Names:
     in_intervals: set[str] = field(default_factory=set)  # said to lie in one, as in (0, 1]
     declared_terms: list[Term] = field(default_factory=list)
     dimension: Term | None = None
+    shapes: list[tuple[str, tuple[Term, ...]]] = field(default_factory=list)  # as stated, of vectors and matrices
+    shapes_of_constants: set[Term] = field(default_factory=set)  # the n of I_n
+    has_matrices: bool = False
+    matrix_letters: set[str] = field(default_factory=set)  # those that are plainly matrices
+    symmetric: set[str] = field(default_factory=set)
     integers: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
@@ -79,6 +85,10 @@ class Names:
         """A name for a bound variable that nothing else has, so that its sort says nothing of a free one."""
         self.bound.add(hidden := f"{name}#{len(self.bound)}")
         return hidden
+
+    def stated_sizes(self) -> set[Term]:
+        sizes = {size for _, shape in self.shapes for size in shape} | self.shapes_of_constants
+        return {size for size in (*sizes, self.dimension) if size is not None and size.name not in UNNAMED_SIZES}
 
     def may_start_at_zero(self, name: str) -> bool:
         return name in self.naturals - self.from_one
@@ -102,6 +112,16 @@ class Names:
             self.indices.setdefault(spelt.sequence, set()).add(spelt.name)
         if len(token.run) < 3 or (len(token.run) == 3 and not _looks_like_a_word(term, factor)):
             self.outside_runs.add(token.value)
+
+
+def is_capital(name: str) -> bool:
+    return name[:1].isupper()
+
+
+def text_of(part: Node | Token) -> str:
+    """Its tokens' values, without braces."""
+    tokens = part.tokens() if isinstance(part, Node) else [part]
+    return "".join(token.value for token in tokens if token.type not in ("LBRACE", "RBRACE"))
 
 
 def starts_with_letter(item: Node | Token | None) -> bool:

@@ -25,10 +25,10 @@ CHOOSING = "let|fix|choose|take|pick|consider"
 OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
 ROLES = (
     "(?:each|every)(?= \\S+_)"
-    "|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter)"
+    "|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter|matri(?:x|ces))"
 )
 VERBS = "is|are|be"
-PLURALS = "integers|numbers|reals|constants|scalars"
+PLURALS = "matrices|integers|numbers|reals|constants|scalars"
 FILLERS = "an|a|the|both|all|also|any|some|monotonically"
 FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
 AND_ALL = "and (?:all|every|each|any)"
@@ -57,8 +57,29 @@ _CONTINUOUS = "(?:[- ]continuous)?"
 _GRADIENT = f"{_CONTINUOUS} gradients?"
 _STRICTLY = "authors differ on whether this allows equal terms: write non{}, or strictly {}"
 
+_SQUARE = r"# \in \mathbb{R}^{\mathrm{dim} \times \mathrm{dim}}"
+_OF_MATRICES = {
+    r"real(?=,? (?:symmetric|square|matri|\w+[- ](?:semi|def)|orthogonal|invertible|\w ?\\times))": Property(),
+    r"(?:of size )?(?P<value>\w+ ?(?:\\times|×) ?\w+)": Property(formula=r"# \in \mathbb{R}^{@}"),
+    "matri(?:x|ces) in @": Property(formula=r"# \in @"),
+    "matri(?:x|ces)": Property(formula=r"# \in \mathbb{R}^{\mathrm{rows} \times \mathrm{columns}}"),
+    "square(?![- ]integrable)": Property(formula=_SQUARE),
+    "symmetric(?! random)": Property(formula=r"# \in \mathbb{S}"),
+    "positive[- ]semi-? ?definite|non-?negative[- ]definite|p\\.?s\\.?d\\.?": Property(formula=r"# \succeq 0"),
+    "(?:strictly )?positive[- ]definite|s?pd": Property(formula=r"# \succ 0"),
+    "negative[- ]semi-?definite": Property(formula=r"# \preceq 0"),
+    "negative[- ]definite": Property(formula=r"# \prec 0"),
+    "invertible|non-?singular": Property(formula=r"\det(#) \ne 0"),
+    "orthogonal projections?|orthogonal projectors?": Property(formula=r"# \in \mathbb{S}, (#)^2 = (#)"),
+    "orthogonal": Property(formula=rf"{_SQUARE}, (#)^\top (#) = I"),
+    "(?:with|has|have) orthonormal columns": Property(formula=r"(#)^\top (#) = I"),
+    "idempotent": Property(formula=f"{_SQUARE}, (#)^2 = (#)"),
+    "(?:skew|anti)-?symmetric": Property(formula=rf"{_SQUARE}, (#)^\top = -(#)"),
+}
+
 # The first that matches is taken.
 PROPERTIES = {
+    **_OF_MATRICES,
     "not necessarily differentiable|possibly non-?smooth|possibly non-?differentiable": Property(("nonsmooth",)),
     "not necessarily convex|possibly non-?convex|functions?|continuous": Property(("any",)),
     "not necessarily smooth": Property(("any",)),

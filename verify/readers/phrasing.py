@@ -8,7 +8,9 @@ from functools import cache
 from .prose import Prose
 from .source import Formula
 
-RELATION = re.compile(r"[<>!]?=|[<>≤≥≠∈]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in)(?![a-zA-Z])")
+RELATION = re.compile(
+    r"[<>!]?=|[<>≤≥≠∈⪯⪰≺≻≼≽]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in|(?:prec|succ)(?:(?:curly)?eq)?)(?![a-zA-Z])"
+)
 SPACE = r"(?:\s|\\[\s,;:!]|\\q?quad\b|~)"
 WORD_ENDS = r"(?![a-zA-Z])"
 # A formula in a phrase holds no word, and no comma outside its brackets.

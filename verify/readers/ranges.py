@@ -10,6 +10,7 @@ from ..logic.terms import INFINITY, MIRRORED, ONE, TRUE, ZERO, Term, all_of, fre
 from .drafts import named
 from .estimates import has_no_value
 from .names import Names
+from .sorts import Sorts
 from .spans import Said, Span
 from .vocabulary import COUNTERS, INDEX_LETTERS
 
@@ -36,14 +37,14 @@ class Ranges:
     def __init__(
         self,
         names: Names,
-        vectors: set[str],
+        sorts: Sorts,
         sequences: Mapping[str, Recurrence],
         first: int | None,
         taken: frozenset[str],
         wider: bool,
     ) -> None:
         self.wider, self.doubts = wider, list[str]()
-        self.names, self.vectors, self.sequences, self.first, self.taken = names, vectors, sequences, first, taken
+        self.names, self.sorts, self.sequences, self.first, self.taken = names, sorts, sequences, first, taken
         self.links_indices = False  # whether such a range relates a term to another of its sequence
         self.counts_zero = False  # whether a range over ℕ was taken to have 0
 
@@ -66,7 +67,9 @@ class Ranges:
                 conditions += [op("le", named(v), outer[1]) for v in below if v not in outer[1].free]
                 binder = "every" if span.is_universal else "some"
             else:
-                size = [self.names.dimension or named("dim")] * (name in self.vectors)
+                size = self.sorts.shape_of(name)
+                if size[1:]:
+                    raise said.formula.error(0, "a quantifier cannot range over matrices")
                 binder, outer, guard = "forall", (op("space", *size),), all_of(*own)
             if not span.is_universal and (binder == "forall" or outer[-1] is INFINITY or guard is not TRUE):
                 raise said.formula.error(
@@ -117,7 +120,7 @@ class Ranges:
 
     def _is_whole(self, end: Term) -> bool:
         counts = {*self.names.integers, *self.names.counts, *self.names.bound, "dim"}
-        counts |= self.names.dimension.free if self.names.dimension else set()
+        counts |= {size.name for size in self.names.stated_sizes()}
 
         def is_whole(part: Term) -> bool:
             by_its_letter = part.name[:1] in COUNTERS | INDEX_LETTERS | {"M", "d"} and part.name[1:2] in ("", "_")
@@ -128,9 +131,8 @@ class Ranges:
 
     def _family_ends(self, said: Said, uses: list[tuple[Term, int | None]]) -> dict[str, Term]:
         """Of a list such as a_1, …, a_n, and of coordinates."""
-        coordinates = (ONE, self.names.dimension or named("dim"))
         listed = [
-            (coordinates if term.op == "entry" else self.names.families[term.name], ahead)
+            ((ONE, self.sorts.size_of(term.args[0])) if term.op == "entry" else self.names.families[term.name], ahead)
             for term, ahead in uses
             if ahead is not None and (term.op == "entry" or term.name in self.names.families)
         ]

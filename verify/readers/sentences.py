@@ -62,6 +62,11 @@ class _SentenceReader(PhraseFinder):
         if size := pattern_of(r"(?P<name>@) ?\\ge ?1 ?\(a dimension\)").fullmatch(self.view, start, end):
             self.entry.dimensions.append(self._formula(*size.span("name")))
             return
+        if printed := pattern_of(r"(?P<relation>.*\\in.*?) ?\( ?(?P<word>symmetric) ?\)").fullmatch(
+            self.view, start, end
+        ):
+            self._properties(printed.span("relation"), *printed.span("word"))
+            return
         if self._drawn(start, end) or self._independent(start, end) or self._in_other_words(start, end):
             return
         verbs = self._find(whole_words(f"{phrases.VERBS}|(?=has )has|(?=have )have|minimi[sz]es"), start, end)
@@ -307,7 +312,7 @@ class _SentenceReader(PhraseFinder):
                 self.entry.relations.append(Relation(relation, (self._over(sequence),)))
             else:
                 for piece in template.split(", "):
-                    for each in self._subjects(subject) if "|" in piece or "bmod" in piece else [subject]:
+                    for each in self._subjects(subject) if piece[:2] != "# " or "bmod" in piece else [subject]:
                         self._add(self.prose.filled(piece, *each))
 
     def _subjects(self, subject: tuple[int, int]) -> list[tuple[int, int]]:

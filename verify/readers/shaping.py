@@ -207,6 +207,8 @@ class _Shaper:
             return [replace(token, type="NAME")]
         if text in known.FUNCTIONS:
             return [replace(token, type="FUNC", value=known.FUNCTIONS[text])]
+        if text in known.OF_MATRICES and self._opens("(") and (len(text) > 2 or self._peek(2).value[:1].isupper()):
+            return [replace(token, type="FUNC", value=known.OF_MATRICES[text])]
         if name := known.LETTERS.get(text) or known.ABBREVIATIONS.get(text):
             return [replace(token, type="NAME", value=name)]
         if text in _TYPED_WORDS:
@@ -283,7 +285,9 @@ class _Shaper:
             length = next((n for n in (1, 2) if self._peek(n + 2).type == "RBRACE"), 0)
         inner = [self._peek(n + 1 + braced) for n in range(length)]
         text = "".join(token.value for token in inner)
-        mark = {"*": "star", "+": "plus", "++": "gt0"}.get(text, "")
+        mark = {"*": "star", "+": "plus", "++": "gt0", "-top": "-top"}.get(text, "")
+        if (script.type, text) == ("SUB", "trace") and before is not None and before.type == "CLOSE":
+            mark = text
         if [token.type for token in inner] in (["STAR"], ["REL", "NUMBER"]):
             mark = text
         if mark == "plus" and script.type == "SUP" and before is not None and before.type == "WORD":

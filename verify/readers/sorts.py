@@ -13,7 +13,7 @@ from .drafts import BARS, named
 from .formula import joined
 from .names import Names
 from .source import Formula
-from .vocabulary import DECLINED
+from .vocabulary import SAY_MATRIX
 
 _NOT_A_NUMBER = "a vector stands where a number belongs: write its norm, as in \\|x\\|"
 
@@ -40,6 +40,17 @@ class Sorts:
             if best is not None and not model.on_numbers:
                 self.vectors |= {best.name} - {""}
         self._spread(everything)
+
+    def settle(self) -> None:
+        """All vectors have one size, so none is left to find."""
+
+    def shape_of(self, name: str) -> tuple[Term, ...]:
+        acts_on_vectors = name in self.names.models and not self.names.models[name].on_numbers
+        return (self.names.dimension or named("dim"),) * (name in self.vectors or acts_on_vectors)
+
+    def size_of(self, array: Term) -> Term:
+        """Of the first axis of a resolved term."""
+        return self.names.dimension or named("dim")
 
     def _spread(self, everything: list[Term]) -> None:
         count = -1
@@ -87,7 +98,7 @@ class Sorts:
             return term.name in self.vectors
         if term.op in ("mul", "times"):
             return sum(self.is_vector(arg) or self._transposed(arg) is not None for arg in term.args) % 2 == 1
-        return any(self.is_vector(term.args[n]) for n in _carriers(term))
+        return any(self.is_vector(term.args[n]) for n in carriers(term))
 
     def _transposed(self, term: Term) -> Term | None:
         if term.op == "turned" or (term.op == "pow" and term.args[1] is named("T") and self.is_vector(term.args[0])):
@@ -106,6 +117,10 @@ class Sorts:
                 self.names.sides.setdefault((result, new), self.names.sides[term, old])
         return result
 
+    def resolved_as(self, term: Term, name: str) -> Term:
+        """A value of this name, or a point at which it acts."""
+        return self.resolved(term, bool(self.shape_of(name)))
+
     def _resolve(self, term: Term) -> Term:
         args = term.args
         if term.op == "at" and (start := f"{term.name}_{constant(args[0])}") in self.starts:
@@ -121,21 +136,23 @@ class Sorts:
         if term.op == "abs" and self.is_vector(args[0]):
             raise self._error(args[0], term, _NOT_A_NUMBER)
         if term.op == "turned":
-            raise self._error(term, term, "a transpose must be followed by a vector; " + DECLINED["matrix"])
+            raise self._error(term, term, f"a transpose must be followed by a vector; {SAY_MATRIX}")
         if term.op in ("angles", "coordinate"):
             self._require_vectors(term, *args[: 2 if term.op == "angles" else 1])
             second = self.resolved(args[1], term.op == "angles")
             return op("dot" if term.op == "angles" else "entry", self.resolved(args[0], True), second)
-        vectors = _carriers(term) if self.is_vector(term) else ()
+        vectors = carriers(term) if self.is_vector(term) else ()
         if term.op == "call" and not self.names.models[args[0].name].on_numbers:
             vectors = self._vector_arguments(term)
         return term.with_args(tuple(self.resolved(arg, n in vectors) for n, arg in enumerate(args)))
 
     def _over_a_domain(self, binder: Term) -> Term:
-        """Its variable gets its own name back."""
         domain, *inner = (self.resolved(arg, n == len(binder.args) - 2 > 0) for n, arg in enumerate(binder.args))
         if domain.op == "anywhere":
             domain = op("space", *[self.names.dimension or named("dim")] * (binder.name in self.vectors))
+        return self._with_its_own_name(binder, domain, inner)
+
+    def _with_its_own_name(self, binder: Term, domain: Term, inner: list[Term]) -> Term:
         shown = fresh(binder.name.partition("#")[0], inner[-1].free | {*self.bodies})
         return Term(binder.op, (domain, *inner[:-1], inner[-1].substitute({binder.name: named(shown)})), shown)
 
@@ -146,11 +163,11 @@ class Sorts:
                 raise self._needs_a_vector(term, within)
 
     def _length(self, term: Term) -> Term:
-        (inside,) = term.args
-        if not self.is_vector(inside) and self._is_declared_a_number(inside):
+        inside, *order = term.args
+        if not self.is_vector(inside) and self._is_declared_a_number(inside) and not order:
             return op("abs", self.resolved(inside))
         inner = self.resolved(inside, True)
-        return op(BARS[term.op], op("abs", inner) if term.op == "bars_infinity" else inner)
+        return op(BARS[term.op], op("abs", inner) if term.op == "bars_infinity" else inner, *map(self.resolved, order))
 
     def _is_declared_a_number(self, term: Term) -> bool:
         if term.op == "call":
@@ -186,7 +203,7 @@ class Sorts:
         if outcome.op == "mul":
             advice = "two vectors cannot be multiplied: write \\langle x, y \\rangle"
             return self._error(draft.args[vectors[1]], draft, advice) if len(vectors) > 1 else None
-        for position in sorted(set(vectors) ^ set(_carriers(outcome))):
+        for position in sorted(set(vectors) ^ set(carriers(outcome))):
             if position in vectors:
                 return self._error(draft.args[position], draft, _NOT_A_NUMBER)
             return self._needs_a_vector(draft.args[position], draft)
@@ -204,12 +221,12 @@ class Sorts:
         return formula.error(position, problem)
 
 
-def _carriers(term: Term) -> Iterable[int]:
+def carriers(term: Term) -> Iterable[int]:
     """The arguments that are vectors if the term is one."""
     count = len(term.args)
-    return {"add": range(count), "neg": [0], "div": [0], "mean": [0], "sum": [2], "cases": range(0, count, 2)}.get(
-        term.op, ()
-    )
+    if term.op in ("neg", "div", "mean", "conditional"):
+        return [0]
+    return {"add": range(count), "sum": [2], "cases": range(0, count, 2)}.get(term.op, ())
 
 
 def _as_numbers(term: Term) -> Iterator[str]:
@@ -231,6 +248,6 @@ def _is_number(point: Term, numbers: set[str]) -> bool:
         return point.name in numbers
     if point.op in ("mul", "times"):
         return _is_number(point.args[-1], numbers)
-    if carriers := _carriers(point):
-        return any(_is_number(point.args[n], numbers) for n in carriers)
+    if carried := carriers(point):
+        return any(_is_number(point.args[n], numbers) for n in carried)
     return point is not ZERO and point.op not in ("call", "argmin")

@@ -88,12 +88,15 @@ def bound_apart(quantifier: Quantifier, own: list[str], trees: Trees, names: Nam
     inner = replace(names)
     for kind in (*_SORTS, *_RANGES):
         setattr(inner, kind, set())
+    inner.shapes = []
     condition = conditions_of(quantifier, trees, inner)
     names.dimension = inner.dimension
     for name in sorted((inner.integers | inner.vectors) - set(map(names.letter, own))):
         raise quantifier.span.error(0, f"say what {latex_name(name)} is in a hypothesis of its own")
     apart = {names.letter(name): f"{name}#{len(names.bound) + n}" for n, name in enumerate(own)}
     names.bound |= set(apart.values())
+    stated_shapes = [(name, shape) for name, shape in names.shapes if name not in dict(inner.shapes) and name in apart]
+    names.shapes += [(apart.get(name, name), shape) for name, shape in (*inner.shapes, *stated_shapes)]
     for name, hidden in apart.items():
         stated = name in inner.integers | inner.reals | inner.vectors
         for kind in (*_SORTS, *_RANGES):

@@ -8,7 +8,7 @@ from ..logic.methods import minimizes
 from ..logic.terms import ONE, TWO, ZERO, Term, call, conjuncts, mul, op, upward
 from .drafts import indexed, named
 from .grammar import Node
-from .names import Spelling, is_call_bracket, starts_with_letter
+from .names import Spelling, is_call_bracket, starts_with_letter, text_of
 
 if TYPE_CHECKING:
     from .formula import Reader
@@ -68,16 +68,19 @@ def named_step(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
 
 
 def resolvent(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
-    """(I + αA)⁻¹(x)."""
+    """(I + αA)⁻¹(x), whose brackets may be left off one letter."""
     bracket, *scripts = factor.children
     total = bracket.children[1].only("sum")
     if total is None or len(total.children) != 3 or total.children[1].value != "+" or len(scripts) != 1:
         return None
     first, power = ("".join(t.value for t in part.tokens()) for part in (total.children[0], Node("", scripts)))
-    has_a_map = any(model.kind == "map" for model in reader.names.models.values())
+    maps = {name for name, model in reader.names.models.items() if model.kind == "map"}
+    has_a_map = bool(maps) and not any(token.value in reader.names.matrix_letters for token in total.tokens())
     if first not in _IDENTITIES or power.replace("{", "").replace("}", "") != "^-1" or not has_a_map:
         return None
     step, member = scaled_member(reader, Node("sum", [total.children[2]]), "map")
+    if items and starts_with_letter(items[0]) and not any(item.type == "factor" for item in items[1:2]):
+        return call(member, "resolvent", reader.adjacent(items)[0], step)
     point, after = _argument(reader, factor, items)
     return reader.scripted(call(member, "resolvent", point, step), after)
 
@@ -118,14 +121,25 @@ def gradient(reader: Reader, factor: Node, items: list[Any]) -> Term:
     if not names.models:
         raise reader.error(factor, r"say what f is, as in 'f is differentiable', or use the key function")
     applied = len(items) > 1 and starts_with_letter(items[0]) and is_call_bracket(items[1])
-    spelt = Spelling(items[0]) if applied and len(factor.children) == 1 else None
+    is_second = text_of(factor) == "nabla^2"
+    spelt = Spelling(items[0]) if applied and (len(factor.children) == 1 or is_second) else None
     member = None if spelt is None or spelt.rest else member_of(reader, spelt, "function")
-    if spelt is None or spelt.rest or (member is None and (is_partial or spelt.name not in names.functions)):
+    if (
+        spelt is None
+        or spelt.rest
+        or (member is None and (is_partial or is_second or spelt.name not in names.functions))
+    ):
         raise reader.error(factor, rf"write {sign} {next(iter(names.models))}(x)")
     del items[0]
     point, scripts = _argument(reader, factor, items)
     if member is not None and not is_partial and "nonsmooth" in names.models[member.name].flags:
         raise reader.error(factor, r"it may have no gradient: name a subgradient, as in g \in \partial f(x)")
+    if member is not None and is_second:
+        model = names.models[member.name]
+        if model.on_numbers:
+            raise reader.error(factor, "only a function of vectors has a Hessian")
+        model.flags["twice_differentiable"], model.on_numbers = None, False
+        return reader.scripted(reader.placed(call(member, "hessian", point), factor), scripts)
     if member is not None:
         return reader.scripted(
             reader.placed(call(member, "subgradient" if is_partial else "grad", point), factor), scripts
@@ -205,7 +219,7 @@ def is_a_space(side: Node) -> bool:
         return False
     token, *scripts = factor.children
     is_plain = [s.type == "script" and s.children[0].type == "SUP" for s in scripts] in ([], [True])
-    return token.type == "WORD" and token.value == "R" and is_plain
+    return token.type == "WORD" and token.value == "R" and is_plain and "*" not in text_of(factor)
 
 
 def _domain(reader: Reader, chain: Node, variable: Term, hidden: str) -> Term:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .grammar import Node
-from .names import Names, Spelling
+from .names import Names, Spelling, starts_with_letter
+from .tokens import Token
 from .vocabulary import COUNTERS, INDEX_LETTERS
 
 
@@ -26,8 +27,26 @@ def bound_letters(tree: Node) -> set[str]:
         if atom.type in ("WORD", "FUNC") and atom.value in ("sum", "product", "min", "max"):
             for script in (s for s in scripts if s.type == "script" and s.children[0].type == "SUB"):
                 sides = next(script.nodes("chain")).children[::2]
-                found |= {token.value for token in sides[len(sides) == 3].tokens() if token.type == "NAME"}
+                found |= letters_of(sides[len(sides) == 3])
+                if atom.value == "sum" and (each := one_sum_each({"SUB": script.children[1]})):
+                    found |= bound_letters(Node("factor", [atom, *each[1]]))
     return found
+
+
+def one_sum_each(limits: dict[str, Node]) -> list[list[Node]]:
+    """The scripts of two sums, for one over i, j or over i, j = 1 to n."""
+    opener, below, closer = limits["SUB"].children[:3] if "SUB" in limits else (None, Node("", []), None)
+    if len(below.children) != 3 or not starts_with_letter(below.children[0].only("factor")):
+        return []
+    second = below.children[2].children[0].children
+    if not starts_with_letter(second[0].only("factor")) or [sign.value for sign in second[1::2]] not in ([], ["eq"]):
+        return []
+    chains = (Node("chain", [first, *second[1:]]) for first in (below.children[0].only("sum"), second[0]))
+    groups = (Node("group", [opener, Node("list", [Node("clause", [chain])]), closer]) for chain in chains)
+    return [
+        [Node("script", [Token(kind, "", below.position), part]) for kind, part in (limits | {"SUB": group}).items()]
+        for group in groups
+    ]
 
 
 def letters_of(tree: Node) -> set[str]:
@@ -75,5 +94,5 @@ def free_sequences(uses: Uses, names: Names, declared: set[str], wider: bool) ->
             doubtful.append(use)
     indices = {letter for use in counted if use.stem in found or use.stem in names.sequences for letter in use.letters}
     found |= {use.stem for use in counted if use.letters & (indices if wider else indices - uses.free_letters)}
-    found -= {*names.sequences, *names.coordinates}
+    found -= {*names.sequences, *names.coordinates, *names.matrix_letters}
     return found, [use for use in doubtful if use.stem not in found and use.stem not in names.sequences]

@@ -27,6 +27,7 @@ _PIECE = re.compile(
     |(?P<size>\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\s*\.?)
     |(?P<environment>\\(?:begin|end)\s*\{{\s*(?P<name>[a-zA-Z]+)\*?\s*\}}
         (?:(?<=alignat\}})\{{[0-9]\}}|(?<=alignat\*\}})\{{[0-9]\}})?)
+    |(?P<one>\\(?:mathbf|mathbbm?|mathds|boldsymbol|bm)\s*(?:\{{\s*[01]\s*\}}|[01])|\{{\\bf\s*1\}}|[𝟙𝟏])
     |(?P<word>\\(?:{"|".join(known.WORDS)}|mathbb)\*?\s*\{{(?P<text>[^{{}}\\$]*)\}}
         |\{{\\rm\s(?P<old>[a-zA-Z ]+)\}}|\\mathbb\s+(?P<bare>[A-Z]))
     |(?P<number>(?:[0-9]+(?:\{{,\}}[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+−-]?[0-9]+)?)
@@ -90,6 +91,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["argmin"]:
         below = [("SUB", "_"), *((t.type, t.value) for t in scan(Formula(match["below"])))] if match["below"] else []
         return [("FUNC", "argmin"), *below]
+    if match["one"]:
+        return [("NUMBER", "0") if "0" in text else ("WORD", "one")]
     if match["row"] or match["star"]:
         return [("ROW", "row") if match["row"] else ("MARK", "star")]
     if match["annotated"]:
@@ -111,9 +114,9 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["word"]:
         word = (match["text"] or match["old"] or match["bare"] or "").strip(" ,.")
         if "mathbb" in text:
-            if word in ("R", "N", "Z", "E"):
+            if word in ("R", "N", "Z", "S", "E"):
                 return [("WORD", "mean" if word == "E" else word)]
-            raise formula.error(at, known.DECLINED.get(word, "only the sets R, N and Z are known"))
+            raise formula.error(at, known.DECLINED.get(word, "only the sets R, N, Z and S are known"))
         tokens = _word(formula, at, word)
         if word == "mod":
             return [("OP", "mod")]
@@ -138,8 +141,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
             return [("NAME", known.LETTERS[name])]
         if name in ("abs", "norm", "floor", "ceil"):
             return [("SQRT", name)]
-        if name in known.FUNCTIONS:
-            return [("FUNC", known.FUNCTIONS[name])]
+        if function := known.FUNCTIONS.get(name) or known.OF_MATRICES.get(name):
+            return [("FUNC", function)]
         raise refuse(f"unknown macro {text}: write out what it stands for")
     return [("STOP", ".")] if text == "." else _unicode(formula, at, text, refuse("unexpected character"))
 
@@ -149,9 +152,9 @@ def _word(formula: Formula, at: int, word: str) -> list[tuple[str, str]]:
         return [("COMMA" if word == "and" else "OR", word)]
     if word in ("", "otherwise", "else", "if", "for", "when"):
         return [("OTHERWISE" if word in ("otherwise", "else") else "IF", word)] * bool(word)
-    if word in known.FUNCTIONS:
-        return [("FUNC", known.FUNCTIONS[word])]
-    if word in ("Var", "Pr", "tr", "Tr"):
+    if function := known.FUNCTIONS.get(word) or known.OF_MATRICES.get(word):
+        return [("FUNC", function)]
+    if word in ("Var", "Pr"):
         raise formula.error(at, known.DECLINED[word])
     if not re.fullmatch("[a-zA-Z]+[0-9]*", word) or word in ("whenever", *STRAY_WORDS - {"max", "new", "true"}):
         raise formula.error(at, _PROSE)

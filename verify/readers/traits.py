@@ -142,6 +142,7 @@ class Traits:
                     raise trait.domain.error(trees(trait.domain).position, "a function's domain is the whole space")
                 names.models.get(name or "", Model()).on_numbers = "argument" in names.reals
                 names.reals.discard("argument")
+                names.shapes[:] = [(name if own == "argument" and name else own, size) for own, size in names.shapes]
             if name is None or self._region(trait) is not None:
                 if value is not None and trait.parameter == "minimizer" and name_of(clause):
                     names.optima.setdefault(name_of(clause), []).append(value)
@@ -203,7 +204,9 @@ class Traits:
             yield from (is_convex(op("anywhere"), point.name, each) for each in convex[word])
 
 
-def class_of(name: str, model: Model, dimension: Term, parameters: dict[str, Term], terms: Iterable[Term]) -> Variable:
+def class_of(
+    name: str, model: Model, shape: tuple[Term, ...], parameters: dict[str, Term], terms: Iterable[Term]
+) -> Variable:
     """A function need not be differentiable unless it is called so, is smooth, or has its gradient taken. A monotone
     map may likewise have several values.
     """
@@ -215,7 +218,7 @@ def class_of(name: str, model: Model, dimension: Term, parameters: dict[str, Ter
         differentiable = _DIFFERENTIABLE & set(model.flags) or "smooth" in parameters or asked - {*WITHOUT_DERIVATIVES}
         finite = "finite" in model.flags or "lipschitz" in parameters
         flags += ["nonsmooth", *["extended"] * ("extended" in model.flags and not finite)] * (not differentiable)
-    return Variable(model.kind, () if model.on_numbers else (dimension,), parameters, tuple(flags))
+    return Variable(model.kind, shape, parameters, tuple(flags))
 
 
 def left_by_an_unused_class(variable: Variable, used: frozenset[str]) -> list[Term]:

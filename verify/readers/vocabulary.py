@@ -7,6 +7,9 @@ from ..notation.latex import GREEK
 
 FUNCTIONS = {word: operator.name for operator in OPERATORS.values() for word in operator.typed}
 FUNCTIONS |= {word: word for word in ("log2", "log10", "norm", "flow", "ridge", "prox")}
+# These are read as a macro or in \operatorname, and as plain letters only before a bracket.
+OF_MATRICES = dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace") | {"det": "det", "rank": "rank"}
+OF_MATRICES |= dict.fromkeys(("diag", "Diag"), "diag")
 LETTERS = {name: name for name in (*GREEK, "pi")} | {"varepsilon": "epsilon", "eps": "epsilon"}
 COUNTERS = frozenset("ijkmntKNT")  # as a subscript, these number the terms of a sequence
 INDEX_LETTERS = frozenset("ijklmnrst")  # and in a hypothesis, these may
@@ -30,6 +33,10 @@ SIGNS = {
         ("REL", "eq"): r"= == := \coloneqq \triangleq ≔ ≜ \leftarrow \gets ←",
         ("REL", "ne"): r"\ne \neq \not= != ≠",
         ("REL", "in"): r"\in ∈",
+        ("REL", "le_loewner"): r"\preceq \preccurlyeq ⪯ ≼",
+        ("REL", "ge_loewner"): r"\succeq \succcurlyeq ⪰ ≽",
+        ("REL", "lt_loewner"): r"\prec ≺",
+        ("REL", "gt_loewner"): r"\succ ≻",
         ("SIGN", "+"): "+",
         ("SIGN", "-"): "- − – ‐ ‑",
         ("OP", "*"): r"* \cdot \times \ast \cdotp · ⋅ × ∗ ∙",
@@ -86,6 +93,7 @@ SIGNS = {
         ("WORD", "R"): r"ℝ \R",
         ("WORD", "N"): r"ℕ \N",
         ("WORD", "Z"): r"ℤ \Z",
+        ("WORD", "S"): "𝕊",
         ("ROW", "row"): "\\\\",
         ("COLUMN", "column"): "&",
     }.items()
@@ -113,15 +121,16 @@ ENVIRONMENTS = (
     "subequations",
 )
 
+SAY_MATRIX = r"say which letters are matrices, as in A \in \mathbb{R}^{n \times n}"
 _ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
 _CHANCE = r"only \mathbb{E} of a random method can be typed in LaTeX: for other expectations, write a Python claim"
-_MATRIX = "matrices cannot be typed in LaTeX claims: write a Python claim"
+_MATRIX = "a matrix cannot be given by its blocks or entries: name it, and give hypotheses about it"
 DECLINED = {
     spelling: reason
     for reason, spellings in {
         _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
         _CHANCE: r"\Pr \Var E P Var Pr ℙ",
-        _MATRIX: r"\succeq \preceq \succ \prec \det \tr ⪰ ⪯ ≻ ≺ matrix pmatrix bmatrix tr Tr",
+        _MATRIX: "matrix pmatrix bmatrix vmatrix Bmatrix smallmatrix",
         "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
             r"\int \lim \sup \inf \limsup \liminf \to ∫ →"
         ),
