@@ -12,10 +12,10 @@ from random_terms import NAMES, NoValue, OutOfReach, evaluate, random_point, ran
 
 from verify.exact.algebra import Rejected
 from verify.exact.boxed import UNDEFINED, UNKNOWN, Missing
+from verify.exact.calculus import derivative
 from verify.exact.evaluator import Evaluator
 from verify.exact.intervals import INF, Enclosures, Interval
 from verify.exact.rigorous import Exact
-from verify.kernel.calculus import derivative
 from verify.kernel.goals import Goal, implied
 from verify.kernel.signs import Signs, algebra_for
 from verify.logic.statement import Recurrence, Statement, Variable

@@ -11,14 +11,15 @@ from typing import Any
 
 import numpy as np
 
+from ..logic.chance import AVERAGES
 from ..logic.classes import KINDS
 from ..logic.matrices import OPERATORS as OF_MATRICES
 from ..logic.methods import is_deviation
 from ..logic.operators import NUMERICAL
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, QUANTIFIERS, TWO, Term, in_other_words, sym
+from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, TWO, Term, in_other_words, sym
 from ..logic.types import ClaimError
-from . import matrices, minimisers, outcomes, quantified
+from . import averages, laws, matrices, minimisers, outcomes, quantified
 from .arithmetic import Arithmetic, Array, Truth, entrywise_and, entrywise_or
 from .loops import History, accumulate, extreme
 
@@ -97,6 +98,8 @@ class Evaluator:
             else:
                 value = ar.apply(operation, *args)
             return value if operation in _UNROUNDED or _is_whole(term) else ar.blur(value)
+        if self.statement.random_names and (value := self._by_chance(term)) is not None:
+            return value
         match operation:
             case "num":
                 return ar.number(term.value)
@@ -134,6 +137,15 @@ class Evaluator:
 
             return estimate(self, term)
         return ar.blur(self._array(operation, *map(self, term.args)))
+
+    def _by_chance(self, term: Term) -> Array | None:
+        if term.op in ("sym", "at") and term.name in self.statement.random_names:
+            return laws.drawn(self, term)
+        if term.op in AVERAGES:
+            return self.ar.blur(averages.average(self, term))
+        if term.op in OVER_INDICES:
+            return laws.tally(self, term)
+        return laws.conditional(self, term) if term.op == "conditional" else None
 
     def _call(self, term: Term) -> Array:
         member, *args = term.args

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz
 
+from ..logic.chance import law_of
 from ..logic.classes import KINDS, Variable
 from ..logic.statement import Statement
 from ..logic.terms import ONE, rational
@@ -17,6 +18,7 @@ from ..logic.types import ClaimError
 from .arithmetic import Arithmetic, Array, Truth, both
 from .evaluator import Evaluator
 from .families import Deviations, PiecewiseFamily, PolyhedralFamily
+from .laws import FiniteLaw, is_a_joint_law
 from .maps import AffineMap, TabledMap
 from .matrices import is_symmetric
 from .members import Data, Member
@@ -37,6 +39,8 @@ MODELS: dict[str, tuple[type[Member], ...]] = {
     "separable": (SeparableData,),
     "operator": (LinearOperator,),
     "sequence": (Table,),
+    "random": (FiniteLaw,),
+    "sample": (FiniteLaw,),
 }
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
@@ -45,8 +49,8 @@ _NUMERATOR, _DENOMINATOR = attrgetter("p"), attrgetter("q")  # these hash far fa
 
 
 def chosen(statement: Statement) -> dict[str, Variable]:
-    """The variables that an instance fixes: all but the random ones."""
-    return {name: v for name, v in statement.variables.items() if not KINDS[v.kind].random}
+    """The variables that an instance fixes: all but those that are simulated, or have a named law."""
+    return {name: v for name, v in statement.variables.items() if not KINDS[v.kind].random and not law_of(v)}
 
 
 def each_array(instances: Instances, change: Callable[[Array], Any]) -> Instances:
@@ -126,7 +130,7 @@ def in_range(scope: Evaluator) -> Truth:
             conditions.append(_array_belongs(ar, value, parameters_of(scope, variable), variable.flags))
         elif variable.kind in MODELS:
             conditions.append(value.belongs())
-    return both(*conditions)
+    return both(*conditions, is_a_joint_law(scope))
 
 
 def _array_belongs(ar: Arithmetic, x: Array, parameters: Data, flags: tuple[str, ...]) -> Truth:

@@ -87,6 +87,8 @@ def side_by_side(scope: Evaluator, index: str, body: Term) -> bool:
         return False
     if index not in scope.statement.depends(body):
         return True
+    if body.op == "at" and body.name in scope.statement.random_names:
+        return False
     if body.op == "entry":
         return index not in scope.statement.depends(body.args[0]) and side_by_side(scope, index, body.args[1])
     plain = body.operator.entrywise or body.op in _SIDE_BY_SIDE

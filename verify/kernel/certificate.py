@@ -13,7 +13,7 @@ from ..logic.task import Step
 from ..logic.terms import Term, conjuncts, from_tree, to_tree
 from ..logic.types import REAL, Type
 from ..logic.typing import Typer
-from . import matrices, outline, rules, structure  # noqa: F401  (loading a module adds its rules)
+from . import matrices, means, outline, rules, structure  # noqa: F401  (loading a module adds its rules)
 from .goals import Goal
 from .methods.certificate import Argument, check_arguments
 from .obligations import axioms, obligations

@@ -49,6 +49,7 @@ from ..logic.terms import (
 )
 from ..logic.types import INTEGER, REAL, Type
 from ..logic.vectors import equation
+from .outcomes import Outcome
 
 _TOTAL: tuple[str, ...] = (
     "num",
@@ -164,10 +165,21 @@ class Goal:
             return []
         return [self.showing(equation(matrix, op("transpose", matrix)))]
 
+    def at_an_outcome(self, term: Term) -> tuple[Goal, Term]:
+        """What is known there, and the term's value there."""
+        if self.world is None:
+            raise Rejected("nothing here is random")
+        outcome = Outcome(self.world, self.names | term.free)
+        return self.assuming(*outcome.known(self.given)), outcome(term)
+
     def domain(self, term: Term) -> list[Goal]:
         """Goals that together show the term to be defined, the innermost first."""
         if term.op in _KNOWN_BY_USE and term in self.known_terms:
             return []
+        if term.op in AVERAGES:
+            return self._domain_of_average(term)
+        if self.world and term.op in ("sym", "at") and term.name in self.world.random_names:
+            raise Rejected("a random variable may stand only inside a mean")
         if term.op in OF_EIGENVALUES:
             return [goal for arg in term.args for goal in (*self.domain(arg), *self.symmetry(arg))]
         if term.op == "cases":
@@ -189,6 +201,12 @@ class Goal:
         if any(need.shape for need in needs):
             raise Rejected(f"proofs do not cover {term.op} on vectors")
         return list(dict.fromkeys(goals + [self.showing(need) for need in needs]))
+
+    def _domain_of_average(self, term: Term) -> list[Goal]:
+        """What is averaged must have a value almost surely. That the mean is then finite is taken for granted."""
+        inner = [part.args[0] for part in term.walk() if part.op == "conditional"]
+        pairs = map(self.at_an_outcome, (*inner, *term.args))
+        return list(dict.fromkeys(goal for pointwise, value in pairs for goal in pointwise.domain(value)))
 
     def _domain_of_binder(self, term: Term) -> list[Goal]:
         limits = [] if term.op == "forall" else [limit for limit in term.args[:2] if limit is not INFINITY]

@@ -12,7 +12,7 @@ from ..logic.classes import KINDS
 from ..logic.indices import constant, linear, offset
 from ..logic.methods import has_method_terms
 from ..logic.statement import Statement
-from ..logic.terms import OVER_INDICES, TRUE, Term, ge, sym
+from ..logic.terms import ONE, OVER_INDICES, TRUE, Term, ge, sym
 from ..logic.types import INTEGER
 from .goals import Goal
 
@@ -25,8 +25,12 @@ def axioms(statement: Statement) -> list[tuple[str, Term]]:
         (name, axiom)
         for member, variable in statement.map(statement.expand).variables.items()
         if variable.kind != "sequence"
-        for name, axiom in KINDS[variable.kind].axioms(statement.symbol(member), variable)
+        for name, axiom in KINDS[variable.kind].axioms(_member(statement, member), variable)
     ]
+
+
+def _member(statement: Statement, name: str) -> Term:
+    return statement.term_of(name, ONE) if statement.variables[name].kind == "sample" else statement.symbol(name)
 
 
 def obligations(statement: Statement) -> list[Goal]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..exact.algebra import Rejected
+from ..exact.calculus import continuity, derivative
 from ..logic.methods import has_method_terms
 from ..logic.operators import REDUCTIONS
 from ..logic.statement import Statement
@@ -12,7 +13,6 @@ from ..logic.task import Step
 from ..logic.terms import CONNECTIVES, ONE, RELATIONS, ZERO, Term, all_of, call, conjuncts, op, sym, upward
 from ..logic.types import TRUTH, ClaimError
 from .abstraction import Abstraction, has_quantifier
-from .calculus import continuity, derivative
 from .goals import Goal, condition, needs_of_call
 from .lemmas import LEMMAS
 from .spectral import Spectral

@@ -14,6 +14,7 @@ from typing import Any
 from flint import fmpq
 
 from ..exact.algebra import Rejected, require
+from ..exact.calculus import continuity, derivative
 from ..exact.intervals import Box, Enclosures, Interval, less
 from ..logic.records import LEVELS
 from ..logic.terms import (
@@ -33,7 +34,6 @@ from ..logic.terms import (
     upward,
 )
 from ..logic.types import INTEGER, REAL, TRUTH, ClaimError
-from .calculus import continuity, derivative
 from .goals import Goal, implied
 from .signs import Signs, algebra_for
 

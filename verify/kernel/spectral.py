@@ -8,11 +8,11 @@ An operator that is not square is padded with zero singular values, and the coor
 from __future__ import annotations
 
 from ..exact.algebra import Algebra, Rejected
+from ..exact.calculus import derivative
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, call, mul, num, op, sym, upward
 from ..logic.types import INTEGER
 from .abstraction import Abstraction
-from .calculus import derivative
 
 _VALUE, _PRESENT, _SLOPE, _LEVEL, _STATE = map(sym, ("#s", "#present", "#slope", "#level", "#state"))
 

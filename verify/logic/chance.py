@@ -2,7 +2,8 @@
 
 A variable of kind `random` is one random number or vector, and a `sample` has one at each integer. Nothing is assumed
 of how they depend on each other, but that all those with the same flag from `GROUPS` are mutually independent, and
-that the terms of an `identical` sample have one law. They stand only inside the operators in `AVERAGES`.
+that the terms of an `identical` sample have one law, as have all `identical` variables of kind `random`.
+ They stand only inside the operators in `AVERAGES`.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from .indices import offset
 from .terms import ONE, TRUE, ZERO, Term, all_of, eq, ge, gt, le, lt, op
 from .types import ClaimError
 
@@ -104,6 +106,36 @@ def varies(term: Term, statement: Statement) -> bool:
     return any(True for _ in draws_in(term, statement))
 
 
+def has_bound_draws(term: Term, statement: Statement) -> bool:
+    """Whether one draw, as it is written, stands for several."""
+    return any(part.operator.binds and varies(part, statement) for part in term.walk())
+
+
+def _are_in_one_group(draws: list[Term], statement: Statement) -> bool:
+    groups = {group_of(statement.variables[draw.name]) for draw in draws}
+    return len(groups) == 1 and "" not in groups
+
+
+def are_independent(a: Term, b: Term, statement: Statement) -> bool:
+    left, right = (list(draws_in(term, statement)) for term in (a, b))
+    if not left or not right:
+        return True
+    is_plain = not (has_bound_draws(a, statement) or has_bound_draws(b, statement))
+    return _are_in_one_group(left + right, statement) and all(
+        x.name != y.name or (is_plain and x.op == "at" and bool(offset(x.args[0], y.args[0])))
+        for x in left
+        for y in right
+    )
+
+
+def has_independent_terms(binder: Term, statement: Statement) -> bool:
+    """Whether each term of a sum or an extreme draws only at its own index, from independent samples."""
+    body = binder.args[-1]
+    draws = list(draws_in(body, statement))
+    is_own = all(draw.args == (binder.bound,) for draw in draws) and not has_bound_draws(body, statement)
+    return is_own and _are_in_one_group(draws, statement)
+
+
 def check_chance(statement: Statement) -> None:
     for name in statement.random_names:
         variable = statement.variables[name]
@@ -113,8 +145,12 @@ def check_chance(statement: Statement) -> None:
             raise ClaimError(
                 f"{name} must have one law, with all of its parameters, and one group to be independent in"
             )
+        if variable.kind == "random" and laws and "identical" in variable.flags:
+            raise ClaimError(f"give {name} and each of its copies the same named law")
         if variable.shape and laws not in ([], ["gaussian"]):
             raise ClaimError(f"{name} is a vector, and this is a law of numbers")
+    if len({v.shape for v in statement.variables.values() if v.kind == "random" and "identical" in v.flags}) > 1:
+        raise ClaimError("variables with one law must have one size")
     fixed = [*statement.given, statement.shows, *(t for name in statement.variables for t in statement.parts_of(name))]
     if any(varies(term, statement) for term in fixed):
         raise ClaimError("a random quantity may stand only inside a mean, a probability, or an almost sure relation")

@@ -164,7 +164,7 @@ KINDS = {
     "array": Kind(
         (1, 2), {"low": "", "high": ""}, ("positive", "unit", "simplex", "signs", "symmetric"), axioms=_vector_axioms
     ),
-    "random": Kind((0, 1), chance.PARAMETERS, (*chance.LAWS, *chance.GROUPS), axioms=_law_axioms),
+    "random": Kind((0, 1), chance.PARAMETERS, (*chance.LAWS, *chance.GROUPS, "identical"), axioms=_law_axioms),
     "sample": Kind((0, 1), chance.PARAMETERS, (*chance.LAWS, *chance.GROUPS, "identical"), axioms=_law_axioms),
     # It has a term at every integer. Only hypotheses say anything of them.
     "sequence": Kind((0, 1)),

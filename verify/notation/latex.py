@@ -346,6 +346,8 @@ def ranges(statement: Statement, first_format: bool = False) -> list[str]:
     show = Printer(statement, first_format)
     variables = {name: v for name, v in statement.variables.items() if v.kind not in ("deviation", "constant")}
     found = [_range(name, variable, show) for name, variable in variables.items()]
+    alike = [latex_name(name) for name, v in variables.items() if v.kind == "random" and "identical" in v.flags]
+    found += [", ".join(alike) + r" \text{ are identically distributed}"] * bool(alike)
     for group in GROUPS:
         members = [_drawn(name, variable) for name, variable in variables.items() if group_of(variable) == group]
         found += [", ".join(members) + r" \text{ are independent}"] * bool(members)

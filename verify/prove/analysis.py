@@ -11,8 +11,8 @@ import numpy as np
 from ..exact.algebra import Rejected
 from ..exact.arithmetic import to_float
 from ..exact.balls import from_float, to_fraction
+from ..exact.calculus import derivative
 from ..exact.intervals import Enclosures
-from ..kernel.calculus import derivative
 from ..logic.terms import ONE, PI, ZERO, E, Term, add, all_of, num, op, upward
 from ..logic.types import REAL
 from ..search.isolation import isolate

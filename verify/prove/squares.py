@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Iterator
 
 from ..exact.algebra import Algebra, Rejected
+from ..exact.calculus import derivative
 from ..kernel.abstraction import Abstraction, abstracted
-from ..kernel.calculus import derivative
 from ..kernel.certificate import Proof
 from ..kernel.goals import Goal
 from ..logic.terms import ZERO, Term, add, mul, op, upward

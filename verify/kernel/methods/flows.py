@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...exact.algebra import Ratio, require
+from ...exact.calculus import continuity, derivative
 from ...exact.gram import Linear, inner, total
 from ...logic.interpolation import pair_rules
 from ...logic.terms import ONE, Term
-from ..calculus import continuity, derivative
 from .coefficients import Symbolic
 from .facts import Fact, pair_form
 from .graphs import Sample

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..exact.algebra import Rejected
 from ..logic.terms import ONE, ZERO, Term, add, in_other_words, mul, num, op, rational
+from .algebra import Rejected
 
 
 def derivative(term: Term, name: str, other: Callable[[Term], Term | None] = lambda _: None) -> Term:
