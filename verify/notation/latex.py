@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 
 from ..logic.analysis import ANALYTIC, closed, is_infinite
-from ..logic.chance import GROUPS, LAWS, RANDOM_KINDS, group_of, law_of, sure_event
+from ..logic.chance import GROUPS, LAWS, RANDOM_KINDS, group_of, indicator, law_of, sure_event
 from ..logic.classes import KINDS, Variable
 from ..logic.matrices import ordered_pair
 from ..logic.methods import is_choice, is_deviation, is_selection, vanishing, zero_sum
@@ -103,6 +103,7 @@ class Printer:
         self.measured = measured
         self.functions = {n: v for n, v in statement.variables.items() if v.kind == "function"} if statement else {}
         self.first_format = first_format
+        self.is_of_chance = statement is not None and bool(statement.random_names)
 
     def conclusion(self, term: Term) -> str:
         """Here a comma would be taken to start a condition."""
@@ -153,6 +154,8 @@ class Printer:
                 loose = ("add", "neg", "mul") if term.op != "sum" else ("add", "neg")
                 body = self._bracketed(args[2], args[2].op in loose)
                 return f"{term.operator.latex}_{{{latex_name(term.name)}={self(args[0])}}}^{{{self(args[1])}}} {body}"
+            case "cases" if self.is_of_chance and term is indicator(args[1]):
+                return rf"\mathbf{{1}}\{{{self(args[1])}\}}"
             case "cases":
                 rows = [
                     f"{self(value)} & " + (r"\text{otherwise}" if condition is TRUE else self(condition))

@@ -13,6 +13,7 @@ from ..logic.terms import INFINITY, PI, TRUE, E, Term, all_of, conjuncts, op
 from ..notation.latex import latex
 from ..notation.text import plain
 from . import vocabulary
+from .averages import with_blackboard_letters
 from .choices import ChoiceFinder
 from .comparators import ranges_of_comparators
 from .conditions import Conditions
@@ -24,6 +25,7 @@ from .grammar import Node, parse
 from .implicit import two_readings
 from .matrix_notation import notice_matrices
 from .names import Names, Spelling, is_call_bracket, starts_with_letter
+from .randomness import RandomNames
 from .recurrences import Equation, Where, equations_of, find_sequences, subscripts_that_may_count
 from .scope_doubts import refuse_doubtful_scopes
 from .scopes import Scopes
@@ -64,13 +66,16 @@ class Assembly:
         self._anywhere = next(iter(self._relations["where"] or self._relations["shows"])).formula
         self._fixed: set[str] = set()
         self._restated: set[str] = set()
-        self._trees = self._parse_all()
+        randomness = [said for key in ("given", "where") for entry in written.entries[key] for said in entry.randomness]
+        self._trees = self._parse_all(has_chance=any("simplex" not in said.flags for said in randomness))
         self._traits = self._read_traits()
+        self._random = RandomNames(randomness, self._tree, self.names)
+        self._random.take_definitions(self._relations)
         self._choices = ChoiceFinder(self._relations, self._tree, self.names)
         self._scopes = Scopes(self._relations, self._tree)
         refuse_doubtful_scopes(self._scopes)
 
-    def _parse_all(self) -> dict[Formula, Node]:
+    def _parse_all(self, has_chance: bool) -> dict[Formula, Node]:
         written = self.written
         declaring = [formula for formulas in written.declarations.values() for formula in formulas]
         named_here = [t.subject for entry in written.entries["given"] for t in entry.traits if not t.subject.shown]
@@ -84,8 +89,13 @@ class Assembly:
             raise formula.error(
                 formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout"
             )
-        opens = self.choices.opens
-        return {f: parse(replace(f, opens=opens[f]) if f in opens else f, frozenset(words)) for f in everything}
+
+        def prepared(formula: Formula) -> Formula:
+            text = with_blackboard_letters(formula.text) if has_chance else formula.text
+            opens = self.choices.opens.get(formula, formula.opens)
+            return replace(formula, text=text, shown=formula.shown or formula.text, opens=opens)
+
+        return {formula: parse(prepared(formula), frozenset(words)) for formula in everything}
 
     def _read_traits(self) -> Traits:
         """First, since what is a map or a set decides how a relation is read."""
@@ -107,19 +117,30 @@ class Assembly:
         names = self.names
         equations = self._equations()
         self._learn_names(equations)
+        self._random.declare()
         where = Where(equations, names)
+        where.definitions |= self._random.copies
         self._note_families()
         given = [said for relation in self._relations["given"] for said in self._hypotheses(relation)]
         given += self._traits.hypotheses()
-        implied = (*where.fixed_terms, *self._declared_integers(where), *self._choices.hypotheses)
+        implied = (
+            *where.fixed_terms,
+            *self._declared_integers(where),
+            *self._choices.hypotheses,
+            *self._random.hypotheses,
+        )
         given += [Said(term, self._anywhere) for term in implied]
         shows, ranges = self._conclusions()
+        written_out = where.write_out(names.random_letters)
+        given, shows, ranges = ([said.map(written_out) for said in group] for group in (given, shows, ranges))
+        names.reals |= names.random.keys() - names.vectors
         stated = [part for said in (*given, *ranges) for term in said.terms() for part in conjuncts(term)]
         constants = [term for model in names.models.values() for term in model.parameters.values()]
         guards = ranges_of_comparators(names, shows, stated, [*constants, *chain(*where.bodies().values())])
         ranges += [Said(guard, shows[0].formula) for guard in guards]
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
         self._settle_starts(where, terms)
+        self._random.check_ranges([*terms, *where.definitions.values()])
         self._forget_outgrown_families(terms)
         self._traits.check_ranges([*terms, *where.definitions.values()], where.sequences)
         drafting = Drafting(
@@ -171,7 +192,8 @@ class Assembly:
         names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
         entries = [entry for entries in self.written.entries.values() for entry in entries]
         for entry in self.written.entries["shows"]:
-            for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions, *entry.independent):
+            drawn = (said.subjects[0].name for said in entry.randomness)
+            for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions, *entry.independent, *drawn):
                 raise formula.error(self._tree(formula).position, "state this conclusion as an inequality")
         for formula in (formula for entry in entries for formula in entry.dimensions):
             size = Conditions(formula, names).expression(self._tree(formula))
@@ -230,7 +252,8 @@ class Assembly:
         fixed = {name for r in self._relations["given"] for name in self._scopes.named(r)}
         found, doubtful = free_sequences(every, names, declared | self.written.pinned_names, self.choices.wider)
         found -= {name for name, model in names.models.items() if model.kind == "family"}
-        names.free_sequences = found
+        names.free_sequences = found | self._random.samples
+        doubtful = [use for use in doubtful if use.stem not in self._random.samples]
         for relation in self._relations["given"]:
             own = [use for use in uses_in(self._tree(relation.formula)) if use in doubtful and not use.letters & fixed]
             if own:
@@ -292,7 +315,7 @@ class Assembly:
 
     def _declared_integers(self, where: Where) -> list[Term]:
         """A defined name cannot be given a type, so that it is an integer is a hypothesis."""
-        defined = sorted(self.names.integers & set(where.definitions))
+        defined = sorted(self.names.integers & {*where.definitions, *self.names.random})
         return [op("eq", named(name), op("floor", named(name))) for name in defined]
 
     def _conclusions(self) -> tuple[list[Said], list[Said]]:
@@ -335,7 +358,7 @@ class Assembly:
             )
             terms += [start] * self.choices.wider
         where.settle_starts(terms, first)
-        for relation in self._relations["where"]:
+        for relation in (each for each in self._relations["where"] if each.formula not in where.written_out):
             for quantifier in relation.quantifiers:
                 condition = conditions_of(quantifier, self._tree, replace(self.names, integers=set(), naturals=set()))
                 natural = any(

@@ -97,7 +97,7 @@ class ChoiceFinder:
     def _take(self, relation: Relation, key: str) -> bool:
         tree, chain = self.trees(relation.formula), self._chain(relation)
         moments = [self._moment(relation, clause) for clause in tree.children[::2]]
-        if all(moments):
+        if all(moments) and not self.names.random_letters:
             self._moments += filter(None, moments)
             return True
         if chain is None:

@@ -177,7 +177,14 @@ class Conditions(Reader):
         return all_of(whole, op("ge", value, first[0]), op("le", value, last))
 
     def declare(self, value: Term, space: Node) -> None:
-        self._member(value, space, declares=True)
+        self.membership(value, space)
+
+    def membership(self, value: Term, space: Node) -> Term:
+        return self._member(value, space, declares=True)
+
+    def declare_size(self, name: str, size: Term, where: Node | Token) -> None:
+        self._set_dimension(size, where)
+        self.names.shapes.append((name, (size,)))
 
     def _in_number_set(self, value: Term, factor: Node, declares: bool) -> Term:
         token, *scripts = factor.children
@@ -188,9 +195,7 @@ class Conditions(Reader):
         if token.value == "R" and detail.startswith("^") and len(scripts) == 1:
             if not declares or value.op not in ("sym", "at"):
                 raise self.error(token, "only a hypothesis by itself can say that a variable is a vector")
-            size = self.expression(scripts[0].children[1])
-            self._set_dimension(size, token)
-            self.names.shapes.append((value.name, (size,)))
+            self.declare_size(value.name, self.expression(scripts[0].children[1]), token)
             return self._declare(value, self.names.vectors)
         kind = self._in_kind(value, token.value, declares)
         if declares and (token.value, detail) in (("N", ""), ("Z", "plus")):
@@ -209,7 +214,7 @@ class Conditions(Reader):
             return all_of(kind, op("ge", value, num(int(bound[2]) + 1)))
         return all_of(kind, op(bound[1], value, num(int(bound[2]))))
 
-    def _set_dimension(self, size: Term, where: Token) -> None:
+    def _set_dimension(self, size: Term, where: Node | Token) -> None:
         if size is named("dim"):  # the dimension that nobody named
             return
         literal = size.op == "num" and size.value in range(1, 101)
@@ -223,7 +228,7 @@ class Conditions(Reader):
         if declares and value.op in ("sym", "at"):
             if letter == "R":
                 return self._declare(value, self.names.reals)
-            if value.op == "sym" and value.name not in self.names.defined:
+            if value.op == "sym" and value.name not in self.names.defined | self.names.random_letters:
                 return self._declare(value, self.names.integers)
         return _is_finite(value) if letter == "R" else eq(value, op("floor", value))
 
@@ -235,7 +240,23 @@ class Conditions(Reader):
 
 def _is_finite(value: Term) -> Term:
     """It is if it has a value."""
-    plain = ("num", "sym", "at", "add", "mul", "times", "neg", "abs", "bars", "exp", "e", "pi", "call", "sum")
+    plain: tuple[str, ...] = (
+        "num",
+        "sym",
+        "at",
+        "add",
+        "mul",
+        "times",
+        "neg",
+        "abs",
+        "bars",
+        "exp",
+        "e",
+        "pi",
+        "call",
+        "sum",
+    )
+    plain += ("mean", "variance")
     powers = all(
         part.op in plain or (part.op == "pow" and part.args[1].op == "num" and part.args[1].is_integer)
         for part in value.walk()

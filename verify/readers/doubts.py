@@ -26,7 +26,7 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
     checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described)]
     checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
-    checks.append((_optimal_values, names.declared))
+    checks += [(_optimal_values, names.declared), (_fixed_beside_random, names.declared)]
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
@@ -54,6 +54,15 @@ def _matrices(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
         users = _users(statement, name)
         if users and all(term.op == "mul" and term.type.is_vector for term in users):
             yield name, f"{SAY_MATRIX}, or list {name} under reals if it is a number"
+
+
+def _fixed_beside_random(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    for name, variable in statement.variables.items() if statement.random_names else ():
+        if variable.kind in ("real", "array", "sequence") and not variable.shape[1:]:
+            if name[0] in "XYZ" or name.removesuffix("_") in statement.random_names:
+                yield name, "say that this is a random variable too, or list it under reals or vectors"
+            elif name == "E":
+                yield name, r"write \mathbb{E}[…] for a mean, or list E under reals"
 
 
 def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

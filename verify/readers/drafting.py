@@ -5,26 +5,27 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from ..logic.classes import Variable
+from ..logic.classes import KINDS, Variable
 from ..logic.indices import lower_bounds, lowest_uses
 from ..logic.statement import Statement
-from ..logic.terms import INFINITY, TRUE, conjuncts, ge, op, rational
+from ..logic.terms import INFINITY, ONE, TRUE, Term, conjuncts, ge, op, rational
 from ..logic.types import ClaimError
 from ..logic.typing import typed
 from .conventions import two_starts, with_conventions
 from .doubts import refuse_doubtful_letters
-from .drafts import named
+from .drafts import indexed, named
 from .estimates import has_no_value
 from .formula import UNSTATED
 from .implicit import Setting, closed
 from .limits import check_size, check_unfolding
 from .matrix_algebra import MatrixAlgebra
-from .names import Names
+from .names import Model, Names
 from .ranges import Ranges
 from .recurrences import Where
 from .sorts import Sorts
 from .source import Formula
 from .spans import Said
+from .sure import with_chance
 from .traits import as_diameter, as_lipschitz, class_of, left_by_an_unused_class
 
 
@@ -49,6 +50,8 @@ class Drafting:
         names, bodies = self.names, where.bodies()
         sorts = (MatrixAlgebra if names.has_matrices else Sorts)(names, bodies, where.starts, self.anywhere)
         terms = [term for said in (*shows, *given, *ranges) for term in said.terms()]
+        means = ((name, each.parameters["mean"]) for name, each in names.random.items() if "mean" in each.parameters)
+        terms += [op("eq", _any_value(name, names), mean) for name, mean in means]  # for their sorts alone
         may_guess = None
         if self.lists_vectors:
             may_guess = names.bound | {
@@ -87,7 +90,7 @@ class Drafting:
             self.doubts += doubts
             if any(UNSTATED in term.free for term in draft.terms()):
                 raise ClaimError("give both ends of each sum, as in _{i=1}^{n}")
-            statement = typed(draft, sorts.critic)
+            statement = typed(with_chance(draft), sorts.critic)
         except ClaimError as error:
             raise (error if str(error).endswith("^") else self.anywhere.error(0, str(error))) from None
         refuse_doubtful_letters(statement, names)
@@ -114,7 +117,8 @@ class Drafting:
         names = self.names
         stated = [term for said in (*given, *shows) for span in said.spans for term in span.conditions]
         ends = op("and", *stated, *(ge(high, 0) for _, high in names.families.values() if high is not INFINITY)).free
-        parameters = {n for model in names.models.values() for term in model.parameters.values() for n in term.free}
+        classes: list[Model | Variable] = [*names.models.values(), *names.random.values()]
+        parameters = {name for each in classes for term in each.parameters.values() for name in term.free}
         in_definitions = {name for body in draft.definitions.values() for name in draft.depends(body)}
         fixed = {*self.fixed, *parameters, *draft.names, *sorts.starts, *in_definitions, "dim"}
         fixed |= {size.name for size in names.stated_sizes()}
@@ -194,6 +198,7 @@ class Drafting:
             left = left_by_an_unused_class(variables.pop(name), used)
             given += [term for term in left if term.args[0] not in names.moduli or term.op != "ge"]
             used = used.union(*(term.free for term in left))
+        variables |= {name: self._random_variable(name, sorts) for name in names.random if name in used}
         spoken = used.union(*(t.free for v in variables.values() for t in v.parameters.values()))
         names.moduli = [modulus for modulus in names.moduli if modulus.free <= spoken]
         draft = replace(draft, variables=variables, given=tuple(given))
@@ -203,6 +208,15 @@ class Drafting:
                 variables[name] = Variable("dimension") if name in sizes else self._variable(name, sorts)
         return replace(draft, variables=variables)
 
+    def _random_variable(self, name: str, sorts: Sorts) -> Variable:
+        variable = self.names.random[name]
+        parameters = {
+            key: sorts.resolved_as(term, name) if key == "mean" else sorts.resolved(term)
+            for key, term in variable.parameters.items()
+        }
+        flags = tuple(flag for flag in KINDS[variable.kind].flags if flag in variable.flags)
+        return Variable(variable.kind, sorts.shape_of(name), parameters, flags)
+
     def _variable(self, name: str, sorts: Sorts) -> Variable:
         names, shape = self.names, sorts.shape_of(name)
         if name in names.free_sequences:
@@ -210,8 +224,13 @@ class Drafting:
                 raise self.anywhere.error(0, f"a sequence of matrices, such as {name}, needs a recurrence under where")
             return Variable("sequence", shape)
         if shape:
-            return Variable("array", shape, flags=("symmetric",) * (name in names.symmetric))
+            forms = {"symmetric": names.symmetric, "simplex": names.simplices}
+            return Variable("array", shape, flags=tuple(flag for flag, those in forms.items() if name in those))
         return Variable("integer" if name in names.integers else "real")
+
+
+def _any_value(name: str, names: Names) -> Term:
+    return indexed(name, ONE) if name in names.free_sequences else named(name)
 
 
 def _first_indices(draft: Statement) -> dict[str, int]:

@@ -4,11 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .source import Formula
 
 Sense = Literal["all", "some", "this"]
+
+
+class Property(NamedTuple):
+    """What a phrase says of its subject."""
+
+    flags: tuple[str, ...] = ()  # of a function
+    parameter: str = ""  # of a function: the constant that `@` gives
+    formula: str = ""  # of anything else: a relation, with `#` for the subject
+    sequence: str = ""  # of a sequence: how each term compares with the next
+    refusal: str = ""
+    constant: str = ""  # the parameter's value, if the phrase itself fixes it
+    also: str = ""  # a sentence that it implies, with `#` and `@`
+    chance: tuple[str, ...] = ()  # of a random variable: the flags of a `Randomness`
+    law: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,12 +61,34 @@ class Trait:
     family: Quantifier | None = None  # if the subject has an index, its range
 
 
+@dataclass(frozen=True)
+class Drawn:
+    """A random variable, or a term of a sample with the range of its index."""
+
+    name: Formula
+    span: Formula | None = None
+    is_whole: bool = False  # all terms are named at once, as in X_1, …, X_n
+
+
+@dataclass(frozen=True)
+class Randomness:
+    """Something said of random variables, or of probability vectors."""
+
+    subjects: tuple[Drawn, ...]
+    flags: tuple[str, ...] = ()  # independent, identical, vector or simplex
+    law: str = ""
+    values: tuple[Formula, ...] = ()
+    space: Formula | None = None
+    independent_of: tuple[Drawn, ...] = ()
+
+
 @dataclass
 class Entry:
     relations: list[Relation] = field(default_factory=list)
     traits: list[Trait] = field(default_factory=list)
     dimensions: list[Formula] = field(default_factory=list)
     independent: list[Formula] = field(default_factory=list)  # the letters of random sequences
+    randomness: list[Randomness] = field(default_factory=list)
 
     def formulas(self) -> Iterator[Formula]:
         for relation in self.relations:
@@ -61,4 +97,7 @@ class Entry:
         for trait in self.traits:
             yield from (part for part in (trait.subject, trait.value, trait.domain, trait.region) if part is not None)
             yield from [trait.family.span] if trait.family else []
+        for said in self.randomness:
+            named = (part for each in (*said.subjects, *said.independent_of) for part in (each.name, each.span))
+            yield from (part for part in (*named, *said.values, said.space) if part is not None)
         yield from (*self.dimensions, *self.independent)

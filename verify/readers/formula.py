@@ -13,7 +13,7 @@ from ..logic.records import OPERATORS
 from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
-from . import matrix_notation, steps
+from . import averages, matrix_notation, steps
 from .comparators import over_points
 from .drafts import indexed, named
 from .grammar import Node
@@ -57,6 +57,9 @@ class Reader:
         other = copy(self)
         other.selects = selects
         return other
+
+    def over(self, index: str) -> Self:
+        return type(self)(self.formula, self.names, (*self.indices, index))
 
     def error(self, where: Any, problem: str) -> ClaimError:
         return self.formula.error(where.position, problem)
@@ -171,8 +174,10 @@ class Reader:
                 return special or self._named(factor, items)
             case "bracket" if (image := steps.resolvent(self, factor, items)) is not None:
                 return image
-            case "WORD" if atom.value == "mean":
-                return steps.mean(self, factor, items)
+            case "WORD" if atom.value in averages.WORDS:
+                return averages.average(self, factor, items)
+            case "WORD" if atom.value == "one" and matrix_notation.is_an_indicator([factor, *items]):
+                return averages.indicator_of(self, factor, items)
             case "FUNC":
                 return self._function(atom, scripts, items)
             case "WORD" if atom.value in ("sum", "product"):
@@ -266,7 +271,7 @@ class Reader:
         names, token = self.names, factor.children[0]
         spelt = Spelling(factor, names.sequences.get(Spelling(factor).sequence, "SUB"))
         name, called = spelt.name, bool(items) and is_call_bracket(items[0])
-        ours = name in names.declared | names.matrix_letters or name in self.indices
+        ours = name in names.declared | names.matrix_letters | names.random_letters or name in self.indices
         if len(token.run) > 2 and token.value not in names.outside_runs | names.declared:
             advice = "declare it under reals if it is one name, or put spaces between its letters"
             raise self.error(token, f"{token.run} is no known name or function: {advice}")
@@ -523,13 +528,13 @@ class Reader:
         if token.value != "sum" and any(item.type == "OP" and item.value == "*" for item in own):
             raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
         several = len(own) > 1
-        body = type(self)(self.formula, self.names, (*self.indices, index.name))._term(own)
+        body = self.over(index.name)._term(own)
         last = body.args[-1] if body.op in ("mul", "div") and several else body
         if token.value != "sum" and last is not body and index.name not in last.free:
             raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
         if low is named(UNSTATED):
             low, high = self._unstated_range(token, index, body)
-        if may_be_real and not self._counts(index, body, low, high):
+        if may_be_real and not self.counts(index, body, low, high):
             raise self.error(token, _OVER_REALS)
         return self.placed(Term(token.value, (low, high, body), index.name), token)
 
@@ -537,7 +542,7 @@ class Reader:
         items.insert(0, Node("factor", [token, *scripts]))
         return items
 
-    def _counts(self, index: Term, body: Term, *ends: Term) -> bool:
+    def counts(self, index: Term, body: Term, *ends: Term) -> bool:
         """Whether a variable that is only said to lie between two ends is an integer."""
         if any(part.op in ("at", "coordinate") and index.name in part.args[-1].free for part in body.walk()):
             return True

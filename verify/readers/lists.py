@@ -21,13 +21,13 @@ def _series(joint: str) -> re.Pattern[str]:
     return re.compile(rf"{_STEM}{firsts}{_DOTS}(?:{again}{_LAST})?")
 
 
-_LIST, _CHAIN = _series(","), _series(_SIGN)
+LIST, _CHAIN = _series(","), _series(_SIGN)
 
 
 def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula, Formula | None]]:
     """Each relation that the formula holds, with the range of its new index if it has one."""
     text = formula.text
-    lists = [match for match in _LIST.finditer(text) if not _is_within_brackets(text[: match.start()])]
+    lists = [match for match in LIST.finditer(text) if not _is_within_brackets(text[: match.start()])]
     chain = _CHAIN.search(text)
     if not lists and not chain:
         yield formula, None

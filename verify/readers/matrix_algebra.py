@@ -280,6 +280,7 @@ class MatrixAlgebra(MatrixSorts):
                 raise self._error(term, term, "authors differ on this norm of a matrix: write out its sums")
             return op("spectral_norm" if term.op == "bars" else "frobenius", inside.term)
         if inside.form == "number":
+            self._refuse_a_norm_of_moments(term)
             if term.op == "bars_with" or not self._is_declared_a_number(term.args[0]):
                 raise self._needs_a_vector(term.args[0], term)
             return op("abs", inside.term)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..logic.terms import Term
+from ..logic.classes import Variable
+from ..logic.terms import Term, fresh
 from .drafts import UNNAMED_SIZES
 from .grammar import Node
 from .source import Formula
@@ -71,6 +72,10 @@ class Names:
     has_matrices: bool = False
     matrix_letters: set[str] = field(default_factory=set)  # those that are plainly matrices
     symmetric: set[str] = field(default_factory=set)
+    simplices: set[str] = field(default_factory=set)
+    random: dict[str, Variable] = field(default_factory=dict)  # each with its law and its group, but no shape yet
+    random_letters: set[str] = field(default_factory=set)  # those, and the names that are defined by them
+    letters: set[str] = field(default_factory=set)  # all that the claim has
     integers: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
@@ -86,6 +91,10 @@ class Names:
         self.bound.add(hidden := f"{name}#{len(self.bound)}")
         return hidden
 
+    def new_letter(self, choices: str) -> str:
+        self.letters.add(letter := fresh(next((c for c in choices if c not in self.letters), choices[0]), self.letters))
+        return letter
+
     def stated_sizes(self) -> set[Term]:
         sizes = {size for _, shape in self.shapes for size in shape} | self.shapes_of_constants
         return {size for size in (*sizes, self.dimension) if size is not None and size.name not in UNNAMED_SIZES}
@@ -95,6 +104,7 @@ class Names:
 
     def notice(self, tree: Node) -> None:
         """Record how a formula uses its letters, before any formula is read."""
+        self.letters |= {token.value for token in tree.tokens() if token.type == "NAME"}
         subscripts = [script for script in tree.nodes("script") if script.children[0].type == "SUB"]
         in_subscripts = {term for script in subscripts for term in script.nodes("term")}
         for term in tree.nodes("term"):

@@ -6,20 +6,8 @@ a formula.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-
-class Property(NamedTuple):
-    """What a phrase says of its subject."""
-
-    flags: tuple[str, ...] = ()  # of a function
-    parameter: str = ""  # of a function: the constant that `@` gives
-    formula: str = ""  # of anything else: a relation, with `#` for the subject
-    sequence: str = ""  # of a sequence: how each term compares with the next
-    refusal: str = ""
-    constant: str = ""  # the parameter's value, if the phrase itself fixes it
-    also: str = ""  # a sentence that it implies, with `#` and `@`
-
+from . import chance_phrases
+from .entries import Property
 
 CHOOSING = "let|fix|choose|take|pick|consider"
 OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
@@ -28,7 +16,7 @@ ROLES = (
     "|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter|matri(?:x|ces))"
 )
 VERBS = "is|are|be"
-PLURALS = "matrices|integers|numbers|reals|constants|scalars"
+PLURALS = "independent(?! of)|random variables|matrices|integers|numbers|reals|constants|scalars"
 FILLERS = "an|a|the|both|all|also|any|some|monotonically"
 FOR_ALL = r"for all|for every|for each|for any|\\forall|∀|for"
 AND_ALL = "and (?:all|every|each|any)"
@@ -63,8 +51,8 @@ _OF_MATRICES = {
     r"(?:of size )?(?P<value>\w+ ?(?:\\times|×) ?\w+)": Property(formula=r"# \in \mathbb{R}^{@}"),
     "matri(?:x|ces) in @": Property(formula=r"# \in @"),
     "matri(?:x|ces)": Property(formula=r"# \in \mathbb{R}^{\mathrm{rows} \times \mathrm{columns}}"),
-    "square(?![- ]integrable)": Property(formula=_SQUARE),
-    "symmetric(?! random)": Property(formula=r"# \in \mathbb{S}"),
+    "square": Property(formula=_SQUARE),
+    "symmetric": Property(formula=r"# \in \mathbb{S}"),
     "positive[- ]semi-? ?definite|non-?negative[- ]definite|p\\.?s\\.?d\\.?": Property(formula=r"# \succeq 0"),
     "(?:strictly )?positive[- ]definite|s?pd": Property(formula=r"# \succ 0"),
     "negative[- ]semi-?definite": Property(formula=r"# \preceq 0"),
@@ -79,6 +67,7 @@ _OF_MATRICES = {
 
 # The first that matches is taken.
 PROPERTIES = {
+    **chance_phrases.PROPERTIES,
     **_OF_MATRICES,
     "not necessarily differentiable|possibly non-?smooth|possibly non-?differentiable": Property(("nonsmooth",)),
     "not necessarily convex|possibly non-?convex|functions?|continuous": Property(("any",)),

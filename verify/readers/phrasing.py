@@ -9,7 +9,7 @@ from .prose import Prose
 from .source import Formula
 
 RELATION = re.compile(
-    r"[<>!]?=|[<>≤≥≠∈⪯⪰≺≻≼≽]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in|(?:prec|succ)(?:(?:curly)?eq)?)(?![a-zA-Z])"
+    r"[<>!]?=|[<>≤≥≠∈⪯⪰≺≻≼≽∼]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in|sim|(?:prec|succ)(?:(?:curly)?eq)?)(?![a-zA-Z])"
 )
 SPACE = r"(?:\s|\\[\s,;:!]|\\q?quad\b|~)"
 WORD_ENDS = r"(?![a-zA-Z])"

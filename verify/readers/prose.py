@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from ..logic.types import ClaimError
-from . import phrases
+from . import chance_phrases, phrases
 from .source import Formula, blanked, closing_brace
 from .vocabulary import WORDS
 
@@ -14,9 +14,10 @@ _DOLLAR = re.compile(r"(?<!\\)(?:\$\$?|\\[()\[\]])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])\(?([a-zA-Z]+)\)?")
 _WRAPPER = re.compile(rf"\\(?:{'|'.join(word for word in WORDS if word != 'operatorname')})\s*\{{")
 _NESTING = re.compile(r"\\begin\s*\{d?cases\*?\}|\\end\s*\{d?cases\*?\}|\\langle|\\rangle|\\[{}]|\\.|[{}()\[\]⟨⟩]")
+_WITHOUT_A_SLOT = [phrase for phrase in phrases.PROPERTIES if "@" not in phrase and "(?P<" not in phrase]
+_SURELY = re.compile(rf"(?<![a-zA-Z\\])(?:holds\s+)?(?:{chance_phrases.SURELY})(?![a-zA-Z])", re.IGNORECASE)
 _ONE_WORD = re.compile(
-    "|".join(("for|with|has|minimi[sz]es?|minimizer", phrases.VERBS, *(p for p in phrases.PROPERTIES if "@" not in p))),
-    re.IGNORECASE,
+    "|".join(("for|with|has|minimi[sz]es?|minimizer", phrases.VERBS, *_WITHOUT_A_SLOT)), re.IGNORECASE
 )
 
 
@@ -32,6 +33,10 @@ class Prose:
             is_name = re.fullmatch(r"[a-zA-Z]+[0-9]*", content) and not _ONE_WORD.fullmatch(content)
             if end < len(text) and not is_name and not _is_nested(text, wrapper.start()):
                 text = blanked(blanked(text, *wrapper.span()), end, end + 1)
+        self.says_surely = False
+        for words in _SURELY.finditer(_DOLLAR.sub(lambda dollar: " " * len(dollar[0]), text)):
+            self.says_surely = True
+            text = blanked(text, *words.span(), keeping="$")  # it goes without saying
         self._text = text
         self.view = _DOLLAR.sub(lambda dollar: " " * len(dollar[0]), text)
         dollars = list(_DOLLAR.finditer(text))

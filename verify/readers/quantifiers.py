@@ -12,6 +12,7 @@ from .phrasing import RELATION, SPACE, WORD_ENDS, PhraseFinder, pattern_of, whol
 QUANTIFIER = (
     f"(?P<some>{phrases.FOR_SOME})|(?P<this>{phrases.FOR_THIS})|(?P<exists>{phrases.THERE_IS})|{phrases.FOR_ALL}"
 )
+_OF_AN_EVENT = re.compile(r"(?:P\}?|Pr\}?|ℙ|\{1\})(?:\s|\\!|\\left|\\[bB]igg?l?)*$")
 _COUNTING = r"(?P<letter>[a-zA-Z])\s*(?:=|\\in\s*\\\{)[^=<>]*?(?:\\l?dotsc?|\\cdots|\.\.\.|…)[^=<>]*?"
 
 
@@ -23,9 +24,9 @@ class QuantifierReader(PhraseFinder):
             cut, after = self._end_of_leading(lead, end)
             found.append(replace(self._quantifier(lead, cut), leads=True))
             start, end = self._trimmed(after, end)
-        if bracketed := pattern_of(rf"\((?:{SPACE})*(?P<inside>(?:{QUANTIFIER}){WORD_ENDS}.*)\)", after="$").search(
-            self.view[:end], start
-        ):
+        in_brackets = pattern_of(rf"\((?:{SPACE})*(?P<inside>(?:{QUANTIFIER}){WORD_ENDS}.*)\)", after="$")
+        bracketed = in_brackets.search(self.view[:end], start)
+        if bracketed and not _OF_AN_EVENT.search(self.view[: bracketed.start()]):
             return start, bracketed.start(), [*found, *self._trailing(*bracketed.span("inside"))]
         if marks := self._find(whole_words(QUANTIFIER), start, end):
             before = whole_words(phrases.THEN).search(self.view, start, marks[0].start())

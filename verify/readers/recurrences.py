@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..logic.indices import constant, lowest_uses
-from ..logic.statement import Recurrence
+from ..logic.statement import Recurrence, Statement
 from ..logic.terms import ZERO, Term, call, conjuncts, num, op, upward
 from ..notation.latex import latex_name
 from .conditions import Conditions
@@ -100,6 +100,7 @@ class Where:
         self.starts: dict[str, str] = {}  # a free starting value, and its sequence
         self.fixed_terms: list[Term] = []  # of sequences with no recurrence, as hypotheses
         self._initial: dict[str, dict[int, Term]] = {name: {} for name in names.sequences}
+        self.written_out: set[Formula] = set()
         self._entries: dict[str, Equation] = {}
         for entry in sorted(self._without_flows(entries), key=lambda entry: entry.parameters is None):
             self._read(entry)
@@ -159,6 +160,29 @@ class Where:
             self._entries[spelt.sequence] = entry
         else:
             enter(self._initial[spelt.sequence], index[1], entry.right_side(reader))
+
+    def write_out(self, letters: set[str]) -> Callable[[Term], Term]:
+        """Drops those of these sequences that a formula in the index gives. What it returns puts that formula in."""
+        explicit = {
+            name: sequence
+            for name, sequence in self.sequences.items()
+            if name in letters and not self._initial[name] and not sequence.step.free & self.sequences.keys() - letters
+        }
+        for name in (
+            name for name in explicit if name in Statement({}, (), ZERO, {}, explicit).depends(explicit[name].step)
+        ):
+            raise self._entries[name].formula.error(0, "a recurrence cannot be random: write its terms as a sum")
+
+        def written_out(term: Term) -> Term:
+            return term.rewrite(
+                lambda t: written_out(explicit[t.name].step_at(t.args[0])) if t.op == "at" and t.name in explicit else t
+            )
+
+        for name in explicit:
+            self.written_out.add(self._entries.pop(name).formula)
+            del self.sequences[name], self._initial[name], self.names.sequences[name]
+        self.definitions = {name: written_out(body) for name, body in self.definitions.items()}
+        return written_out
 
     def bodies(self) -> dict[str, list[Term]]:
         found = {name: [body] for name, body in self.definitions.items()}

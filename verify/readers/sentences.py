@@ -10,7 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from . import phrases
-from .entries import Entry, Quantifier, Relation, Trait
+from .chance_sentences import ChanceReader
+from .entries import Entry, Quantifier, Randomness, Relation, Trait
 from .lists import spelt_with_an_index
 from .phrasing import RELATION, SPACE, WORD_ENDS, PhraseFinder, pattern_of, whole_words
 from .prose import Prose
@@ -20,6 +21,7 @@ from .vocabulary import ABBREVIATIONS, COUNTERS, LETTERS
 
 _WHICH = "it is unclear which of these is meant: say this in a sentence of its own"
 _EVERY_TERM = r"(\\?[a-zA-Z]+)_(?:\{?([a-z])\}?|\{?[01]\}?(?:\s*,\s*\1_\{?\d\}?)*\s*,\s*\\l?dots)"
+_OF_VARIABLES = r"random (?:variable|vector)|\\sim|identically|Rademacher|standard"
 _SECOND_SUBJECT = r"(?:[fghrFRH]|\\(?:var)?p[hs]i)\s+\S.*-"  # as in "f is L-smooth and g μ-strongly convex"
 
 
@@ -35,6 +37,7 @@ class _SentenceReader(PhraseFinder):
     def __init__(self, prose: Prose, taken: str) -> None:
         super().__init__(prose)
         self.taken, self.entry = taken, Entry()
+        self.chance = ChanceReader(prose, taken)
         self.implied: list[Relation] = []  # by a phrase. No quantifier of the sentence governs these.
 
     def sentence(self, start: int, end: int) -> None:
@@ -43,14 +46,26 @@ class _SentenceReader(PhraseFinder):
             start, end = self._trimmed(opening.end(), end)
         if role := whole_words(phrases.ROLES).match(self.view, start, end):
             start, end = self._trimmed(role.end(), end)
-        for clause in self._find(whole_words("such that|satisfying"), start, end)[:1] if opening else ():
+        if (bound := self.chance.with_probability(start, end)) is not None:
+            self.entry.relations += read_entry(self._ours(bound), self.taken).relations
+            return
+        goes_on = opening or self._find(whole_words("random (?:variable|vector)s?"), start, end)
+        for clause in self._find(whole_words("such that|satisfying"), start, end)[:1] if goes_on else ():
             if not self._find(whole_words(QUANTIFIER), start, clause.start()):  # as in "Let x be positive such that"
                 self.sentence(start, clause.start())
                 self.sentence(clause.end(), end)
                 return
         start, end, quantifiers = QuantifierReader(self.prose).around(start, end)
         first_relation, first_trait = len(self.entry.relations), len(self.entry.traits)
+        first_draw = len(self.entry.randomness)
         self._core(*self._trimmed(start, end))
+        for n, said in list(enumerate(self.entry.randomness))[first_draw:] if quantifiers else ():
+            if len(quantifiers) > 1 or not quantifiers[0].is_universal or quantifiers[0].more:
+                raise self.prose.error(start, r'say this of a whole list, as in "X_1, \dots, X_n are independent"')
+            subjects = (
+                replace(s, span=s.span or quantifiers[0].span) if "_" in s.name.text else s for s in said.subjects
+            )
+            self.entry.randomness[n] = replace(said, subjects=tuple(subjects))
         for n, trait in list(enumerate(self.entry.traits))[first_trait:] if quantifiers else ():
             if len(quantifiers) > 1 or not quantifiers[0].is_universal or trait.family is not None:
                 raise self.prose.error(start, 'say this of a whole family, as in "f_t is convex for all t"')
@@ -62,7 +77,7 @@ class _SentenceReader(PhraseFinder):
         if size := pattern_of(r"(?P<name>@) ?\\ge ?1 ?\(a dimension\)").fullmatch(self.view, start, end):
             self.entry.dimensions.append(self._formula(*size.span("name")))
             return
-        if printed := pattern_of(r"(?P<relation>.*\\in.*?) ?\( ?(?P<word>symmetric) ?\)").fullmatch(
+        if printed := pattern_of(r"(?P<relation>.*\\in.*?) ?\( ?(?P<word>symmetric|simplex) ?\)").fullmatch(
             self.view, start, end
         ):
             self._properties(printed.span("relation"), *printed.span("word"))
@@ -70,6 +85,9 @@ class _SentenceReader(PhraseFinder):
         if self._drawn(start, end) or self._independent(start, end) or self._in_other_words(start, end):
             return
         verbs = self._find(whole_words(f"{phrases.VERBS}|(?=has )has|(?=have )have|minimi[sz]es"), start, end)
+        ends_in_a_law = not verbs or self._find(re.compile(r"\\sim(?![a-z])|∼"), verbs[0].start(), end)
+        if ends_in_a_law and self._laws(start, end):
+            return
         if verbs and self._starts_with_a_formula(start, verbs[0].start(), end):
             return
         if self._minimizer(start, end) or self._signature(start, verbs[0].start() if verbs else end, end):
@@ -112,7 +130,9 @@ class _SentenceReader(PhraseFinder):
         return True
 
     def _independent(self, start: int, end: int) -> bool:
-        match = pattern_of(phrases.ARE_INDEPENDENT).fullmatch(self.view, start, end)
+        """Of the noise in a method."""
+        is_a_method = re.search(r"[-+]\s*1\s*\}", self.taken) and not re.search(_OF_VARIABLES, self.taken)
+        match = pattern_of(phrases.ARE_INDEPENDENT).fullmatch(self.view, start, end) if is_a_method else None
         subject = match and re.fullmatch(_EVERY_TERM, match["subject"].strip())
         self.entry.independent += [self._ours(subject[1])] if subject else []
         return bool(subject)
@@ -136,8 +156,17 @@ class _SentenceReader(PhraseFinder):
             self.sentence(joint.end(), end)
         return bool(joints)
 
+    def _laws(self, start: int, end: int) -> bool:
+        laws, rest = self.chance.laws(start, end)
+        self.entry.randomness += laws
+        if laws and rest < end:
+            self.sentence(rest, end)
+        return bool(laws)
+
     def _relation(self, start: int, end: int) -> None:
-        whole = (start, end) == self._trimmed(0, len(self.view))
+        if self._laws(start, end):
+            return
+        whole = (start, end) == self._trimmed(0, len(self.view)) and not self.prose.says_surely
         self.prose.refuse_words(start, end)
         self._add(self.prose.formula if whole else self._formula(start, end))
 
@@ -189,12 +218,20 @@ class _SentenceReader(PhraseFinder):
         position, said, before = start, False, len([*self.entry.formulas()])
         subjects = self._without_its_range(self._without_its_space(subject), self.view[start:end])
         self._refuse_a_still_sequence(subjects[0], start, end)
+        drawn = len(self.entry.randomness)
         while (gap := self._gap(position, end)).end() < end:
+            if (law := self.chance.law(gap.end(), end)) is not None and not RELATION.search(
+                self.view, gap.end(), law[2]
+            ):
+                everyone = tuple(each for place in subjects for each in self.chance.subjects(*place))
+                self.entry.randomness.append(Randomness(everyone, law=law[0], values=law[1]))
+                position, said = law[2], True
+                continue
             matches = (
                 (match, meaning)
                 for phrase, meaning in book
                 if (
-                    match := pattern_of(phrase, after=stop if phrase[-1] == "@" else WORD_ENDS).match(
+                    match := pattern_of(phrase, after=stop if phrase.rstrip(")")[-1] == "@" else WORD_ENDS).match(
                         self.view, gap.end(), end
                     )
                 )
@@ -203,12 +240,18 @@ class _SentenceReader(PhraseFinder):
             if match is None or self._is_a_sentence(gap, match):
                 if said and re.search(r",|and", gap[0]) and self._is_a_sentence(gap, None, end):
                     break
+                condition = whole_words("with").match(self.view, gap.end(), end)
+                if condition and self.entry.randomness[drawn:] and RELATION.search(self.view, gap.end(), end):
+                    self.sentence(condition.end(), end)
+                    return
                 word = re.match(r"\S*", self.view[gap.end() : end])
                 raise self.prose.error(
                     gap.end(), f"{word and word[0]!r} is not in the phrase book: say this in a formula"
                 )
             if said and re.match(_SECOND_SUBJECT, match[0]):
                 raise self.prose.error(match.start(), 'if this is another function, put "is" after it')
+            if meaning.chance or meaning.law:
+                self.entry.randomness.append(self.chance.described(subjects, meaning, match))
             for each in subjects:
                 self._property(each, meaning, match)
             position, said = match.end(), True
@@ -261,7 +304,7 @@ class _SentenceReader(PhraseFinder):
         edges = [start, *(edge for sign in signs for edge in sign.span()), end]
         sides = [self._trimmed(*side) for side in zip(edges[::2], edges[1::2], strict=True)]
         named = [side for side in sides if re.search(r"[^\W\d]", self.view[slice(*side)].replace("\\infty", ""))]
-        if len(named) < 2 or signs[0][0] in ("\\in", "∈") or "," in self.view[slice(*sides[0])]:
+        if len(named) < 2 or signs[0][0] in ("\\in", "∈", "\\sim", "∼") or "," in self.view[slice(*sides[0])]:
             return named[:1] or sides[:1]
         if is_plural:
             return named
@@ -305,13 +348,19 @@ class _SentenceReader(PhraseFinder):
         elif meaning.sequence:
             self._monotone(subject, meaning.sequence)
         elif meaning.formula:
-            template = meaning.formula.replace("@", value.text.strip() if value else "")
+            filling = value.text.strip() if value else ""
+            template = meaning.formula.replace("@", filling)
             sequence = self._sequence(subject)
             if sequence and sequence["bracket"]:
                 relation = self.prose.filled(template, *sequence.span("term"))
                 self.entry.relations.append(Relation(relation, (self._over(sequence),)))
+            elif meaning.chance:
+                for drawn in self.chance.subjects(*subject):
+                    listed = (Quantifier(drawn.span, lists_a_family=True),) if drawn.span else ()
+                    relation = self._ours(template.replace("#", drawn.name.text.strip()))
+                    self.entry.relations.append(Relation(relation, listed))
             else:
-                for piece in template.split(", "):
+                for piece in (part.replace("@", filling) for part in meaning.formula.split(", ")):
                     for each in self._subjects(subject) if piece[:2] != "# " or "bmod" in piece else [subject]:
                         self._add(self.prose.filled(piece, *each))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import replace
 
 from . import vocabulary as known
@@ -83,6 +82,13 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
             token = replace(token, type="COMMA", value="given")
         if (token.type, token.value) == ("COMMA", "given") and not _is_in_a_mean(kept, open_ones):
             raise formula.error(token.position, r"\mid can only stand in \mathbb{E}[… \mid …]")
+        if token.type == "QUANTIFIER" or token.value == "such that":
+            if not _is_in_a_mean(kept, open_ones[-1:]) and not _is_in_a_mean(kept, open_ones[:-1]):
+                raise formula.error(token.position, known.DECLINED[r"\forall"])
+            if token.type == "QUANTIFIER":  # it is a clause of its own
+                comma = replace(token, type="COMMA", value="for")
+                kept += [comma] * (kept[-1].type not in ("COMMA", "OPEN")) + [replace(token, type="WORD")]
+                token = comma
         if token.type == "BAR":
             closes = _closes(token, kept, open_ones) and token.position not in formula.opens
             token = replace(token, type="CLOSE" if closes else "OPEN")
@@ -109,15 +115,21 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
 
 def _is_in_a_mean(kept: list[Token], open_ones: list[Token]) -> bool:
     before = [token for token in kept if open_ones and token.position < open_ones[-1].position]
-    return bool(before) and open_ones[-1].value in ("[", "(") and any(token.value == "mean" for token in before[-6:])
+    if not before or open_ones[-1].value not in ("[", "(", "set"):
+        return False
+    is_another = before[-1].type == "WORD" and before[-1].value in ("one", *known.AVERAGES.values())
+    return is_another or any(token.value == "mean" for token in before[-6:])
 
 
 def _conditions(tokens: list[Token], bar: int, kept: list[Token], open_ones: list[Token]) -> bool:
     """Whether a single bar stands for "given", as it does if it has no partner within its expectation."""
-    inside = itertools.takewhile(
-        lambda token: (token.type, token.value) != ("CLOSE", open_ones[-1].value), tokens[bar + 1 :]
-    )
-    return _is_in_a_mean(kept, open_ones) and not any((token.type, token.value) == ("BAR", "abs") for token in inside)
+    depth, partners = 0, 0
+    for token in tokens[bar + 1 :]:
+        depth += (token.type in _OPENERS) - (token.type in _CLOSERS)
+        if depth < 0:
+            break
+        partners += not depth and (token.type, token.value) == ("BAR", "abs")
+    return _is_in_a_mean(kept, open_ones) and not partners
 
 
 def _closes(bar: Token, kept: list[Token], open_ones: list[Token]) -> bool:

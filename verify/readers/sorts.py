@@ -82,8 +82,8 @@ class Sorts:
                 if allowed and term.name not in self.names.reals | self.names.integers | self.vectors:
                     self.vectors.add(term.name)
                     self._demand(*self.bodies.get(term.name, ()))
-            elif term.op in ("add", "neg", "mean"):
-                self._demand(*term.args)
+            elif term.op in ("add", "neg", "mean", "conditional"):
+                self._demand(*(term.args[n] for n in carriers(term)))
             elif term.op in ("div", "sum"):
                 self._demand(term.args[0 if term.op == "div" else 2])
             elif term.op in ("mul", "times") and not self.is_vector(term):
@@ -164,10 +164,16 @@ class Sorts:
 
     def _length(self, term: Term) -> Term:
         inside, *order = term.args
+        self._refuse_a_norm_of_moments(term)
         if not self.is_vector(inside) and self._is_declared_a_number(inside) and not order:
             return op("abs", self.resolved(inside))
         inner = self.resolved(inside, True)
         return op(BARS[term.op], op("abs", inner) if term.op == "bars_infinity" else inner, *map(self.resolved, order))
+
+    def _refuse_a_norm_of_moments(self, term: Term) -> None:
+        if not self.is_vector(term.args[0]) and term.args[0].free & self.names.random_letters:
+            problem = r"of a random number, write |X| or (\mathbb{E}|X|^p)^{1/p}, or say that it is a random vector"
+            raise self._error(term, term, problem)
 
     def _is_declared_a_number(self, term: Term) -> bool:
         if term.op == "call":

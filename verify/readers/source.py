@@ -40,8 +40,8 @@ class Formula:
         return ClaimError(f"{place}{problem}\n    {line[skipped : skipped + 100]}\n    {' ' * width}^")
 
 
-def blanked(text: str, start: int, end: int) -> str:
-    return text[:start] + " " * len(text[start:end]) + text[end:]
+def blanked(text: str, start: int, end: int, keeping: str = "") -> str:
+    return text[:start] + "".join(c if c in keeping else " " for c in text[start:end]) + text[end:]
 
 
 def closing_brace(text: str, start: int) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .grammar import Node
 from .names import Names, Spelling, starts_with_letter
@@ -30,6 +31,10 @@ def bound_letters(tree: Node) -> set[str]:
                 found |= letters_of(sides[len(sides) == 3])
                 if atom.value == "sum" and (each := one_sum_each({"SUB": script.children[1]})):
                     found |= bound_letters(Node("factor", [atom, *each[1]]))
+    for clauses in (listed.children[::2] for listed in tree.nodes("list")):
+        for span in (span for mark, span in pairwise(clauses) if next(mark.tokens()).value in ("#every", "#some")):
+            sides = span.children[0].children[::2]
+            found |= letters_of(sides[len(sides) == 3])
     return found
 
 

@@ -27,6 +27,8 @@ _PIECE = re.compile(
     |(?P<size>\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\s*\.?)
     |(?P<environment>\\(?:begin|end)\s*\{{\s*(?P<name>[a-zA-Z]+)\*?\s*\}}
         (?:(?<=alignat\}})\{{[0-9]\}}|(?<=alignat\*\}})\{{[0-9]\}})?)
+    |(?:\\text\s*\{{\s*)?(?:(?P<every>for\s+(?:all|every|each))|(?P<some>for\s+some|there\s+(?:exists|is))
+        |(?P<such>such\s+that|s\.t\.))(?![a-zA-Z])(?:\s*\}})?
     |(?P<one>\\(?:mathbf|mathbbm?|mathds|boldsymbol|bm)\s*(?:\{{\s*[01]\s*\}}|[01])|\{{\\bf\s*1\}}|[𝟙𝟏])
     |(?P<word>\\(?:{"|".join(known.WORDS)}|mathbb)\*?\s*\{{(?P<text>[^{{}}\\$]*)\}}
         |\{{\\rm\s(?P<old>[a-zA-Z ]+)\}}|\\mathbb\s+(?P<bare>[A-Z]))
@@ -91,6 +93,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["argmin"]:
         below = [("SUB", "_"), *((t.type, t.value) for t in scan(Formula(match["below"])))] if match["below"] else []
         return [("FUNC", "argmin"), *below]
+    if match["every"] or match["some"] or match["such"]:
+        return [known.SIGNS[r"\forall" if match["every"] else r"\exists" if match["some"] else ":"]]
     if match["one"]:
         return [("NUMBER", "0") if "0" in text else ("WORD", "one")]
     if match["row"] or match["star"]:
@@ -114,9 +118,9 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["word"]:
         word = (match["text"] or match["old"] or match["bare"] or "").strip(" ,.")
         if "mathbb" in text:
-            if word in ("R", "N", "Z", "S", "E"):
-                return [("WORD", "mean" if word == "E" else word)]
-            raise formula.error(at, known.DECLINED.get(word, "only the sets R, N, Z and S are known"))
+            if word in known.BLACKBOARD:
+                return [("WORD", known.BLACKBOARD[word])]
+            raise formula.error(at, "only the sets R, N, Z and S are known")
         tokens = _word(formula, at, word)
         if word == "mod":
             return [("OP", "mod")]
@@ -126,6 +130,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["number"]:
         return [("NUMBER", _number(formula, match))]
     if match["letters"]:
+        if text in known.AVERAGES and re.match(r"\s*(?:[(\[]|\\left)", formula.text[match.end() :]):
+            return [("WORD", known.AVERAGES[text])]
         return _word(formula, at, text) if text in ("and", "or") else [("LETTERS", text)]
     if match["script"]:
         inner = Formula(unicodedata.normalize("NFKC", text))
@@ -154,8 +160,8 @@ def _word(formula: Formula, at: int, word: str) -> list[tuple[str, str]]:
         return [("OTHERWISE" if word in ("otherwise", "else") else "IF", word)] * bool(word)
     if function := known.FUNCTIONS.get(word) or known.OF_MATRICES.get(word):
         return [("FUNC", function)]
-    if word in ("Var", "Pr"):
-        raise formula.error(at, known.DECLINED[word])
+    if word in known.AVERAGES:
+        return [("WORD", known.AVERAGES[word])]
     if not re.fullmatch("[a-zA-Z]+[0-9]*", word) or word in ("whenever", *STRAY_WORDS - {"max", "new", "true"}):
         raise formula.error(at, _PROSE)
     return [("NAME", word)]

@@ -10,6 +10,9 @@ FUNCTIONS |= {word: word for word in ("log2", "log10", "norm", "flow", "ridge", 
 # These are read as a macro or in \operatorname, and as plain letters only before a bracket.
 OF_MATRICES = dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace") | {"det": "det", "rank": "rank"}
 OF_MATRICES |= dict.fromkeys(("diag", "Diag"), "diag")
+AVERAGES = dict.fromkeys(("Pr", "Prob"), "probability") | dict.fromkeys(("Var", "var"), "variance")
+AVERAGES |= dict.fromkeys(("Cov", "cov"), "covariance")
+BLACKBOARD = {letter: letter for letter in "RNZS"} | {"E": "mean", "P": "probability", "V": "variance", "I": "one"}
 LETTERS = {name: name for name in (*GREEK, "pi")} | {"varepsilon": "epsilon", "eps": "epsilon"}
 COUNTERS = frozenset("ijkmntKNT")  # as a subscript, these number the terms of a sequence
 INDEX_LETTERS = frozenset("ijklmnrst")  # and in a hypothesis, these may
@@ -85,6 +88,12 @@ SIGNS = {
         ("WORD", "nabla"): r"\nabla ∇",
         ("WORD", "partial"): r"\partial ∂",
         ("WORD", "mean"): r"\E 𝔼",
+        ("WORD", "probability"): r"\Pr \P \Prob ℙ",
+        ("WORD", "variance"): r"\Var \var 𝕍",
+        ("WORD", "covariance"): r"\Cov \cov",
+        ("QUANTIFIER", "#every"): r"\forall ∀",
+        ("QUANTIFIER", "#some"): r"\exists ∃",
+        ("COMMA", "such that"): r": \colon",
         ("COMMA", "given"): r"\mid",
         ("WORD", "infinity"): r"\infty ∞",
         ("WORD", "dots"): r"\dots \ldots \cdots \dotsc ... …",
@@ -123,13 +132,13 @@ ENVIRONMENTS = (
 
 SAY_MATRIX = r"say which letters are matrices, as in A \in \mathbb{R}^{n \times n}"
 _ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
-_CHANCE = r"only \mathbb{E} of a random method can be typed in LaTeX: for other expectations, write a Python claim"
+_CHANCE = r"say that X is a random variable, and write \mathbb{E}[X] or \mathbb{P}(X > t)"
 _MATRIX = "a matrix cannot be given by its blocks or entries: name it, and give hypotheses about it"
 DECLINED = {
     spelling: reason
     for reason, spellings in {
         _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
-        _CHANCE: r"\Pr \Var E P Var Pr ℙ",
+        _CHANCE: "E P",
         _MATRIX: "matrix pmatrix bmatrix vmatrix Bmatrix smallmatrix",
         "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
             r"\int \lim \sup \inf \limsup \liminf \to ∫ →"
