@@ -14,9 +14,11 @@ from ..kernel.chance import FALSE_ALARM, Tally
 from ..kernel.completion import INDEX, Completion, rules_of
 from ..kernel.decide import Case
 from ..kernel.witness import Judge, Judgement
+from ..logic.matrices import has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER
+from ..notation.arrays import written
 from ..notation.latex import Printer, latex_name
 from ..notation.text import plain, text
 from .records import Instance, Search, Simulation
@@ -64,7 +66,8 @@ def describe(statement: Statement, instance: instances.Instances) -> list[str]:
         # The dimension that nobody named shows in the length of the vectors.
         bound = instances.bind(statement, ar, instance).values
         values = {plain(latex_name(name)): value for name, value in bound.items() if name != "dim"}
-        arrays = [f"{name} = {spelt(value)}" for name, value in values.items() if not isinstance(value, Member)]
+        spell = (lambda array: written(array[..., 0].tolist())) if has_matrices(statement) else spelt
+        arrays = [f"{name} = {spell(value)}" for name, value in values.items() if not isinstance(value, Member)]
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
     return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines]
 

@@ -12,6 +12,7 @@ from ..logic.classes import constraints
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, Term, conjuncts, gt, le, num, rational, upward
 from .isolation import Bound, isolate
+from .matrix_bounds import PINNING, is_about_matrices, room_between, solve_for
 from .sequence_bounds import TermBound, TermBounds, tables_of
 
 TABLES = "#tables"  # they are drawn together
@@ -72,13 +73,15 @@ def drawing_order(statement: Statement, variant: int, last_index: int) -> list[S
 
     def solved(name: str) -> list[list[Bound] | None]:
         relevant = [term for term in hypotheses if name in statement.depends(term)]
+        if is_about_matrices(statement):
+            return [solve_for(statement, name, term, variant % 3 == 2) for term in relevant]
         bounds = [isolate(statement, name, term, variant % 3 == 2) for term in relevant]
         plain = variables[name].kind == "array" and not (variables[name].parameters or variables[name].flags)
         return bounds if variables[name].is_number or plain else [None] * len(bounds)
 
     def merit(name: str) -> tuple:
         bounds = solved(name)
-        pinned = any(sense == "eq" for found in bounds for sense, _ in found or ())
+        pinned = any(sense in ("eq", *PINNING) for found in bounds for sense, _ in found or ())
         coupled = any(statement.depends(b) for found in bounds for _, b in found or ())
         return pinned, None not in bounds, coupled, variables[name].kind == "real"
 
@@ -111,6 +114,7 @@ def drawing_order(statement: Statement, variant: int, last_index: int) -> list[S
             for high in highs[:3]
             if low is not high and all(end.op == "sym" or rational(end) is not None for end in (low, high))
         ]
+        hypotheses += room_between(bounds)
         remaining.remove(name)
         slots.append(Slot(name, bounds))
     return slots[::-1]

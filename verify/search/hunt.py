@@ -15,7 +15,7 @@ from ..kernel.decide import ENOUGH_INSTANCES
 from ..kernel.witness import DEEPEST, QUICK, THOROUGH
 from ..logic.methods import random_sequences
 from ..logic.statement import Statement
-from . import exact_points, lines
+from . import exact_points, large_sizes, lines
 from .finite import visit_all
 from .generated import generate
 from .knobs import exactly, from_genes
@@ -38,6 +38,7 @@ class Hunt:
         spaces = [Space(statement, layout) for layout in among or layouts(statement, count, seed)]
         self.regions = [Region(space, self.ledger, self.generator) for space in spaces]
         self.short = [space for space in spaces if space.layout.horizon <= _SHORT_RUN] or spaces[:1]
+        self._may_grow = among is None and large_sizes.can_grow(statement)
         self.simple: list[Finding] = []
         self.champions: list[Finding] = []
 
@@ -84,6 +85,8 @@ class Hunt:
         if examples:
             small = [space for space in self.short if len(space.kinds) <= 150]
             generate(self.ledger, small or self.short[:1], examples, self.seed)
+        if self._may_grow:
+            large_sizes.grow(self.ledger, self.random)
         has_tables = statement.free_sequences or statement.endless or random_sequences(statement)
         if exact and statement.sequences and statement.counters and not has_tables:
             self._long_runs()

@@ -9,6 +9,7 @@ from ..kernel.witness import QUICK, THOROUGH
 from .evolve import Islands
 from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger
+from .matrix_bounds import is_about_matrices
 from .screen import MEASURES, UNMET, score, screen
 from .space import Space
 
@@ -19,6 +20,7 @@ _MEMBERS = 16
 _ISLAND_MEASURES = np.array([0, 0, 0, 0, 1, 2] * 2)
 _ISLAND_DECADES = np.array([np.nan, 1, 2, 5, 2, 1, 1, 2, 4, 12, 1, 2])
 _TIE = -1e-7
+_MATRIX_DECADES = 3  # floats say little of a matrix whose entries spread further
 
 
 def random_genes(generator: np.random.Generator, knobs: int, count: int) -> Array:
@@ -37,7 +39,8 @@ class Region:
         self.scores = np.zeros((MEASURES, 0))
         self.cost = np.inf  # of one small batch
         self._islands: Islands | None = None
-        self._spreads = _ISLAND_DECADES.copy()
+        self._widest = _MATRIX_DECADES if is_about_matrices(space.statement) else np.inf
+        self._spreads = np.minimum(_ISLAND_DECADES, self._widest)
 
     @property
     def met(self) -> Array:
@@ -68,6 +71,7 @@ class Region:
         ledger, space, statement = self.ledger, self.space, self.space.statement
         genes = random_genes(self.generator, len(space.kinds), count)
         decades = self.generator.choice(_WIDE_DECADES if statement.is_scalar else _DECADES, count)
+        decades = np.minimum(decades, self._widest)
         values = from_genes(space.kinds, genes, decades)
         kept, scores, met = screen(space, values, ledger.allowance)
         work = scores.work + 0.025 * genes.size

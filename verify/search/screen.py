@@ -17,6 +17,8 @@ from ..logic.quantifiers import as_relation, guard_and_body, has_no_end
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, QUANTIFIERS, TRUE, Term, upward
 from ..numeric.floats import Floats
+from . import matrix_scales
+from .matrix_bounds import is_about_matrices
 from .space import Space
 
 UNMET = -2.0  # scores below this break a hypothesis, and say by how much
@@ -113,14 +115,15 @@ class Batch:
         condition = as_relation(condition)
         sides = upward(condition).args
         left, right = (self._halves(self.scope(side)) for side in sides)
+        extra_size, rounding = self._of_matrices(condition, hypothesis)
         if hypothesis and self.copies == 1:
-            slack = 1e-15 * np.abs(right) if condition.op in ("le", "ge", "eq") else 0
+            slack = 1e-15 * np.abs(right) + rounding if condition.op in ("le", "ge", "eq") else 0
             gap = np.abs(left - right) if condition.op in ("eq", "ne") else left - right
             return 1.0 * ~(
                 gap > 0 if condition.op == "ne" else gap < 0 if condition.op in ("lt", "gt") else gap <= slack
             )
-        gaps, size = left - right, np.abs(left[0]) + np.abs(right[0])
-        noise = 4 * np.abs(gaps[-1] - gaps[0]) + 1e-15 * size + 1e-290
+        gaps, size = left - right, np.abs(left[0]) + np.abs(right[0]) + extra_size
+        noise = 4 * np.abs(gaps[-1] - gaps[0]) + 1e-15 * size + 1e-290 + rounding
         gap = np.abs(gaps[0]) if condition.op == "eq" else -np.abs(gaps[0]) if condition.op == "ne" else gaps[0]
         bulk = 0 if hypothesis or self.copies == 1 else sum(self._halves(_bulk(self.scope, side))[0] for side in sides)
         gap = gap - noise - 2e-16 * bulk
@@ -130,6 +133,16 @@ class Batch:
         self.ar.work += 40
         found = gap / np.stack(scales)
         return np.where(gaps[0] == 0, 0.01, found) if hypothesis and condition.op in ("lt", "gt", "ne") else found
+
+    def _of_matrices(self, relation: Term, hypothesis: bool) -> tuple[Array, Array]:
+        """The size of the arrays that a relation compares, and how much rounding to forgive it."""
+        if not is_about_matrices(self.space.statement) or (hypothesis and relation.op in ("lt", "gt", "ne")):
+            return 0, 0
+        bulk = self._halves(sum(matrix_scales.bulk(self.scope, side) for side in relation.args))[0]
+        if matrix_scales.compared(relation) is None:
+            return 0, matrix_scales.ROUNDING * bulk
+        size = bulk if hypothesis else self._halves(matrix_scales.size_of_sides(self.scope, relation))[0]
+        return size, matrix_scales.ROUNDING * bulk
 
 
 def score(space: Space, values: Array, limit: float = np.inf) -> Scores:

@@ -11,6 +11,8 @@ from ..exact.instances import columns
 from ..kernel.witness import THOROUGH
 from .knobs import SIMPLE, as_columns, simplest_near
 from .ledger import Finding, Ledger
+from .matrix_bounds import is_about_matrices
+from .shrink_arrays import ArrayShrinker
 
 _SHORT = 6  # a longer table that repeats itself is easier to read as it is
 
@@ -38,6 +40,9 @@ def shrink(ledger: Ledger, finding: Finding, allowance: float) -> Finding:
     counters = sorted(ledger.statement.counters)
     for _ in range(2):
         finding = _by_knobs(ledger, finding, precisions, until - allowance / 3)
+    if is_about_matrices(ledger.statement):
+        finding = ArrayShrinker(ledger, precisions, lambda x: _simpler(x, SIMPLE["real"][:11]), 2 * allowance)(finding)
+        until = ledger.work + allowance / 3
     for name in [*counters, *ledger.statement.variables] * 2 + counters:
         variable = ledger.statement.variables[name]
         if variable.is_number and (ledger.work < until or name in counters):

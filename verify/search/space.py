@@ -21,6 +21,8 @@ from ..numeric.floats import Floats
 from .bounds import Slot, Tables, drawing_order
 from .builders import BUILDERS, between, build_array, draw_direction, just_inside
 from .fitting import Fitting
+from .matrix_bounds import is_about_matrices, is_plain_array
+from .matrix_builder import LAYOUTS, ArrayBuilder, family_of
 from .table_builder import PATTERNS, TableBuilder, extent
 
 
@@ -32,6 +34,7 @@ class Layout:
     plain: bool = True
     horizon: int = 16  # how far past its least value a count of steps goes
     variant: int = 0  # picks the drawing order, and each model's family
+    few_knobs: bool = False  # whether vectors too have the same knobs in every size
 
 
 class Knobs:
@@ -102,6 +105,9 @@ class Space:
                 value = BUILDERS[variable.kind](draw, shape, parameters | hints, variable.flags)
             elif slot.name in self.fitting.at_zero:
                 value = ar.zeros(*shape)
+            elif self._is_for_the_array_builder(variable, slot):
+                family = family_of(self.layout.variant, self.layout.sizes)
+                value = ArrayBuilder(draw, scope, slot.name, slot.bounds, family).build()
             elif slot.bounds:
                 sense, radius = slot.bounds[0]
                 length = scope(radius) if sense == "eq" else just_inside(ar, scope(radius), "le") * draw("fraction")
@@ -117,6 +123,10 @@ class Space:
             instances[slot.name] = self._number(draw, scope, slot)
             assign(scope, slot.name, instances[slot.name])
         return scope, instances
+
+    def _is_for_the_array_builder(self, variable: Variable, slot: Slot) -> bool:
+        is_asked = is_about_matrices(self.statement) and (len(variable.shape) == 2 or bool(slot.bounds))
+        return is_plain_array(variable) and (is_asked or self.layout.few_knobs)
 
     def _after_fitting(self) -> list[Slot]:
         """Reals that only bound what a fitted function does, such as the noise at a minimiser of a sum."""
@@ -188,6 +198,7 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
         variants = sorted(variants, key=lambda n: (n // 16, (3, 0, 7, 1, 11, 4, 15, 5, *range(16)).index(n % 16)))
     for variant in variants:
         reach = (1, 1, 1, 2, 2, 2, 2, 3, 1, 2, 3, 5, 2, 1, 8, 1000)[variant % 16]
+        reach = LAYOUTS[variant % len(LAYOUTS)][0] if is_about_matrices(statement) else reach
         for attempt in range(20):
             sizes = {}
             for name in dimensions:
