@@ -9,6 +9,7 @@ from typing import Any
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from . import balls
+from .arithmetic import to_float
 from .balls import Number, exact, finite, maximum, minimum, root_of_square, widen
 from .boxed import UNDEFINED, UNKNOWN, missing_among
 
@@ -72,7 +73,9 @@ def _distinct_roots(matrix: fmpq_mat) -> list[tuple[Number, int]] | None:
 
 
 def _descending(roots: list[tuple[Number, int]]) -> list[Number]:
-    values = [value for value, multiplicity in sorted(roots, key=lambda r: -float(r[0])) for _ in range(multiplicity)]
+    values = [
+        value for value, multiplicity in sorted(roots, key=lambda r: -to_float(r[0])) for _ in range(multiplicity)
+    ]
     if all(a is b or a >= b for a, b in itertools.pairwise(values)):
         return values
     # A sorting network, since overlapping balls have no order.

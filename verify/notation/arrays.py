@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 _LONG = 6  # entries along a side, above which a pattern is named and not written out
+_PATTERNS: dict[str, Callable[[int, int], bool]] = {
+    "𝟏𝟏ᵀ": lambda i, j: True,
+    "I": lambda i, j: i == j,
+    "U": lambda i, j: i < j,
+    "e₁𝟏ᵀ": lambda i, j: i == 0,
+    "e₁e₁ᵀ": lambda i, j: i == j == 0,
+}
 
 
 def written(array: Any) -> str:
@@ -39,13 +47,9 @@ def _pattern(rows: list[list]) -> str | None:
     """As a combination of I, the matrices of ones and of ones above the diagonal, and a first row."""
     places = [(i, j) for i in range(len(rows)) for j in range(len(rows[0]))]
     left, parts = {(i, j): rows[i][j] for i, j in places}, []
-    for name, covered, telling in (
-        ("𝟏𝟏ᵀ", places, [(i, j) for i, j in places if i > j] or places),
-        ("I", *[[(i, j) for i, j in places if i == j]] * 2),
-        ("U", *[[(i, j) for i, j in places if i < j]] * 2),
-        ("e₁𝟏ᵀ", *[[(i, j) for i, j in places if i == 0]] * 2),
-        ("e₁e₁ᵀ", *[[(0, 0)]] * 2),
-    ):
+    for name, covers in _PATTERNS.items():
+        covered = [place for place in places if covers(*place)]
+        telling = [(i, j) for i, j in covered if i > j] or covered  # only the first pattern reaches below the diagonal
         if telling and (weight := Counter(left[place] for place in telling).most_common(1)[0][0]):
             left |= {place: left[place] - weight for place in covered}
             parts.append((weight, name))

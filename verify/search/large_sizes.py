@@ -60,7 +60,7 @@ class _Growth:
 
     def _submit(self, point: list[fmpq], size: int) -> None:
         """With the simplest knobs, in the least size."""
-        for n, kind in enumerate(self._space(size).kinds):
+        for n, kind in [*enumerate(self._space(size).kinds)] * 2:
             simpler = ([*point[:n], x, *point[n + 1 :]] for x in SIMPLE[kind][: min(2, SIMPLE[kind].index(point[n]))])
             point = next((other for other in simpler if self._tightness(size, [other])[0] > 0), point)
         holds = 0

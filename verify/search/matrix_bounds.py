@@ -4,7 +4,7 @@ A bound's sense says what its term is:
 
     succeq, succ, preceq, prec   a matrix on that side of the variable, in the Loewner order
     is                           the variable's value
-    sends                        an equation Ax = b, for the matrix A
+    sends                        Ax − b, which the matrix A must make 0
     measure                      a relation whose left side is homogeneous in the variable less its `centre`
     one of `_STRUCTURES`         nothing more: the name says it
 """
@@ -22,7 +22,7 @@ from ..logic.classes import Variable
 from ..logic.matrices import has_matrices, has_only_plain_arrays, identity, is_matrix, ordered_pair, precedes
 from ..logic.statement import Statement
 from ..logic.terms import MIRRORED, ONE, ZERO, Term, add, mul, op, rational
-from ..logic.vectors import equation, sides_of
+from ..logic.vectors import sides_of
 from .isolation import Bound, isolate
 
 LOWER, UPPER = ("succeq", "succ"), ("preceq", "prec")
@@ -164,7 +164,7 @@ def _from_equation(statement: Statement, unknown: Term, left: Term, right: Term)
     for side, other in ((left, right), (right, left)):
         is_an_image = side.op == "matmul" and side.args[0] is unknown and side.type.is_vector
         if is_an_image and unknown.name not in side.args[1].free | other.free:
-            return [("sends", equation(side, other))]
+            return [("sends", op("add", side, -other))]
     if left.op == right.op == "matmul" and left.args == right.args[::-1] and all(a.op == "sym" for a in left.args):
         return [("commutes", left.args[left.args[0] is unknown])]
     words, turned = Words(symmetric_names(statement)), op("transpose", unknown)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
 from ..logic.terms import ZERO, Term, op
-from ..logic.vectors import sides_of
 from .builders import Draw, draw_direction, just_inside
 from .isolation import Bound
 from .matrix_bounds import LOWER, UPPER, degree
@@ -26,7 +27,9 @@ def family_of(variant: int, sizes: dict[str, int]) -> str:
 
 class ArrayBuilder:
     def __init__(self, draw: Draw, scope: Evaluator, name: str, bounds: list[Bound], family: str) -> None:
-        self.draw, self.ar, self.scope, self.name, self.forms = draw, draw.ar, scope, name, Forms(draw, family)
+        self.draw, self.ar, self.scope, self.name = draw, draw.ar, scope, name
+        powers = (term.args[1] for term in scope.statement.subterms() if term.op == "matrix_power")
+        self.forms = Forms(draw, family, with_roots=not all(power.is_integer for power in powers))
         symbol = scope.statement.symbol(name)
         self.shape = tuple(map(scope.size, symbol.shape))
         # A plain bound on a vector is on its length.
@@ -39,8 +42,8 @@ class ArrayBuilder:
         if values := self._terms("is"):
             return self.scope(values[0])
         value = self._unscaled()
-        for relation in self._terms("sends"):
-            value = self._sending(value, relation)
+        for residual in self._terms("sends"):
+            value = self._sending(value, residual)
         centres, measures = self._terms("centre"), self._terms("measure")
         if not measures:
             return value
@@ -117,11 +120,11 @@ class ArrayBuilder:
         value = just_inside(self.ar, self.scope(bound), sense)
         return self.ar.div(value + turned(value), self.ar.number(2))
 
-    def _sending(self, matrix: Array, relation: Term) -> Array:
-        """The nearest matrix with Ax = b."""
-        ar, (image, target) = self.ar, sides_of(relation) or ()
+    def _sending(self, matrix: Array, residual: Term) -> Array:
+        """The nearest matrix at which Ax − b is 0."""
+        ar, (image, rest) = self.ar, residual.args
         x = self.scope(image.args[1])
-        miss, dual = self.scope(target) - ar.matmul(matrix, x), quotient(ar, x, ar.total(x * x))
+        miss, dual = -self.scope(rest) - ar.matmul(matrix, x), quotient(ar, x, ar.total(x * x))
         change = outer(miss, dual)
         return matrix + (
             change + turned(change) - ar.total(miss * x) * outer(dual, dual) if self.is_symmetric else change
@@ -131,7 +134,7 @@ class ArrayBuilder:
         """If `freely`, to anywhere within the bound, and else no more than it takes."""
         ar, (measure, level) = self.ar, relation.args
         size = self.scope.within(self.name, value)(measure)
-        power = degree(measure, self.name) or 1
+        power = degree(measure, self.name) or Fraction(1)
         if level is ZERO:  # a linear equation, which a combination of any two meets
             other = self._unscaled()
             return value - quotient(ar, size, self.scope.within(self.name, other)(measure)) * other

@@ -30,8 +30,10 @@ def quotient(ar: Arithmetic, top: Array, bottom: Array) -> Array:
 
 
 class Forms:
-    def __init__(self, draw: Draw, family: str) -> None:
+    def __init__(self, draw: Draw, family: str, with_roots: bool = False) -> None:
+        """`with_roots` makes eigenvalues squares where it can, so that square roots are exact."""
         self.draw, self.ar, self.family = draw, draw.ar, family
+        self.squares = with_roots and family in (DIAGONAL, ROTATED)
 
     def vector(self, size: int) -> Array:
         if self.family != FEW:
@@ -101,7 +103,9 @@ class Forms:
         else:
             pieces = [unit] * (self.family == FEW) + [outer(v, v) for v in self._directions(size)]
         self.ar.charge(sum(piece.size for piece in pieces))
-        return sum(self.draw(knob) * piece for piece in pieces)
+        weights = self.draw(knob, len(pieces))
+        weights = weights * self.ar.apply("abs", weights) if self.squares else weights
+        return sum(weight * piece for weight, piece in zip(weights, pieces, strict=True))
 
     def _pieces(self, whole: Array) -> list[Array]:
         """Matrices ⪰ 0 that add up to `whole`. Each but the last is P v vᵀ P / vᵀPv, where P is what is left."""

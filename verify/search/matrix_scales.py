@@ -6,7 +6,7 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
-from ..logic.matrices import is_matrix, ordered_pair
+from ..logic.matrices import ordered_pair
 from ..logic.terms import Term
 from ..logic.vectors import sides_of
 
@@ -35,10 +35,9 @@ def bulk(scope: Evaluator, term: Term) -> Array:
     return value.reshape(-1, value.shape[-1]).max(axis=0) + (term.op == "log")
 
 
-def size_of_sides(scope: Evaluator, relation: Term) -> Array:
+def size_of_sides(scope: Evaluator, low: Term, high: Term, is_an_order: bool) -> Array:
     """Of two ordered matrices, it is that along the direction in which the order comes nearest to failing."""
-    low, high = compared(relation) or ()
-    if relation.op == "eq" or "zeros" in (low.op, high.op) or not is_matrix(low):
+    if not is_an_order or "zeros" in (low.op, high.op):
         return bulk(scope, low) + bulk(scope, high)
     sides = [np.moveaxis(side, -1, 0) for side in np.broadcast_arrays(scope(low), scope(high))]
     scope.ar.charge(len(sides[0]) * 12 * (200 + 15 * sides[0][0].size))

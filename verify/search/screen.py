@@ -139,9 +139,13 @@ class Batch:
         if not is_about_matrices(self.space.statement) or (hypothesis and relation.op in ("lt", "gt", "ne")):
             return 0, 0
         bulk = self._halves(sum(matrix_scales.bulk(self.scope, side) for side in relation.args))[0]
-        if matrix_scales.compared(relation) is None:
+        if (sides := matrix_scales.compared(relation)) is None:
             return 0, matrix_scales.ROUNDING * bulk
-        size = bulk if hypothesis else self._halves(matrix_scales.size_of_sides(self.scope, relation))[0]
+        size = (
+            bulk
+            if hypothesis
+            else self._halves(matrix_scales.size_of_sides(self.scope, *sides, relation.op != "eq"))[0]
+        )
         return size, matrix_scales.ROUNDING * bulk
 
 
