@@ -118,6 +118,6 @@ def lowest_uses(term: Term, lows: Lows) -> Iterator[tuple[Term, int]]:
         yield from lowest_uses(arg, lows)
     if term.operator.binds:
         inner = {name: low for name, low in lows.items() if name != term.name}
-        if len(term.args) == 3 and (start := lowest(term.args[0], lows)) is not None:
+        if (len(term.args) == 3 or term.op == "series") and (start := lowest(term.args[0], lows)) is not None:
             inner[term.name] = start
         yield from lowest_uses(term.args[-1], inner)

@@ -67,6 +67,7 @@ class Assembly:
         self._fixed: set[str] = set()
         self._restated: set[str] = set()
         randomness = [said for key in ("given", "where") for entry in written.entries[key] for said in entry.randomness]
+        self._take_limits()
         self._trees = self._parse_all(has_chance=any("simplex" not in said.flags for said in randomness))
         self._traits = self._read_traits()
         self._random = RandomNames(randomness, self._tree, self.names)
@@ -74,6 +75,17 @@ class Assembly:
         self._choices = ChoiceFinder(self._relations, self._tree, self.names)
         self._scopes = Scopes(self._relations, self._tree)
         refuse_doubtful_scopes(self._scopes)
+
+    def _take_limits(self) -> None:
+        """With "as n → ∞" after the conclusion, n → ∞ is a hypothesis."""
+        for key, entries in self.written.entries.items():
+            for entry in entries:
+                said = [*entry.limits, *(each.names for each in entry.constants)]
+                if said and key != "shows" and entry.relations:
+                    raise said[0].error(0, "only a conclusion can hide a constant or a threshold: give this one a name")
+                if entry.limits and key == "shows" and not all(other.limits for other in entries):
+                    raise said[0].error(0, "say this of each conclusion, or once under given")
+                self._relations["given"] += map(Relation, entry.limits)
 
     def _parse_all(self, has_chance: bool) -> dict[Formula, Node]:
         written = self.written
@@ -191,6 +203,8 @@ class Assembly:
         self._find_free_sequences(equations)
         names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
         entries = [entry for entries in self.written.entries.values() for entry in entries]
+        for hidden in (each for entry in entries for each in entry.constants):
+            names.constants |= dict.fromkeys(self._declared([hidden.names]), hidden)
         for entry in self.written.entries["shows"]:
             drawn = (said.subjects[0].name for said in entry.randomness)
             for formula in (*(trait.subject for trait in entry.traits), *entry.dimensions, *entry.independent, *drawn):

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..logic.indices import index_of, tidy
-from ..logic.terms import INFINITY, MIRRORED, ONE, Term, conjuncts, eq, op
+from ..logic.terms import INFINITY, MINUS_INFINITY, MIRRORED, ONE, Term, conjuncts, eq, op
 from .grammar import Node
-from .names import starts_with_letter
+from .names import starts_with_letter, text_of
 
 if TYPE_CHECKING:
     from .formula import Reader
+
+_ENDLESS = {"infinity": INFINITY, "+infinity": INFINITY, "-infinity": MINUS_INFINITY}
 
 
 class End(NamedTuple):
@@ -39,6 +42,8 @@ def range_of(reader: Reader, listed: Node) -> Range | None:
         or (variable := reader.expression(Node("sum", [Node("term", [factor])]))).op != "sym"
     ):
         return None
+    if len(sides) == 2 and re.match(r"R\^", text_of(sides[1])):
+        return None
     ends, is_whole = dict[str, End](), False
     for condition in conjuncts(reader.condition(listed)) if len(sides) > 1 or listed.children[1:] else ():
         if condition is eq(variable, op("floor", variable)):
@@ -60,6 +65,17 @@ def _ends(variable: Term, condition: Term) -> dict[str, End]:
         if variable.name not in other.free and this is op("abs", variable) and sense[0] == "l":
             return {"l": End(other, sense[1] == "t"), "g": End(-other, sense[1] == "t")}
     return {}
+
+
+def point_of(reader: Reader, node: Node, arrow: str = "to") -> tuple[Term, int]:
+    """What something tends to; and 1 if it comes from above, as to 0⁺, or −1 if from below."""
+    if (endless := _ENDLESS.get(text_of(node))) is not None:
+        return endless, 0
+    side, factor = {"to_from_above": 1, "to_from_below": -1}.get(arrow, 0), node.only("factor")
+    if factor is not None and factor.children[-1].type == "MARK" and factor.children[-1].value in ("plus", "-"):
+        side = 1 if factor.children[-1].value == "plus" else -1
+        node = Node("sum", [Node("term", [Node("factor", factor.children[:-1])])])
+    return reader.expression(node), side
 
 
 def whole_end(end: End, inward: int) -> Term:

@@ -36,9 +36,6 @@ class ChanceReader(PhraseFinder):
         super().__init__(prose)
         self.taken = taken
 
-    def _ours(self, text: str) -> Formula:
-        return replace(self.prose.formula, text=text, shown=self.prose.formula.text)
-
     def subjects(self, start: int, end: int) -> tuple[Drawn, ...]:
         """As in X and Y, in X_1, …, X_n, and in (X_i)."""
         lists = [match.span() for match in self._find(LIST, start, end)]

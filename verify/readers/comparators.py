@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 _WHERE = "a minimum over points may only be subtracted on the smaller side of the conclusion: name a minimizer"
 
 
-def over_points(reader: Reader, token: Any, limits: dict[str, Node], items: list[Any]) -> Term | None:
+def over_points(reader: Reader, token: Any, kind: str, limits: dict[str, Node], items: list[Any]) -> Term | None:
     """The rest of the product, at a point that is then a variable of the claim."""
-    below = limits["SUB"].children[1] if set(limits) == {"SUB"} and token.value in ("least", "greatest") else None
+    below = limits["SUB"].children[1] if set(limits) == {"SUB"} else None
     if below is None or not items or items[0].type != "factor":
         return None
     chain = below.only("chain")
@@ -39,7 +39,7 @@ def over_points(reader: Reader, token: Any, limits: dict[str, Node], items: list
         reader.declare(point, sides[2])
     guard = TRUE if region is None else lies_in(point, region)
     error = reader.error(token, _WHERE)
-    reader.names.comparators[body] = Comparator(point.name, guard, 1 if token.value == "least" else -1, error)
+    reader.names.comparators[body] = Comparator(point.name, guard, 1 if kind == "least" else -1, error)
     items.clear()
     return body
 

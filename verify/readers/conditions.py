@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..logic.indices import linear
 from ..logic.methods import lies_in
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
-from . import matrix_notation, steps
+from . import matrix_notation, orders, steps
 from .drafts import named
 from .formula import Reader, joined
 from .grammar import Node
@@ -17,6 +17,7 @@ from .tokens import Token
 
 class Conditions(Reader):
     def conclusion(self, node: Node) -> Term:
+        self.concludes = True
         for comma, before in zip(node.children[1::2], node.children[::2], strict=False):
             if comma.value == "," and _is_related(before):
                 advice = "put conditions under given, and join conclusions with \\text{ and }"
@@ -95,8 +96,14 @@ class Conditions(Reader):
             raise self.error(chain, "a relation such as \\le is missing here")
         sides[0], sides[-1] = leading + sides[0], sides[-1] + trailing
         senses = {relation.value[0] for relation in relations}
-        if {"l", "g"} <= senses or (len(relations) > 1 and senses & {"i", "n"}):
+        if {"l", "g"} <= senses or (len(relations) > 1 and senses & {"i", "n", "t"}):
             raise self.error(relations[-1], "a chain must point one way: give these relations separately")
+        if senses == {"t"} and declares:
+            if leading or trailing:
+                raise self.error(chain, "only one variable can tend to a limit")
+            return orders.note_moving(self, chain)
+        if senses == {"i"} and not leading and orders.has_a_remainder(sides[1][0], self.names):
+            return self._link(sides[0][0], relations[0], sides[1][0])
         if senses == {"i"} or (len(relations) == 1 and senses == {"e"} and steps.is_argmin(sides[1][0])):
             return all_of(*(self._member(self.expression(side), sides[1][0], declares) for side in sides[0]))
         words = {token.value for side in sides[1] for token in side.tokens()}
@@ -113,6 +120,8 @@ class Conditions(Reader):
         return all_of(*links)
 
     def _link(self, left: Node, relation: Token, right: Node) -> Term:
+        if (order := orders.order(self, left, relation, right)) is not None:
+            return self.placed(order, relation)
         if relation.value.endswith("_loewner"):
             link = matrix_notation.loewner(relation.value, self.expression(left), self.expression(right))
             self.placed(link.args[0], relation)

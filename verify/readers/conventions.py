@@ -141,6 +141,8 @@ def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Ter
     if term.op in (*OVER_INDICES, "every", "some"):
         low = rational(term.args[0])
         yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
+    elif term.op == "series":
+        yield term.args[0], None
     elif term.op == "at":
         yield term.args[0], first_index(term.name)
     elif term.op == "entry":

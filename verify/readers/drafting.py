@@ -11,15 +11,16 @@ from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, TRUE, Term, conjuncts, ge, op, rational
 from ..logic.types import ClaimError
 from ..logic.typing import typed
+from .binders import UNSTATED
 from .conventions import two_starts, with_conventions
 from .doubts import refuse_doubtful_letters
 from .drafts import indexed, named
 from .estimates import has_no_value
-from .formula import UNSTATED
 from .implicit import Setting, closed
 from .limits import check_size, check_unfolding
 from .matrix_algebra import MatrixAlgebra
 from .names import Model, Names
+from .orders import with_orders
 from .ranges import Ranges
 from .recurrences import Where
 from .sorts import Sorts
@@ -78,7 +79,7 @@ class Drafting:
         draft = self._with_variables(draft, sorts)
         try:
             check_unfolding(draft)
-            draft = draft.pruned()
+            draft = with_orders(draft.pruned(), names).pruned()
             check_size(draft)
             draft, doubts = with_conventions(
                 draft,

@@ -8,10 +8,11 @@ from ..logic.types import OPEN
 
 # a·b, the norms, ⟨a, b⟩, a transpose, a coordinate, and the domain of an argmin that names none.
 BARS = {"bars": "norm", "bars_1": "norm1", "bars_infinity": "largest", "bars_with": "pnorm"}
+# A limit whose variable a hypothesis names is `tends`.
 # Beside matrices: I, a vector of ones, two more norms, λ_i(A), and the size that some axes of some arrays share.
 _OF_MATRICES = ("eye", "all_ones", "bars_op", "bars_F", "eigenvalue", "extent")
 UNNAMED_SIZES = ("dim", "rows", "columns")
-for _name in ("times", *BARS, "angles", "turned", "coordinate", "anywhere", *_OF_MATRICES):
+for _name in ("times", *BARS, "angles", "turned", "coordinate", "anywhere", "tends", *_OF_MATRICES):
     record(Operator(_name, lambda *_: OPEN))
 
 

@@ -82,6 +82,14 @@ class Randomness:
     independent_of: tuple[Drawn, ...] = ()
 
 
+class Hidden(NamedTuple):
+    """Constants that are said to exist."""
+
+    names: Formula
+    is_positive: bool
+    is_absolute: bool
+
+
 @dataclass
 class Entry:
     relations: list[Relation] = field(default_factory=list)
@@ -89,6 +97,8 @@ class Entry:
     dimensions: list[Formula] = field(default_factory=list)
     independent: list[Formula] = field(default_factory=list)  # the letters of random sequences
     randomness: list[Randomness] = field(default_factory=list)
+    limits: list[Formula] = field(default_factory=list)  # as n → ∞
+    constants: list[Hidden] = field(default_factory=list)
 
     def formulas(self) -> Iterator[Formula]:
         for relation in self.relations:
@@ -100,4 +110,4 @@ class Entry:
         for said in self.randomness:
             named = (part for each in (*said.subjects, *said.independent_of) for part in (each.name, each.span))
             yield from (part for part in (*named, *said.values, said.space) if part is not None)
-        yield from (*self.dimensions, *self.independent)
+        yield from (*self.dimensions, *self.independent, *self.limits, *(each.names for each in self.constants))

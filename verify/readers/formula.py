@@ -3,37 +3,25 @@
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, Self
 
-from ..logic.indices import linear
 from ..logic.records import OPERATORS
-from ..logic.terms import ONE, OVER_INDICES, PI, TRUE, TWO, ZERO, E, Term, call, conjuncts, num, op, rational
+from ..logic.terms import PI, TRUE, TWO, ZERO, E, Term, call, num, op, rational
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
-from . import averages, matrix_notation, steps
-from .comparators import over_points
+from . import averages, binders, matrix_notation, steps
 from .drafts import indexed, named
 from .grammar import Node
 from .limits import is_too_large_a_factorial, is_too_large_a_power
 from .names import SPECIAL_FUNCTIONS, Model, Names, Spelling, is_call_bracket, starts_with_letter, text_of
 from .source import LARGEST_POWER, LARGEST_TERM, Formula
-from .subscripts import one_sum_each
 from .vocabulary import COUNTERS, DECLINED, INDEX_LETTERS
 
 FLOWS = r"of derivatives in time, only a gradient flow is read: \dot{x}(t) = -\nabla f(x(t)), under where"
 _CONJUGATE = r"conjugates are not supported: write \cdot after an optimal value"
 _GROWTH = ("O", "o", "Ocal", "Otilde", "Ocaltilde", "Theta", "Omega", "Thetatilde", "Omegatilde")
-
-
-UNSTATED = "#unstated"  # the ends of a sum that gives none, until it is known to run over coordinates
-_BOTH_ENDS = "give both ends of the index, as in _{i=1}^{n} or _{0 \\le i \\le k}"
-_OVER_REALS = (
-    "an extreme over real numbers is not supported: state the bound for every value of the variable, "
-    "or write _{i = 0, \\dots, n} if it is an integer"
-)
 
 
 def joined(operation: str, terms: list[Term]) -> Term:
@@ -46,6 +34,7 @@ class Reader:
     def __init__(self, formula: Formula, names: Names, indices: tuple[str, ...] = ()) -> None:
         self.formula, self.names, self.indices = formula, names, indices
         self.point: Term | None = None  # at which a function is taken if it has no argument, as in Lh − f
+        self.concludes = False
         self.selects = False  # whether ∂f(x) and A(x) stand for any one of their elements
 
     def at_point(self, point: Term) -> Self:
@@ -59,7 +48,9 @@ class Reader:
         return other
 
     def over(self, index: str) -> Self:
-        return type(self)(self.formula, self.names, (*self.indices, index))
+        other = type(self)(self.formula, self.names, (*self.indices, index))
+        other.concludes = self.concludes
+        return other
 
     def error(self, where: Any, problem: str) -> ClaimError:
         return self.formula.error(where.position, problem)
@@ -93,10 +84,10 @@ class Reader:
         ]
         if remainders and (len(total.children) > 1 or total.children[0].children[0].type == "SIGN"):
             raise self.error(remainders[0], "it is unclear what this is the remainder of: add brackets")
-        terms = [self._term(list(total.children[0].children))]
+        terms = [self.product(list(total.children[0].children))]
         for sign, child in zip(total.children[1::2], total.children[2::2], strict=True):
-            term = self._term(list(child.children))
-            summed = {part.name for earlier in terms for part in _trailing(earlier)}
+            term = self.product(list(child.children))
+            summed = {part.name for earlier in terms for part in binders.trailing(earlier)}
             if stray := sorted(summed & term.free - set(self.indices)):
                 raise self.error(child, f"{stray[0]} is used after its sum has ended: bracket the whole summand")
             terms.append(op("neg", term) if sign.value == "-" else term)
@@ -105,11 +96,11 @@ class Reader:
     def arguments(self, node: Node) -> list[Term]:
         return [self.expression(clause) for clause in node.children[1].children[::2]]
 
-    def _term(self, items: list[Any]) -> Term:
+    def product(self, items: list[Any]) -> Term:
         """Signs, factors and the operators between them, consumed from the front."""
         if items[0].type == "SIGN":
             sign = items.pop(0)
-            return op("neg", self._term(items)) if sign.value == "-" else self._term(items)
+            return op("neg", self.product(items)) if sign.value == "-" else self.product(items)
         start = items[0]
         value = joined("mul", self.adjacent(items))
         while items:
@@ -129,7 +120,7 @@ class Reader:
 
     def _refuse_open_series(self, items: list[Any]) -> None:
         """In a denominator or a bare argument, it matters whether a later factor belongs to the summand."""
-        if is_series(items[0]) and any(item.type == "OP" for item in items):
+        if binders.is_series(items[0]) and any(item.type == "OP" for item in items):
             raise self.error(items[0], "it is unclear where this sum ends: put it in brackets")
 
     def adjacent(self, items: list[Any]) -> list[Term]:
@@ -181,7 +172,9 @@ class Reader:
             case "FUNC":
                 return self._function(atom, scripts, items)
             case "WORD" if atom.value in ("sum", "product"):
-                return self._series(atom, scripts, items)
+                return binders.series(self, atom, scripts, items)
+            case "WORD" if atom.value in ("int", "lim"):
+                return (binders.integral if atom.value == "int" else binders.limit)(self, atom, scripts, items)
             case "WORD" if atom.value in ("nabla", "partial"):
                 return steps.gradient(self, factor, items)
             case "WORD" if atom.value == "one":
@@ -403,8 +396,10 @@ class Reader:
             raise self.error(token, r"give a minimiser a name, as in x_{k+1} \in \arg\min_u …, and use that")
         if name == "prox":
             return steps.prox(self, token, scripts, items)
-        if name in ("min", "max") and any(s.type == "script" and s.children[0].type == "SUB" for s in scripts):
-            return self._series(replace(token, value="least" if name == "min" else "greatest"), scripts, items)
+        if name in binders.EXTREMES and any(s.type == "script" and s.children[0].type == "SUB" for s in scripts):
+            return binders.extreme(self, token, scripts, items)
+        if name in ("inf", "sup"):
+            raise self.error(token, rf"say what this ranges over, as in \{name}_{{x > 0}}")
         given = {s.children[0].type: self.expression(s.children[1]) for s in scripts if s.type == "script"}
         base, power = given.get("SUB"), given.get("SUP")
         if len(given) < len(scripts) or (base is not None and name != "log"):
@@ -474,74 +469,6 @@ class Reader:
             return op("log", *args) if base is E else op("log_base", *args, base)
         return op("bars" if name == "norm" else name, *args)
 
-    def _listed_range(self, token: Any, limits: dict[str, Node]) -> tuple[Term, Term, Term]:
-        """As in i = 0, …, k, in i ∈ {0, …, k} and in i ∈ [n]. A bare i has its ends from what it indexes."""
-        below = limits["SUB"].children[1] if set(limits) == {"SUB"} else None
-        if below is not None and below.only("factor") is not None:
-            return self.expression(below), named(UNSTATED), named(UNSTATED)
-        listed = below is not None and any(t.value in ("dots", "[") for t in below.tokens())
-        ends = [end for end in conjuncts(self.condition(below)) if end.op != "eq"] if below and listed else []
-        if [end.op for end in ends] != ["ge", "le"] or (below and len(ends) == len(conjuncts(self.condition(below)))):
-            real = token.value in ("least", "greatest") and len(ends) == 2
-            raise self.error(token, _OVER_REALS if real else _BOTH_ENDS)
-        return ends[0].args[0], ends[0].args[1], ends[1].args[1]
-
-    def _unstated_range(self, token: Any, index: Term, body: Term) -> tuple[Term, Term]:
-        ranges = set()
-        if self.names.has_matrices and (extent := matrix_notation.extent_of(index, body)) is not None:
-            return ONE, extent
-        for part in body.walk():
-            if part.op == "coordinate" and part.args[1] is index:
-                ranges.add((ONE, self.names.dimension or named("dim")))
-            elif part.op == "at" and part.args[0] is index:
-                ranges.add(self.names.families.get(part.name, (named(UNSTATED), named(UNSTATED))))
-        if len(ranges) != 1:
-            raise self.error(token, _OVER_REALS if not ranges and token.value in ("least", "greatest") else _BOTH_ENDS)
-        return ranges.pop()
-
-    def _series(self, token: Any, scripts: list[Any], items: list[Any]) -> Term:
-        limits = {s.children[0].type: s.children[1] for s in scripts if s.type == "script"}
-        if (at_a_point := over_points(self, token, limits, items)) is not None:
-            return at_a_point
-        if token.value == "sum" and (each := one_sum_each(limits)):
-            return self._series(token, each[0], self._after_another(token, each[1], items))
-        chain = limits["SUB"].children[1].only("chain") if "SUB" in limits else None
-        senses = [relation.value for relation in chain.children[1::2]] if chain else []
-        may_be_real = False
-        if chain and senses == ["eq"] and "SUP" in limits:
-            index, low, high = map(self.expression, (*chain.children[::2], limits["SUP"]))
-        elif chain and len(senses) == 2 and set(senses) <= {"le", "lt"} and "SUP" not in limits:
-            low, index, high = map(self.expression, chain.children[::2])
-            low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
-            may_be_real = token.value in ("least", "greatest")
-            if not may_be_real and {part.name for part in linear(high)} & {"x", "y", "z"} - self.names.integers:
-                raise self.error(token, r"this limit may be real: write \lfloor x \rfloor, or list it under integers")
-        else:
-            index, low, high = self._listed_range(token, limits)
-        if index.op != "sym" or not items or items[0].type != "factor":
-            raise self.error(token, "write a sum as in \\sum_{i=1}^{n} a, with brackets around a signed term")
-        # The summand runs to the end of the product, or to the next sum over the same index.
-        end = next((n for n, item in enumerate(items) if n and _is_series_over(item, index.name)), len(items))
-        while items[end - 1].type != "factor":
-            end -= 1
-        own, items[:] = items[:end], items[end:]
-        if token.value != "sum" and any(item.type == "OP" and item.value == "*" for item in own):
-            raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
-        several = len(own) > 1
-        body = self.over(index.name)._term(own)
-        last = body.args[-1] if body.op in ("mul", "div") and several else body
-        if token.value != "sum" and last is not body and index.name not in last.free:
-            raise self.error(token, "it is unclear how far this reaches: put what it applies to in brackets")
-        if low is named(UNSTATED):
-            low, high = self._unstated_range(token, index, body)
-        if may_be_real and not self.counts(index, body, low, high):
-            raise self.error(token, _OVER_REALS)
-        return self.placed(Term(token.value, (low, high, body), index.name), token)
-
-    def _after_another(self, token: Any, scripts: list[Any], items: list[Any]) -> list[Any]:
-        items.insert(0, Node("factor", [token, *scripts]))
-        return items
-
     def counts(self, index: Term, body: Term, *ends: Term) -> bool:
         """Whether a variable that is only said to lie between two ends is an integer."""
         if any(part.op in ("at", "coordinate") and index.name in part.args[-1].free for part in body.walk()):
@@ -561,21 +488,3 @@ def _is_an_argument(item: Node, name: str) -> bool:
 def _is_a_bare_sum(atom: Any) -> bool:
     total = atom.children[1].only("sum") if atom.type == "group" and len(atom.children) == 3 else None
     return total is not None and (len(total.children) > 1 or total.children[0].children[0].type == "SIGN")
-
-
-def is_series(item: Any) -> bool:
-    return item.type == "factor" and item.children[0].type == "WORD" and item.children[0].value in ("sum", "product")
-
-
-def _is_series_over(item: Any, index: str) -> bool:
-    if not is_series(item):
-        return False
-    tokens = list(item.tokens())
-    return any(a.value == index and b.value == "eq" for a, b in pairwise(tokens))
-
-
-def _trailing(term: Term) -> list[Term]:
-    """The sums whose summand a reader might take to run on into the next addend."""
-    if term.op in ("mul", "neg", "times"):
-        return _trailing(term.args[-1])
-    return [term] if term.op in OVER_INDICES else []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..logic.classes import Variable
 from ..logic.terms import Term, fresh
 from .drafts import UNNAMED_SIZES
+from .entries import Hidden
 from .grammar import Node
 from .source import Formula
 from .tokens import Token
@@ -39,6 +40,14 @@ class Comparator(NamedTuple):
     guard: Term
     sense: int
     misplaced: Exception
+
+
+class Moving(NamedTuple):
+    """A variable that tends to a point; with the `side` 1 from above, and with −1 from below."""
+
+    name: str
+    point: Term
+    side: int
 
 
 @dataclass
@@ -75,6 +84,10 @@ class Names:
     simplices: set[str] = field(default_factory=set)
     random: dict[str, Variable] = field(default_factory=dict)  # each with its law and its group, but no shape yet
     random_letters: set[str] = field(default_factory=set)  # those, and the names that are defined by them
+    moving: list[Moving] = field(default_factory=list)  # at most one
+    hidden: list[str] = field(default_factory=list)  # the constants of O(·) and its like
+    constants: dict[str, Hidden] = field(default_factory=dict)  # the author's own
+    unranged: dict[str, Exception] = field(default_factory=dict)  # the variables of extremes that state no range
     letters: set[str] = field(default_factory=set)  # all that the claim has
     integers: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from .prose import Prose
 from .source import Formula
 
 RELATION = re.compile(
-    r"[<>!]?=|[<>≤≥≠∈⪯⪰≺≻≼≽∼]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in|sim|(?:prec|succ)(?:(?:curly)?eq)?)(?![a-zA-Z])"
+    r"[<>!]?=|[<>≤≥≠∈⪯⪰≺≻≼≽∼≲≳≍]|\\(?:[lg]e(?:q|qslant|qq)?|[lg]t|neq?|in|sim|lesssim|gtrsim|asymp|(?:prec|succ)(?:(?:curly)?eq)?)(?![a-zA-Z])"
 )
 SPACE = r"(?:\s|\\[\s,;:!]|\\q?quad\b|~)"
 WORD_ENDS = r"(?![a-zA-Z])"
@@ -40,6 +41,10 @@ class PhraseFinder:
         match = inner.fullmatch(self.view, start, end)
         assert match is not None
         return match.span(1)
+
+    def _ours(self, text: str) -> Formula:
+        """A formula that the sentence stands for."""
+        return replace(self.prose.formula, text=text, shown=self.prose.formula.shown or self.prose.formula.text)
 
     def _formula(self, start: int, end: int) -> Formula:
         return self.prose.part(*self._trimmed(start, end))

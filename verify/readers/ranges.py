@@ -89,6 +89,7 @@ class Ranges:
             for term in body.walk()
             if term.op in ("sum", "product", "least", "greatest")
         )
+        counts |= any(term.op == "series" and name in term.args[0].free for term in body.walk())
         return name in self.names.integers or counts or any(True for _ in indexed_by(body, name))
 
     def _limits(self, said: Said, name: str, conditions: list[Term], body: Term) -> tuple[tuple[Term, Term], Term]:

@@ -13,6 +13,7 @@ from . import phrases
 from .chance_sentences import ChanceReader
 from .entries import Entry, Quantifier, Randomness, Relation, Trait
 from .lists import spelt_with_an_index
+from .order_sentences import OrderReader
 from .phrasing import RELATION, SPACE, WORD_ENDS, PhraseFinder, pattern_of, whole_words
 from .prose import Prose
 from .quantifiers import QUANTIFIER, QuantifierReader
@@ -46,6 +47,11 @@ class _SentenceReader(PhraseFinder):
             start, end = self._trimmed(opening.end(), end)
         if role := whole_words(phrases.ROLES).match(self.view, start, end):
             start, end = self._trimmed(role.end(), end)
+        rest = OrderReader(self.prose).around(start, end, self.entry)
+        if rest != (start, end):
+            if rest[0] < rest[1]:
+                self.sentence(*rest)
+            return
         if (bound := self.chance.with_probability(start, end)) is not None:
             self.entry.relations += read_entry(self._ours(bound), self.taken).relations
             return
@@ -110,9 +116,6 @@ class _SentenceReader(PhraseFinder):
                 self._add(self._ours(formula.format(**match.groupdict())))
                 return True
         return False
-
-    def _ours(self, text: str) -> Formula:
-        return replace(self.prose.formula, text=text, shown=self.prose.formula.text)
 
     def _drawn(self, start: int, end: int) -> bool:
         """As in "i_0, i_1, … are independent and uniform on {1, …, m}"."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import vocabulary as known
+from .differentials import with_integrands
 from .phrases import STRAY_WORDS
 from .source import DEEPEST_NESTING, LONGEST_FORMULA, Formula
 from .tokens import Token, scan
@@ -29,7 +30,7 @@ def tokenize(formula: Formula, declared: frozenset[str] = frozenset()) -> list[T
     while tokens and tokens[-1].type in ("COMMA", "STOP"):
         tokens.pop()
     _refuse_two_fonts(formula, tokens)
-    return _Shaper(formula, tokens, declared).run()
+    return with_integrands(formula, _Shaper(formula, tokens, declared).run())
 
 
 def doubtful_bars(formula: Formula) -> list[int]:
@@ -302,6 +303,8 @@ class _Shaper:
             mark = text
         if [token.type for token in inner] in (["STAR"], ["REL", "NUMBER"]):
             mark = text
+        if text == "-" and (braced or self._peek(2).type in ("", *_CLOSERS)):
+            mark = text  # as in x → 0⁻
         if mark == "plus" and script.type == "SUP" and before is not None and before.type == "WORD":
             mark = "gt0"
         if script.type == "SUB" and text in _SUBSCRIPT_WORDS and len(inner) == 1:

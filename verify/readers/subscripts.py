@@ -25,7 +25,7 @@ def bound_letters(tree: Node) -> set[str]:
     found = set()
     for factor in tree.nodes("factor"):
         atom, *scripts = factor.children
-        if atom.type in ("WORD", "FUNC") and atom.value in ("sum", "product", "min", "max"):
+        if atom.type in ("WORD", "FUNC") and atom.value in ("sum", "product", "min", "max", "inf", "sup", "lim"):
             for script in (s for s in scripts if s.type == "script" and s.children[0].type == "SUB"):
                 sides = next(script.nodes("chain")).children[::2]
                 found |= letters_of(sides[len(sides) == 3])

@@ -40,6 +40,13 @@ SIGNS = {
         ("REL", "ge_loewner"): r"\succeq \succcurlyeq ⪰ ≽",
         ("REL", "lt_loewner"): r"\prec ≺",
         ("REL", "gt_loewner"): r"\succ ≻",
+        ("REL", "le_order"): r"\lesssim ≲",
+        ("REL", "ge_order"): r"\gtrsim ≳",
+        ("REL", "eq_order"): r"\asymp ≍",
+        ("REL", "eq_limit"): r"\sim ∼",
+        ("REL", "to"): r"\to \rightarrow \longrightarrow →",
+        ("REL", "to_from_above"): r"\downarrow \searrow ↓",
+        ("REL", "to_from_below"): r"\uparrow \nearrow ↑",
         ("SIGN", "+"): "+",
         ("SIGN", "-"): "- − – ‐ ‑",
         ("OP", "*"): r"* \cdot \times \ast \cdotp · ⋅ × ∗ ∙",
@@ -85,6 +92,10 @@ SIGNS = {
         ("FUNC", "sqrt"): "√",
         ("WORD", "sum"): r"\sum ∑",
         ("WORD", "product"): r"\prod ∏",
+        ("WORD", "int"): r"\int ∫",
+        ("WORD", "lim"): r"\lim",
+        ("FUNC", "inf"): r"\inf",
+        ("FUNC", "sup"): r"\sup",
         ("WORD", "nabla"): r"\nabla ∇",
         ("WORD", "partial"): r"\partial ∂",
         ("WORD", "mean"): r"\E 𝔼",
@@ -131,18 +142,20 @@ ENVIRONMENTS = (
 )
 
 SAY_MATRIX = r"say which letters are matrices, as in A \in \mathbb{R}^{n \times n}"
-_ORDER = "orders of growth such as O(·) and ≲ hide a constant, so no instance can test them: state the constant"
+_ORDER = (
+    r"orders of growth are read as f = h + O(g), with o, \Omega or \Theta, and as f \lesssim g: "
+    'write any other out, "for some constant C > 0"'
+)
 _CHANCE = r"say that X is a random variable, and write \mathbb{E}[X] or \mathbb{P}(X > t)"
 _MATRIX = "a matrix cannot be given by its blocks or entries: name it, and give hypotheses about it"
 DECLINED = {
     spelling: reason
     for reason, spellings in {
-        _ORDER: r"\lesssim \gtrsim \ll \gg \asymp \sim \approx \simeq \propto ≲ ≳ ≪ ≫ ≈ ≍ ∼ O",
+        _ORDER: r"\ll \gg \approx \simeq \propto ≪ ≫ ≈ O",
         _CHANCE: "E P",
         _MATRIX: "matrix pmatrix bmatrix vmatrix Bmatrix smallmatrix",
-        "integrals, limits and suprema are not supported: state the bound for every value of a variable": (
-            r"\int \lim \sup \inf \limsup \liminf \to ∫ →"
-        ),
+        r'write \lim, or a bound "for all sufficiently large n"': r"\limsup \liminf \varlimsup \varliminf",
+        r"write one \int for each variable": r"\iint \iiint \oint",
         r"write a maximiser as the \arg\min of the opposite objective": r"\arg \argmax",
         "put the conditions under given, and only the conclusion under shows": (
             r"\implies \Rightarrow \Longrightarrow \iff ⇒ ⟹ =>"

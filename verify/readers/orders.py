@@ -1,0 +1,208 @@
+"""Orders of growth. Each is shorthand for a bound with a hidden constant, or for a limit."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..logic.classes import Variable
+from ..logic.methods import signed_summands
+from ..logic.statement import Statement
+from ..logic.terms import (
+    INFINITY,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    conjuncts,
+    eq,
+    le,
+    mul,
+    op,
+    rational,
+    upward,
+)
+from ..logic.types import ClaimError
+from ..notation.latex import latex_name
+from .binders import limit_of, moves_by_whole_steps
+from .bounds import point_of
+from .drafts import named
+from .estimates import estimate
+from .grammar import Node
+from .names import Moving, Names, Spelling, is_call_bracket, starts_with_letter
+from .tokens import Token
+
+if TYPE_CHECKING:
+    from .formula import Reader
+
+_LETTERS = {"O": "O", "Ocal": "O", "o": "o", "Omega": "Omega", "Theta": "Theta"}
+_ONLY_CONCLUSIONS = "only a conclusion can hide a constant or a limit: name the constant of a hypothesis"
+
+
+class Remainder(NamedTuple):
+    letter: str
+    size: Node
+
+
+def _remainder(term: Node, names: Names) -> Remainder | None:
+    items = [item for item in term.children if item.type != "SIGN"]
+    if len(items) != 2 or not starts_with_letter(items[0]) or not is_call_bracket(items[1]) or items[1].children[1:]:
+        return None
+    spelt = Spelling(items[0])
+    is_taken = spelt.name in names.declared | names.defined | names.plain - {"Ocal"} or spelt.name in names.models
+    if spelt.rest or spelt.name not in _LETTERS or is_taken:
+        return None
+    return Remainder(_LETTERS[spelt.name], items[1].children[0].children[1])
+
+
+def has_a_remainder(side: Node, names: Names) -> bool:
+    return side.type == "sum" and any(_remainder(term, names) for term in side.children[::2])
+
+
+def _hidden(reader: Reader, size: Term) -> Term:
+    names = reader.names
+    stem = names.hidden[0] if names.hidden else names.new_letter("CKMcB")
+    names.hidden.append(name := f"{stem}_{len(names.hidden)}" if names.hidden else stem)
+    return mul(named(name), size)
+
+
+def _size(term: Term) -> Term:
+    return term if term.op == "abs" or (rational(term) or 0) > 0 else op("abs", term)
+
+
+def order(reader: Reader, left: Node, relation: Token, right: Node) -> Term | None:
+    """The relation, if it has ≲, ≍, ∼, an arrow or a remainder such as O(g)."""
+    sense = relation.value
+    if not (sense.endswith(("_order", "_limit")) or sense.startswith("to") or has_a_remainder(right, reader.names)):
+        return None
+    if not reader.concludes:
+        raise reader.error(relation, _ONLY_CONCLUSIONS)
+    f = reader.expression(left)
+    if sense.startswith("to_"):
+        raise reader.error(relation, r"write \to, and give monotonicity as a claim of its own")
+    if sense == "to":
+        return _tends(reader, relation, f, reader.expression(right))
+    if sense == "eq_limit":
+        return _tends(reader, relation, op("div", f, reader.expression(right)), ONE)
+    if sense.endswith("_order"):
+        g = reader.expression(right)
+        pairs = {"le": [(f, g)], "ge": [(g, f)], "eq": [(f, g), (g, f)]}[sense[:2]]
+        return all_of(*(le(low, _hidden(reader, high)) for low, high in pairs))
+    return _with_a_remainder(reader, f, relation, right)
+
+
+def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> Term:
+    remainders, rest = list[Remainder](), list[Term]()
+    for sign, term in zip([None, *right.children[1::2]], right.children[::2], strict=True):
+        if (remainder := _remainder(term, reader.names)) is not None:
+            remainders.append(remainder)
+        else:
+            value = reader.expression(Node("sum", [term]))
+            rest.append(op("neg", value) if sign is not None and sign.value == "-" else value)
+    letters, sense = {remainder.letter for remainder in remainders}, relation.value.replace("in", "eq")
+    sizes = [reader.expression(remainder.size) for remainder in remainders]
+    gap, size = op("add", f, -add(*rest)) if rest else f, add(*map(_size, sizes))
+    is_bare = not rest and len(sizes) == 1 and right.children[0].children[0].type != "SIGN"
+    match sorted(letters), sense:
+        case ["O"], "eq":
+            return le(op("abs", gap), _hidden(reader, size))
+        case ["O"], "le" | "lt":
+            return le(gap, _hidden(reader, size))
+        case ["O"], "ge" | "gt" if rest or not is_bare:
+            return le(add(*rest) - f, _hidden(reader, size))
+        case ["o"], "eq" if len(sizes) == 1:
+            return _tends(reader, relation, gap / sizes[0], ZERO)
+        case ["Omega"], "eq" | "ge" if is_bare:
+            return le(size, _hidden(reader, op("abs", f) if sense == "eq" else f))
+        case ["Theta"], "eq" if is_bare:
+            return all_of(le(op("abs", f), _hidden(reader, size)), le(size, _hidden(reader, op("abs", f))))
+    raise reader.error(relation, 'this has several readings: write the bound out, "for some constant C > 0"')
+
+
+def _tends(reader: Reader, where: Token, value: Term, target: Term) -> Term:
+    if not reader.names.moving:
+        raise reader.error(where, r"say what tends to what, as in n \to \infty under given, or give a law after \sim")
+    return op("tends", value, target)
+
+
+def note_moving(reader: Reader, chain: Node) -> Term:
+    """n → ∞ or x → 0⁺, as a hypothesis."""
+    variable = reader.expression(chain.children[0])
+    point, side = point_of(reader, chain.children[2], chain.children[1].value)
+    if variable.op != "sym" or variable.name in reader.names.defined or (point.op == "minus_infinity"):
+        raise reader.error(chain, r"a hypothesis can only say of one letter that it tends to a number, or to +\infty")
+    moving = Moving(variable.name, point, side)
+    if set(reader.names.moving) - {moving}:
+        raise reader.error(chain, "only one variable can tend to a limit")
+    reader.names.moving[:] = [moving]
+    return op("gt" if side > 0 else "lt", variable, point) if side else all_of()
+
+
+def with_orders(draft: Statement, names: Names) -> Statement:
+    for name in sorted(names.unranged.keys() & draft.variables.keys()):
+        raise names.unranged[name]  # a hypothesis about that letter may be meant as its range
+    draft = _with_constants(draft, names)
+    if not names.moving:
+        return draft
+    ((name, point, side),) = names.moving
+    variable = named(name)
+
+    def as_a_limit(term: Term) -> Term:
+        if term.op != "tends":
+            return term
+        value, target = (draft.expand(arg) if name in draft.depends(arg) else arg for arg in term.args)
+        if name in target.free or name not in value.free:
+            raise ClaimError(f"what tends to a limit must depend on {latex_name(name)}, and the limit must not")
+        return eq(limit_of(variable, point, side, value, names), target)
+
+    shows = draft.shows.rewrite(as_a_limit)
+    if shows is not draft.shows:
+        about_it = [term for term in draft.hypotheses if name in draft.depends(term)]
+        if not all(_holds_in_the_end(upward(term), names.moving[0]) for term in about_it):
+            raise ClaimError(f"a limit is over every {latex_name(name)}, so no hypothesis can restrict that")
+        if name not in draft.depends(shows):
+            return replace(draft, shows=shows, given=tuple(term for term in draft.hypotheses if term not in about_it))
+    if draft.variables.keys() - {name, *draft.constants}:
+        for said in (said for said in names.constants.values() if said.is_absolute):
+            advice = r"give the range of the limit's variable, as in n \ge 2"
+            raise said.names.error(0, f"in a limit, a constant may depend on the other variables: {advice}")
+    kind = draft.variables.get(name, Variable())
+    if point is not INFINITY:
+        if kind.kind != "real":
+            raise ClaimError(f"{latex_name(name)} must be a real number to tend to one")
+        kind = Variable(parameters={"toward": point})
+    elif kind.kind == "real" and moves_by_whole_steps(variable, draft.expand(shows), names):
+        kind = Variable("integer")
+    variables = {other: Variable() for other in point.free} | draft.variables | {name: kind}
+    return replace(draft, variables=variables, shows=shows, eventually=name)
+
+
+def _holds_in_the_end(relation: Term, moving: Moving) -> bool:
+    variable = named(moving.name)
+    if relation.op not in ("le", "lt") or variable not in relation.args:
+        return False
+    is_above = relation.args[1] is variable
+    end = relation.args[not is_above]
+    if moving.name in end.free or moving.point is INFINITY:
+        return moving.name not in end.free and is_above
+    if end is moving.point:
+        return moving.side == (1 if is_above else -1)
+    return estimate(op("lt", *relation.args).substitute({moving.name: moving.point}), {}) == 1
+
+
+def _with_constants(draft: Statement, names: Names) -> Statement:
+    hidden = {*names.hidden, *names.constants}
+    if not hidden:
+        return draft
+    signs = {op("lt", ZERO, named(name)) for name in hidden}
+    given = [all_of(*(part for part in conjuncts(term) if upward(part) not in signs)) for term in draft.given]
+    unsigned = {name for name, said in names.constants.items() if not said.is_positive}
+    unsigned -= {name for term in draft.hypotheses if upward(term) in signs for name in term.free}
+    for link in (upward(link) for link in draft.shows.walk() if link.op in RELATIONS):
+        for sign, part in signed_summands(link.args[1] - link.args[0]):
+            if part.op == "sym" and part.name in unsigned and (sign < 0 or link.op not in ("le", "lt")):
+                raise ClaimError(f"a hidden constant is positive: say {latex_name(part.name)} > 0, if that is meant")
+    variables = {name: Variable("constant") if name in hidden else each for name, each in draft.variables.items()}
+    return replace(draft, variables=variables, given=tuple(term for term in given if conjuncts(term)))
