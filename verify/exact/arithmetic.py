@@ -30,6 +30,7 @@ class Arithmetic(ABC):
     call_cost = 3.0
     entry_cost = 0.003
     rounds = False  # whether a sum of shares may miss 1
+    encloses_limits = False  # whether integrals, series, limits and extrema get a bound on their error, at a cost
 
     def __init__(self) -> None:
         self.work = 0.0

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..logic.chance import GROUPS, LAWS, group_of, law_of
+from ..logic.chance import FINITE_LAWS, GROUPS, LAWS, group_of, law_of
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, ONE, RELATIONS, TRUE, TWO, ZERO, Term, add, in_other_words, mul, op
 from .algebra import Algebra, Rejected, require
 from .arithmetic import Array
 from .boxed import UNDEFINED
 from .calculus import derivative
-from .distributions import FINITE, Distribution, Statistics, is_polynomial
+from .distributions import Distribution, Statistics, is_polynomial
 from .laws import OUTCOMES, TooMany, over_outcomes, repeated
 from .means import Means
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
 
-_INFINITE = tuple(law for law in LAWS if law not in FINITE)
+_INFINITE = tuple(law for law in LAWS if law not in FINITE_LAWS)
 
 
 @lru_cache(maxsize=64)

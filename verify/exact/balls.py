@@ -45,7 +45,7 @@ def exact(x: Number) -> fmpq | None:
     """The rational that `x` certainly is."""
     if type(x) is fmpq:
         return x
-    if not x.is_exact():
+    if not (x.is_exact() and x.is_finite()):
         return None
     mantissa, exponent = x.man_exp()
     return fmpq(mantissa) * fmpq(2) ** int(exponent) if abs(exponent) <= LARGEST_EXACT_BITS else None

@@ -35,7 +35,6 @@ from .algebra import Algebra, Rejected
 from .calculus import derivative
 from .words import Words
 
-FINITE = ("bernoulli", "rademacher", "binomial")  # an evaluation goes through their outcomes
 _TILT, _HIGHEST_MOMENT = sym("#tilt"), 8
 
 

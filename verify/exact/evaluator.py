@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..logic.analysis import ANALYTIC
 from ..logic.chance import AVERAGES
 from ..logic.classes import KINDS
 from ..logic.matrices import OPERATORS as OF_MATRICES
@@ -132,7 +133,11 @@ class Evaluator:
                 return ar.zeros(*map(self.size, term.args)) + int(operation == "ones")
         if operation in OF_MATRICES:
             return ar.blur(matrices.value_of(self, term))
-        if operation in NUMERICAL:
+        if operation in ANALYTIC and ar.encloses_limits:
+            from .analysis import value_of  # it rests on intervals, which rest on this
+
+            return value_of(self, term)
+        if operation in (*NUMERICAL, *ANALYTIC):
             from ..numeric.estimates import estimate  # it marks the arithmetic, so that nothing is taken as certain
 
             return estimate(self, term)

@@ -50,8 +50,8 @@ def greatest(*ends: End) -> End:
     return reduce(lambda a, b: b if less(a, b) else a, ends)
 
 
-def _around(value: Any) -> Interval:
-    if type(value) is Missing:
+def around(value: Any) -> Interval:
+    if type(value) is Missing or (type(value) is arb and not value.is_finite()):
         return EVERYTHING
     if type(value) is fmpq and value.height_bits() < 4 * PRECISION:
         return Interval(value, value)
@@ -109,7 +109,7 @@ def _rising(function: Callable, a: Interval, domain: Interval, limits: Interval)
         return EVERYTHING
 
     def at(x: End) -> Interval:
-        return limits if type(x) is float else _around(function(x))
+        return limits if type(x) is float else around(function(x))
 
     return Interval(greatest(at(low).low, limits.low), least(at(high).high, limits.high))
 
@@ -150,7 +150,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
 def _wave(name: str, a: Interval) -> Interval:
     if type(a.low) is float or type(a.high) is float:
         return _UNIT
-    ends = [_around(balls.function(name)(x)) for x in a]
+    ends = [around(balls.function(name)(x)) for x in a]
     low, high = least(*(end.low for end in ends)), greatest(*(end.high for end in ends))
     turns = arb(a.low).union(arb(a.high)) / (2 * arb.pi()) - (fmpq(1, 4) if name == "sin" else 0)
     low = -_1 if (turns - fmpq(1, 2)).contains_integer() else greatest(low, -_1)
@@ -164,7 +164,7 @@ def _closed(term: Term) -> Interval:
     try:
         with ar.active():
             value = Evaluator(Statement({}, (), TRUE), ar, {})(term)
-            return EVERYTHING if ar.estimated or value.ndim > 1 else _around(value[0])
+            return EVERYTHING if ar.estimated or value.ndim > 1 else around(value[0])
     except OutOfWork:
         return EVERYTHING
 

@@ -14,12 +14,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from ..logic.chance import AVERAGES, LAWS, draws_in, group_of, is_identical, law_of
+from ..logic.chance import AVERAGES, FINITE_LAWS, LAWS, draws_in, group_of, is_identical, law_of
 from ..logic.statement import Statement
 from ..logic.terms import OVER_INDICES, Term
 from .algebra import require
 from .arithmetic import Arithmetic, Array, Truth, both
-from .distributions import FINITE
 from .members import Member, spelt, stacked
 
 if TYPE_CHECKING:
@@ -112,7 +111,7 @@ class Outcomes:
             data = scope.values[name].data
             turn = (index - 1) % len(data["values"])
             return data["values"][turn], data["chances"][turn]
-        require(named[0] in FINITE, "a conditional mean is computed only for laws with finitely many values")
+        require(named[0] in FINITE_LAWS, "a conditional mean is computed only for laws with finitely many values")
         chance = scope(named[1][-1]) if named[1] else ar.div(ar.number(1), ar.number(2))
         if named[0] != "binomial":
             return stacked([ar.number(-(named[0] == "rademacher")), ar.number(1)])[:, None], stacked(

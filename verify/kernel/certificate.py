@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
 
 from ..exact.algebra import Rejected, require
+from ..exact.asymptotics.expander import facts_in
 from ..logic.indices import canonical
 from ..logic.statement import Statement
 from ..logic.task import Step
 from ..logic.terms import Term, conjuncts, from_tree, to_tree
 from ..logic.types import REAL, Type
 from ..logic.typing import Typer
-from . import matrices, means, outline, rules, structure  # noqa: F401  (loading a module adds its rules)
+from . import analysis, matrices, means, outline, rules, structure  # noqa: F401  (loading a module adds its rules)
 from .goals import Goal
 from .methods.certificate import Argument, check_arguments
 from .obligations import axioms, obligations
@@ -137,6 +138,8 @@ def check_certificate(statement: Statement, data: Certificate) -> Trusted:
     except MALFORMED as error:
         raise Rejected(f"the certificate is malformed: {error}") from None
     lemmas = {step.name for step in steps or () if step.rule == "cite"} | facts_used(data["proofs"])
+    if rules_used(data).keys() & {"expand_limit", "expansion", "from_infinity", "integrable"}:
+        lemmas |= {name for term in statement.terms() for name in facts_in(term)}
     named = {name for name, axiom in axioms(statement) if used & set(conjuncts(canonical(axiom)))} if used else ()
     return Trusted(tuple(sorted(lemmas)), tuple(sorted(named)))
 

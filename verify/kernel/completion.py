@@ -15,6 +15,7 @@ from ..exact.instances import Instances, bind
 from ..exact.piecewise import PiecewiseQuadratic
 from ..exact.rigorous import Exact
 from ..exact.slopes import bounds_every_slope
+from ..logic.analysis import summed_to_infinity
 from ..logic.quantifiers import forall
 from ..logic.statement import Recurrence, Statement
 from ..logic.terms import ONE, TRUE, TWO, ZERO, Term, add, all_of, at, eq, from_tree, le, mul, num, op, sym
@@ -92,6 +93,10 @@ class _Writer:
         table, rule = self.values[name], self.rules.get(name)
         if rule is None or not rule.type.has_entries or rule.shape != self.source.type_of(name).shape:
             raise Rejected(f"no rule carries {name} on")
+        if rule not in (ZERO, op("zeros", *rule.shape) if rule.shape else ZERO) and name in summed_to_infinity(
+            self.source
+        ):
+            raise Rejected(f"a series was computed as if {name} went on with zeros")
         rows = table.data["terms"].reshape(len(table.data["terms"]), -1)
         for axis, step in enumerate(self._expanded(rule)):
             initial = {table.first + n: _number(row[axis]) for n, row in enumerate(rows)}

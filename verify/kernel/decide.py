@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..exact.algebra import Rejected
+from ..exact.algebra import Rejected, require
 from ..exact.instances import Instances, batch_size, columns, from_json, identity
 from ..logic.statement import Statement
 from ..logic.task import VERDICTS, Verdict
@@ -54,6 +54,7 @@ class Decision:
 
 def decide(statement: Statement, evidence: Evidence) -> Decision:
     """Raises `Rejected` if a witness, an example or a certificate is not what it is offered as."""
+    require(not statement.is_an_order, "no instance and no plain proof decides a claim that hides a constant")
     against = None if evidence.witness is None else _against(statement, evidence.witness)
     trusted = None if evidence.certificate is None else check_certificate(statement, evidence.certificate)
     if against and trusted is not None:
@@ -114,7 +115,7 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
     if failed := counts.keys() & _VERDICT_OF.keys():
         raise Rejected(f"at an instance that is offered for the claim, it is {min(failed)}")
     decided = counts["holds"]
-    if statement.is_numerical:  # an estimate can do no more for an equation than to agree
+    if statement.is_estimated:  # an estimate can do no more for an equation than to agree
         ties = [j.link.op for j in judgements if j.status == "tie" and j.link is not None]
         decided += ties.count("eq") + (ties.count("le") + ties.count("ge")) * (decided >= _CLEAR_INSTANCES)
     if decided and statement.endless and evidence.example is None:

@@ -29,7 +29,7 @@ def fact(goal: Goal, name: str, *terms: Term) -> list[Goal]:
         goals += [] if premise in goal.given else totally(goal, premise)
         goal = goal.assuming(premise)
     for conclusion in conclusions:
-        goals += goal.domain(conclusion)
+        goals += [] if conclusion.op == "converges" else goal.domain(conclusion)
         goal = goal.assuming(conclusion)
     return [*dict.fromkeys(goals), goal]
 

@@ -174,8 +174,12 @@ class Goal:
 
     def domain(self, term: Term) -> list[Goal]:
         """Goals that together show the term to be defined, the innermost first."""
-        if term.op in _KNOWN_BY_USE and term in self.known_terms:
+        if term.op in _KNOWN_BY_USE and canonical(term) in self.known_terms:
             return []
+        if term.op in ANALYTIC:
+            return [self.showing(op("converges", term))]
+        if term.op == "converges":
+            return self.domain(term.args[0])
         if term.op in AVERAGES:
             return self._domain_of_average(term)
         if self.world and term.op in ("sym", "at") and term.name in self.world.random_names:

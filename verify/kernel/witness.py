@@ -26,6 +26,7 @@ from ..logic.terms import CONNECTIVES, RELATIONS, Term, conjuncts, upward
 QUICK, THOROUGH = (128, 768), (128, 768, 4096, 16384)  # precisions, in bits
 DEEPEST = (131_072,)
 TIE_DIGITS = 100
+_MOST_ENCLOSED, _MOST_LOOKS, _ENCLOSURE_WORK = 2, 8, 5e6
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Judgement:
             return None
         low, high = (self.left, self.right) if upward(self.link) is self.link else (self.right, self.left)
         low, high = (-high, -low) if low < 0 and high < 0 else (low, high)
-        return arb(low) / high if high > 0 and low >= 0 else None
+        return arb(low) / high if high > 0 and low >= 0 and arb(low).is_finite() else None
 
 
 # What has been judged of each statement, so that `decide` need not compute it again. Only `Judge` writes here.
@@ -82,6 +83,7 @@ class Judge:
         self.work = 0.0
         self.limit_passed = ""  # why an instance was last left unknown, if a limit on its size was the cause
         self.ran_out_of_work = False
+        self._looks_in_the_dark = 0
         self._gaps: dict[Term, tuple[Term, Term]] = {}
 
     def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
@@ -89,18 +91,15 @@ class Judge:
         found = [Judgement("unknown") for _ in range(batch_size(instances))]
         pending, limit = list(range(len(found))), self.work + limit
         numerical = self.statement.is_numerical
+        if self.statement.is_estimated:
+            precisions = (128, *(precision for precision in precisions if precision > 128))
         for precision in (128, 192) if numerical else precisions:
-            ar = Exact(precision)
-            ar.limit = limit - self.work
-            try:
-                with ar.active():
-                    batch = self._judge(bind(self.statement, ar, columns(instances, pending)), len(pending))
-            except OutOfWork:
-                self.ran_out_of_work = True
+            batch, estimated = self._at(precision, columns(instances, pending), len(pending), limit)
+            if batch is None:
                 break
-            finally:
-                self.work += ar.work
-                self.limit_passed = ar.limit_passed or self.limit_passed
+            if estimated and not numerical:
+                found = self._with_enclosures(instances, batch)
+                break
             unsettled = []
             for index, judgement in zip(pending, batch, strict=True):
                 if numerical and judgement.status == "suspect" and precision == 128:
@@ -116,6 +115,40 @@ class Judge:
         for key, judgement in zip(identities(instances), found, strict=True):
             if judgement.status != "unknown":
                 known[key] = known.get(key, judgement) if judgement.status == "tie" else judgement
+        return found
+
+    def _at(
+        self, precision: int, instances: Instances, count: int, limit: float
+    ) -> tuple[list[Judgement] | None, bool]:
+        """None if the work runs out. Also whether an estimate was used."""
+        ar = Exact(precision)
+        ar.limit = limit - self.work
+        try:
+            with ar.active():
+                return self._judge(bind(self.statement, ar, instances), count), ar.estimated
+        except OutOfWork:
+            self.ran_out_of_work = True
+            return None, ar.estimated
+        finally:
+            self.work += ar.work
+            self.limit_passed = ar.limit_passed or self.limit_passed
+
+    def _with_enclosures(self, instances: Instances, estimates: list[Judgement]) -> list[Judgement]:
+        """An estimate of an integral or a limit counts against no claim. The first few that would get a bound on
+        their error, and so do a few where there was no estimate.
+        """
+        found, left = [], _MOST_ENCLOSED
+        for n, judgement in enumerate(estimates):
+            if judgement.status not in ("holds", "tie", "outside"):
+                is_worth_it = judgement.status == "suspect" or self._looks_in_the_dark < _MOST_LOOKS
+                if left and is_worth_it:
+                    self._looks_in_the_dark += judgement.status != "suspect"
+                    batch, _ = self._at(QUICK[-1], columns(instances, [n]), 1, self.work + _ENCLOSURE_WORK)
+                    judgement, left = batch[0] if batch else Judgement("unknown"), left - 1
+                    left *= judgement.status != "violated"
+                else:
+                    judgement = Judgement("unknown")
+            found.append(judgement)
         return found
 
     def _judge(self, scope: Evaluator, count: int) -> list[Judgement]:

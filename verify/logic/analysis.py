@@ -46,6 +46,12 @@ def in_range(binder: Term, point: Term, interior: bool = False) -> Term:
     )
 
 
+def summed_to_infinity(statement: Statement) -> list[str]:
+    """The sequences with no recurrence that a series reads. In an instance, each goes on with zeros."""
+    read = frozenset().union(*(statement.depends(term) for term in statement.subterms() if term.op == "series"))
+    return [name for name in statement.free_sequences if name in read]
+
+
 def check_orders(statement: Statement) -> None:
     hidden = set(statement.constants)
     others = [*statement.given, *(part for name in statement.variables for part in statement.parts_of(name))]

@@ -56,6 +56,7 @@ LAWS = {
         lambda x, n, _: all_of(_is_whole(x), le(x, n)),
     ),
 }
+FINITE_LAWS = ("bernoulli", "rademacher", "binomial")
 PARAMETERS = {key: "0" * (key == "mean") for law in LAWS.values() for key in law.parameters}
 
 

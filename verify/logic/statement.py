@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from .analysis import ANALYTIC
-from .chance import RANDOM_KINDS
+from .chance import FINITE_LAWS, RANDOM_KINDS, law_of
 from .classes import KINDS, Variable
 from .operators import NUMERICAL
 from .quantifiers import is_endless
@@ -170,6 +170,14 @@ class Statement:
     @cached_property
     def is_numerical(self) -> bool:
         return any(term.op in NUMERICAL for term in self.subterms())
+
+    @cached_property
+    def is_estimated(self) -> bool:
+        """Whether its instances may be judged on estimates. Those of a numerical path never get anything better."""
+        laws = [law_of(self.variables[name]) for name in self.random_names]
+        has_densities = any(law and law[0] not in FINITE_LAWS for law in laws)
+        has_means = any(term.op in ("mean", "variance", "covariance") for term in self.subterms())
+        return self.is_numerical or self.is_analytic or (has_densities and has_means)
 
     @cached_property
     def counters(self) -> frozenset[str]:

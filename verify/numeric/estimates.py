@@ -9,8 +9,11 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
+from ..exact.laws import OUTCOMES
+from ..logic.analysis import ANALYTIC
 from ..logic.statement import Statement
 from ..logic.terms import Term
+from . import quadrature
 from .floats import Floats
 from .paths import SOLVERS
 
@@ -20,6 +23,8 @@ _UNDERFLOW = 1e-40  # a modest power of anything smaller is 0 in floats, which n
 def estimate(scope: Evaluator, term: Term) -> Array:
     ar = scope.ar
     ar.estimated = True
+    if term.op in ANALYTIC:
+        return _by_quadrature(scope, term)
     if isinstance(ar, Floats):
         # Blurring inside a solver would only slow the search. Rough columns get a looser tolerance.
         return ar.blur(_solve(scope, term, Floats(), ar.tolerance, lambda x: x))
@@ -35,12 +40,31 @@ def estimate(scope: Evaluator, term: Term) -> Array:
     return ar.near(fine, 30 * spread + 100 * floats.tolerance[0] * size + _UNDERFLOW)
 
 
+def _by_quadrature(outer: Evaluator, term: Term) -> Array:
+    ar, floats = outer.ar, Floats()
+    if isinstance(ar, Floats) and ar.rough is None:
+        return quadrature.estimated(outer, term)[0]
+    floats.limit = ar.limit - ar.work
+    values = {name: _converted(value, floats, ar.floats) for name, value in outer.values.items() if name != OUTCOMES}
+    fixed = _fixed(outer.statement, term.args[-1], {term.name})
+    scope = Evaluator(outer.statement, floats, values, {part: ar.floats(outer(part)) for part in fixed})
+    try:
+        with floats.active():
+            value, error = quadrature.estimated(scope, term)
+    finally:
+        ar.work += floats.work
+    if isinstance(ar, Floats):
+        return value + error * np.resize(ar.rough, len(value)) / 4  # the screen takes four times the difference
+    return ar.near(value, error + _UNDERFLOW)
+
+
+def _converted(value: Any, floats: Floats, convert: Callable[[Array], Array]) -> Any:
+    return convert(value) if isinstance(value, np.ndarray) else value.converted(floats, convert)
+
+
 def _solve(outer: Evaluator, term: Term, floats: Floats, tolerance: Any, convert: Callable[[Array], Array]) -> Array:
     floats.tolerance, floats.limit = tolerance, outer.ar.limit - outer.ar.work
-    values = {
-        name: convert(value) if isinstance(value, np.ndarray) else value.converted(floats, convert)
-        for name, value in outer.values.items()
-    }
+    values = {name: _converted(value, floats, convert) for name, value in outer.values.items()}
     # What does not move along the path keeps the accuracy of the outer arithmetic.
     fixed = (*term.args[:-1], *_fixed(outer.statement, term.args[-1], {term.name}))
     scope = Evaluator(outer.statement, floats, values, {part: convert(outer(part)) for part in fixed})

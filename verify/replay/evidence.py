@@ -158,7 +158,7 @@ def _recheck_search(instances: Instances, search: Search, must_have_passed: bool
     only_keys(search, (*_COUNTS, "numerical", "ranges", "tightest"), "the search")
     counts = [value for key, value in search.items() if key in _COUNTS]
     require(all(type(count) is int and count >= 0 for count in counts), "a count of the search is no count")
-    require(search["numerical"] is instances.statement.is_numerical, "the search misstates whether it is numerical")
+    require(search["numerical"] is instances.statement.is_estimated, "the search misstates whether it is numerical")
     if must_have_passed:
         require(search["certified"] and "tightest" in search, "it is said to survive, but no instance is stored")
     if "tightest" in search:

@@ -15,6 +15,7 @@ from ..kernel.completion import INDEX, Completion, rules_of
 from ..kernel.decide import Case
 from ..kernel.witness import Judge, Judgement
 from ..logic.matrices import has_matrices
+from ..logic.analysis import summed_to_infinity
 from ..logic.statement import Statement
 from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER
@@ -69,7 +70,8 @@ def describe(statement: Statement, instance: instances.Instances) -> list[str]:
         spell = (lambda array: written(array[..., 0].tolist())) if has_matrices(statement) else spelt
         arrays = [f"{name} = {spell(value)}" for name, value in values.items() if not isinstance(value, Member)]
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
-    return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines]
+    zeros = [f"the later terms of {plain(latex_name(name))} are 0" for name in summed_to_infinity(statement)]
+    return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines] + zeros
 
 
 def _continuations(statement: Statement, completion: Completion) -> list[str]:
@@ -85,6 +87,8 @@ def _decimal(value: Any, digits: int) -> str:
     if type(value) is Missing:
         return "no real value" if value is UNDEFINED else "no known value"
     ball = arb(value)
+    if not ball.is_finite():
+        return "∞" if ball > 0 else "−∞" if ball < 0 else "no known value"
     if ball.contains(0):
         return "0"
     mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
@@ -111,7 +115,7 @@ def search_record(ledger: Ledger, with_tightest: bool) -> Search:
         "ties": counts["tie"],
         "unsettled": counts["unknown"],
         "hypothesis": counts["hypothesis"],
-        "numerical": ledger.statement.is_numerical,
+        "numerical": ledger.statement.is_estimated,
         "ranges": {name: [_decimal(end, 3) for end in ends] for name, ends in ledger.ranges.items()},
     }
     if ledger.tightest is not None and with_tightest:

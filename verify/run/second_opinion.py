@@ -34,7 +34,7 @@ def confirmed(statement: Statement, instance: Instances, judgement: Judgement) -
     link = judgement.link
     assert link is not None
     claimed = _certified_gap(judgement)
-    if claimed is None:
+    if claimed is None or not claimed.is_finite():
         return False
     gaps: list[arb] = []
     for precision in _precisions(instance, judgement):
@@ -76,7 +76,7 @@ def _gap(statement: Statement, instance: Instances, link: Term, precision: int) 
     try:
         with ar.active():
             left, right = (side[0] for side in map(bind(statement, ar, instance), link.args))
-            if type(left) is Missing or type(right) is Missing:
+            if type(left) is Missing or type(right) is Missing or ar.estimated:
                 return None
             gap: Any = (ar.number(0) + left - right)[0]
     except (OutOfWork, OverflowError, MemoryError):

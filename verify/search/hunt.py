@@ -48,7 +48,7 @@ class Hunt:
         statement = self.statement
         with contextlib.suppress(Refuted):
             self._search(examples, z3)
-            if not statement.is_numerical and self.ledger.decided < ENOUGH_INSTANCES:
+            if not statement.is_estimated and self.ledger.decided < ENOUGH_INSTANCES:
                 self._break_ties()
         return self.ledger
 
@@ -76,9 +76,9 @@ class Hunt:
         self._certify()
         if exact:
             self._extremes()
-        if exact and statement.is_scalar:
+        if statement.is_scalar and not statement.is_estimated:
             self._below_floats()
-        if z3 and statement.is_scalar and not statement.counters and not statement.endless:
+        if z3 and statement.is_scalar and not (statement.counters or statement.endless or statement.is_analytic):
             from .algebraic import ask_z3
 
             ask_z3(self.ledger)

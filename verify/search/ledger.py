@@ -56,7 +56,7 @@ class Ledger:
     @property
     def decided(self) -> int:
         """On a numerical path, a tie may be all that there is to find."""
-        return self.counts["holds"] + self.counts["tie"] * self.statement.is_numerical
+        return self.counts["holds"] + self.counts["tie"] * self.statement.is_estimated
 
     def build(self, space: Space, knobs: Array) -> tuple[Instances, list[int]]:
         """Exact instances, and the columns of `knobs` that gave them."""

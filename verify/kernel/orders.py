@@ -1,0 +1,254 @@
+"""Verdicts on a claim that hides a constant, or holds only in a limit. No one instance can refute it.
+
+It is proved by naming the constants and a threshold. It is refuted by a path on which it fails from some point on,
+whatever the constants are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
+
+from flint import fmpq
+
+from ..exact.algebra import Rejected, require
+from ..exact.asymptotics.expander import LENGTHS, Expander, facts_in
+from ..exact.asymptotics.scales import TooShort
+from ..exact.intervals import Enclosures
+from ..logic.classes import Variable
+from ..logic.statement import Statement
+from ..logic.terms import (
+    RELATIONS,
+    TRUE,
+    Term,
+    all_of,
+    conjuncts,
+    from_tree,
+    ge,
+    gt,
+    le,
+    ne,
+    negation,
+    num,
+    op,
+    rational,
+    sym,
+)
+from ..logic.types import INTEGER, ClaimError, Type
+from ..logic.typing import Typer
+from ..logic.wellformed import validated
+from .analysis import constants_have_values, expander_for
+from .certificate import MALFORMED, Proof, Trusted, check_proof, facts_used
+from .decide import FAILING, Decision
+from .goals import Goal
+from .rules import totally
+from .signs import Signs
+
+PARAMETER = sym("#along", INTEGER)  # of a path. It tends to ∞.
+ENOUGH_PATHS = 12
+Path = Mapping[str, Any]  # for each variable, the tree of a term in `PARAMETER`
+
+
+class Choice(TypedDict):
+    constants: dict[str, Any]  # the tree of each value
+    threshold: int | None  # the variable is at least this, or within its inverse of the limit; None if it is not known
+
+
+class ByExpansion(TypedDict):
+    signs: list[Any]  # the trees of relations among the fixed variables
+    length: int
+    proofs: list[Proof]
+
+
+@dataclass(frozen=True)
+class OrderEvidence:
+    against: Path | None = None
+    choice: Choice | None = None
+    explicit: Decision | None = None  # on the statement that the choice makes
+    expansion: ByExpansion | None = None
+    paths: tuple[Path, ...] = ()  # with values for the constants too. On each, the claim holds from some point on.
+
+
+def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
+    try:
+        if evidence.against is not None:
+            failing_link(statement, evidence.against)
+            return Decision("refuted")
+        for path in evidence.paths:
+            require(holds_along(statement, path), "the claim does not hold on a path that is offered for it")
+        if evidence.choice is not None and evidence.expansion is not None:
+            require(evidence.paths, "nothing shows that the hypotheses can be met")
+            return Decision("proved", trusted=_check_expansion(statement, evidence.choice, evidence.expansion))
+    except (*MALFORMED, ClaimError) as error:
+        raise Rejected(f"the evidence is malformed: {error}") from None
+    if evidence.explicit is not None and evidence.explicit.verdict not in (*FAILING, "undecided", "error"):
+        return evidence.explicit
+    if len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
+        return Decision("survived")
+    return Decision(
+        "undecided", "no constant was found that serves, and no path on which the claim fails for every one"
+    )
+
+
+# Constants.
+
+
+def _chosen(statement: Statement, choice: Choice) -> dict[str, Term]:
+    values = {name: Typer(statement.type_of)(from_tree(tree)) for name, tree in choice["constants"].items()}
+    fixed = statement.variables.keys() - {statement.eventually, *statement.constants} if statement.eventually else set()
+    is_fixed = all(value.type.is_number and statement.depends(value) <= fixed for value in values.values())
+    require(set(values) == set(statement.constants) and is_fixed, "a constant depends on what it may not")
+    threshold = choice["threshold"]
+    require(
+        threshold is None or (type(threshold) is int and threshold > 0 and statement.eventually), "no such threshold"
+    )
+    return values
+
+
+def toward(statement: Statement) -> Term | None:
+    point = statement.variables[statement.eventually].parameters.get("toward") if statement.eventually else None
+    return None if point is None else statement.expand(point)
+
+
+def explicit(statement: Statement, choice: Choice) -> Statement:
+    """An ordinary statement that implies this one."""
+    values, name = _chosen(statement, choice), statement.eventually
+    variables, given = {key: v for key, v in statement.variables.items() if key not in values}, statement.given
+    if name and (threshold := choice["threshold"]) is not None:
+        x, point = statement.symbol(name), toward(statement)
+        given += (ge(x, threshold),) if point is None else (ne(x, point), le(op("abs", x - point), num(1) / threshold))
+    if name and toward(statement) is not None:
+        variables[name] = Variable()
+    positive = [gt(value, 0) for value in values.values() if (rational(value) or 0) <= 0]
+    shows = all_of(statement.shows, *positive)
+    definitions = values | statement.definitions
+    return validated(
+        replace(statement, variables=variables, given=given, shows=shows, definitions=definitions, eventually="")
+    )
+
+
+def fixed_goal(statement: Statement) -> Goal:
+    """What is known of the variables that do not move."""
+    require(statement.eventually, "no variable tends to a limit")
+    given = (term for term in map(statement.expand, statement.hypotheses) if statement.eventually not in term.free)
+    return Goal(tuple(term for term in given if term.is_scalar), TRUE)
+
+
+def approaches(statement: Statement) -> Iterator[tuple[Term, Term]]:
+    """For each way to the limit: a variable that tends to ∞, and that the conclusion holds or a hypothesis fails."""
+    name, point = statement.eventually, toward(statement)
+    y = sym("#moving", statement.type_of(name))
+    moving = [h for h in map(statement.expand, statement.hypotheses) if name in h.free and h.op in RELATIONS]
+    for path in [y] if point is None else [point + num(side) / y for side in (1, -1)]:
+        yield y, op("or", *map(negation, moving), statement.expand(statement.shows)).substitute({name: path})
+
+
+def expansion_goals(statement: Statement, choice: Choice, signs: list[Term], length: int) -> list[Goal]:
+    """If these hold, the leading term settles the claim from the threshold on."""
+    goal, goals, values = fixed_goal(statement), list[Goal](), _chosen(statement, choice)
+    for relation in (*signs, *(gt(statement.expand(value), 0) for value in values.values())):
+        moving = {statement.eventually, *statement.constants}
+        require(not statement.depends(relation) & moving, "a sign may depend only on the fixed variables")
+        goals += totally(goal, relation)
+        goal = goal.assuming(relation)
+    point, threshold = toward(statement), choice["threshold"]
+    goals += [] if point is None else goal.domain(point)
+    for y, condition in approaches(statement):
+        expander = expander_for(goal, y, length, None if threshold is None else fmpq(threshold))
+        is_true = expander.holds(
+            condition.substitute({name: statement.expand(value) for name, value in values.items()})
+        )
+        require(is_true and (threshold is None or expander.is_explicit), "the expansion does not settle it")
+        goals += constants_have_values(goal, expander)
+    return list(dict.fromkeys(goals))
+
+
+def _check_expansion(statement: Statement, choice: Choice, by: ByExpansion) -> Trusted:
+    signs = [statement.expand(Typer(statement.type_of)(from_tree(tree))) for tree in by["signs"]]
+    for goal, proof in zip(expansion_goals(statement, choice, signs, by["length"]), by["proofs"], strict=True):
+        check_proof(goal, proof)
+    return Trusted(tuple(sorted({*facts_in(statement.expand(statement.shows)), *facts_used(by["proofs"])})))
+
+
+# Paths.
+
+
+def values_on(statement: Statement, path: Path) -> dict[str, Term]:
+    def type_of(name: str) -> Type:
+        require(name == PARAMETER.name, "a path may speak only of its parameter")
+        return INTEGER
+
+    values = {name: Typer(type_of)(from_tree(tree)) for name, tree in path.items()}
+    require(values.keys() | set(statement.constants) == statement.variables.keys(), "a path must fix every variable")
+    for name, value in values.items():
+        kind = statement.variables[name].kind
+        require(kind in ("real", "constant") or (kind == "integer" and value.is_integer), f"{name} has the wrong type")
+        may_move = kind != "constant" and statement.eventually in ("", name)
+        require(value.type.is_number and (may_move or not value.free), f"{name} may not move")
+    return values
+
+
+def _along(statement: Statement, path: Path, length: int) -> tuple[Expander, Term, Goal]:
+    """If the path is one that the claim is about: its expansions, the conclusion on it, and what is known."""
+    values = values_on(statement, path)
+    goal = Goal(tuple(gt(sym(name), 0) for name in statement.constants if name not in values), TRUE)
+    expander = expander_for(goal, PARAMETER, length)
+    conditions = [
+        *map(statement.expand, statement.hypotheses),
+        *(gt(sym(n), 0) for n in statement.constants if n in values),
+    ]
+    if name := statement.eventually:
+        point = toward(statement)
+        moving = sym(name) if point is None else num(1) / op("abs", sym(name) - point)
+        require(expander.limit(moving.substitute(values)) == 1, "the path does not go to the limit")
+    for value in values.values():
+        expander(value)
+    require(expander.holds(all_of(*conditions).substitute(values)), "the path does not meet the hypotheses")
+    return expander, statement.expand(statement.shows).substitute(values), goal
+
+
+def _require_values(expander: Expander, goal: Goal) -> None:
+    for term in (term for term in expander.constants if not term.free & {each.name for each in expander.unknowns}):
+        if term.free:
+            require(all(Signs(need).knows(need.shows) for need in goal.domain(term)), "a part may have no value")
+        else:
+            require(all(type(end) is fmpq for end in Enclosures({})(term)), "a part may have no value")
+
+
+def holds_along(statement: Statement, path: Path) -> bool:
+    for length in LENGTHS:
+        try:
+            expander, conclusion, goal = _along(statement, path, length)
+            truth = expander.holds(conclusion)
+        except TooShort:
+            continue
+        _require_values(expander, goal)
+        return truth
+    raise TooShort("the expansion is too short")
+
+
+def failing_link(statement: Statement, path: Path) -> tuple[Term, int]:
+    """The relation that fails, and the length of expansion that shows it. Raises `Rejected` if there is none."""
+    require(not path.keys() & set(statement.constants), "a path against a claim may not fix its constants")
+    for length in LENGTHS:
+        is_too_short = False
+        for link in conjuncts(statement.shows):
+            try:
+                expander, conclusion, goal = _along(replace(statement, shows=link), path, length)
+                if not expander.holds(conclusion) and (
+                    statement.eventually or _is_fair(statement, expander, conclusion)
+                ):
+                    _require_values(expander, goal)
+                    return link, length
+            except Rejected as error:
+                is_too_short |= isinstance(error, TooShort)
+        if not is_too_short:
+            break
+    raise Rejected("the claim is not shown to fail on this path")
+
+
+def _is_fair(statement: Statement, expander: Expander, conclusion: Term) -> bool:
+    """Nobody means O(log n) to be judged at n = 1, where it is 0."""
+    hiding = [side for side in conclusion.args if side.free & set(statement.constants)]
+    return conclusion.op in RELATIONS and all(expander(side).terms for side in hiding)
