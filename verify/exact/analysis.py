@@ -214,7 +214,7 @@ class _Instance:
         pieces = _Pieces(body, x.name, self.box, inner)
         for end, side, place in ((low, 1, outer[0].low), (high, -1, outer[1].high)):
             if is_infinite(end) or (end.op == "open" and place in inner):
-                value = UNKNOWN
+                value: balls.Number = UNKNOWN
                 with contextlib.suppress(Rejected):
                     value = self._limit(limit(x, closed(end), body, side))
                 if type(value) is arb and value < 0 and not value.is_finite():

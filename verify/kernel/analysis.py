@@ -57,7 +57,8 @@ def expand_limit(goal: Goal, term: Term, length: int) -> list[Goal]:
 @rule
 def expansion(goal: Goal, x: Term, length: int) -> list[Goal]:
     """From the least value of x on, the leading term of the gap outweighs all the others."""
-    start = goal.box[x.name].low if x.op == "sym" and x.name in goal.names else None
+    require(x.op == "sym" and x.name in goal.names, "this is no variable")
+    start = goal.box[x.name].low
     require(type(start) is fmpq and start > 0, "the variable has no positive lower bound")
     expander = expander_for(goal, x, length, start)
     require(expander.holds(goal.shows) and expander.is_explicit, "the expansion does not settle it")

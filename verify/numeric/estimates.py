@@ -54,7 +54,9 @@ def _by_quadrature(outer: Evaluator, term: Term) -> Array:
     finally:
         ar.work += floats.work
     if isinstance(ar, Floats):
-        return value + error * np.resize(ar.rough, len(value)) / 4  # the screen takes four times the difference
+        return (
+            value + error * np.resize(np.asarray(ar.rough), len(value)) / 4
+        )  # the screen takes four times the difference
     return ar.near(value, error + _UNDERFLOW)
 
 

@@ -103,7 +103,8 @@ def _infimum(
 ) -> tuple[Array, Array]:
     points, _ = _grid(low, high)
     ends = [
-        end[None] if has else points[[place]] for end, has, place in zip((low, high), has_ends, (0, -1), strict=True)
+        end[None] if end is not None and has else points[[place]]
+        for end, has, place in zip((low, high), has_ends, (0, -1), strict=True)
     ]
     rows = [ends[0], points, ends[1]]
     points = np.concatenate([np.broadcast_to(row, (len(row), max(r.shape[1] for r in rows))) for row in rows])

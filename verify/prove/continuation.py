@@ -17,6 +17,7 @@ from ..kernel.certificate import Proof, certificate
 from ..kernel.completion import INDEX, Completion, written_out
 from ..kernel.goals import Goal
 from ..kernel.obligations import obligations
+from ..logic.analysis import summed_to_infinity
 from ..logic.indices import canonical
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ZERO, Term, all_of, num, op, to_tree
@@ -57,6 +58,9 @@ def _rules(statement: Statement, name: str, instance: Instances) -> Iterator[Ter
     """Stay, vanish, follow a bound, or keep halfway between two."""
     last = [num(to_fraction(x)) for x in instance[name]["terms"][-1].flat]
     shape = statement.type_of(name).shape
+    if name in summed_to_infinity(statement):
+        yield op("zeros", *shape) if shape else ZERO
+        return
     if not shape:
         yield from (last[0], ZERO)
     else:

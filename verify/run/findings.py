@@ -14,8 +14,8 @@ from ..kernel.chance import FALSE_ALARM, Tally
 from ..kernel.completion import INDEX, Completion, rules_of
 from ..kernel.decide import Case
 from ..kernel.witness import Judge, Judgement
-from ..logic.matrices import has_matrices
 from ..logic.analysis import summed_to_infinity
+from ..logic.matrices import has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER

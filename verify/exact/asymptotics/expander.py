@@ -33,7 +33,7 @@ from ..calculus import derivative
 from ..intervals import Box, Interval
 from . import totals
 from .expansions import SHIFT, Expansion, Expansions, NoValue
-from .scales import UNIT, Knows, Unsettled, logarithm
+from .scales import UNIT, Knows, TooShort, Unsettled, logarithm
 
 LENGTHS = (2, 4, 7, 11)  # of expansions, to be tried in turn
 _SIGNS_OF = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
@@ -82,7 +82,23 @@ class Expander(Expansions):
             self.constants |= dict.fromkeys(condition.args)
             if self.knows(condition) or self.knows(negation(condition)):
                 return self.knows(condition)
-        return self.sign_of(self.minus(*map(self, condition.args))) in _SIGNS_OF[condition.op]
+        left, right = map(self, condition.args)
+        gap = self.minus(left, right)
+        if gap.terms or not gap.error:
+            return self.sign_of(gap) in _SIGNS_OF[condition.op]
+        return (self._outweighs(left, right) or -self._outweighs(right, left, or_else=True)) in _SIGNS_OF[condition.op]
+
+    def _outweighs(self, u: Expansion, v: Expansion, or_else: bool = False) -> int:
+        """The sign of u, if the bounds show it to be the larger in size, though the two are of one order."""
+        if u.terms and self.is_explicit:
+            monomial, coefficient, sign, small = self.leading(u)
+            ((other, size),) = self.envelope(v) or [(monomial, arb(0))]
+            is_larger = other == monomial and size * self.size(ONE / coefficient) < 1 - self.reach(small)
+            if is_larger and self.is_explicit:
+                return sign
+        if or_else:
+            raise TooShort("the expansion is too short")
+        return 0
 
     def limit(self, term: Term) -> Term | int:
         """±1 stands for ±∞."""
