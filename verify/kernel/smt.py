@@ -168,7 +168,7 @@ class Encoding:
                     self.facts += [z3.Implies(a <= b, p <= q), z3.Implies(b <= a, q <= p)]
 
 
-def _over_the_reals(context: z3.Context) -> Any:
+def over_the_reals(context: z3.Context) -> Any:
     """z3's complete method, without its step of factoring: if a limit interrupts that, z3 5.5 may crash."""
     simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
     purify = z3.With("purify-arith", complete=False, ctx=context)
@@ -188,7 +188,7 @@ def refutation_problem(goal: Goal, level: int, whole: bool, limit: int) -> tuple
         assumed += implied(term)
     claims = [*map(encode, dict.fromkeys(assumed)), z3.Not(encode(goal.shows))]
     encode.relate()
-    solver = z3.Solver(ctx=encode.context) if whole else _over_the_reals(encode.context)
+    solver = z3.Solver(ctx=encode.context) if whole else over_the_reals(encode.context)
     solver.set(rlimit=limit, ctrl_c=False)
     solver.add(*claims, *encode.facts)
     return solver, encode
