@@ -7,17 +7,22 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 
 from ..exact.algebra import Rejected
 from ..exact.arithmetic import to_float
+from ..exact.asymptotics.expander import LENGTHS
 from ..exact.balls import from_float, to_fraction
 from ..exact.calculus import derivative
 from ..exact.intervals import Enclosures
+from ..kernel.analysis import expander_for
 from ..logic.terms import ONE, PI, ZERO, E, Term, add, all_of, num, op, upward
-from ..logic.types import REAL
+from ..logic.types import REAL, ClaimError
 from ..search.isolation import isolate
 from ..search.knobs import simplest_near
 from .moves import Move, Moves, transcendental
+
+_TAILS = (10, 30, 100, 300)  # from which an expansion may take over
 
 
 class AllMoves(Moves):
@@ -52,6 +57,36 @@ class AllMoves(Moves):
             for up, end in self._ends(name):
                 if self._is_root(name, end) == at_root:
                     yield "monotone", [self.goal.symbol(name), end, up, self.goal.is_strict and at_root]
+
+    def _settles(self, name: str, start: fmpq) -> int | None:
+        """The length of an expansion that proves the goal from there on."""
+        for length in LENGTHS[:3]:
+            with contextlib.suppress(Rejected, ClaimError):
+                expander = expander_for(self.goal, self.goal.symbol(name), length, start)
+                if expander.holds(self.goal.shows) and expander.is_explicit:
+                    return length
+        return None
+
+    def expansions(self) -> Iterator[Move]:
+        (name,) = self.variables
+        low, high = self.goal.box[name]
+        if type(high) is float and low >= _TAILS[0] and (length := self._settles(name, low)):
+            yield "expansion", [self.goal.symbol(name), length]
+
+    def tails(self) -> Iterator[Move]:
+        """Leave the large values of a count to an expansion, and the others to be computed."""
+        is_discrete = any(atom.op in ("sum", "factorial", "binomial") for atom in transcendental(self.goal.shows))
+        for name in self.variables if is_discrete and len(self.variables) == 1 else ():
+            low, high = self.goal.box[name]
+            starts = (start for start in _TAILS if type(high) is float and type(low) is fmpq and low < start)
+            if start := next((start for start in starts if self._settles(name, fmpq(start))), None):
+                yield "split", [op("ge", self.goal.symbol(name), start)]
+
+    def from_infinity(self) -> Iterator[Move]:
+        """A bound on a tail is tight only in the limit."""
+        for tail in (atom for atom in transcendental(self.goal.shows) if atom.op == "erfc"):
+            for name in (name for name in sorted(tail.free) if type(self.goal.box[name].high) is float):
+                yield "from_infinity", [self.goal.symbol(name), LENGTHS[1]]
 
     def concave(self) -> Iterator[Move]:
         for name in self.variables:

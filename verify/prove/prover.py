@@ -159,6 +159,8 @@ class Prover:
             yield from kinds(0, "normalized")
         if (goal, "quotient") in self._asked:
             yield from kinds(_LIKELY, "from_roots", "equality_points", "turning_points", "from_ends")
+        if opaque and len(shows.free) == 1:
+            yield from kinds(0, "expansions")
         if opaque and len(goal.names) > 3:
             yield from self._z3(goal, 0, 40_000)
         yield from self._z3(goal, int(opaque), 40_000)
@@ -177,7 +179,7 @@ class Prover:
                 yield 0, move
                 yield from self._z3(goal, 2 * opaque, 300_000)
                 return
-        yield from kinds(_LIKELY, "inductions", "stronger_sums")
+        yield from kinds(_LIKELY, "from_infinity", "inductions", "stronger_sums", "tails")
         if any(atom.op in _DISCRETE for h in goal.given for atom in transcendental(h)):
             yield from kinds(_LIKELY, "eliminations")
         if transcendental(shows):

@@ -16,6 +16,7 @@ from ..logic.terms import INFINITY, QUANTIFIERS, TRUE, Term, all_of, ge, gt, le,
 from ..logic.types import INTEGER, IllTyped
 from ..search.sequence_bounds import outermost
 from . import facts, series, squares
+from .limits.prover import LimitProver, is_analytic
 from .prover import Prover
 from .script import Script
 
@@ -26,6 +27,7 @@ _SIDE_WORK, _STEP_WORK, _DEEPEST_SIDE = 4e4, 2.5e5, 3
 class StructureProver:
     def __init__(self, guided: bool = True) -> None:
         self.numbers = Prover(guided)
+        self._limits = LimitProver(self._script, self._by_numbers, lambda goal: self._side(goal) or self._whole(goal))
         self._until, self._depth = 0.0, 0
         self._known: dict[tuple[str, Goal], Proof | None] = {}
 
@@ -38,7 +40,7 @@ class StructureProver:
             return self.numbers.prove(goal, allowance)
         self._until, self._depth = self.work + allowance, 0
         with contextlib.suppress(OutOfWork, Rejected, IllTyped):
-            return self._side(goal) or self._whole(goal)
+            return self._side(goal) or (None if is_analytic(goal) else self._whole(goal))
         return None
 
     def _script(self, goal: Goal) -> Script:
@@ -56,6 +58,8 @@ class StructureProver:
 
     def _side(self, goal: Goal) -> Proof | None:
         """A side condition. Most are about indices, and follow from the hypotheses about numbers."""
+        if is_analytic(goal):
+            return self._limits.prove(goal)
         if ("side", goal) not in self._known:
             self._known["side", goal] = None
             self._depth += 1

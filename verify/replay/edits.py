@@ -12,6 +12,7 @@ from ..logic.types import ClaimError
 from ..logic.wellformed import validated
 from ..run.records import Result
 from ..typos.edits import Edit, Place, edits_in, narrowings, new_constant, places
+from ..typos.orders import missing_factors
 from .outcome import same
 
 
@@ -27,7 +28,7 @@ def recheck_edit(original: Statement, edited: Statement, stored: Result) -> None
 def _leading_to(original: Statement, edited: Statement) -> Iterator[Edit]:
     """Several slips can lead to one formula."""
     terms, tree = {place.term for place in places(edited)}, edited.to_json()
-    candidates = list(narrowings(original))
+    candidates = [*narrowings(original), *missing_factors(original)]
     for place, after in zip(places(original), places(edited), strict=False):
         if place.term is not after.term:
             candidates += [edit for edit in edits_in(original, place) if edit.term in terms]

@@ -19,6 +19,7 @@ from ..run.findings import case_of
 from ..run.records import Proof, Reading, Result, Search
 from ..run.results import reading_of
 from .instances import Instances
+from .orders import recheck_order
 from .outcome import only_keys, same, without
 
 _ALWAYS = ("verdict", "statement", "claim", "search", "examples", "simulation", "consequence")
@@ -43,6 +44,9 @@ class Recheck:
         """Its statement, unless it is a claim that could not be read."""
         verdict = result["verdict"]
         require(verdict in VERDICTS, f"{verdict!r} is not a verdict")
+        if "claim" in result and (statement := _statement_of(result)).is_an_order:
+            self.done += filter(None, [recheck_order(statement, result, self.result)])
+            return statement
         require(
             "witness" not in result or "witness" in _KEYS[verdict],
             f"a claim with a witness against it cannot be {verdict}",
@@ -51,7 +55,7 @@ class Recheck:
         if verdict == "error" and "claim" not in result:
             only_keys(result, ("verdict", "reason"), "a claim that could not be read")
             return None
-        statement = _statement_of(result)
+        statement = statement if "claim" in result else _statement_of(result)
         instances = Instances(statement, self.budget)
         if statement.is_random:
             self._chance(instances, result)

@@ -20,7 +20,7 @@ _ON_TRUST = (
 
 def _is_rechecked(record: Result) -> bool:
     """Whether its verdict rests on a proof or a witness, and not on a search."""
-    return "witness" in record or all(part["verdict"] == "proved" for part in parts_of(record))
+    return "witness" in record or "path" in record or all(part["verdict"] == "proved" for part in parts_of(record))
 
 
 def line(record: Result, outcome: Replayed) -> str:
@@ -42,7 +42,7 @@ def statement(record: Result) -> list[str]:
         return part | {"statement": reading_of(from_json(part["claim"]))} if "claim" in part else part
 
     lines = wording.describe(Result(parts=list(map(reprinted, parts_of(record)))), with_evidence=False)
-    if "witness" in record and record["verdict"] != "error":
+    if ("witness" in record or "path" in record) and record["verdict"] != "error":
         lines += [wording.finding(record), *wording.second_reading(record)]
     return lines
 

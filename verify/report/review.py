@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 
+from ..logic.analysis import ANALYTIC
 from ..logic.terms import QUANTIFIERS, Term, conjuncts
 from ..logic.typing import from_json
 from ..notation.latex import latex
@@ -24,14 +25,14 @@ _CALLS = {
     "f_tail": "mp.betainc({1} / 2, {0} / 2, 0, {1} / ({1} + {0} * {2}), regularized=True)",
 }  # fmt: skip
 _OVER_INDICES = {"sum": "mp.fsum", "product": "mp.fprod", "least": "min", "greatest": "max"}
-_NOT_IN_A_SNIPPET = ("ode", "root", "slope", "stack", *QUANTIFIERS)
+_NOT_IN_A_SNIPPET = ("ode", "root", "slope", "stack", *QUANTIFIERS, *ANALYTIC)
 _OUTCOMES = {"proved": "is proved", "survived": "survived our search"}
 _TAKEN = ("mp", "mpf", "left", "right", "abs", "min", "max", "int", "range", "print", "cache", "map")
 
 
 def paragraph(record: Result, correction: str) -> str:
     record = record | record.get("other_reading", {})  # the reading that assumes more leaves no way out
-    source, witness, statement = record.get("source", {}), record["witness"], record["statement"]
+    source, statement = record.get("source", {}), record["statement"]
     subject = source.get("place") or f"The statement “{record['id']}”"
     if record.get("origin") == "literal":
         subject = f"Read with constant 1, the order of magnitude under “{subject}”"
@@ -47,7 +48,9 @@ def paragraph(record: Result, correction: str) -> str:
     if "consequence" in record:
         implied = record["consequence"]
         sentences.append(f"By the {implied['rule']}, it implies {plain(implied['statement']['latex'])}.")
-    if witness["text"]:
+    if "path" in record:
+        return " ".join([*sentences, *wording.evidence(record)[:-1], correction]).strip()
+    if (witness := record["witness"])["text"]:
         sentences.append(f"Take {'; '.join(witness['text'])}.")
     relation = (
         ""
@@ -61,8 +64,8 @@ def paragraph(record: Result, correction: str) -> str:
 
 def snippet(record: Result) -> str:
     """Empty unless the claim is about numbers only."""
-    statement, witness = from_json(record["claim"]), record["witness"]
-    if not statement.is_scalar or any(term.op in _NOT_IN_A_SNIPPET for term in statement.subterms()):
+    statement, witness = from_json(record["claim"]), record.get("witness")
+    if not witness or not statement.is_scalar or any(term.op in _NOT_IN_A_SNIPPET for term in statement.subterms()):
         return ""
     links = [part for link in conjuncts(statement.shows) for part in link.walk() if len(part.args) == 2]
     link = next(part for part in links if latex(part, statement) == witness["relation"])

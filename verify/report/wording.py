@@ -19,7 +19,9 @@ _RULE_NAMES = {
     "compare": "a comparison of differential inequalities", "spectral": "spectral reduction",
     "invariant": "induction", "telescope": "telescoping", "termwise": "comparing sums term by term",
     "gram": "a Gram matrix being positive semidefinite", "compute": "exact arithmetic",
-    "triangle": "the triangle inequality",
+    "triangle": "the triangle inequality", "expand_limit": "an asymptotic expansion",
+    "expansion": "an asymptotic expansion", "from_infinity": "the sign of a derivative",
+    "fundamental": "a primitive", "extremum": "a bound that is attained",
     "potential": "an invariant", "identity": "a weighted sum of the class's inequalities",
 }  # fmt: skip
 
@@ -78,6 +80,7 @@ def evidence(part: Result) -> list[str]:
         )
     if "witness" in part:
         lines += _witness(part) + second_reading(part)
+    lines += _order(part)
     if "unfinished" in part:
         lines.append(f"That instance has {'; '.join(part['unfinished']['text'])}.")
     if "proof" in part:
@@ -94,6 +97,36 @@ def evidence(part: Result) -> list[str]:
         if example["values"] != part.get("witness", {}).get("values"):
             lines.append(f"Pinned example ({example['status']}): {'; '.join(example['text'])}.")
     return lines
+
+
+def _order(part: Result) -> list[str]:
+    if "path" in part:
+        path, hides = part["path"], "for some constant" in part["statement"]["latex"]
+        lines = [f"It fails {path['text']}" + ", whatever the constant is" * hides + "."]
+        if "growth" in path:
+            lines.append(f"In {plain(path['relation'])}, the ratio of the sides grows like {path['growth']}.")
+        return [*lines, "Certified by an asymptotic expansion."]
+    if "explicit" in part:
+        proved = part["verdict"] == "proved"
+        opening = f"It {'holds' if proved else 'was searched'} {part['order']['text']}."
+        return [
+            opening + " No search can rule out a ratio that grows slowly." * (not proved),
+            *evidence(part["explicit"]),
+        ]
+    if "expansion" in part:
+        return [
+            f"It holds {part['order']['text']}.",
+            f"Proved by an asymptotic expansion. {_trusts(part['expansion']['lemmas'])}",
+        ]
+    return (
+        [f"It was shown to hold from some point on, along {counted(len(part['paths']), 'path')}."]
+        if "paths" in part
+        else []
+    )
+
+
+def _trusts(lemmas: list[str]) -> str:
+    return f"It trusts the lemmas {listed(lemmas)}." if lemmas else "It cites no lemma."
 
 
 def second_reading(part: Result) -> list[str]:
@@ -146,9 +179,8 @@ def _witness(part: Result) -> list[str]:
 
 def _method(proof: Proof) -> str:
     rules = list(dict.fromkeys(name for rule, name in _RULE_NAMES.items() if rule in proof["rules"]))
-    trusted = f"It trusts the lemmas {listed(proof['lemmas'])}." if proof["lemmas"] else "It cites no lemma."
     axioms = f" Of its variables' classes it uses: {', '.join(proof['axioms'])}." * bool(proof["axioms"])
-    return f"by {listed(rules)}. {trusted}{axioms}"
+    return f"by {listed(rules)}. {_trusts(proof['lemmas'])}{axioms}"
 
 
 def _search(search: Search) -> list[str]:

@@ -85,6 +85,28 @@ class Consequence(TypedDict):
     verdict: Verdict
 
 
+class PathRecord(TypedDict):
+    """On it, a claim that hides a constant fails for every value of that."""
+
+    values: dict[str, Any]
+    text: str
+    relation: str
+    growth: NotRequired[str]  # of the ratio of the sides
+
+
+class Order(TypedDict):
+    constants: dict[str, Any]
+    threshold: int | None
+    text: str
+
+
+class Expansion(TypedDict):
+    signs: list[Any]
+    length: int
+    proofs: list[Any]
+    lemmas: list[str]
+
+
 class PrintedForm(TypedDict):
     printed: str
     rule: str
@@ -128,6 +150,13 @@ class Result(TypedDict, total=False):
     consequence: Consequence
     other_reading: Result
     link: PrintedForm
+
+    # Of a statement that hides a constant, or holds only in a limit.
+    path: PathRecord
+    order: Order
+    explicit: Result  # of the statement with those constants and that threshold
+    expansion: Expansion
+    paths: list[Any]  # on which it holds
 
     # Of a claim.
     id: str

@@ -70,6 +70,8 @@ def inner_results(result: Result) -> Iterator[Result]:
     yield from (*result.get("parts", ()), *result.get("repairs", ()), *result.get("slack", {}).get("stronger", ()))
     if "other_reading" in result:
         yield result["other_reading"]
+    if "explicit" in result:
+        yield result["explicit"]
 
 
 def add_sympy(result: Result) -> None:

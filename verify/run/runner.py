@@ -64,6 +64,10 @@ def _written(decision: Decision) -> Result:
 
 
 def _one_reading(task: Task, budget: Budget) -> tuple[Decision, Result]:
+    if task.statement.is_an_order:
+        from .orders import by_order  # it loads the expansions
+
+        return by_order(task, budget, _one_reading)
     return (_by_chance if task.statement.is_random else _by_instances)(task, budget)
 
 

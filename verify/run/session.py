@@ -48,8 +48,8 @@ def add_repairs(claims: list[Claim], records: list[Result], budget: Budget, pool
     chosen = [(c, r) for c, r in zip(claims, records, strict=True) if r["verdict"] in MENDABLE]
     jobs = [
         Job(
-            "verify.typos.repairs:diagnose",
-            (c.tasks[r.get("part", "")].statement, r["witness"], budget),
+            "verify.typos.orders:diagnose_order" if "path" in r else "verify.typos.repairs:diagnose",
+            (c.tasks[r.get("part", "")].statement, r.get("path") or r["witness"], budget),
             budget.seconds,
         )
         for c, r in chosen

@@ -74,7 +74,7 @@ class Hunt:
         self._screen()
         self._evolve()
         self._certify()
-        if exact:
+        if exact and not statement.is_analytic:  # its estimates are made in floats
             self._extremes()
         if statement.is_scalar and not statement.is_estimated:
             self._below_floats()

@@ -20,6 +20,8 @@ _FALSE = ("violated", "undefined")
 def survey(statement: Statement, budget: Budget) -> Slack:
     if statement.is_random:
         return {"skipped": "edits are not tried on claims about chance"}
+    if statement.is_an_order:
+        return {"skipped": "a claim that hides a constant has no slack to measure"}
     return _Survey(statement, budget).run()
 
 

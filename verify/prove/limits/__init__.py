@@ -1,0 +1,1 @@
+"""Proofs about limits, integrals, series, extrema over the reals, and orders of growth."""
