@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from ..logic.chance import AVERAGES, FINITE_LAWS, LAWS, draws_in, group_of, is_identical, law_of
+from ..logic.chance import AVERAGES, FINITE_LAWS, LAWS, draws_in, group_of, law_of
 from ..logic.statement import Statement
 from ..logic.terms import OVER_INDICES, Term
 from .algebra import require
@@ -45,11 +45,14 @@ class FiniteLaw(Member):
             return np.zeros(1)
         return both(ar.holds("ge", chances), ar.agree(ar.total(chances), ar.number(1), 1))
 
+    def atoms(self) -> list[list[tuple[str, Any]]]:
+        """For each law of the first member, its values written out, and their chances."""
+        laws = zip(self.data["values"], self.data["chances"][..., 0], strict=True)
+        return [list(zip(map(spelt, values), chances, strict=True)) for values, chances in laws]
+
     def describe(self, name: str) -> list[str]:
-        atoms = zip(self.data["values"][0], self.data["chances"][0], strict=True)
-        return [
-            f"{name} is " + ", ".join(f"{spelt(value)} with probability {spelt(chance)}" for value, chance in atoms)
-        ]
+        """Nothing: the laws of an instance are described together, since they may share a draw."""
+        return []
 
 
 def shares_its_draw(statement: Statement, name: str) -> bool:
@@ -188,7 +191,9 @@ def weighted(ar: Arithmetic, chances: Array, values: Array) -> Array:
 
 def over_outcomes(scope: Evaluator, body: Term, value_in: Callable[[Evaluator], Array]) -> Array:
     """The mean of a value, over whatever it turns out to draw. Copies that only count as a whole are tallied."""
-    ranges = {name: ends for name in scope.statement.random_names if (ends := _tallied(scope.statement, name, body))}
+    statement = scope.statement
+    alike = (n for n in statement.random_names if law_of(statement.variables[n]) or _has_one_law(scope.values.get(n)))
+    ranges = {name: ends for name in alike if (ends := tallied_range(statement, name, body))}
     draws: list[Draw] = [(name, None) for name in sorted(ranges)]
     while True:
         outcomes = Outcomes(scope, draws, ranges)
@@ -200,11 +205,15 @@ def over_outcomes(scope: Evaluator, body: Term, value_in: Callable[[Evaluator], 
             return weighted(scope.ar, outcomes.chances, outcomes.by_outcome(value))
 
 
-def _tallied(statement: Statement, name: str, body: Term) -> tuple[Term, ...] | None:
-    """The one range over which all uses of an i.i.d. sample run, if their indices serve for nothing else."""
+def _has_one_law(member: FiniteLaw | None) -> bool:
+    return member is not None and len(member.data["values"]) == 1
+
+
+def tallied_range(statement: Statement, name: str, body: Term) -> tuple[Term, ...] | None:
+    """The one range over which all uses of an independent sample run, if their indices serve for nothing else."""
     variable, law = statement.variables[name], law_of(statement.variables[name])
     is_finite = law is None or law[0] in ("bernoulli", "rademacher")
-    if not (variable.kind == "sample" and is_identical(variable) and is_finite) or shares_its_draw(statement, name):
+    if not (variable.kind == "sample" and is_finite) or shares_its_draw(statement, name):
         return None
     ranges: set[tuple[Term, ...] | None] = set()
 

@@ -16,9 +16,27 @@ from ..exact.piecewise import PiecewiseQuadratic
 from ..exact.rigorous import Exact
 from ..exact.slopes import bounds_every_slope
 from ..logic.analysis import summed_to_infinity
+from ..logic.chance import AVERAGES, draws_in, has_bound_draws, indicator
 from ..logic.quantifiers import forall
 from ..logic.statement import Recurrence, Statement
-from ..logic.terms import ONE, TRUE, TWO, ZERO, Term, add, all_of, at, eq, from_tree, le, mul, num, op, sym
+from ..logic.terms import (
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    at,
+    eq,
+    from_tree,
+    in_other_words,
+    le,
+    mul,
+    num,
+    op,
+    sym,
+)
 from ..logic.types import INTEGER, ClaimError, Type
 from ..logic.typing import Typer
 from .certificate import MALFORMED, Certificate, check_certificate
@@ -111,6 +129,12 @@ class _Writer:
     def _write(self, term: Term, bound: Points) -> list[Term]:
         """One term for a number or a relation, and one for each coordinate of a vector."""
         size = self._size(term)
+        if term.op in ("sym", "at") and term.name in self.source.random_names:
+            if term.name not in bound:
+                raise Rejected("proofs about every index cover only means over one finite law")
+            return bound[term.name]
+        if term.op in AVERAGES:
+            return self._average(term, bound)
         if term.op == "sym":
             if term.name in bound or term.name not in self.values:
                 return bound.get(term.name, [term])
@@ -140,6 +164,27 @@ class _Writer:
         if term.operator.scalar or term.op in ("implies", "infinity"):
             return [term.with_args(tuple(arg[axis % len(arg)] for arg in args)) for axis in range(size)]
         return _of_vectors(term.op, size, args)
+
+    def _average(self, term: Term, bound: Points) -> list[Term]:
+        """A sum over the atoms of one draw."""
+        if (spelt := in_other_words(term)) is not None:
+            return self._write(spelt, bound)
+        if term.op != "mean":
+            chance = self._average(op("mean", indicator(term.args[0])), bound)
+            return chance if term.op == "probability" else [ONE - chance[0]]
+        (body,), draws = term.args, set(draws_in(term.args[0], self.source))
+        law = self.values.get(next(iter(draws)).name) if len(draws) == 1 else None
+        if not draws:
+            return self._write(body, bound)
+        if law is None or len(law.data["values"]) > 1 or has_bound_draws(body, self.source):
+            raise Rejected("proofs about every index cover only means over one finite law")
+        name, atoms = draws.pop().name, zip(law.data["values"][0], law.data["chances"][0].flat, strict=True)
+        parts = [
+            [_number(chance) * entry for entry in self._write(body, {**bound, name: list(map(_number, atom.flat))})]
+            for atom, chance in atoms
+            if chance
+        ]
+        return [add(*entries) for entries in zip(*parts, strict=True)]
 
     def _call(self, term: Term, bound: Points) -> list[Term]:
         model, *args = term.args

@@ -192,6 +192,7 @@ class Statement:
                 names |= self.depends(term.args[0])
             elif term.op in (*OVER_INDICES, "every", "some"):
                 names |= self.depends(term.args[0]) | self.depends(term.args[1])
+        names.update(*(self.depends(v.parameters.get("trials", num(1))) for v in self.variables.values()))
         return frozenset(n for n in names if n in self.variables and self.variables[n].is_number)
 
     @cached_property

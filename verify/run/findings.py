@@ -8,6 +8,7 @@ from flint import arb, ctx
 
 from ..exact import instances
 from ..exact.boxed import UNDEFINED, Missing
+from ..exact.laws import FiniteLaw
 from ..exact.members import Member, spelt
 from ..exact.rigorous import Exact
 from ..kernel.chance import FALSE_ALARM, Tally
@@ -21,6 +22,7 @@ from ..logic.terms import fresh, sym
 from ..logic.types import INTEGER
 from ..notation.arrays import written
 from ..notation.latex import Printer, latex_name
+from ..notation.laws import laws_in_words
 from ..notation.text import plain, text
 from .records import Instance, Search, Simulation
 
@@ -70,6 +72,7 @@ def describe(statement: Statement, instance: instances.Instances) -> list[str]:
         spell = (lambda array: written(array[..., 0].tolist())) if has_matrices(statement) else spelt
         arrays = [f"{name} = {spell(value)}" for name, value in values.items() if not isinstance(value, Member)]
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
+        members.append(laws_in_words(statement, {n: v.atoms() for n, v in bound.items() if isinstance(v, FiniteLaw)}))
     zeros = [f"the later terms of {plain(latex_name(name))} are 0" for name in summed_to_infinity(statement)]
     return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines] + zeros
 

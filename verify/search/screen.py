@@ -13,12 +13,14 @@ from ..exact.arithmetic import Array, OutOfWork
 from ..exact.evaluator import Evaluator
 from ..exact.instances import in_range
 from ..exact.quantified import cases
+from ..logic.chance import sure_event
 from ..logic.quantifiers import as_relation, guard_and_body, has_no_end
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, QUANTIFIERS, TRUE, Term, upward
+from ..logic.terms import CONNECTIVES, TRUE, Term, upward
 from ..numeric.floats import Floats
 from . import matrix_scales
 from .matrix_bounds import is_about_matrices
+from .outcomes import each_outcome, has_finite_outcomes, size_of_average
 from .space import Space
 
 UNMET = -2.0  # scores below this break a hypothesis, and say by how much
@@ -110,7 +112,8 @@ class Batch:
         if condition.op in CONNECTIVES:
             parts = [self._excess(arg, hypothesis, measures) for arg in condition.args]
             return reduce(np.maximum if condition.op == "and" else np.minimum, parts)
-        if condition.op in QUANTIFIERS and hypothesis and condition.op != "some":
+        is_about_laws = self.scope.statement.depends(condition) & self.scope.statement.random_names
+        if hypothesis and (condition.op in ("every", "forall") or (is_about_laws and condition.op != "some")):
             return np.broadcast_to(self._halves(_miss(self.scope, condition))[0], (measures, self.count))
         condition = as_relation(condition)
         sides = upward(condition).args
@@ -199,6 +202,9 @@ def _miss(scope: Evaluator, condition: Term) -> Array:
             miss = np.nan_to_num(miss, nan=0.0 if has_no_end(condition) else 1.0)
             worst = np.maximum(worst, miss.reshape(-1, miss.shape[-1]).max(axis=0))
         return worst
+    if (event := sure_event(condition)) is not None and has_finite_outcomes(scope.statement, event):
+        misses, possible = each_outcome(scope, scope.statement.expand(event), _miss)
+        return np.where(possible, misses, 0).max(axis=0)
     relation = upward(as_relation(condition))
     gap, size = (
         scope(relation.args[0]) - scope(relation.args[1]),
@@ -214,8 +220,10 @@ def _bulk(scope: Evaluator, term: Term, within_norms: bool = False) -> Array:
     scope.ar.work += 2
     if term.op in ("add", "mul", "neg", "abs"):
         return reduce(np.multiply if term.op == "mul" else np.add, (_bulk(scope, arg) for arg in term.args))
-    if term.op == "norm" and term.args[0].op == "add" and within_norms:
+    if term.op == "norm" and term.args[0].op in ("add", "mean") and within_norms:
         return scope.ar.total(_bulk(scope, term.args[0]))
+    if (size := size_of_average(scope.statement, term)) is not None:
+        return np.abs(scope(term)) + scope(size)
     if term.op == "div":
         return _bulk(scope, term.args[0]) / np.abs(scope(term.args[1]))
     if term.op == "pow" and term.args[1].op == "num":

@@ -13,6 +13,7 @@ from .knobs import SIMPLE, as_columns, simplest_near
 from .ledger import Finding, Ledger
 from .matrix_bounds import is_about_matrices
 from .shrink_arrays import ArrayShrinker
+from .shrink_laws import among_simple_numbers, with_fewer_atoms
 
 _SHORT = 6  # a longer table that repeats itself is easier to read as it is
 
@@ -38,11 +39,15 @@ def shrink(ledger: Ledger, finding: Finding, allowance: float) -> Finding:
     until = ledger.work + allowance
     precisions = tuple(p for p in THOROUGH if p <= max(finding.judgement.precision, THOROUGH[0]))
     counters = sorted(ledger.statement.counters)
+    if ledger.statement.random_names:
+        finding = among_simple_numbers(ledger, finding, precisions)
+        until = ledger.work + allowance
     for _ in range(2):
         finding = _by_knobs(ledger, finding, precisions, until - allowance / 3)
     if is_about_matrices(ledger.statement):
         finding = ArrayShrinker(ledger, precisions, lambda x: _simpler(x, SIMPLE["real"][:11]), 2 * allowance)(finding)
         until = ledger.work + allowance / 3
+    finding = with_fewer_atoms(ledger, finding, precisions)
     for name in [*counters, *ledger.statement.variables] * 2 + counters:
         variable = ledger.statement.variables[name]
         if variable.is_number and (ledger.work < until or name in counters):

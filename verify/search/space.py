@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -20,9 +21,11 @@ from ..logic.terms import ONE, Term, ge
 from ..numeric.floats import Floats
 from .bounds import Slot, Tables, drawing_order
 from .builders import BUILDERS, between, build_array, draw_direction, just_inside
+from .chance import ChancePlan
 from .fitting import Fitting
 from .matrix_bounds import is_about_matrices, is_plain_array
 from .matrix_builder import LAYOUTS, ArrayBuilder, family_of
+from .outcomes import SHAPES, affordable
 from .table_builder import PATTERNS, TableBuilder, extent
 
 
@@ -63,7 +66,9 @@ class Space:
     def __init__(self, statement: Statement, layout: Layout) -> None:
         self.statement, self.layout = statement, layout
         self.extent = extent(statement, layout.horizon) if statement.free_sequences or statement.endless else (0, 0)
-        self.slots = drawing_order(statement, layout.variant, self.extent[1] + MARGIN * (not statement.free_sequences))
+        self._chance = ChancePlan(statement, layout.variant, layout.horizon) if statement.random_names else None
+        first = self._chance.before_the_laws if self._chance else statement
+        self.slots = drawing_order(first, layout.variant, self.extent[1] + MARGIN * (not statement.free_sequences))
         self._minimizers = {
             v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
         }
@@ -122,6 +127,8 @@ class Space:
         for slot in self._late:
             instances[slot.name] = self._number(draw, scope, slot)
             assign(scope, slot.name, instances[slot.name])
+        if self._chance:
+            self._chance.build(draw, scope, instances, partial(self._number, draw, scope))
         return scope, instances
 
     def _is_for_the_array_builder(self, variable: Variable, slot: Slot) -> bool:
@@ -208,6 +215,9 @@ def layouts(statement: Statement, count: int, seed: int) -> list[Layout]:
             if fits(statement, sizes):
                 break
         horizon = horizons[variant % len(horizons)]
+        if statement.random_names:
+            horizon = max(1, affordable(statement, variant, SHAPES[variant % len(SHAPES)][2] + 1) - 1)
+            sizes |= {n: affordable(statement, variant, sizes[n]) for n in statement.counters & sizes.keys()}
         found.append(Layout(sizes, variant % 16 not in (5, 7, 11, 12, 14, 15), horizon, variant))
     return found
 
