@@ -243,7 +243,7 @@ def test_a_stated_lower_bound_replaces_the_implied_one():
         (r"\|x\| \le §x", "vector"),
         (r"x^§T x \ge 0", "inner product"),
         (r"\|§Ax\| \le \|x\|", "matrices"),
-        (r"x < §\tilde{O}(n)", "orders of growth"),
+        (r"x < \tilde{§O}(n)", "orders of growth"),
         (r"x §\ll n", "orders of growth"),
         (r"§\mathbb{E}[X] < 1", "nothing here is random"),
         ("10§^{10^{10}} > 1", "too large"),

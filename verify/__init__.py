@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from .readers.outline import have as have
     from .readers.outline import termwise as termwise
     from .readers.python import *  # noqa: F403
+    from .readers.python_analysis import *  # noqa: F403
+    from .readers.python_chance import *  # noqa: F403
+    from .readers.python_matrices import *  # noqa: F403
     from .readers.table import latex_claim as latex_claim
     from .run.alone import check as check
     from .run.budget import Budget as Budget
@@ -40,6 +43,11 @@ _HOMES = {
     "chi2_tail clip define diag dot entry exists expectation expm f_tail forall integers integral largest matmul "
     "maximum minimum norm norm1 ode ones outer probability reals root singular_values slope smallest soft_threshold "
     "solve stack total transpose zeros",
+    "readers.python_matrices": "det eigenvalues frobenius identity inverse lambda_max lambda_min logm matrix_power "
+    "nuclear pnorm precedes rank sigma_min spectral_norm trace",
+    "readers.python_chance": "RandomSample RandomVariable almost_surely conditional_mean covariance indicator mean "
+    "variance",
+    "readers.python_analysis": "Constant infimum supremum",
     "readers.files": "catalogue get_claim",
     "readers.outline": "cite compare have termwise",
     "numeric.quadratics": "Quadratic",

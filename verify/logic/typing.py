@@ -8,7 +8,7 @@ from typing import Any
 
 from .classes import Variable
 from .statement import Recurrence, Statement
-from .terms import Term, from_tree
+from .terms import Term, from_tree, to_tree
 from .types import INTEGER, ClaimError, IllTyped, Type, array
 from .wellformed import validated
 
@@ -83,6 +83,11 @@ def _typer_of(draft: Statement, critic: Critic = _plain_critic) -> Typer:
 
     typer = Typer(type_of, critic)
     return typer
+
+
+def shape_in(draft: Statement, term: Term) -> tuple[Term, ...]:
+    """The sizes of a term of a draft, as drafts."""
+    return tuple(from_tree(to_tree(size)) for size in _typer_of(draft)(term).shape)
 
 
 def _index(recurrence: Recurrence, starts: list[Term]) -> dict[str, Type]:

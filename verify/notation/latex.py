@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..logic.analysis import ANALYTIC, closed, is_infinite
 from ..logic.chance import GROUPS, LAWS, RANDOM_KINDS, group_of, indicator, law_of, sure_event
 from ..logic.classes import KINDS, Variable
-from ..logic.matrices import ordered_pair
+from ..logic.matrices import has_matrices, ordered_pair
 from ..logic.methods import is_choice, is_deviation, is_selection, vanishing, zero_sum
 from ..logic.operators import SIGNS
 from ..logic.quantifiers import guard_and_body
@@ -103,6 +103,7 @@ class Printer:
         self.measured = measured
         self.functions = {n: v for n, v in statement.variables.items() if v.kind == "function"} if statement else {}
         self.first_format = first_format
+        self.has_matrices = statement is not None and has_matrices(statement)
         self.is_of_chance = statement is not None and bool(statement.random_names)
 
     def conclusion(self, term: Term) -> str:
@@ -187,7 +188,7 @@ class Printer:
                 if pair[0].op == "zeros":
                     return self(pair[1]) + sign.replace("prec", "succ") + " 0"
                 return f"{self(pair[0])}{sign} {self(pair[1])}"
-            case "eq" if args[0].op == "frobenius" and args[1] is ZERO and not self.measured:
+            case "eq" if self._equates_arrays(term):
                 return " = ".join(map(self, sides_of(term) or ()))
             case "le" if (event := sure_event(term)) is not None and not self.measured:
                 return self.conclusion(event) + r" \text{ almost surely}"
@@ -207,6 +208,14 @@ class Printer:
             texts = [self._base(arg) if f"@{n}" in template else self(arg) for n, arg in enumerate(args)]
             return self._fill(template.replace("#b", latex_name(term.name)), texts)
         return rf"\operatorname{{{term.op}}}" + self._around(", ".join(map(self, args)))
+
+    def _equates_arrays(self, relation: Term) -> bool:
+        length, zero = relation.args
+        if length.op not in ("norm", "frobenius") or zero is not ZERO or self.measured:
+            return False
+        gap = length.args[0]
+        is_a_difference = gap.op == "add" and len(gap.args) == 2 and gap.args[1].op == "neg"
+        return is_a_difference and (length.op == "frobenius" or self.is_of_chance or self.has_matrices)
 
     def _analytic(self, term: Term) -> str:
         *ends, body = term.args

@@ -23,6 +23,7 @@ from .entries import Entry, Quantifier, Relation
 from .estimates import has_no_value
 from .grammar import Node, parse
 from .implicit import two_readings
+from .lists import with_sums
 from .matrix_notation import notice_matrices
 from .names import Names, Spelling, is_call_bracket, starts_with_letter
 from .randomness import RandomNames
@@ -101,9 +102,10 @@ class Assembly:
             raise formula.error(
                 formula.text.index(r"\varepsilon"), "\\epsilon is used too: spell it one way throughout"
             )
+        taken = " ".join(formula.text for formula in everything)
 
         def prepared(formula: Formula) -> Formula:
-            text = with_blackboard_letters(formula.text) if has_chance else formula.text
+            text = with_sums(with_blackboard_letters(formula.text), taken) if has_chance else formula.text
             opens = self.choices.opens.get(formula, formula.opens)
             return replace(formula, text=text, shown=formula.shown or formula.text, opens=opens)
 
@@ -145,6 +147,7 @@ class Assembly:
         shows, ranges = self._conclusions()
         written_out = where.write_out(names.random_letters)
         given, shows, ranges = ([said.map(written_out) for said in group] for group in (given, shows, ranges))
+        self._random.note_deviations([said.term for said in given], [said.term for said in shows])
         names.reals |= names.random.keys() - names.vectors
         stated = [part for said in (*given, *ranges) for term in said.terms() for part in conjuncts(term)]
         constants = [term for model in names.models.values() for term in model.parameters.values()]
@@ -289,7 +292,8 @@ class Assembly:
         for part in (part for term in terms for part in term.walk() if part.op == "at"):
             if part.name in self.names.families:
                 first, last = self.names.families[part.name]
-                if max(offset(first, part.args[0]) or 0, offset(part.args[0], last) or 0) > 0:
+                beyond = None if last is INFINITY else offset(part.args[0], last)
+                if max(offset(first, part.args[0]) or 0, beyond or 0) > 0:
                     del self.names.families[part.name]
 
     # Hypotheses and conclusions.

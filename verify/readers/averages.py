@@ -11,7 +11,7 @@ from ..logic.terms import TWO, Term, mul, op
 from . import steps
 from .bounds import integer_range
 from .grammar import Node
-from .names import Spelling, is_call_bracket, starts_with_letter, text_of
+from .names import Names, Spelling, is_call_bracket, starts_with_letter, text_of
 
 if TYPE_CHECKING:
     from .formula import Reader
@@ -77,6 +77,7 @@ def average(reader: Reader, factor: Node, items: list[Any]) -> Term:
     if opener.value != closer.value:
         raise reader.error(closer, "this bracket does not match the one that it closes")
     is_a_sum = (total := inside.only("sum")) is not None and len(total.children) > 1
+    is_a_sum |= text_of(inside).lstrip("(").startswith("sum")
     # Many write E(X − μ)² for the mean of the square.
     if scripts and word in ("mean", "variance") and (is_a_sum or (opener.value == "(" and word == "mean")):
         raise reader.error(scripts[0], r"this is ambiguous: write \mathbb{E}[X^2] or (\mathbb{E}[X])^2")
@@ -134,6 +135,16 @@ def _averaged(reader: Reader, word: str, own: Node, given: Node | None) -> Term:
         return mean(values[0] if word == "mean" else indicator(values[0]))
     gaps = [value - mean(value) for value in values]
     return mean(gaps[0] ** TWO if word == "variance" else op("mul", *gaps))
+
+
+def has_a_gaussian(names: Names) -> bool:
+    return any("gaussian" in variable.flags for variable in names.random.values())
+
+
+def normal_distribution(reader: Reader, argument: Node) -> Term:
+    """Φ(x), beside a Gaussian variable."""
+    bracket, *scripts = argument.children
+    return reader.scripted(op("erfc", -reader.expression(bracket.children[1]) / op("sqrt", TWO)) / TWO, scripts)
 
 
 def indicator_of(reader: Reader, factor: Node, items: list[Any]) -> Term:

@@ -148,6 +148,9 @@ def _unstated_range(reader: Reader, token: Any, index: Term, body: Term) -> tupl
 def extreme(reader: Reader, token: Any, scripts: list[Any], items: list[Any]) -> Term:
     """Over the points of a function's domain, over a range of integers, or over an interval."""
     limits, kind = _limits(scripts), EXTREMES[token.value]
+    if each := one_sum_each(limits):
+        items.insert(0, Node("factor", [token, *each[1]]))
+        return extreme(reader, token, each[0], items)
     if (at_a_point := over_points(reader, token, kind, limits, items)) is not None:
         return at_a_point
     found = range_of(reader, limits["SUB"].children[1]) if set(limits) == {"SUB"} else None

@@ -25,6 +25,7 @@ MODULI = ("strongly_convex", "smooth", "lipschitz", "strongly_monotone", "cocoer
 _RATIONAL = ("num", "sym", "add", "mul", "neg", "abs", "min", "max", "dot")
 _DOMAINS = {"div": "ne", "sqrt": "ge", "log": "gt"}  # how the last argument must compare with 0
 _REAL_LETTERS = frozenset((*GREEK, "x", "y", "z"))
+_POWERS = frozenset("jkmn")  # as the exponent of a matrix, these are integers
 _FAR_BELOW, _ABOVE = (-1000, -1001), (1, 2, 3, 10, 1000, 10**9)
 
 
@@ -141,6 +142,8 @@ def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Ter
     if term.op in (*OVER_INDICES, "every", "some"):
         low = rational(term.args[0])
         yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
+    elif term.op == "matrix_power" and term.args[1].free <= _POWERS:
+        yield term.args[1], 0
     elif term.op == "series":
         yield term.args[0], None
     elif term.op == "at":

@@ -292,6 +292,13 @@ class Reader:
             raise self.error(token, _CONJUGATE)
         if is_an_optimum and self._minimizers(name[:-5]):
             return self.scripted(self._optimal_value(name, token, items[0] if called else None), spelt.rest)
+        if (
+            name == "Phi"
+            and called
+            and not (ours or spelt.rest or name in names.plain)
+            and averages.has_a_gaussian(names)
+        ):
+            return averages.normal_distribution(self, items.pop(0))
         special = SPECIAL_FUNCTIONS.get(name)
         if special and called and not ours and name not in names.plain:
             return self._function(type(token)("FUNC", special, token.position), spelt.rest, items)

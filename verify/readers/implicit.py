@@ -7,7 +7,9 @@ or whose point is nowhere in it, has two readings.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import reduce
 
+from ..logic.chance import AVERAGES
 from ..logic.indices import index_of
 from ..logic.methods import is_selection, vanishing
 from ..logic.terms import RELATIONS, ZERO, Term, conjuncts, rational, upward
@@ -82,14 +84,14 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
         refuse_capture(part, setting.restated, setting.ranges)
     for said in (part for part in parts if part not in bounds and (not part.spans or part.term.free & chosen)):
         indices = sorted(said.term.free & subscripts - running)
-        points = [] if said.spans else _doubtful_points(said.term, setting, names)
+        points = [] if said.spans else _doubtful_points(said.term, setting, names) or _levels(said.term, setting, names)
         if indices or points:
             setting.doubts.append(two_readings(said, indices or points))
         if wider and indices:
             starts = [term for term in ranges_of(said) if _is_a_start(term)]
             found.append(_over_indices(said, said.term.free & subscripts, subscripts, starts))
         elif wider and points:
-            guards = [p.term for p in parts if not p.spans and p.term.free & set(points) and not _calls(p.term)]
+            guards = [p.term for p in parts if not p.spans and p.term.free & set(points) and _is_plain(p.term)]
             found.append(Said(said.term, said.formula, (Span({x: x for x in points}, tuple(guards)),)))
     for doubt, more in (pair for said in parts for pair in beyond_its_quantifier(said, setting.free).items()):
         setting.doubts.append(doubt)
@@ -149,6 +151,19 @@ def _is_a_letter(name: str) -> bool:
 
 def _calls(term: Term) -> list[Term]:
     return [part for part in term.walk() if part.op == "call"]
+
+
+def _is_plain(term: Term) -> bool:
+    return not any(part.op in ("call", *AVERAGES) for part in term.walk())
+
+
+def _levels(term: Term, setting: Setting, names: Names) -> list[str]:
+    """The t of ℙ(X > t) ≤ e⁻ᵗ and the λ of 𝔼 e^{λX} ≤ e^{λ²}, if the conclusion does not have them."""
+    averages = [part for part in term.walk() if part.op in AVERAGES]
+    inside = frozenset().union(*(part.free for part in averages))
+    outside = reduce(lambda rest, part: rest.replace(part, ZERO), reversed(averages), term).free
+    both = inside & outside - setting.free - setting.fixed - names.random_letters
+    return sorted(name for name in both if not any(True for _ in indexed_by(term, name)))
 
 
 def _is_a_range(term: Term, indices: set[str], names: Names) -> bool:

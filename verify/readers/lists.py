@@ -21,7 +21,9 @@ def _series(joint: str) -> re.Pattern[str]:
     return re.compile(rf"{_STEM}{firsts}{_DOTS}(?:{again}{_LAST})?")
 
 
-LIST, _CHAIN = _series(","), _series(_SIGN)
+LIST, _CHAIN, _SUM = _series(","), _series(_SIGN), _series(r"\+")
+_OPENS_A_SUM = re.compile(rf"(?:^|[$(\[{{=]|{_SIGN}|(?:^|[(\[𝔼$]|\\left|\{{E\}}|{_SIGN})\s*\\?\|)\s*$")
+_ENDS_A_SUM = re.compile(rf"\s*(?:$|[-+$)\]}}=|]|\\\||\\right|{_SIGN})")
 
 
 def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula, Formula | None]]:
@@ -32,8 +34,7 @@ def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula,
     if not lists and not chain:
         yield formula, None
         return
-    letters = re.sub(r"\\(?:text|math)[a-z]*\s*\{[^{}]*\}|\\[a-zA-Z]+|[a-zA-Z]{4,}", "", taken)
-    index = next((letter for letter in "ijlkpqrsw" if letter not in letters), "iota")
+    index = _new_index(taken)
 
     def rewritten(new: str) -> Formula:
         return replace(formula, text=new, shown=formula.shown or formula.text)
@@ -59,6 +60,24 @@ def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula,
         term = f"{match['stem']}_{{{index}}}".ljust(len(match[0]))
         text = text[: match.start()] + term + text[match.end() :]
     yield rewritten(text), span(*ends.pop())
+
+
+def with_sums(text: str, taken: str) -> str:
+    """X_1 + … + X_n, if nothing beside it could belong to its first or its last term."""
+
+    def summed(match: re.Match[str]) -> str:
+        last, index = match["braced"] or match["bare"], _new_index(taken)
+        stands_alone = _OPENS_A_SUM.search(text[: match.start()]) and _ENDS_A_SUM.match(text, match.end())
+        if not (last and stands_alone):
+            return match[0]
+        return rf"(\sum_{{{index}={_ends(Formula(text), match)[0]}}}^{{{last}}} {match['stem']}_{{{index}}})"
+
+    return _SUM.sub(summed, text)
+
+
+def _new_index(taken: str) -> str:
+    letters = re.sub(r"\\(?:text|math)[a-z]*\s*\{[^{}]*\}|\\[a-zA-Z]+|[a-zA-Z]{4,}", "", taken)
+    return next((letter for letter in "ijlkpqrsw" if letter not in letters), "iota")
 
 
 def _is_within_brackets(before: str) -> bool:

@@ -5,54 +5,23 @@ The logic adds and multiplies entry by entry, as numpy does. So whatever a paper
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property, reduce
-from typing import NamedTuple
 
 from ..logic.indices import constant
-from ..logic.terms import ONE, OVER_INDICES, RELATIONS, TWO, ZERO, Term, num, op, sym
-from ..logic.types import INTEGER, ClaimError, IllTyped, Type, array
-from ..logic.typing import Typer
-from ..notation.latex import latex, latex_name
-from .drafts import BARS, UNNAMED_SIZES, named
-from .formula import joined
-from .matrix_sorts import MATRIX_FUNCTIONS, OF_A_SQUARE, OF_ANY_MATRIX, TURNED, Form, MatrixSorts, is_raised_to_t
-from .sizes import Shape, Sizes, is_unknown
+from ..logic.terms import ONE, OVER_INDICES, RELATIONS, TWO, ZERO, Term, num, op
+from ..logic.types import ClaimError, IllTyped
+from .drafts import BARS, named
+from .matrix_products import NOUNS, Products, Value
+from .matrix_sorts import MATRIX_FUNCTIONS, OF_A_SQUARE, OF_ANY_MATRIX, TURNED, Form, is_raised_to_t
+from .sizes import Shape, is_unknown
 from .sorts import carriers
 
-_NOUNS = {"number": "a number", "column": "a vector", "row": "a transposed vector", "matrix": "a matrix"}
 _ORDER_OF_EIGENVALUES = (
     r"authors number eigenvalues both ways: write \lambda_{\max} or \lambda_{\min}, or sum over all, from 1 to n"
 )
 
 
-class Value(NamedTuple):
-    """The term of a row is the column that it is the transpose of."""
-
-    term: Term
-    form: Form = "number"
-    shape: Shape = ()
-
-
-class MatrixAlgebra(MatrixSorts):
-    @cached_property
-    def _sizes(self) -> Sizes:
-        return Sizes()
-
-    @cached_property
-    def _shapes(self) -> dict[str, Shape]:
-        return {}
-
-    def infer(self, terms: Iterable[Term], may_guess: set[str] | None) -> None:
-        terms = list(terms)
-        super().infer(terms, may_guess)
-        for name, stated in self.names.shapes:
-            unnamed = {size: self._sizes.unknown() for size in stated if size.name in UNNAMED_SIZES}
-            if len(stated) != len(self._shape(name)) or name in self.names.reals | self.names.integers:
-                raise self._error(named(name), named(name), "this is said to be a matrix, and also something else")
-            self._equate(named(name), self._shape(name), tuple(unnamed.get(size, size) for size in stated))
-        self._terms = terms
-
+class MatrixAlgebra(Products):
     def settle(self) -> None:
         """Once it is known which subscripts are coordinates."""
         bodies = [body for group in self.bodies.values() for body in group]
@@ -71,50 +40,6 @@ class MatrixAlgebra(MatrixSorts):
         for name, shape in sorted(self._shapes.items()):
             if len(set(map(self._sizes, shape))) > 1 and any(is_unknown(self._sizes(size)) for size in shape):
                 raise self._lacks_a_size(named(name))
-
-    def shape_of(self, name: str) -> Shape:
-        return tuple(self._settled(size, named(name)) for size in self._shape(name))
-
-    def size_of(self, array: Term) -> Term:
-        typer = Typer(self._type_of)
-        return named(size.name) if (size := typer(array).shape[0]).op == "sym" else size
-
-    def _type_of(self, name: str) -> Type:
-        names, shape = self.names, tuple(sym(s.name, INTEGER) if s.op == "sym" else s for s in self.shape_of(name))
-        if name in names.models:
-            return Type(names.models[name].kind, shape)
-        if name in names.sequences or name in names.free_sequences:
-            return Type("sequence", shape)
-        return array(*shape) if shape else INTEGER  # which serves as a size, and as any other number
-
-    def _shape(self, name: str) -> Shape:
-        if name not in self._shapes:
-            acts_on_vectors = name in self.names.models and not self.names.models[name].on_numbers
-            rank = 2 if name in self.matrices else int(name in self.vectors or acts_on_vectors)
-            self._shapes[name] = tuple(self._sizes.unknown() for _ in range(rank))
-        return self._shapes[name]
-
-    def _settled(self, size: Term, owner: Term) -> Term:
-        """What nothing gives a size has the claim's one dimension."""
-        if is_unknown(self._sizes(size)):
-            stated = self.names.stated_sizes() or {named("dim")}
-            if len(stated) > 1:
-                raise self._lacks_a_size(owner)
-            self._sizes.equate(size, stated.pop())
-        return self._sizes(size)
-
-    def _lacks_a_size(self, owner: Term) -> ClaimError:
-        if owner.op != "sym":
-            return self._error(owner, owner, "say what size this has, as in I_n")
-        space = r"n \times d" if owner.name in self.matrices else "d"
-        shown = latex_name(owner.name.partition("#")[0])
-        return self._error(owner, owner, rf"give the size of {shown}, as in {shown} \in \mathbb{{R}}^{{{space}}}")
-
-    def _equate(self, where: Term, one: Shape, other: Shape) -> None:
-        for a, b in zip(one, other, strict=True):
-            if not self._sizes.equate(a, b):
-                sizes = " and ".join(latex(self._sizes(size)) for size in (a, b))
-                raise self._error(where, where, f"the sizes do not fit here: they are {sizes}")
 
     def resolved(self, term: Term, vector: bool = False) -> Term:
         return self._finished(self._value(term).term, term)
@@ -136,21 +61,17 @@ class MatrixAlgebra(MatrixSorts):
     def _as(self, term: Term, form: Form, shape: Shape, within: Term) -> Term:
         if term is ZERO and shape:
             return op("zeros", *shape)
+        if term is op("neg", ZERO) and shape:
+            return op("neg", op("zeros", *shape))
         value = self._value(term)
         if value.form != form:
             advice = {("number", "matrix"): ": multiply it by I", ("column", "number"): ": take a norm"}
-            problem = f"{_NOUNS[value.form]} stands where {_NOUNS[form]} belongs{advice.get((value.form, form), '')}"
+            problem = f"{NOUNS[value.form]} stands where {NOUNS[form]} belongs{advice.get((value.form, form), '')}"
             if within.op == "definiteness" and term.op == "sym":
                 problem += r", or give its size as in A \in \mathbb{R}^{n \times n}"
             raise self._error(term, within, problem)
         self._equate(within, value.shape, shape)
         return value.term
-
-    def _unknown(self, form: Form) -> Shape:
-        return tuple(self._sizes.unknown() for _ in range({"number": 0, "matrix": 2}.get(form, 1)))
-
-    def _square(self) -> Shape:
-        return (self._sizes.unknown(),) * 2
 
     def _value(self, term: Term) -> Value:
         args, form = term.args, self.form(term)
@@ -308,47 +229,6 @@ class MatrixAlgebra(MatrixSorts):
             if binder.args[0] is not ONE or binder.name in rest.free or not is_a_size:
                 raise self._error(own[0], binder, _ORDER_OF_EIGENVALUES)
             self.names.shapes_of_constants.update([last] * (not is_unknown(last)))
-
-    def _factors(self, term: Term) -> list[Term]:
-        """Brackets around a product of matrices and vectors change nothing."""
-        found = []
-        for arg in term.args:
-            is_flat = arg.op == "mul" and self.form(arg) != "number" and "number" not in map(self.form, arg.args)
-            is_product = arg.op in ("mul", "times") and term.op == "times"
-            found += self._factors(arg) if is_flat or (is_product and not self._is_dotted(arg)) else [arg]
-        return found
-
-    def _is_dotted(self, term: Term) -> bool:
-        return term.op == "times" and all(map(self.is_vector, term.args))
-
-    def _product_of(self, term: Term) -> Value:
-        if self._is_dotted(term):
-            return self._value(op("angles", *term.args))
-        numbers, left = list[Term](), list[Value]()
-        for value in map(self._value, self._factors(term)):
-            while value.form == "column" and left and left[-1].form in ("matrix", "row"):
-                value = self._times(left.pop(), value, term)
-            if value.form == "number":
-                numbers.append(value.term)
-            else:
-                left.append(value)
-        if not left:
-            return Value(joined("mul", numbers))
-        array = reduce(lambda one, other: self._times(one, other, term), left)
-        return array._replace(term=joined("mul", [*numbers, array.term]))
-
-    def _times(self, left: Value, right: Value, within: Term) -> Value:
-        if (left.form, right.form) == ("column", "row"):
-            return Value(op("outer", left.term, right.term), "matrix", left.shape + right.shape)
-        if left.form == "column" or right.form == "row":
-            advice = r"write x^\top y, x y^\top or A x"
-            raise self._error(within, within, f"{_NOUNS[left.form]} cannot multiply {_NOUNS[right.form]}: {advice}")
-        self._equate(within, left.shape[-1:], right.shape[:1])
-        if left.form == "matrix":
-            return Value(op("matmul", left.term, right.term), right.form, left.shape[:1] + right.shape[1:])
-        if right.form == "column":
-            return Value(op("dot", left.term, right.term))
-        return Value(op("matmul", op("transpose", right.term), left.term), "row", right.shape[1:])
 
 
 def _is_loose(eigenvalue: Term, term: Term) -> bool:

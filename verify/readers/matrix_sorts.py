@@ -1,4 +1,4 @@
-"""In a claim with matrices: which names are numbers, vectors and matrices. `matrix_algebra` then finds the sizes."""
+"""In a claim with matrices: which names are numbers, vectors and matrices. `sizes` then finds their sizes."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class MatrixSorts(Sorts):
             count = len(self.matrices) + len(self.vectors)
             self._spread_matrices(everything)
             super()._spread(everything)
-            self._demand(*(term.args[0] for term in everything if term.op == "diag"))
+            self._demand(*(term.args[0] for term in everything if term.op == "diag" or is_raised_to_t(term)))
             self.vectors -= self.matrices
 
     def _spread_matrices(self, everything: list[Term]) -> None:
@@ -100,7 +100,7 @@ class MatrixSorts(Sorts):
                     self.matrices.add(term.name)
                     self._demand_matrices(*self.bodies.get(term.name, ()))
             elif term.op in ("mul", "times"):
-                if len(term.args) > 1 and term.args[-1].op == "turned" and self.form(term) == "row":
+                if len(term.args) > 1 and self.form(term.args[-1]) == "row" == self.form(term):
                     self._demand(term.args[-2])
                 if not any(arg.op == "eye" or self.form(arg) in ("row", "column") for arg in term.args):
                     self._demand_matrices(*(arg for arg in term.args if arg.op not in ("add", "div", *BARS)))

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 _LETTERS = {"O": "O", "Ocal": "O", "o": "o", "Omega": "Omega", "Theta": "Theta"}
 _ONLY_CONCLUSIONS = "only a conclusion can hide a constant or a limit: name the constant of a hypothesis"
+_LAWS = r"the known laws are \mathcal{N}, Bernoulli, Binomial, Poisson, Exp, Unif, \chi^2_n and Rademacher"
 
 
 class Remainder(NamedTuple):
@@ -78,7 +79,7 @@ def order(reader: Reader, left: Node, relation: Token, right: Node) -> Term | No
     if not (sense.endswith(("_order", "_limit")) or sense.startswith("to") or has_a_remainder(right, reader.names)):
         return None
     if not reader.concludes:
-        raise reader.error(relation, _ONLY_CONCLUSIONS)
+        raise reader.error(relation, _LAWS if sense == "eq_limit" else _ONLY_CONCLUSIONS)
     f = reader.expression(left)
     if sense.startswith("to_"):
         raise reader.error(relation, r"write \to, and give monotonicity as a claim of its own")
@@ -103,7 +104,7 @@ def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> 
             rest.append(op("neg", value) if sign is not None and sign.value == "-" else value)
     letters, sense = {remainder.letter for remainder in remainders}, relation.value.replace("in", "eq")
     sizes = [reader.expression(remainder.size) for remainder in remainders]
-    gap, size = op("add", f, -add(*rest)) if rest else f, add(*map(_size, sizes))
+    gap, size = f - add(*rest) if rest else f, add(*map(_size, sizes))
     is_bare = not rest and len(sizes) == 1 and right.children[0].children[0].type != "SIGN"
     match sorted(letters), sense:
         case ["O"], "eq":

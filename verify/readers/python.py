@@ -48,7 +48,7 @@ def Vector(name: str, size: Expr = DIMENSION, *, low: Expr = None, high: Expr = 
 
 
 def Matrix(name: str, rows: Expr, columns: Expr, *, low: Expr = None, high: Expr = None, form: str = "") -> Expr:
-    """Any matrix. The options are those of `Vector`, and hold for each row."""
+    """Any matrix. The options are those of `Vector`, and hold for each row; or the `form` is symmetric."""
     return Declared(name, Declaration("array", (rows, columns), {"low": low, "high": high}, (form,) * bool(form)))
 
 
@@ -236,7 +236,7 @@ def _index(variable: Expr) -> Expr:
     return variable
 
 
-def _operation(name: str, about: str) -> Callable[..., Expr]:
+def operation(name: str, about: str) -> Callable[..., Expr]:
     def apply(*args: Expr) -> Expr:
         return Operation(name, "", *args)
 
@@ -244,27 +244,27 @@ def _operation(name: str, about: str) -> Callable[..., Expr]:
     return apply
 
 
-norm = _operation("norm", "The Euclidean norm of a vector, or of each row of a matrix.")
-norm1 = _operation("norm1", "The sum of absolute values.")
-total = _operation("total", "The sum of a vector's entries, or of each row's.")
-largest = _operation("largest", "The largest entry.")
-smallest = _operation("smallest", "The smallest entry.")
-dot = _operation("dot", "The inner product of two vectors.")
-outer = _operation("outer", "The matrix x yᵀ.")
-matmul = _operation("matmul", "`a @ b`, for when both are sums or products.")
-transpose = _operation("transpose", "`a.T`, for a sum or a product.")
-solve = _operation("solve", "`solve(A, b)` is A⁻¹b.")
-expm = _operation("expm", "The matrix exponential.")
-diag = _operation("diag", "The diagonal matrix of a vector.")
-singular_values = _operation("singular_values", "One for each row of a matrix, largest first.")
-entry = _operation("entry", "`entry(x, i)` is an entry of a vector or a row of a matrix, counted from 1.")
-stack = _operation("stack", "A vector from numbers, or a matrix from rows.")
-ones = _operation("ones", "The vector of ones of a size.")
-maximum = _operation("max", "The larger of the arguments, entry by entry.")
-minimum = _operation("min", "The smaller of the arguments, entry by entry.")
-probability = _operation("probability", "The chance of an event: `probability(error <= bound) >= level`.")
-chi2_tail = _operation("chi2_tail", "`chi2_tail(p, x)` is the chance that χ² with p degrees exceeds x.")
-f_tail = _operation("f_tail", "`f_tail(a, b, x)` is the chance that F with (a, b) degrees exceeds x.")
+norm = operation("norm", "The Euclidean norm of a vector, or of each row of a matrix.")
+norm1 = operation("norm1", "The sum of absolute values.")
+total = operation("total", "The sum of a vector's entries, or of each row's.")
+largest = operation("largest", "The largest entry.")
+smallest = operation("smallest", "The smallest entry.")
+dot = operation("dot", "The inner product of two vectors.")
+outer = operation("outer", "The matrix x yᵀ.")
+matmul = operation("matmul", "`a @ b`, for when both are sums or products.")
+transpose = operation("transpose", "`a.T`, for a sum or a product.")
+solve = operation("solve", "`solve(A, b)` is A⁻¹b.")
+expm = operation("expm", "The matrix exponential.")
+diag = operation("diag", "The diagonal matrix of a vector.")
+singular_values = operation("singular_values", "One for each row of a matrix, largest first.")
+entry = operation("entry", "`entry(x, i)` is an entry of a vector or a row of a matrix, counted from 1.")
+stack = operation("stack", "A vector from numbers, or a matrix from rows.")
+ones = operation("ones", "The vector of ones of a size.")
+maximum = operation("max", "The larger of the arguments, entry by entry.")
+minimum = operation("min", "The smaller of the arguments, entry by entry.")
+probability = operation("probability", "The chance of an event, as in `probability(X >= t)`.")
+chi2_tail = operation("chi2_tail", "`chi2_tail(p, x)` is the chance that χ² with p degrees exceeds x.")
+f_tail = operation("f_tail", "`f_tail(a, b, x)` is the chance that F with (a, b) degrees exceeds x.")
 
 
 def zeros(size: Expr = DIMENSION) -> Expr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..logic.chance import GROUPS, LAWS
+from ..logic.chance import AVERAGES, GROUPS, LAWS
 from ..logic.classes import Variable
 from ..logic.indices import offset
 from ..logic.terms import INFINITY, ONE, TRUE, Term, conjuncts, ge, num, op
@@ -172,9 +172,15 @@ class RandomNames:
         variance = variance or spread
         if any(name in names.matrix_letters or name in ("Sigma", "Lambda", "I") for name in variance.free):
             raise self._error(subject, r"a Gaussian vector can only have the covariance \sigma^2 I")
-        squares = (part for part in variance.walk() if part.op == "pow" and part.args[1] is num(2))
-        names.moduli += [square.args[0] for square in squares if square.args[0].op == "sym"]
+        names.moduli += _deviations_in(variance)
         return variance
+
+    def note_deviations(self, hypotheses: list[Term], conclusions: list[Term]) -> None:
+        """Where σ² bounds a moment and the conclusion has σ itself, that is positive too."""
+        moments = (term for term in hypotheses if any(part.op in AVERAGES for part in term.walk()))
+        for sigma in dict.fromkeys(sigma for term in moments for sigma in _deviations_in(term)):
+            if self.said and any(sigma.name in term.replace(sigma**2, ONE).free for term in conclusions):
+                self.names.moduli.append(sigma)
 
     def _note_identical(self) -> None:
         random = self.names.random
@@ -238,6 +244,11 @@ class RandomNames:
             if (offset(first, index) or 0) > 0 or (last is not INFINITY and (offset(index, last) or 0) > 0):
                 subject = next(each for each in self._subjects() if self._unit(each) == name)
                 raise self._error(subject, f"the claim uses a term of {latex_name(name)} outside this list")
+
+
+def _deviations_in(term: Term) -> list[Term]:
+    bases = (part.args[0] for part in term.walk() if part.op == "pow" and part.args[1] is num(2))
+    return [base for base in bases if base.op == "sym" and base.name.partition("_")[0] in ("sigma", "tau")]
 
 
 def _has_a_law(variable: Variable) -> bool:

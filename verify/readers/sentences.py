@@ -244,7 +244,8 @@ class _SentenceReader(PhraseFinder):
                 if said and re.search(r",|and", gap[0]) and self._is_a_sentence(gap, None, end):
                     break
                 condition = whole_words("with").match(self.view, gap.end(), end)
-                if condition and self.entry.randomness[drawn:] and RELATION.search(self.view, gap.end(), end):
+                has_a_noun = self.entry.randomness[drawn:] or "matri" in self.view[start:position]
+                if condition and has_a_noun and RELATION.search(self.view, gap.end(), end):
                     self.sentence(condition.end(), end)
                     return
                 word = re.match(r"\S*", self.view[gap.end() : end])

@@ -29,7 +29,7 @@ def bound_letters(tree: Node) -> set[str]:
             for script in (s for s in scripts if s.type == "script" and s.children[0].type == "SUB"):
                 sides = next(script.nodes("chain")).children[::2]
                 found |= letters_of(sides[len(sides) == 3])
-                if atom.value == "sum" and (each := one_sum_each({"SUB": script.children[1]})):
+                if each := one_sum_each({"SUB": script.children[1]}):
                     found |= bound_letters(Node("factor", [atom, *each[1]]))
     for clauses in (listed.children[::2] for listed in tree.nodes("list")):
         for span in (span for mark, span in pairwise(clauses) if next(mark.tokens()).value in ("#every", "#some")):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,15 +12,35 @@ from typing import Any
 import sympy
 from sympy.core.symbol import Str
 
+from ..logic.analysis import closed
 from ..logic.classes import Variable
 from ..logic.records import OPERATORS
 from ..logic.statement import Recurrence, Statement
-from ..logic.terms import INFINITY, ONE, PI, TRUE, E, Term, add, all_of, at, mul, negation, num, op, rational, sym
+from ..logic.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    E,
+    Term,
+    add,
+    all_of,
+    at,
+    mul,
+    negation,
+    num,
+    op,
+    rational,
+    sym,
+)
 from ..logic.types import OPEN, ClaimError, IllTyped
-from ..logic.typing import typed
+from ..logic.typing import shape_in, typed
 from ..notation.latex import latex
 from . import sympy_guard
 from .assumptions import conditions_of
+from .sure import with_chance
 
 sympy_guard.install()
 LONGEST_CONSTANT = 4000  # digits
@@ -113,19 +134,50 @@ class Lowering:
     def statement(self, given: Iterable[Any], shows: Any, eventually: Any = None) -> Statement:
         conclusion = self.condition(shows)
         hypotheses = tuple(map(self.condition, given))
-        draft = Statement(
-            dict(self.variables),
-            hypotheses,
-            conclusion,
-            dict(self.definitions),
-            dict(self.sequences),
-            self(eventually).name if eventually is not None else "",
-        ).pruned()
+        moving = "" if eventually is None else self._moving(eventually)
+        draft = replace(self._so_far(), given=hypotheses, shows=conclusion, eventually=moving).pruned()
         assumed = tuple(term for name, term in self.assumed.items() if name in draft.variables)
-        return typed(replace(draft, given=assumed + hypotheses), _critic)
+        return typed(with_chance(replace(draft, given=assumed + hypotheses)), _critic)
+
+    def _so_far(self) -> Statement:
+        return Statement(dict(self.variables), (), TRUE, dict(self.definitions), dict(self.sequences))
+
+    def _moving(self, eventually: Any) -> str:
+        """A variable that tends to ∞, or a pair of a variable and the number that it tends to."""
+        variable, point = eventually if isinstance(eventually, tuple) else (eventually, sympy.oo)
+        if (moving := self(variable)).op != "sym":
+            raise ClaimError(f"eventually takes a variable, or a pair such as (x, 0), and not {variable}")
+        if point is not sympy.oo:
+            if self.variables.get(moving.name) != Variable():
+                raise ClaimError(f"{variable} must be a real variable to tend to {point}")
+            self.variables[moving.name] = Variable(parameters={"toward": self(point)})
+        return moving.name
 
     def condition(self, value: Any) -> Term:
-        return all_of(*map(self.condition, value)) if isinstance(value, list | tuple) else self(value)
+        if isinstance(value, list | tuple):
+            return all_of(*map(self.condition, value))
+        relation = self(value)
+        if relation.op not in ("eq", "ne") or not self._shape(*relation.args):
+            return relation
+        left, right = self._with_zeros(*relation.args)
+        gap = op("frobenius", op("add", left, op("neg", right))) if self._shape(left)[1:] else op("norm", left - right)
+        return op(relation.op, gap, ZERO)
+
+    def _shape(self, *terms: Term) -> tuple[Term, ...]:
+        """That of the widest. A fault is left for the type checker to report."""
+        with contextlib.suppress(ClaimError):
+            return max((shape_in(self._so_far(), term) for term in terms), key=len)
+        return ()
+
+    def _with_zeros(self, *sides: Term) -> tuple[Term, ...]:
+        """Two arrays of one shape, either of which may be written as 0."""
+        shape = self._shape(*sides)
+        if shape and any(side is not ZERO and self._shape(side) != shape for side in sides):
+            raise ClaimError("an array can be compared with one of its own shape, or with 0")
+        return tuple(op("zeros", *shape) if side is ZERO and shape else side for side in sides)
+
+    def _end(self, value: Any) -> Term:
+        return INFINITY if value is sympy.oo else MINUS_INFINITY if value is -sympy.oo else self(value)
 
     def __call__(self, value: Any) -> Term:
         value = expression(value)
@@ -148,9 +200,20 @@ class Lowering:
             term = self(value.function)
             for index, *limits in value.limits:
                 kind = "sum" if isinstance(value, sympy.Sum) else "product"
-                term = Term(kind, (*map(self, limits), term), self(index).name)
+                if kind == "sum" and limits[1] is sympy.oo:
+                    kind, limits = "series", limits[:1]
+                term = Term(kind, (*map(self._finite, limits), term), self(index).name)
                 self._check_index(index, term.args[0])
             return term
+        if isinstance(value, sympy.Integral):
+            term = self(value.function)
+            for variable, *limits in value.limits:
+                if len(limits) != 2:
+                    raise ClaimError(f"give both ends of the integral over {variable}")
+                term = self._over_reals("int", variable, limits, term)
+            return term
+        if isinstance(value, sympy.Limit):
+            return self._limit(*value.args)
         if isinstance(value, sympy.Piecewise):
             pairs = [(self(v), TRUE if c is sympy.true else self(c)) for v, c in value.args]
             return op("cases", *itertools.chain.from_iterable(pairs))
@@ -167,10 +230,39 @@ class Lowering:
                 return op(operation, *map(self, value.args[:count]))
         raise ClaimError(f"{value} uses {type(value).__name__}, which claims cannot hold")
 
+    def _finite(self, end: Any) -> Term:
+        if end.is_infinite:
+            raise ClaimError("only a Sum can be infinite, and only at its upper end")
+        return self(end)
+
+    def _over_reals(self, kind: str, variable: Any, limits: list[Any], body: Term) -> Term:
+        name, (low, high) = self(variable).name, map(self._end, limits)
+        if self.variables.get(name) != Variable():
+            raise ClaimError(f"{variable} must be a real variable to be bound here")
+        # One point does not change an integral.
+        is_above_zero = low is op("open", ZERO) or (kind == "int" and low is ZERO)
+        self._check_index(variable, ONE if is_above_zero else closed(low))
+        return Term(kind, (low, high, body), name)
+
+    def _limit(self, value: Any, variable: Any, point: Any, direction: Any) -> Term:
+        """As in sympy, it is from above unless `dir` says otherwise."""
+        name, end, body = self(variable).name, self._end(point), self(value)
+        side = 0 if point.is_infinite else {"+": 1, "-": -1, "+-": 0}[str(direction)]
+        self._check_index(variable, ONE if end is INFINITY or (end is ZERO and side == 1) else -ONE)
+        if variable.is_integer and end is INFINITY:
+            return Term("sequence_limit", (body,), name)
+        if self.variables.get(name) != Variable():
+            raise ClaimError(f"{variable} must be a real variable, or an integer that tends to oo")
+        return Term("limit", (end, num(side), body), name)
+
     def _operation(self, value: Operation) -> Term:
         operation, name, args = value.args[0].name, value.args[1].name, value.args[2:]
         if operation == "at":
             return at(self(args[0]).name, self(args[1]), OPEN)
+        if operation == "definiteness":
+            return op(operation, *self._with_zeros(*map(self, args)))
+        if operation in ("inf", "sup"):
+            return self._over_reals(operation, args[0], list(args[1:3]), self(args[3]))
         if not OPERATORS[operation].binds:
             return Term(operation, tuple(map(self, args)), name)
         variable, *args = args
