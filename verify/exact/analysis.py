@@ -268,11 +268,25 @@ class _Pieces:
         if self._slope is None or not all(map(enclose.truth, self._needs + self._smooth)):
             return floor
         slope = enclose(self._slope)
-        if slope.low >= 0 or slope.high <= 0:
-            return greatest(floor, ends[0 if slope.low >= 0 else 1].low)
+        if direction := 1 if slope.low >= 0 else -1 if slope.high <= 0 else self._toward_an_end(self._slope, piece):
+            return greatest(floor, ends[0 if direction > 0 else 1].low)
         if all(type(end) is fmpq for end in (*piece, slope.low, ends[0].low)):
             return greatest(floor, ends[0].low + slope.low * (piece.high - piece.low))
         return floor
+
+    def _toward_an_end(self, slope: Term, piece: Interval) -> int:
+        """The sign of the slope on a piece that reaches an end which the range lacks, if its expansion shows one."""
+        y = sym(self.name)
+        for end, other, outward in ((piece.low, piece.high, -1), (piece.high, piece.low, 1)):
+            if end in self._limits and type(other) is fmpq:
+                start = outward * other if type(end) is float else 1 / abs(end - other)
+                point = num(outward) * y if type(end) is float else _number(end) - num(outward) / y
+                expander = Expander(y, lambda *_: False, self.box, start, LENGTHS[1])
+                self.count += 10
+                with contextlib.suppress(Rejected):
+                    require(start > 2, "it is too near")
+                    return expander.sign_of(expander(slope.substitute({self.name: point}))) * expander.is_explicit
+        return 0
 
     def least(self, whole: Interval) -> Interval:
         def entry(piece: Interval) -> tuple:

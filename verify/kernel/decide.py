@@ -117,7 +117,9 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
     decided = counts["holds"]
     if statement.is_estimated:  # an estimate can do no more for an equation than to agree
         ties = [j.link.op for j in judgements if j.status == "tie" and j.link is not None]
-        decided += ties.count("eq") + (ties.count("le") + ties.count("ge")) * (decided >= _CLEAR_INSTANCES)
+        decided += ties.count("eq") + (ties.count("le") + ties.count("ge")) * (
+            decided >= _CLEAR_INSTANCES or not statement.is_numerical
+        )
     if decided and statement.endless and evidence.example is None:
         return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
     if decided >= ENOUGH_INSTANCES or (decided and _all_hold(statement)):

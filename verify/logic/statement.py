@@ -188,7 +188,7 @@ class Statement:
                 indices = {sequence.index for sequence in self.sequences.values()}
                 if term in self._outer_terms or not term.args[0].free & indices:
                     names |= self.depends(term.args[0])
-            elif term.op == "uniform":
+            elif term.op in ("uniform", "series"):
                 names |= self.depends(term.args[0])
             elif term.op in (*OVER_INDICES, "every", "some"):
                 names |= self.depends(term.args[0]) | self.depends(term.args[1])

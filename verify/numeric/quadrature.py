@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
@@ -20,7 +21,7 @@ from ..exact.laws import batch_of
 from ..exact.loops import side_by_side
 from ..logic.analysis import LIMITS, closed, is_infinite
 from ..logic.statement import Statement
-from ..logic.terms import Term, all_of, negation, num
+from ..logic.terms import RELATIONS, ZERO, Term, add, all_of, negation, num, op
 from ..logic.types import ClaimError
 
 Function = Callable[[Array], Array]  # from points, one row for each, to values
@@ -45,7 +46,9 @@ def estimated(scope: Evaluator, term: Term) -> tuple[Array, Array]:
         return _series(_function(scope, term), scope.ar.integers(scope(term.args[0])))
     low, high = (None if is_infinite(end) else scope(closed(end)) for end in term.args[:2])
     if term.op == "int":
-        return _integral(_function(scope, term), low, high)
+        stops = [low, *_kinks(scope, term, low, high), high]
+        pieces = [_integral(_function(scope, term), *ends) for ends in itertools.pairwise(stops)]
+        return sum(value for value, _ in pieces), sum(error for _, error in pieces)
     sign, function = 1 if term.op == "inf" else -1, _function(scope, term)
     has_ends = tuple(not is_infinite(end) and end.op != "open" for end in term.args[:2])
     value, error = _infimum(lambda x: sign * function(x), low, high, has_ends)
@@ -84,6 +87,31 @@ def _integral(function: Function, low: Array | None, high: Array | None) -> tupl
     )  # overflow, or a point that rounds to an end
     fine, coarse = parts.sum(axis=0), 2 * parts[::2].sum(axis=0)
     return fine, 3 * np.abs(fine - coarse) + 1e-9 * np.abs(parts).sum(axis=0) + 30 * np.abs(parts[[0, -1]]).sum(axis=0)
+
+
+def _kinks(scope: Evaluator, term: Term, low: Array | None, high: Array | None) -> list[Array]:
+    """The first and the last point at which the integrand changes its formula, if it has several."""
+    body = scope.statement.expand(term.args[2])
+    parts = [
+        t
+        for t in body.walk()
+        if t.op in ("abs", "min", "max", *RELATIONS) and term.name in t.free and t.free <= body.free
+    ]
+    if not parts:
+        return []
+    gaps = (part.args[0] - (part.args[1] if part.args[1:] else ZERO) for part in parts)
+    pattern = add(*(op("sign", gap) * 3**n for n, gap in enumerate(gaps)))
+    function, found = _function(scope, term.with_args((*term.args[:2], pattern))), []
+    for direction in (1, -1):
+        points = _grid(low, high)[0][16:-16][::direction]
+        for _ in range(9):
+            values = function(points)
+            changes, columns = np.abs(values - values[0]) > 0.5, np.arange(values.shape[1])
+            after = np.where(changes.any(axis=0), changes.argmax(axis=0), len(points) // 2)
+            left, right = (np.broadcast_to(points, values.shape)[row, columns] for row in (after - 1, after))
+            points = left + (right - left) * np.linspace(0, 1, 17)[:, None]
+        found.append(points[8])
+    return found
 
 
 def _series(function: Function, low: Array) -> tuple[Array, Array]:

@@ -82,6 +82,7 @@ def _continuations(statement: Statement, completion: Completion) -> list[str]:
     equations = [
         f"{text(statement.term_of(name, index))} = {text(rule.substitute({INDEX.name: index}), statement)}"
         for name, rule in rules_of(statement, completion).items()
+        if name not in summed_to_infinity(statement)
     ]
     return [f"the later terms follow {' and '.join(equations)}"] * bool(equations)
 

@@ -29,6 +29,7 @@ class Ansatz:
             guesses, rates = [], []
             for guess in list(dict.fromkeys(self._guesses(body)))[:_MOST_GUESSES]:
                 with contextlib.suppress(Rejected):
+                    guess = self.algebra.normal(guess)
                     rates.append(self.algebra.ratio(self.rate(guess)))
                     guesses.append(guess)
             columns = [*rates, *map(self.algebra.ratio, known)]

@@ -54,7 +54,10 @@ class LimitProver:
             script.apply("keep", [n for n, term in enumerate(goal.given) if not is_analytic(goal.showing(term))])
             return script.close(self._others(script.goal))
         script.apply("keep", [n for n, term in enumerate(goal.given) if term.is_scalar])
-        proof = script.close(self._numbers(Goal(script.goal.given, goal.shows), work))
+        with contextlib.suppress(Rejected):  # floats may overflow, and make an identity look false
+            if goal.shows.op == "eq" and algebra_for(script.goal).is_zero(goal.shows.args[0] - goal.shows.args[1]):
+                script.apply("normalize", False)
+        proof = script.close(self._numbers(Goal(script.goal.given, script.goal.shows), work))
         has_more = any(not term.is_scalar and not is_analytic(goal.showing(term)) for term in goal.given)
         return proof or (self._others(goal) if has_more else None)
 
@@ -117,7 +120,8 @@ class LimitProver:
             return self._finish(script)
         term, *rest = terms
         for attempt in self._values(script, term):
-            is_exact = any(h.op == "eq" and h.args[0] is term for h in attempt.goal.given)
+            values = [h.args[1] for h in attempt.goal.given if h.op == "eq" and h.args[0] is term]
+            is_exact = any(all(part.op not in ("series", "int") for part in value.walk()) for value in values)
             if (proof := self._each(attempt, rest, cuts)) or is_exact:
                 return proof
         if term.op not in ("int", "series"):
@@ -142,7 +146,8 @@ class LimitProver:
         for _ in range(12):
             given, present = script.goal.given, set(script.goal.shows.walk())
             equations = [n for n, h in enumerate(given) if h.op == "eq" and h.args[0].op in ANALYTIC]
-            if not any(given[n].args[0] in present and script.apply("rewrite", n) for n in equations):
+            equations = [n for n in equations if given[n].args[0] in present - set(given[n].args[1].walk())]
+            if not any(script.apply("rewrite", n) for n in equations):
                 break
         return script
 

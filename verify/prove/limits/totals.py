@@ -43,6 +43,17 @@ def wanted_of(goal: Goal, term: Term) -> Wanted | None:
     return None
 
 
+def _branches(body: Term, x: Term) -> list[Term]:
+    """Each formula that the body may be on a range that has no kink."""
+    for part in (part for part in body.walk() if x.name in part.free):
+        options = {"abs": (*part.args, *(-arg for arg in part.args)), "cases": part.args[::2]}
+        if part.op in ("abs", "min", "max", "cases"):
+            return [
+                each for option in options.get(part.op, part.args) for each in _branches(body.replace(part, option), x)
+            ][:4]
+    return [body]
+
+
 class Total:
     def __init__(self, goal: Goal, term: Term) -> None:
         self.goal, self.term, self.is_a_sum = goal, term, term.op == "series"
@@ -59,8 +70,9 @@ class Total:
 
     def values(self) -> Iterator[list[Step]]:
         """Lists of steps, each of which would give an equation."""
-        if (found := Ansatz(self._algebra(), self.x, self.is_a_sum).undone(self.body)) is not None:
-            yield [self._steps(found[0], "eq")]
+        for body in _branches(self.body, self.x):
+            if (found := Ansatz(self._algebra(), self.x, self.is_a_sum).undone(body)) is not None:
+                yield [self._steps(found[0], "eq")]
         for name, *args in self._tabulated():
             with contextlib.suppress(Rejected):
                 known = canonical(FACTS[name](self.goal, *args)[1][0].args[0])
@@ -69,8 +81,11 @@ class Total:
                     steps.append(("cut", [known, self.term.args[0]]))
                     known = known.with_args((self.term.args[0], known.args[1]))
                 ansatz = Ansatz(self._algebra(), self.x, self.is_a_sum)
-                if known.args[:-1] == self.term.args[:-1] and (
-                    found := ansatz.undone(self.body, [known.body_at(self.x)])
+                is_another = known is not self.term or len(steps) == 1
+                if (
+                    is_another
+                    and known.args[:-1] == self.term.args[:-1]
+                    and (found := ansatz.undone(self.body, [known.body_at(self.x)]))
                 ):
                     yield [*steps, self._steps(found[0], "eq", found[1][0], known)]
 
