@@ -49,6 +49,7 @@ def test_each_identity_has_the_size_of_its_place():
     [
         [r"A \in \mathbb{S}^n_{++}"],
         [r"Let $A \in \mathbb{R}^{n \times n}$ be a symmetric positive definite matrix"],
+        [r"A \in \mathbb{R}^{n \times n}", r"A = A^\top", r"A \succ 0"],
         [r"$A$ is a real $n \times n$ matrix", r"0 \prec A"],
     ],
 )
@@ -77,6 +78,7 @@ def test_a_resolvent_needs_no_brackets_around_one_letter():
         ([SQUARE], r"\lambda_1(A) \ge 0", "both ways"),
         ([SQUARE], r"\sum_{i=1}^n i \lambda_i(A) \ge 0", "both ways"),
         ([SQUARE], r"\sum_{i=1}^k \lambda_i(A) \ge 0", "both ways"),
+        ([SQUARE], r"x^\top A x \le \lambda_{\max} \|x\|^2", "belongs to a matrix"),
         ([SQUARE], r"\|AC\| \le \|A\|", "say what C is"),
         ([SQUARE], r"A^\dagger \preceq B", "its own size"),
         ([SQUARE], r"\|A_1\| \le \|A\|", "a row, a column or another matrix"),

@@ -116,7 +116,8 @@ class Conditions(Reader):
                 if relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0):
                     links += [_is_finite(self.expression(side)) for side in (left, right) if not _infinity(side)]
                 else:
-                    links.append(self._link(left, relation, right))
+                    link = self._link(left, relation, right)
+                    links += [] if declares and matrix_notation.notes_symmetry(link, self.names) else [link]
         return all_of(*links)
 
     def _link(self, left: Node, relation: Token, right: Node) -> Term:

@@ -24,7 +24,7 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     described = described.union(*(term.free for model in names.models.values() for term in model.parameters.values()))
     as_a_number = declared.union(*(term.free for term in statement.hypotheses if term.is_scalar))
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
-    checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described)]
+    checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described), (_spectra, described)]
     checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
     checks += [(_optimal_values, names.declared), (_fixed_beside_random, names.declared)]
     for doubts, known in checks:
@@ -54,6 +54,12 @@ def _matrices(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
         users = _users(statement, name)
         if users and all(term.op == "mul" and term.type.is_vector for term in users):
             yield name, f"{SAY_MATRIX}, or list {name} under reals if it is a number"
+
+
+def _spectra(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    for name in statement.variables if names.has_matrices else ():
+        if re.fullmatch(r"(lambda|sigma)_(max|min|[1ndr])|kappa", name):
+            yield name, r"if this belongs to a matrix, name that, as in \lambda_{\max}(A); or list it under reals"
 
 
 def _fixed_beside_random(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

@@ -78,6 +78,17 @@ def loewner(relation: str, left: Term, right: Term) -> Term:
     return precedes(low, high, strictly=relation[1] == "t")
 
 
+def notes_symmetry(hypothesis: Term, names: Names) -> bool:
+    """A = Aᵀ says of what kind A is."""
+    for matrix, other in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+        is_a_variable = matrix.op == "sym" and matrix.name in names.matrix_letters - names.defined
+        if is_a_variable and other in (op("turned", matrix), op("pow", matrix, named("T"))):
+            names.symmetric.add(matrix.name)
+            names.shapes.append((matrix.name, (named("dim"),) * 2))
+            return True
+    return False
+
+
 def named_matrix(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
     """The identity, an entry, or an eigenvalue."""
     names, spelt = reader.names, Spelling(factor)
