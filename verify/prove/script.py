@@ -9,19 +9,28 @@ from ..exact.algebra import Rejected
 from ..kernel import rules
 from ..kernel.certificate import Proof, node
 from ..kernel.goals import Goal
+from ..logic.terms import Term
 
 Prove = Callable[[Goal], Proof | None]
 
 
 class Script:
     def __init__(self, goal: Goal, side: Prove, charge: Callable[[float], None]) -> None:
-        self.goal, self._side, self.charge = goal, side, charge
+        self.goal, self.side, self.charge = goal, side, charge
         self._steps: tuple[tuple[str, list[Any], list[Proof]], ...] = ()
 
     def copy(self) -> Script:
-        other = Script(self.goal, self._side, self.charge)
+        other = Script(self.goal, self.side, self.charge)
         other._steps = self._steps
         return other
+
+    def fork(self, goal: Goal) -> Script:
+        """A script of its own for another goal."""
+        return Script(goal, self.side, self.charge)
+
+    def have(self, relation: Term) -> bool:
+        """Whether it is a hypothesis, or could be made one."""
+        return relation in self.goal.given or self.apply("have", relation)
 
     def subgoals(self, rule: str, *args: Any) -> list[Goal] | None:
         self.charge(200 + 3 * (self.goal.shows.size + sum(term.size for term in self.goal.given)))
@@ -36,7 +45,7 @@ class Script:
         if not goals or goals[-1] == self.goal:
             return False
         # The later side goals are the likelier to fail.
-        if (proofs := prove_all(goals[-2::-1], by or self._side)) is None:
+        if (proofs := prove_all(goals[-2::-1], by or self.side)) is None:
             return False
         self._steps += ((rule, list(args), proofs[::-1]),)
         self.goal = goals[-1]

@@ -26,6 +26,7 @@ _MOST_FACTS, _MOST_SETBACKS, _MOST_GROUPS = 24, 3, 60
 class Selection(NamedTuple):
     chosen: list[int]  # positions among the facts
     suffices: bool  # whether z3 proves the goal from them. If not, a prover that knows more of exp and log still may.
+    is_too_hard: bool = False  # whether z3 gave no answer for them
 
 
 def select(goal: Goal, facts: Sequence[Term], charge: Callable[[float], None], most_new: int = 2) -> Selection:
@@ -49,20 +50,21 @@ class _Selector:
         chosen: list[int] = []
         added: list[int] = []
         banned: list[int] = []
-        setbacks = 0
+        stalls: list[list[int]] = []
         while len(chosen) <= _MOST_FACTS:
             answer, values = self._counterexample(chosen)
             if answer == z3.unsat:
                 return Selection(self._pruned(chosen), True)
             if answer == z3.unknown:
-                if not added or (setbacks := setbacks + 1) > _MOST_SETBACKS:
+                stalls.append(list(chosen))
+                if not added or len(stalls) > _MOST_SETBACKS:
                     break
                 banned, chosen, added = banned + added[-1:], chosen[: -len(added)], []
             elif added := self._violated(values, [n for n in range(len(self.facts)) if n not in chosen + banned]):
                 chosen += added
             else:
                 break
-        return Selection(sorted(chosen + banned), False)
+        return Selection(stalls[0] if stalls else chosen, False, bool(stalls))
 
     def _counterexample(self, chosen: list[int], limit: int = Z3_LIMIT) -> tuple[Any, dict[Term, str]]:
         """z3's answer, and a rational near the value of each variable and function."""

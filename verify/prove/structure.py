@@ -11,12 +11,15 @@ from ..kernel.abstraction import is_fresh
 from ..kernel.certificate import Proof
 from ..kernel.goals import Goal
 from ..logic.indices import canonical, lower_bounds, lowest, offset, tidy
+from ..logic.matrices import has_matrices, has_only_plain_arrays
 from ..logic.quantifiers import every, guard_and_body, is_endless
 from ..logic.terms import INFINITY, QUANTIFIERS, TRUE, Term, all_of, ge, gt, le, num, op, upward
 from ..logic.types import INTEGER, IllTyped
 from ..search.sequence_bounds import outermost
 from . import facts, series, squares
 from .limits.prover import LimitProver, is_analytic
+from .matrices.prover import MatrixProver
+from .matrices.terms import has_a_matrix
 from .prover import Prover
 from .script import Script
 
@@ -28,6 +31,7 @@ class StructureProver:
     def __init__(self, guided: bool = True) -> None:
         self.numbers = Prover(guided)
         self._limits = LimitProver(self._script, self._by_numbers, lambda goal: self._side(goal) or self._whole(goal))
+        self._matrices = MatrixProver(self._by_numbers, self._charge)
         self._until, self._depth = 0.0, 0
         self._known: dict[tuple[str, Goal], Proof | None] = {}
 
@@ -40,6 +44,9 @@ class StructureProver:
             return self.numbers.prove(goal, allowance)
         self._until, self._depth = self.work + allowance, 0
         with contextlib.suppress(OutOfWork, Rejected, IllTyped):
+            is_about_matrices = has_only_plain_arrays(goal.world) and not goal.world.sequences
+            if is_about_matrices and (proof := self._matrices.prove(goal)):
+                return proof
             return self._side(goal) or (None if is_analytic(goal) else self._whole(goal))
         return None
 
@@ -105,6 +112,9 @@ class StructureProver:
         return None
 
     def _as_numbers(self, script: Script, work: float) -> Proof | None:
+        world = script.goal.world
+        if world and has_matrices(world) and has_a_matrix(script.goal) and (proof := self._matrices.prove(script.goal)):
+            return script.close(proof)
         has_vectors = any(term.op in ("norm", "dot") for term in facts.terms_of(script))
         if proof := self._abstracted(script.copy(), min(work, _SIDE_WORK) if has_vectors else work):
             return proof

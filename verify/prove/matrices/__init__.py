@@ -1,0 +1,1 @@
+"""Tactics for goals about matrices. Each ends in a goal about numbers."""
