@@ -68,9 +68,8 @@ class Words:
 
     def assume(self, vanishing: Term) -> None:
         """From now on the highest word of this matrix or vector, and of its transpose, gives way to the rest."""
-        for turned in (False, True):
-            form = self.transposed(self(vanishing)) if turned else self(vanishing)
-            if (solved := self._solved(form)) is not None:
+        for form in (self(vanishing), self.transposed(self(vanishing))):
+            if (solved := self._solved(self._reduced(form))) is not None:
                 lead, scale, rest = solved
                 self._equations.append((lead, -rest.times(scale**-1)))
                 self._forms, self._numbers = {}, {}

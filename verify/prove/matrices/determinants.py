@@ -10,7 +10,7 @@ from ...logic.matrices import identity, is_matrix, is_positive, ordered_pair
 from ...logic.terms import ONE, Term, eq, ne, num, op
 from ..script import Script
 from .numbers import Finisher
-from .terms import have_by, inverse, is_symmetric, measures_in, split_off, times
+from .terms import arrays_in, have_by, inverse, is_symmetric, measures_in, split_off, times
 
 _PRODUCT, _SYLVESTER = "determinants multiply", "Sylvester's determinant identity"
 _EIGENVALUES = "the determinant is the product of the eigenvalues"
@@ -55,10 +55,10 @@ def _is_definite(script: Script, matrix: Term) -> bool:
     return True
 
 
-def whitenings(script: Script, finish: Finisher) -> Iterator[tuple[Script, dict[str, Term]]]:
+def whitenings(script: Script, finish: Finisher) -> Iterator[tuple[Script, Term]]:
     """With two matrices P ≻ 0 and B, each determinant is det P times one of a function of C = P^(−1/2) B P^(−1/2).
 
-    It yields the script that knows this, and what stands for P and B there.
+    It yields the script that knows this, and the conclusion with I for P and C for B.
     """
     goal, matrices = script.goal, arguments_of_determinants(script.goal.shows)
     arrays = [goal.symbol(name) for name in sorted(goal.shows.scope) if goal.scope[name].kind == "array"]
@@ -70,11 +70,19 @@ def whitenings(script: Script, finish: Finisher) -> Iterator[tuple[Script, dict[
             continue
         root, back = (op("matrix_power", metric, num(Fraction(sign, 2))) for sign in (1, -1))
         change = {metric.name: identity(metric.shape[0]), other.name: times(back, other, back)}
-        orders = [h for h in goal.given if ordered_pair(h) and other.name in h.free and h.free <= goal.shows.free]
+        orders = [h for h in goal.given if ordered_pair(h) and other.name in h.free and arrays_in(h) <= arrays_in(goal.shows)]
         for order in orders:
             whitened.have(order.substitute(change))
         if all(_factored(whitened, m, m.substitute(change), root, finish) for m in matrices if m is not metric):
-            yield whitened, change
+            yield whitened, goal.shows.substitute(change).rewrite(_without_identities)
+
+
+def _without_identities(term: Term) -> Term:
+    if term.op == "matmul":
+        return times(*term.args)
+    if term.op in ("det", "inverse") and term.args[0].op == "identity":
+        return ONE if term.op == "det" else term.args[0]
+    return term
 
 
 def _factored(script: Script, matrix: Term, white: Term, root: Term, finish: Finisher) -> bool:

@@ -95,7 +95,9 @@ class Inequalities:
         squares = {u: square for u in arrays if (square := self._entry(u, u, matrices)) is not None}
         yield from (Candidate(ge(square, 0), u, u, weights) for u, square in squares.items())
         known = self.numbers.goal.names
-        for u, v in itertools.combinations(squares, 2):
+        # Beside the inverse of a sum, ⟨u, v⟩ and ⟨v, u⟩ may have different normal forms.
+        has_two_forms = any(part.op == "inverse" and part.args[0].op == "add" for u in squares for part in u.walk())
+        for u, v in (itertools.permutations if has_two_forms else itertools.combinations)(squares, 2):
             is_near = len((squares[u].free | squares[v].free) - known) <= 2 + 2 * self.wide
             if is_near and (cross := self._entry(u, v, matrices)) is not None and cross is not ZERO:
                 yield Candidate(le(cross**2, squares[u] * squares[v]), u, v, weights)

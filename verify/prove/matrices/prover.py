@@ -55,7 +55,7 @@ class MatrixProver:
         script = Script(goal, self._side, self._charge)
         strangers = goal.names - goal.shows.free - (goal.world.names if goal.world else goal.names)
         if goal.shows not in goal.given:
-            script.apply("keep", [n for n, term in enumerate(goal.given) if not term.free & strangers])
+            script.apply("keep", [n for n, term in enumerate(goal.given) if not term.free & strangers and not _is_idle(term, goal)])
         return script.close(self.prove(script.goal, thorough=False))
 
     def _attempts(self, goal: Goal, thorough: bool) -> Attempts:
@@ -122,11 +122,17 @@ class MatrixProver:
         for known in spectra.with_a_form(script, lifting.liftings(shows), finish):
             yield finish(known)
             yield Forms(known, [], finish).prove(wide=False)
-        for whitened, change in determinants.whitenings(script, self._briefly) if thorough else ():
-            yield from map(finish, spectra.with_a_form(whitened, lifting.liftings(shows.substitute(change)), finish))
+        for whitened, white in determinants.whitenings(script, self._briefly) if thorough else ():
+            yield from map(finish, spectra.with_a_form(whitened, lifting.liftings(white), finish))
 
     def _attained(self, script: Script, extremes: list[Term], finish: Finisher) -> Forms:
         attained = script.copy()
         for extreme in extremes[:_MOST_EIGENVECTORS]:
             attained.apply("eigenvector", extreme)
         return Forms(attained, [h for h in attained.goal.given if equated(h) and h not in script.goal.given], finish)
+
+
+def _is_idle(hypothesis: Term, goal: Goal) -> bool:
+    """The logarithm of a determinant only slows a goal that has no determinant."""
+    has_one = any(part.op == "log" and part.args[0].op == "det" for part in hypothesis.walk())
+    return has_one and hypothesis.op == "eq" and not determinants.arguments_of_determinants(goal.shows)

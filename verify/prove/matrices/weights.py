@@ -73,7 +73,7 @@ class Weights:
         for extreme in (term for term in extremes_of(self.goal) if term.op == "spectral_norm"):
             if self.is_symmetric(matrix := extreme.args[0]):
                 yield from (
-                    Weight(extreme * unit_like(matrix) + side, ((RAYLEIGH, extreme),)) for side in (matrix, -matrix)
+                    Weight(op("add", extreme * unit_like(matrix), side), ((RAYLEIGH, extreme),)) for side in (matrix, -matrix)
                 )
 
     def _functions(self) -> Iterator[Weight]:
