@@ -41,10 +41,15 @@ def add_updates(script: Script) -> None:
                 script.apply("fact", _SYLVESTER, moved, v)
 
 
-def add_signs(script: Script) -> None:
-    for matrix in arguments_of_determinants(script.goal.shows):
+def add_signs(script: Script) -> list[Term]:
+    """It returns the matrices that are only known to be semidefinite, and whose determinants may or may not be 0."""
+    shows, semidefinite = script.goal.shows, []
+    for matrix in arguments_of_determinants(shows):
         if is_symmetric(script.goal, matrix) and not _is_definite(script, matrix):
-            script.apply("fact", _EIGENVALUES, matrix)
+            semidefinite += [matrix] * script.apply("fact", _EIGENVALUES, matrix)
+    for power in (part for part in shows.walk() if part.op == "pow" and part.args[1].free and not part.shape):
+        any(script.have(op(sense, power.args[0], 0)) for sense in ("gt", "ge"))  # it is compared by its logarithm
+    return semidefinite
 
 
 def _is_definite(script: Script, matrix: Term) -> bool:
@@ -70,7 +75,9 @@ def whitenings(script: Script, finish: Finisher) -> Iterator[tuple[Script, Term]
             continue
         root, back = (op("matrix_power", metric, num(Fraction(sign, 2))) for sign in (1, -1))
         change = {metric.name: identity(metric.shape[0]), other.name: times(back, other, back)}
-        orders = [h for h in goal.given if ordered_pair(h) and other.name in h.free and arrays_in(h) <= arrays_in(goal.shows)]
+        orders = [
+            h for h in goal.given if ordered_pair(h) and other.name in h.free and arrays_in(h) <= arrays_in(goal.shows)
+        ]
         for order in orders:
             whitened.have(order.substitute(change))
         if all(_factored(whitened, m, m.substitute(change), root, finish) for m in matrices if m is not metric):
@@ -94,11 +101,8 @@ def _factored(script: Script, matrix: Term, white: Term, root: Term, finish: Fin
         inner.apply("fact", _PRODUCT, root, times(white, root))
         return finish(inner)
 
+    def by_the_product(inner: Script) -> Proof | None:
+        return finish(inner) if have_by(inner, eq(size, metric * rest), by_products) else None
+
     logarithms = eq(op("log", size), op("log", metric) + op("log", rest))
-    if not _is_definite(script, white):
-        return False
-    return have_by(
-        script,
-        logarithms,
-        lambda inner: finish(inner) if have_by(inner, eq(size, metric * rest), by_products) else None,
-    )
+    return _is_definite(script, white) and have_by(script, logarithms, by_the_product)

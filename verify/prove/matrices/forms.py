@@ -37,9 +37,8 @@ class Forms:
             chosen = [candidates[n] for n in found.chosen]
             if not (found.suffices or found.is_too_hard or level_for(numbers.goal)):
                 return None
-            if (
-                not found.suffices and not found.is_too_hard
-            ):  # z3 may have been misled by how little it knows of the functions
+            # z3 may have been misled by how little it knows of the functions.
+            if not found.suffices and not found.is_too_hard:
                 chosen += [c for c in candidates if c.u is c.v and c.relation.free <= numbers.goal.names][:8]
             if (script := self._with(chosen)) is not None:
                 return self.finish(script)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from functools import partial
 
 from ...exact.algebra import Rejected
 from ...kernel.certificate import Proof, node
@@ -14,17 +15,18 @@ from ...logic.terms import ONE, Term, op
 from ...logic.vectors import equation
 from ..script import Script
 from .numbers import Finisher
-from .terms import equated, have_by, inverse, split_off, times, turned
+from .terms import equated, have_by, inverse, is_square, split_off, times, turned
 
 _CANCELS = "an invertible matrix cancels"
 _MOST_FACTORS, _FORM_WORK = 3, 3000
+Plan = tuple[Term | None, ...]  # each step multiplies both sides by a matrix, or else transposes them
 
 
 def by_algebra(script: Script, finish: Finisher) -> Proof | None:
     sides = equated(script.goal.shows)
     if sides is None:
         return None
-    plans = [(sides, ())]
+    plans: list[tuple[tuple[Term, Term], Plan]] = [(sides, ())]
     for (left, right), plan in plans:  # breadth first: the list grows as it is read
         script.charge(_FORM_WORK)
         if _agree(script.goal, left, right):
@@ -49,10 +51,7 @@ def _denominators(*sides: Term) -> list[Term]:
     return [*found, *map(turned, found)]
 
 
-def _carry_out(
-    script: Script, sides: tuple[Term, Term], plan: tuple[Term | None, ...], finish: Finisher
-) -> Proof | None:
-    """A step of the plan multiplies both sides by a matrix, or else transposes them."""
+def _carry_out(script: Script, sides: tuple[Term, Term], plan: Plan, finish: Finisher) -> Proof | None:
     if not plan:
         return finish(script)
     factor, script = plan[0], script.copy()
@@ -82,3 +81,17 @@ def without_updates(script: Script) -> Iterator[Script]:
                 break
     if script.goal != before:
         yield script
+
+
+def add_other_products(script: Script, finish: Finisher) -> None:
+    """If square matrices have PQ = I, then QP = I."""
+    for product, unit in filter(None, map(equated, script.goal.given)):
+        if product.op == "matmul" and unit.op == "identity" and is_square(product.args[0]):
+            left, right = product.args
+            script.apply("fact", "determinants multiply", left, right)
+            have_by(script, equation(op("matmul", right, left), unit), partial(_cancel, left, finish))
+
+
+def _cancel(factor: Term, finish: Finisher, script: Script) -> Proof | None:
+    sides = equated(script.goal.shows)
+    return sides and _carry_out(script, sides, (factor,), finish)

@@ -12,7 +12,7 @@ from ...kernel.abstraction import has_quantifier
 from ...kernel.goals import Goal
 from ...kernel.matrices import words_for
 from ...logic.matrices import OF_SINGULAR_VALUES, identity, is_matrix
-from ...logic.terms import RELATIONS, ZERO, Term, eq, ge, le, op, rational, sym
+from ...logic.terms import ZERO, Term, eq, ge, le, op, rational, sym
 from .terms import equated, measures_in, plain_hypotheses, times, turned
 from .weights import Weight, extremes_of
 
@@ -30,14 +30,13 @@ class Candidate(NamedTuple):
 
 
 class Numbers:
-    """Reads terms as `multiply_out` does. Its algebra holds only so many atoms, so it starts afresh when that is full."""
+    """Reads terms as `multiply_out` does. It starts afresh when its algebra has no room for more atoms."""
 
     def __init__(self, goal: Goal, charge: Callable[[float], None]) -> None:
         self._source, self.charge, self.names = goal, charge, dict[Term, Term]()
         self._relations = [h for h in (goal.shows, *goal.given) if h.op != "converges" and not has_quantifier(h)]
         self._start()
         shows, *given = map(self, self._relations)
-        # A hypothesis in the Loewner order becomes one about an eigenvalue, which seldom occurs elsewhere.
         self.goal = Goal((), shows).assuming(*given)
 
     def _start(self) -> None:
@@ -69,7 +68,6 @@ class Inequalities:
         """`vanishing` lists vectors that are known to be 0, and that the algebra is not told of."""
         self.goal, self.numbers, self.weights, self.vanishing, self.wide = goal, numbers, weights, vanishing, wide
         self.tops = [goal.shows, *plain_hypotheses(goal)]
-        self._entries: dict[tuple, Term | None] = {}
 
     def candidates(self) -> list[Candidate]:
         """The simplest first."""
@@ -117,9 +115,8 @@ class Inequalities:
             own = found.setdefault(array.shape, {})
             if len(own) < _MOST_ARRAYS[self.wide]:
                 with contextlib.suppress(Rejected):
-                    normal = self.numbers.words.normal(array)
-                    normal = _unscaled(normal)
-                    own.setdefault(normal, array if normal.op == "add" else normal) if normal.op != "zeros" else None
+                    if (normal := _unscaled(self.numbers.words.normal(array))).op != "zeros":
+                        own.setdefault(normal, array if normal.op == "add" else normal)
         return {shape: list(arrays.values()) for shape, arrays in found.items()}
 
     def _arrays(self) -> Iterator[Term]:
@@ -149,7 +146,7 @@ class Inequalities:
                 yield times(letter, base)
         if not self.wide:
             return
-        given = [side for h in self.goal.given for side in equated(h) or () if h.op in RELATIONS]
+        given = [side for h in self.goal.given for side in equated(h) or ()]
         letters += [letter for term in (*given, *(w.matrix for w in self.weights)) for letter in _letters(term)]
         letters = list(dict.fromkeys((*letters, *map(turned, letters))))
         for array, letter in itertools.product(halves, letters):

@@ -12,6 +12,7 @@ from ...logic.terms import ONE, TWO, ZERO, Term, add, le, mul, op, sym, upward
 from ...logic.types import IllTyped
 from .terms import arrays_in, measures_in, times, turned
 
+_LENGTHS = ("norm", "frobenius", "sqrt")
 _SCALAR_OF = {"inverse": lambda s: ONE / s, "logm": lambda s: op("log", s), "expm": lambda s: op("exp", s)}
 
 
@@ -27,18 +28,23 @@ def liftings(relation: Term) -> Iterator[tuple[Term, Term]]:
                 yield identity(size), _as_a_trace(gap, size)
 
 
-def squared_triangle(relation: Term) -> Term | None:
-    """The square of a bound on a length by a sum. z3 is far quicker with it."""
+def squared(relation: Term) -> Term | None:
+    """The square of a bound on a length."""
     low, high = upward(relation).args
-    is_a_triangle = upward(relation).op == "le" and low.op in ("norm", "frobenius", "sqrt") and high.op == "add"
-    return le(_squared(low), high**2) if is_a_triangle else None
+    has_a_length = any(part.op in (*_LENGTHS, "spectral_norm") for part in (low, *low.args))
+    return le(_squared(low), _squared(high)) if upward(relation).op == "le" and has_a_length else None
+
+
+def is_a_triangle(relation: Term) -> bool:
+    low, high = upward(relation).args
+    return low.op in _LENGTHS and high.op == "add"
 
 
 def _gaps(relation: Term) -> Iterator[Term]:
     """What must not be negative: as it stands, with both sides squared, and with both in logarithms."""
     low, high = upward(relation).args
     yield high - low
-    if any(part.op in ("norm", "frobenius", "sqrt") for part in relation.walk()):
+    if any(part.op in _LENGTHS for part in relation.walk()):
         yield _squared(high) - _squared(low)
     if any(part.op == "det" for part in relation.walk()):
         yield _logarithm(high) - _logarithm(low)
@@ -109,14 +115,10 @@ def _as_a_trace(gap: Term, size: Term) -> Term:
 
 def tangents(gap: Term) -> Iterator[tuple[Term, Term]]:
     """For Jensen's inequality: f(A) less the tangent to f at the mean eigenvalue of A, or the reverse."""
-    functions = [
-        op("logm", part.args[0]) if part.op == "det" else part.args[0]
-        for part in measures_in(gap)
-        if part.op in ("det", "trace")
-    ]
-    for function in (
-        each for each in functions if each.op in (*_SCALAR_OF, "matrix_power") and arrays_in(each) == arrays_in(gap)
-    ):
+    for part in (part for part in measures_in(gap) if part.op in ("det", "trace")):
+        function = op("logm", part.args[0]) if part.op == "det" else part.args[0]
+        if function.op not in (*_SCALAR_OF, "matrix_power") or arrays_in(function) != arrays_in(gap):
+            continue
         base, s = function.args[0], sym("#eigenvalue")
         scalar = s ** function.args[1] if function.op == "matrix_power" else _SCALAR_OF[function.op](s)
         mean, unit = op("trace", base) / base.shape[0], identity(base.shape[0])

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from ...exact.algebra import Rejected
 from ...kernel.certificate import Proof, node
 from ...kernel.goals import Goal
-from ...logic.terms import RELATIONS, ZERO, Term, upward
+from ...logic.terms import RELATIONS, ZERO, Term, gt, op, upward
 from ...logic.types import IllTyped
 from ..script import Script
 from . import determinants, identities, lifting, spectra
 from .forms import Forms
 from .numbers import GLANCE, SIDE_WORK, STEP_WORK, Finisher
-from .terms import equated, measures_in, plain_hypotheses, to_attain
+from .terms import EXTREMES, equated, have_by, measures_in, plain_hypotheses, to_attain
 
 _DEEPEST, _MOST_EIGENVECTORS = 5, 3
 _PARTIAL = ("inverse", "matrix_power", "logm", "definiteness", "lambda_max", "lambda_min")
@@ -55,7 +55,10 @@ class MatrixProver:
         script = Script(goal, self._side, self._charge)
         strangers = goal.names - goal.shows.free - (goal.world.names if goal.world else goal.names)
         if goal.shows not in goal.given:
-            script.apply("keep", [n for n, term in enumerate(goal.given) if not term.free & strangers and not _is_idle(term, goal)])
+            script.apply(
+                "keep",
+                [n for n, term in enumerate(goal.given) if not term.free & strangers and not _is_idle(term, goal)],
+            )
         return script.close(self.prove(script.goal, thorough=False))
 
     def _attempts(self, goal: Goal, thorough: bool) -> Attempts:
@@ -72,6 +75,8 @@ class MatrixProver:
             return
         if any(part.op in _PARTIAL for part in shows.walk()):
             script.apply("defined")
+        if thorough:
+            identities.add_other_products(script, self._briefly)
         if equated(shows):
             yield identities.by_algebra(script, self._briefly)
             yield Forms(script, [], self._fully).prove(wide=False) if thorough else None
@@ -85,14 +90,23 @@ class MatrixProver:
     def _relation(self, script: Script, thorough: bool) -> Attempts:
         """One between numbers, or in the Loewner order."""
         script, shows, finish = script.copy(), script.goal.shows, self._fully if thorough else self._briefly
+        semidefinite = []
         if determinants.arguments_of_determinants(shows):
             determinants.add_updates(script)
-            determinants.add_signs(script)
+            semidefinite = determinants.add_signs(script)
             yield self._briefly(script)
-        if shows.op != "eq" or not to_attain(shows):
+        if thorough and semidefinite:
+            yield script.finish("split", gt(op("det", semidefinite[0]), 0), by=self._after_a_split)
+        elif shows.op != "eq" or not to_attain(shows):
             yield from self._by_forms(script, thorough, finish)
         if shows.op == "eq" and (thorough or to_attain(shows)):
             yield script.finish("parts", by=lambda part: self.prove(part, thorough))
+
+    def _after_a_split(self, goal: Goal) -> Proof | None:
+        script = Script(goal, self._side, self._charge)
+        if goal.given[-1].op == "gt":
+            return next(filter(None, self._relation(script, thorough=True)), None)
+        return self._side(goal) or next(filter(None, self._by_forms(script, False, self._briefly)), None)
 
     def _by_forms(self, script: Script, thorough: bool, finish: Finisher) -> Attempts:
         shows = script.goal.shows
@@ -104,18 +118,28 @@ class MatrixProver:
         may_lift = upward(shows).op in ("le", "lt") and not own
         if may_lift:
             yield from self._by_lifting(script, thorough, finish)
-        if thorough and (squared := lifting.squared_triangle(shows)) is not None:
-            if (known := script.copy()).apply("have", squared, by=lambda goal: self.prove(goal, goal.shows is squared)):
-                yield Forms(known, [], finish).prove(wide=False)
-        forms = self._attained(script, needed, finish)
+        if not needed and all(part.op in EXTREMES for part in measures_in(shows)):
+            needed = measures_in(shows)[-1:]  # Rayleigh's bounds need some vector to act on
+        forms, squared = self._attained(script, needed, finish), lifting.squared(shows) if thorough else None
+        if squared is not None and lifting.is_a_triangle(shows):
+            yield self._from_its_square(script, squared, needed, wide=False)
         yield forms.prove(wide=False)
         if not thorough:
             return
         if may_lift:
             yield from map(finish, spectra.with_a_form(script, lifting.tangents(shows), finish))
+        if squared is not None:
+            yield self._from_its_square(script, squared, needed, wide=True)
         yield forms.prove(wide=True)
         if pinned := [term for h in assumed if h.op == "eq" for term in to_attain(h) if term not in needed]:
             yield self._attained(script, needed + pinned, finish).prove(wide=True)
+
+    def _from_its_square(self, script: Script, squared: Term, needed: list[Term], wide: bool) -> Proof | None:
+        """z3 is far quicker without the roots."""
+        script = script.copy()
+        if not have_by(script, squared, lambda inner: self._attained(inner, needed, self._fully).prove(wide)):
+            return None
+        return Forms(script, [], self._fully).prove(wide=False)
 
     def _by_lifting(self, script: Script, thorough: bool, finish: Finisher) -> Attempts:
         shows = script.goal.shows

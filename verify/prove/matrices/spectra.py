@@ -10,7 +10,7 @@ from ...logic.matrices import is_matrix, is_positive
 from ...logic.terms import Term, op
 from ..script import Script
 from .numbers import Finisher
-from .terms import CAUCHY_SCHWARZ, arrays_in, have_by, is_symmetric, measured
+from .terms import BELOW_THE_TRACE, CAUCHY_SCHWARZ, arrays_in, have_by, is_symmetric, measured, measures_in
 from .weights import extremes_of, rayleigh_facts
 
 _MOST_BASES = 8
@@ -25,6 +25,9 @@ def by_eigenvalue(script: Script, extreme: Term, finish: Finisher) -> Proof | No
     for other in extremes_of(script.goal):
         for fact in rayleigh_facts(other) if other is not extreme and arrays_in(other) <= arrays_in(base) else ():
             script.apply("fact", *fact)
+    for trace in (part for part in measures_in(script.goal.shows) if part.op == "trace"):
+        if trace.args[0].op in ("expm", "inverse", "matrix_power") and arrays_in(trace) <= arrays_in(base):
+            script.apply("fact", BELOW_THE_TRACE, trace.args[0])
 
     def each_case(goal: Goal) -> Proof | None:
         return finish(script.fork(goal)) if goal.shows is script.goal.shows else script.side(goal)

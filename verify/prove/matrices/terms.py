@@ -13,6 +13,7 @@ from ..script import Script
 
 EXTREMES = (*OF_EIGENVALUES, *OF_SINGULAR_VALUES)
 CAUCHY_SCHWARZ, RAYLEIGH = "the Cauchy–Schwarz inequality", "Rayleigh's bounds"
+BELOW_THE_TRACE = "the trace is the sum of the eigenvalues"
 _MAXIMA = ("lambda_max", "spectral_norm")
 
 

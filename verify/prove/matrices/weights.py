@@ -9,7 +9,18 @@ from typing import NamedTuple
 from ...kernel.goals import Goal
 from ...logic.matrices import OF_SINGULAR_VALUES, is_matrix, is_positive, ordered_pair
 from ...logic.terms import Term, op
-from .terms import EXTREMES, RAYLEIGH, arrays_in, gap_between, measured, plain_hypotheses, times, turned, unit_like
+from .terms import (
+    BELOW_THE_TRACE,
+    EXTREMES,
+    RAYLEIGH,
+    arrays_in,
+    gap_between,
+    measured,
+    plain_hypotheses,
+    times,
+    turned,
+    unit_like,
+)
 
 Fact = tuple  # the name of a fact, and its terms
 
@@ -52,6 +63,9 @@ class Weights:
             base = self.goal.symbol(name)
             if not is_matrix(base) or not self.is_symmetric(base):
                 continue
+            for low, high in filter(None, map(ordered_pair, self.goal.given)):
+                if _matrices_in(low) | _matrices_in(high) == {base} and "zeros" not in (low.op, high.op):
+                    yield Weight(op("matmul", high, high) - op("matmul", low, low))
             own = [weight for weight in plain if _matrices_in(weight.matrix) == {base}]
             gaps = [weight for weight in own if weight.matrix.op == "add"][:3]
             factors = [Weight(part) for part in (base, op("inverse", base)) if part in self.parts]
@@ -73,7 +87,8 @@ class Weights:
         for extreme in (term for term in extremes_of(self.goal) if term.op == "spectral_norm"):
             if self.is_symmetric(matrix := extreme.args[0]):
                 yield from (
-                    Weight(op("add", extreme * unit_like(matrix), side), ((RAYLEIGH, extreme),)) for side in (matrix, -matrix)
+                    Weight(op("add", extreme * unit_like(matrix), side), ((RAYLEIGH, extreme),))
+                    for side in (matrix, -matrix)
                 )
 
     def _functions(self) -> Iterator[Weight]:
@@ -82,9 +97,8 @@ class Weights:
                 continue
             if part.op == "expm":
                 yield Weight(part)
-            elif part.op == "inverse" or not part.args[1].is_integer:
-                if self.holds(is_positive(inner)):
-                    yield from (Weight(inner), Weight(part))
+            elif (part.op == "inverse" or not part.args[1].is_integer) and self.holds(is_positive(inner)):
+                yield from (Weight(inner), Weight(part))
 
     def _below_traces(self, positive: list[Weight]) -> Iterator[Weight]:
         """tr(M) I − M, for the positive matrices whose traces the goal has."""
@@ -95,7 +109,7 @@ class Weights:
                 matrices = [times(turned(part.args[0]), part.args[0]), times(part.args[0], turned(part.args[0]))]
             for matrix in matrices:
                 gap = op("trace", matrix) * unit_like(matrix) - matrix
-                yield Weight(gap, (("the trace is the sum of the eigenvalues", matrix),))
+                yield Weight(gap, ((BELOW_THE_TRACE, matrix),))
 
 
 def _matrices_in(term: Term) -> set[Term]:
