@@ -16,7 +16,7 @@ from flint import arb, fmpq
 
 from ..logic.analysis import closed, is_infinite, limit
 from ..logic.indices import constant
-from ..logic.terms import ONE, TRUE, ZERO, Term, le, num, op, sym
+from ..logic.terms import ONE, TRUE, TWO, ZERO, Term, le, lt, num, op, sym
 from ..logic.types import ClaimError
 from . import balls
 from .algebra import Algebra, Rejected, require
@@ -134,7 +134,7 @@ class _Instance:
             with contextlib.suppress(TooShort):
                 value, used = limit_of(term, self.knows, self.box, length)
                 if used[0].unknowns:
-                    value, used = limit_of(term, self.knows, self.box, length, fmpq(1000))
+                    value, used = limit_of(term, self.knows, self.box, max(length, LENGTHS[2]), fmpq(1000))
                 for expander in used:
                     self._spent(expander)
                 return _ball(Enclosures(used[0].box)(value)) if isinstance(value, Term) else _infinity(value)
@@ -162,6 +162,12 @@ class _Instance:
 
     def _series(self, term: Term) -> balls.Number:
         (low, body), best = term.args, UNKNOWN
+        k = term.bound
+        if any(t.op == "pow" and k.name in t.args[1].free and self.knows(lt(t.args[0], 0)) for t in body.walk()):
+            # Terms that alternate, and tend to 0, may be added in pairs.
+            require(Expander(k, self.knows, self.box, None, LENGTHS[1]).limit(body) is ZERO, "it may diverge")
+            first = _number(_ball(Enclosures(self.box)(low)))
+            low, body = ZERO, term.body_at(first + TWO * k) + term.body_at(first + TWO * k + 1)
         scope = self.scope
         for name, span in self.box.items():
             scope = scope.within(name, np.array([_ball(span)], dtype=object))

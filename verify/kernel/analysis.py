@@ -15,7 +15,8 @@ from ..exact.asymptotics.scales import Knows
 from ..exact.asymptotics.totals import is_continuous, primitive
 from ..exact.calculus import continuity, derivative
 from ..logic.analysis import EXTREMA, LIMITS, closed, in_range, is_infinite, limit
-from ..logic.terms import INFINITY, ONE, PI, ZERO, Term, add, conjuncts, eq, ge, gt, le, lt, mul, num, op, sym
+from ..logic.quantifiers import forall
+from ..logic.terms import INFINITY, ONE, PI, ZERO, Term, add, all_of, conjuncts, eq, ge, gt, le, lt, mul, num, op, sym
 from ..logic.types import INTEGER, REAL
 from .facts import Instance, named
 from .goals import Goal
@@ -185,6 +186,17 @@ def extremum(goal: Goal, term: Term, bound: Term, point: Term) -> list[Goal]:
 
 
 @general_rule
+def compact(goal: Goal, term: Term) -> list[Goal]:
+    """A continuous function on a closed and bounded range has a least and a greatest value."""
+    require(term.op in EXTREMA and all(end.type.is_number for end in term.args[:2]), "the range is not compact")
+    x = goal.new_symbol("point", REAL, term)
+    body, inside = term.body_at(x), goal.assuming(in_range(term, x))
+    require(is_continuous(body, x.name), "it may jump")
+    goals = [*_in_order(goal, term, strictly=False), *inside.domain(body), *totally(inside, *continuity(body, x.name))]
+    return [*goals, goal.assuming(op("converges", term))]
+
+
+@general_rule
 def approached(goal: Goal, term: Term, end: int) -> list[Goal]:
     """An infimum is at most the limit at an end of its range."""
     require(term.op in EXTREMA and end in (0, 1), "this is no end of an extremum")
@@ -192,6 +204,20 @@ def approached(goal: Goal, term: Term, end: int) -> list[Goal]:
     require(term.name not in term.args[end].free, "the end has the name of the variable")
     fact = (le if term.op == "inf" else ge)(term, value)
     return [*_in_order(goal, term, strictly=True), *goal.domain(fact), goal.assuming(fact)]
+
+
+@named("the integral test")
+def _integral_test(goal: Goal, term: Term, start: Term) -> Instance:
+    """If f never rises from a on, then Σ f(k) from a + 1 ≤ ∫ f from a ≤ Σ f(k) from a."""
+    require(term.op == "series" and start.is_integer, "this is no series")
+    x = goal.new_symbol("point", REAL, term, start)
+    body = term.body_at(x)
+    area, later, whole = (
+        Term("int", (start, INFINITY, body), x.name),
+        *(term.with_args((low, term.args[1])) for low in (start + 1, start)),
+    )
+    falls = all_of(le(derivative(body, x.name), 0), eq(body, body), *continuity(body, x.name))
+    return [forall(x, falls, ge(x, start))], [le(later, area), le(area, whole), eq(whole, term.body_at(start) + later)]
 
 
 def _tabulated(term: Term, value: Term) -> list[Term]:

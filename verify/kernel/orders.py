@@ -42,12 +42,14 @@ from .analysis import constants_have_values, expander_for
 from .certificate import MALFORMED, Proof, Trusted, check_proof, facts_used
 from .decide import FAILING, Decision
 from .goals import Goal
+from .obligations import axioms
 from .rules import totally
 from .signs import Signs
+from .uniform import in_numbers
 
 PARAMETER = sym("#along", INTEGER)  # of a path. It tends to ∞.
 ENOUGH_PATHS = 12
-Path = Mapping[str, Any]  # for each variable, the tree of a term in `PARAMETER`
+Path = Mapping[str, Any]  # for each variable, the tree of a term in `PARAMETER`; of an array, see `uniform`
 
 
 class Choice(TypedDict):
@@ -182,8 +184,10 @@ def values_on(statement: Statement, path: Path) -> dict[str, Term]:
     values = {name: Typer(type_of)(from_tree(tree)) for name, tree in path.items()}
     require(values.keys() | set(statement.constants) == statement.variables.keys(), "a path must fix every variable")
     for name, value in values.items():
-        kind = statement.variables[name].kind
-        require(kind in ("real", "constant") or (kind == "integer" and value.is_integer), f"{name} has the wrong type")
+        kind = (variable := statement.variables[name]).kind
+        is_plain = variable.kind != "array" or not (variable.parameters or set(variable.flags) - {"symmetric"})
+        is_real = kind in ("real", "constant", "array") and is_plain and len(set(variable.shape)) <= 1
+        require(is_real or (kind in ("integer", "dimension") and value.is_integer), f"{name} has the wrong type")
         may_move = kind != "constant" and statement.eventually in ("", name)
         require(value.type.is_number and (may_move or not value.free), f"{name} may not move")
     return values
@@ -198,14 +202,15 @@ def _along(statement: Statement, path: Path, length: int) -> tuple[Expander, Ter
         *map(statement.expand, statement.hypotheses),
         *(gt(sym(n), 0) for n in statement.constants if n in values),
     ]
+    conditions += [axiom for _, axiom in axioms(statement)]
     if name := statement.eventually:
         point = toward(statement)
         moving = sym(name) if point is None else num(1) / op("abs", sym(name) - point)
         require(expander.limit(moving.substitute(values)) == 1, "the path does not go to the limit")
     for value in values.values():
         expander(value)
-    require(expander.holds(all_of(*conditions).substitute(values)), "the path does not meet the hypotheses")
-    return expander, statement.expand(statement.shows).substitute(values), goal
+    require(expander.holds(in_numbers(all_of(*conditions)).substitute(values)), "the path does not meet the hypotheses")
+    return expander, in_numbers(statement.expand(statement.shows)).substitute(values), goal
 
 
 def _require_values(expander: Expander, goal: Goal) -> None:

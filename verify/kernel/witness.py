@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -26,7 +27,7 @@ from ..logic.terms import CONNECTIVES, RELATIONS, Term, conjuncts, upward
 QUICK, THOROUGH = (128, 768), (128, 768, 4096, 16384)  # precisions, in bits
 DEEPEST = (131_072,)
 TIE_DIGITS = 100
-_MOST_ENCLOSED, _MOST_LOOKS, _ENCLOSURE_WORK = 2, 8, 5e6
+_MOST_ENCLOSED, _MOST_IN_VAIN, _ENCLOSURE_WORK = 2, {"suspect": 12}, 5e6
 
 
 @dataclass
@@ -83,7 +84,7 @@ class Judge:
         self.work = 0.0
         self.limit_passed = ""  # why an instance was last left unknown, if a limit on its size was the cause
         self.ran_out_of_work = False
-        self._looks_in_the_dark = 0
+        self._in_vain: Counter[str] = Counter()  # enclosures that showed no failure, by the status of the estimate
         self._gaps: dict[Term, tuple[Term, Term]] = {}
 
     def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
@@ -140,10 +141,10 @@ class Judge:
         found, left = [], _MOST_ENCLOSED
         for n, judgement in enumerate(estimates):
             if judgement.status not in ("holds", "tie", "outside"):
-                is_worth_it = judgement.status == "suspect" or self._looks_in_the_dark < _MOST_LOOKS
-                if left and is_worth_it:
-                    self._looks_in_the_dark += judgement.status != "suspect"
+                kind = judgement.status
+                if left and self._in_vain[kind] < _MOST_IN_VAIN.get(kind, 3):
                     batch, _ = self._at(QUICK[-1], columns(instances, [n]), 1, self.work + _ENCLOSURE_WORK)
+                    self._in_vain[kind] += not batch or batch[0].status not in ("violated", "undefined")
                     judgement, left = batch[0] if batch else Judgement("unknown"), left - 1
                     left *= judgement.status != "violated"
                 else:

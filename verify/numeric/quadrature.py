@@ -115,14 +115,16 @@ def _kinks(scope: Evaluator, term: Term, low: Array | None, high: Array | None) 
 
 
 def _series(function: Function, low: Array) -> tuple[Array, Array]:
-    """The first terms, and an integral for the rest; or, if the terms alternate, half of the next one."""
+    """The first terms, and an integral for the rest; or, if the terms alternate, a mean of the last partial sums."""
     terms = function(low + np.arange(_SUMMED + 1.0)[:, None])
     totals = []
     for count in (_SUMMED, _SUMMED // 2):
         tail, error = _integral(function, low + count - 0.5, None)
         smooth = tail + (terms[count] - terms[count - 1]) / 24
-        totals.append(terms[:count].sum(axis=0) + np.where(np.isfinite(smooth), smooth, terms[count] / 2))
-    rest = np.where(np.isfinite(error), error, 3 * np.abs(terms[-2:].sum(axis=0)) * _SUMMED)
+        averaged = (terms[count] - 4 * terms[count - 1] - terms[count - 2]) / 8
+        totals.append(terms[:count].sum(axis=0) + np.where(np.isfinite(smooth), smooth, averaged))
+    alternates = (terms[-1] * terms[-2] <= 0) & (np.abs(terms[-1]) <= 0.99 * np.abs(terms[_SUMMED // 2]))
+    rest = np.where(np.isfinite(error), error, np.where(alternates, 0, 3 * np.abs(terms[-1]) * _SUMMED))
     return totals[0], 3 * np.abs(totals[0] - totals[1]) + rest + 1e-11 * np.abs(terms).sum(axis=0)
 
 

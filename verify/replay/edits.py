@@ -12,7 +12,7 @@ from ..logic.types import ClaimError
 from ..logic.wellformed import validated
 from ..run.records import Result
 from ..typos.edits import Edit, Place, edits_in, narrowings, new_constant, places
-from ..typos.orders import missing_factors
+from ..typos.factors import missing_factors
 from .outcome import same
 
 

@@ -8,6 +8,7 @@ from ..exact.algebra import Rejected
 from ..kernel.analysis import expander_for
 from ..kernel.goals import Goal
 from ..kernel.orders import PARAMETER, Choice, Path, failing_link, toward, values_on
+from ..kernel.uniform import in_numbers
 from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, TRUE, Term, fresh, from_tree, sym, upward
 from ..logic.typing import Typer
@@ -52,7 +53,11 @@ def path_record(statement: Statement, path: Path) -> PathRecord:
     def shown(term: Term) -> str:
         return text(term.substitute({PARAMETER.name: s}))
 
-    settings = [f"{plain(latex_name(name))} = {shown(value)}" for name, value in values.items() if name != s.name]
+    settings = [
+        f"{plain(latex_name(name))} = {_spread(shown(value), len(statement.variables[name].shape))}"
+        for name, value in values.items()
+        if name != s.name
+    ]
     where = f"as {text(s)} → ∞" + f", with {', '.join(settings)}" * bool(settings)
     record = PathRecord(values=dict(path), text=where, relation=latex(link, statement))
     if (growth := _growth(statement, link, values, length)) is not None:
@@ -60,11 +65,17 @@ def path_record(statement: Statement, path: Path) -> PathRecord:
     return record
 
 
+def _spread(value: str, rank: int) -> str:
+    return (value, f"({value}, …, {value})", "I" if value == "1" else f"({value}) I")[rank]
+
+
 def _growth(statement: Statement, link: Term, values: dict[str, Term], length: int) -> Term | None:
     """Of the side that should be the smaller, over the other without its constant, if that tends to ∞."""
     if link.op not in RELATIONS or not statement.constants:
         return None
-    low, high = upward(statement.expand(link).substitute(values | dict.fromkeys(statement.constants, ONE))).args
+    low, high = upward(
+        in_numbers(statement.expand(link)).substitute(values | dict.fromkeys(statement.constants, ONE))
+    ).args
     expander = expander_for(Goal((), TRUE), PARAMETER, length)
     with contextlib.suppress(Rejected):
         monomial, coefficient, _, _ = expander.leading(expander(low / high))

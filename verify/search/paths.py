@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
 
+from ..exact.algebra import Rejected
 from ..exact.balls import to_fraction
 from ..kernel.goals import Goal
+from ..kernel.obligations import axioms
 from ..kernel.orders import PARAMETER, Path, toward
+from ..kernel.uniform import in_numbers
 from ..logic.classes import Variable
 from ..logic.statement import Statement
-from ..logic.terms import ONE, TWO, ZERO, Term, le, num, op, rational, to_tree, upward
+from ..logic.terms import ONE, TWO, ZERO, Term, all_of, le, num, op, rational, to_tree, upward
+from ..logic.types import INTEGER
 from . import exact_points
 from .ledger import Ledger
 from .space import Layout, Space
@@ -41,11 +45,20 @@ def _sense(term: Term, name: str) -> int:
     return 1
 
 
+def _hypotheses(statement: Statement) -> tuple[Term, ...]:
+    known = (*map(statement.expand, statement.hypotheses), *(axiom for _, axiom in axioms(statement)))
+    return tuple(map(in_numbers, known))
+
+
 def _bases(statement: Statement, random: Random) -> list[dict[str, Term]]:
     """Simple values for the variables that need not move, which meet the hypotheses about them."""
     moving = {statement.eventually, *statement.constants}
-    variables = {name: Variable(v.kind) for name, v in statement.variables.items() if name not in moving}
-    given = tuple(h for h in map(statement.expand, statement.hypotheses) if not h.free & moving)
+    variables = {
+        name: Variable("integer" if v.type == INTEGER else "real")
+        for name, v in statement.variables.items()
+        if name not in moving
+    }
+    given = tuple(h for h in _hypotheses(statement) if not h.free & moving)
     if not variables:
         return [{}]
     fixed, found = Statement(variables, given, le(ZERO, ONE)), list[dict[str, Term]]()
@@ -59,14 +72,23 @@ def _bases(statement: Statement, random: Random) -> list[dict[str, Term]]:
 
 
 def paths(statement: Statement, seed: int) -> Iterator[Path]:
-    """The simplest first. None unless every variable is a number."""
-    if not all(variable.is_number or variable.kind == "constant" for variable in statement.variables.values()):
+    """The simplest first. There are none unless the claim is about numbers and arrays alone."""
+    if (
+        statement.sequences
+        or statement.random_names
+        or not all(variable.type.has_entries for variable in statement.variables.values())
+    ):
+        return
+    try:
+        in_numbers(all_of(statement.expand(statement.shows), *_hypotheses(statement)))
+    except Rejected:
         return
     random, s, name = Random(seed), PARAMETER, statement.eventually
     bases = _bases(statement, random)[:_BASES]
     if name:
         point = toward(statement)
-        ways = [s, TWO * s, TWO * s + 1] if point is None else [point + ONE / s, point - ONE / s]
+        ways = [s, TWO * s, TWO * s + (1 if statement.type_of(name) == INTEGER else ONE / 2)]
+        ways = ways if point is None else [point + ONE / s, point - ONE / s]
         found: Iterator[dict[str, Term]] = ({**base, name: way.substitute(base)} for base in bases for way in ways)
     else:
         found = _moving(statement, bases, random)
@@ -75,7 +97,7 @@ def paths(statement: Statement, seed: int) -> Iterator[Path]:
 
 def _moving(statement: Statement, bases: list[dict[str, Term]], random: Random) -> Iterator[dict[str, Term]]:
     """One variable moves, then two, and then any."""
-    goal = Goal(tuple(map(statement.expand, statement.hypotheses)), le(ZERO, ONE))
+    goal = Goal(_hypotheses(statement), le(ZERO, ONE))
     for count, base in itertools.product((1, 2), bases[:3]):
         for names in itertools.combinations(base, count):
             for ways in itertools.product(*(_ways(goal, statement, name, base)[: 6 // count] for name in names)):
@@ -88,7 +110,7 @@ def _ways(goal: Goal, statement: Statement, name: str, base: dict[str, Term]) ->
     """To ∞, to 0, or to a bound; and at several speeds."""
     s, value = PARAMETER, base[name]
     sign = -ONE if (rational(value) or 0) < 0 else ONE
-    if statement.variables[name].kind == "integer":
+    if statement.type_of(name) == INTEGER:
         return [sign * s, sign * s**2, sign * s**3]
     ends = [other.substitute(base) for _, _, other in goal.bounds(name) if other is not ZERO]
     near = [end + (value - end) / s for end in ends[:2]]

@@ -71,6 +71,7 @@ class Region:
         ledger, space, statement = self.ledger, self.space, self.space.statement
         genes = random_genes(self.generator, len(space.kinds), count)
         decades = self.generator.choice(_WIDE_DECADES if statement.is_scalar else _DECADES, count)
+        decades = np.minimum(decades, 3) if statement.is_analytic else decades  # beyond that, estimates mislead
         decades = np.minimum(decades, self._widest)
         values = from_genes(space.kinds, genes, decades)
         kept, scores, met = screen(space, values, ledger.allowance)

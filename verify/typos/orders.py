@@ -3,45 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..exact.algebra import Rejected
-from ..kernel.orders import Path, failing_link, toward
+from ..kernel.orders import Path, failing_link
 from ..logic.statement import Statement
 from ..logic.task import PASSING, Task
-from ..logic.terms import ONE, Term, op
 from ..logic.types import ClaimError
 from ..logic.wellformed import validated
 from ..run.budget import Budget
 from ..run.records import PathRecord, Result
 from ..run.results import about
 from ..run.runner import check_task
-from .edits import Edit, edits_of, everywhere, narrowings, places
+from .edits import Edit, edits_of, everywhere, narrowings
+from .factors import missing_factors
 
 _MOST_REPAIRS, _MOST_SCREENED, _MOST_CHECKED = 3, 150, 6
-
-
-def missing_factors(statement: Statement) -> Iterator[Edit]:
-    """Each constant times a function of one variable, the slowest first."""
-    place, point = next(places(statement)), toward(statement)
-    names = (
-        [statement.eventually]
-        if statement.eventually
-        else [n for n, v in statement.variables.items() if v.type.is_number and v.kind != "constant"]
-    )
-    sizes = [statement.symbol(name) for name in names]
-    sizes = sizes if point is None else [ONE / op("abs", sizes[0] - point)]
-    for rank, factors in enumerate(zip(*map(_growing, sizes), strict=True)):
-        for factor in factors:
-            for hidden in map(statement.symbol, statement.constants):
-                term = everywhere(statement.shows, hidden, hidden * factor)
-                yield Edit("missing factor", 0.1 * rank, place, term, hidden, hidden * factor)
-
-
-def _growing(x: Term) -> list[Term]:
-    log = op("log", x)
-    return [op("log", log), op("sqrt", log), log, log**2, op("sqrt", x), x, x * log, x**2]
 
 
 def diagnose_order(statement: Statement, path: PathRecord, budget: Budget) -> Result:

@@ -19,6 +19,7 @@ from ...logic.terms import (
     TWO,
     ZERO,
     Term,
+    add,
     conjuncts,
     gt,
     in_other_words,
@@ -146,7 +147,10 @@ class Expander(Expansions):
                     raise NoValue
                 return self(value)
             case "floor" | "ceil":
-                return self(args[0]) if args[0].is_integer else self.add(self(args[0]), self.bounded(1))
+                parts = args[0].args if args[0].op == "add" else args
+                if self.x.name in (rest := add(*(part for part in parts if not part.is_integer))).free:
+                    return self.add(self(args[0]), self.bounded(1))
+                return self.add(*(self(part) for part in parts if part.is_integer), self(op(term.op, rest)))
             case "factorial" | "gamma":
                 return self.exp(self._log_factorial(args[0] if term.op == "factorial" else args[0] - 1))
             case "binomial":
@@ -170,6 +174,8 @@ class Expander(Expansions):
             self(exponent)
             is_zero = not self(base).terms and not self(base).error
             return self(base) if is_zero and self.knows(gt(exponent, 0)) else self.power(self(base), exponent)
+        if self.sign_of(self(base)) == 0 and self.holds(gt(exponent, 0)):
+            return self(base)
         if exponent.is_integer and self.sign_of(self(base)) < 0:
             size, parity = self._power(-base, exponent), linear(exponent)
             is_fixed = all(times % 2 == 0 for part, times in parity.items() if part is not ONE)

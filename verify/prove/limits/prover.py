@@ -16,14 +16,14 @@ from ...kernel.certificate import Proof
 from ...kernel.goals import Goal
 from ...kernel.signs import algebra_for
 from ...logic.analysis import ANALYTIC, EXTREMA, LIMITS, closed, in_range, is_infinite, limit
-from ...logic.indices import canonical
-from ...logic.terms import ONE, ZERO, Term, conjuncts, eq, ge, upward
+from ...logic.indices import canonical, tidy
+from ...logic.terms import ONE, ZERO, Term, conjuncts, eq, negation, upward
 from ...logic.types import REAL
 from ..script import Prove, Script
 from .roots import kinks, roots
 from .totals import Step, Total, Wanted, wanted_of
 
-_STEP_WORK, _LAST_WORK, _DEEPEST = 6e5, 1.5e6, 3
+_STEP_WORK, _LAST_WORK, _DEEPEST = 6e5, 1.5e6, 4
 
 
 def is_analytic(goal: Goal) -> bool:
@@ -34,6 +34,7 @@ class LimitProver:
     def __init__(self, script: Callable[[Goal], Script], numbers: Callable[[Goal, float], Proof | None], others: Prove):
         self._script, self._numbers, self._others = script, numbers, others
         self._known: dict[Goal, Proof | None] = {}
+        self._open_signs: list[tuple[Term, ...]] = []
         self._depth = 0
 
     def prove(self, goal: Goal) -> Proof | None:
@@ -41,7 +42,8 @@ class LimitProver:
             self._known[goal] = None
             self._depth += 1
             try:
-                self._known[goal] = self._converges(goal) if goal.shows.op == "converges" else self._relation(goal)
+                proof = self._converges(goal) if goal.shows.op == "converges" else self._relation(goal)
+                self._known[goal] = proof or (self._by_cases(goal) if self._depth == 1 else None)
             finally:
                 self._depth -= 1
         return self._known.get(goal)
@@ -50,6 +52,8 @@ class LimitProver:
         if is_analytic(goal):
             return self.prove(goal)
         script = self._script(goal)
+        if goal.shows.op == "forall":
+            return script.finish("arbitrary", by=self._side)
         if not goal.shows.is_scalar:
             script.apply("keep", [n for n, term in enumerate(goal.given) if not is_analytic(goal.showing(term))])
             return script.close(self._others(script.goal))
@@ -67,7 +71,7 @@ class LimitProver:
             return script.finish("assumed", by=self._side)
         for attempt in self._existence(script, term):
             return attempt.finish("assumed", by=self._side)
-        return self._by_cases(goal, term) if term.op in LIMITS else None
+        return None
 
     def _existence(self, script: Script, term: Term) -> Iterator[Script]:
         if term.op in ("int", "series"):
@@ -76,6 +80,8 @@ class LimitProver:
                 by_limit = self._irregular_ends(script.goal, term, term.args[-1], term.bound)
                 if self._with_signs(attempt, "integrable", term, by_limit, length):
                     yield attempt
+        if term.op in EXTREMA and (attempt := script.copy()).apply("compact", term, by=self._side):
+            yield attempt
         yield from self._values(script, term)
         if term.op == "series":
             yield from self._dominated(script, term)
@@ -109,9 +115,6 @@ class LimitProver:
         terms = [t for t in goal.shows.walk() if t.op in ANALYTIC and t.free <= goal.names]
         if proof := self._each(script, terms, 0):
             return proof
-        limits = [term for term in terms if term.op in LIMITS]
-        if limits:
-            return self._by_cases(goal, limits[0])
         return self._script(goal).finish("parts", by=self._side) if goal.shows.op == "eq" else None
 
     def _each(self, script: Script, terms: list[Term], cuts: int) -> Proof | None:
@@ -132,6 +135,12 @@ class LimitProver:
                 for attempt in self._after(script, term, [step]):
                     if proof := self._each(attempt, rest, cuts):
                         return proof
+        for start in (term.args[0] - 1, term.args[0]) if term.op == "series" and wanted else ():
+            attempt = script.copy()
+            if attempt.apply("fact", "the integral test", term, tidy(start), by=self._side):
+                areas = [part for part in attempt.goal.given[-3].args if part.op == "int"]
+                if proof := self._each(attempt, areas + rest, cuts + 1):
+                    return proof
         for point in total.cuts() if cuts < 1 + (term.op == "int") else ():
             attempt = script.copy()
             if attempt.apply("cut", term, point, by=self._side):
@@ -215,21 +224,22 @@ class LimitProver:
             if not options:
                 return options is not None and script.apply(rule, *args, by=self._side)
             if not any(script.apply("have", option, by=self._side) for option in options):
+                self._open_signs += [options] * (len(options) == 2)
                 break
         return False
 
-    def _by_cases(self, goal: Goal, term: Term) -> Proof | None:
+    def _by_cases(self, goal: Goal) -> Proof | None:
         """Where a sign is open, the constant is positive, or negative, or else 0 and a variable can be solved for."""
-        script = self._script(goal)
-        self._limit(script, term)
-        options = next(filter(None, (self._unsettled(script, "expand_limit", term, n) for n in LENGTHS)), ())
-        if len(options) != 2:
+        options = next((each for each in self._open_signs if each[0].free <= goal.names and each[0].is_scalar), None)
+        self._open_signs = []
+        if options is None or any(option in goal.given or negation(option) in goal.given for option in options):
             return None
-        value = options[0].args[0]
-        if not any(script.apply("split", option, by=self._side) for option in options[:1]):
-            return None
-        if not (script.apply("have", ge(value, 0), by=self._side) or script.apply("split", options[1], by=self._side)):
-            return None
+        script, value = self._script(goal), options[0].args[0]
+        for option in options:
+            if not (
+                script.apply("have", negation(option), by=self._side) or script.apply("split", option, by=self._side)
+            ):
+                return None
         for name in sorted(value.free):
             for root in roots(goal, value, goal.symbol(name)):
                 attempt, equation = script.copy(), eq(goal.symbol(name), root)

@@ -81,11 +81,10 @@ class Total:
                     steps.append(("cut", [known, self.term.args[0]]))
                     known = known.with_args((self.term.args[0], known.args[1]))
                 ansatz = Ansatz(self._algebra(), self.x, self.is_a_sum)
-                is_another = known is not self.term or len(steps) == 1
-                if (
-                    is_another
-                    and known.args[:-1] == self.term.args[:-1]
-                    and (found := ansatz.undone(self.body, [known.body_at(self.x)]))
+                if known is self.term:
+                    yield from [steps] * (not known.args[0].free)
+                elif known.args[:-1] == self.term.args[:-1] and (
+                    found := ansatz.undone(self.body, [known.body_at(self.x)])
                 ):
                     yield [*steps, self._steps(found[0], "eq", found[1][0], known)]
 
@@ -112,12 +111,6 @@ class Total:
     def bounds(self, wanted: Wanted) -> Iterator[Step]:
         sense, bound = wanted
         x, (low, *high) = self.x, self.term.args[:-1]
-        if self.is_a_sum:  # the integral test
-            real = sym(x.name)
-            inside = self.goal.assuming(ge(real, low))
-            if found := Ansatz(algebra_for(inside), real, False).undone(self.body.substitute({x.name: real})):
-                for back in (ZERO,) if sense == "ge" else (ONE, ONE / 2):
-                    yield self._steps(found[0].substitute({x.name: x - back}), sense)
         # The bound itself, as the end that it depends on moves.
         for end, sign in ((low, -ONE), *((end, ONE) for end in high)):
             for name in sorted(end.free & bound.free):

@@ -1,0 +1,48 @@
+"""A statement about vectors and matrices, where each vector has equal entries and each matrix is a multiple of I.
+
+It is then one about numbers, whatever the dimension.
+"""
+
+from __future__ import annotations
+
+from ..exact.algebra import Rejected, require
+from ..logic.terms import ONE, ZERO, Term, op, sym
+
+
+def in_numbers(term: Term) -> Term:
+    """An array stands by its common entry, or by the multiple that it is of I, under its own name."""
+    if not any(part.shape for part in term.walk()):
+        return term
+    require(len(set(term.shape)) <= 1, "only a square matrix is a multiple of I")
+    if term.op == "sym":
+        return sym(term.name)
+    if term.op in ("identity", "ones", "zeros"):
+        return ZERO if term.op == "zeros" else ONE
+    args, ranks = list(map(in_numbers, term.args)), sorted(len(arg.shape) for arg in term.args)
+    if term.operator.scalar:
+        # Of a matrix, only what keeps the entries off its diagonal at 0.
+        keeps_zeros = {"neg": True, "add": ranks[0] == 2, "mul": ranks[-2:] == [0, 2], "div": not term.args[-1].shape}
+        require(ranks[-1:] != [2] or keeps_zeros.get(term.op), "this is no multiple of I")
+        return term.with_args(tuple(args))
+    x, size = args[0], (term.args[0].shape or (ONE,))[0]
+    is_of_rows = ranks[-1] == 2 and term.op in ("norm", "norm1", "total", "largest", "smallest")
+    match "" if is_of_rows else term.op:
+        case "transpose" | "largest" | "smallest" | "lambda_max" | "lambda_min":
+            return x
+        case "spectral_norm" | "sigma_min":
+            return op("abs", x)
+        case "norm" | "frobenius" | "norm1" | "nuclear":
+            return (size if term.op in ("norm1", "nuclear") else op("sqrt", size)) * op("abs", x)
+        case "pnorm":
+            return op("exp", op("log", size) / op("sqrt", args[1]) ** 2) * op("abs", x)
+        case "total" | "trace":
+            return size * x
+        case "dot" | "matmul":
+            return (size if term.op == "dot" else ONE) * x * args[1]
+        case "det":
+            return x**size
+        case "inverse":
+            return ONE / x
+        case "definiteness":
+            return args[1] - x
+    raise Rejected(f"a path cannot hold {term.op}")
