@@ -1,5 +1,6 @@
 """What the kernel says of one instance, and which verdict follows."""
 
+import json
 from fractions import Fraction
 
 import pytest
@@ -26,6 +27,7 @@ from verify import (
 from verify.exact.instances import from_json
 from verify.kernel import laws
 from verify.kernel.witness import Judge
+from verify.replay.claims import replay
 from verify.report import wording
 from verify.run.second_opinion import Disagreement, confirmed
 
@@ -162,7 +164,15 @@ def test_an_exact_law_refutes_a_claim_and_not_its_correction(name):
 def test_a_link_vouches_for_nothing():
     link = Link("a = O(1/a)", "order", a, (1 / a,))
     record = check(Claim("c", given=[a >= 1], shows=a <= 2 * a, link=link), QUICK)
-    assert record["verdict"] == "proved" and record["link"]["checked"] is False
+    assert [(part["name"], part["verdict"]) for part in record["parts"]] == [("", "proved"), ("as printed", "refuted")]
+    assert (record["verdict"], replay(json.loads(json.dumps(record))).fault) == ("refuted", "")
+    assert check(Claim("c", given=[a >= 1], shows=a <= 2 * a, link=Link("a = O(a^2)", "order", a)), QUICK)["passed"]
+    record = check(Claim("c", given=[a >= 1], shows=a <= 2 * a, link=Link("b = O(1/a)", "order", a)), QUICK)
+    assert (record["verdict"], record["link"]["checked"], record["link"]["reason"]) == (
+        "proved",
+        False,
+        "the claim has no b",
+    )
     assert "printed form is unchecked" in wording.headline(record)
     assert "implies" not in " ".join(wording.describe(record))
     assert "unknown rule" in Claim("c", shows=a <= a, link=Link("0", "trust me")).problem

@@ -229,7 +229,7 @@ class Algebra:
             return constant(int(term.op != "sum"))
         end = self.ratio(high)
         shift = end.top[(0,) * MOST_ATOMS] if end.bottom.is_one() else 0
-        few = length is not None and length.denominator == 1 and length <= HIGHEST_POWER
+        few = length is not None and length.denominator == 1 and 0 < length <= HIGHEST_POWER
         if few or (length is None and 1 <= shift <= 4 and self._is_signed(self.normal(high - low), "ge")):
             if factorial:
                 return self.ratio(op("factorial", high - 1) * high)

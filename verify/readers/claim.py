@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..logic.statement import Statement
@@ -43,6 +44,10 @@ def _loading_module() -> str:
     while frame is not None and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     return "" if frame is None else frame.f_globals.get("__name__", "")
+
+
+def as_printed(part: str) -> str:
+    return f"{part}, as printed".removeprefix(", ")
 
 
 def keyword(word: Any) -> Any:
@@ -115,6 +120,25 @@ class Claim:
 
     def __repr__(self) -> str:
         return f"Claim({self.id!r})"
+
+    @cached_property
+    def printed(self) -> dict[str, Task | str]:
+        """For each part with a link: the printed form as a task, or why it is none."""
+        from .printed import printed_task  # the reader of formulas makes claims itself
+
+        found: dict[str, Task | str] = {}
+        for name, link in self.links.items() if self.tasks else ():
+            try:
+                found[name] = printed_task(link, self.tasks[name])
+            except ClaimError as error:
+                found[name] = str(error)
+        return found
+
+    @property
+    def every_task(self) -> dict[str, Task]:
+        """By the names that their results get."""
+        printed = {as_printed(name): task for name, task in self.printed.items() if isinstance(task, Task)}
+        return printed | self.tasks
 
     @property
     def expression(self) -> Any:

@@ -1,4 +1,4 @@
-"""A printed limit or order, which the language cannot state yet, beside the inequality that stands in for it."""
+"""A printed limit or order, beside the inequality that makes it explicit."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ ARGUMENTS = {
 
 @dataclass(frozen=True)
 class Link:
-    """It is shown with the result, as unchecked. The verdict is about the inequality alone."""
+    """Its printed form is checked as a further part of the claim. If it cannot be, it is shown as unchecked."""
 
     printed: str
     rule: str

@@ -112,6 +112,6 @@ def _recheck_link(link: PrintedForm) -> None:
     require(rule in ARGUMENTS, f"the link has the unknown rule {rule!r}")
     expected = {"printed": str(link["printed"]), "rule": rule, "says": ARGUMENTS[rule]}
     if "checked" in link:
-        same(link, expected | {"checked": False}, "the link")
+        same(without(link, "reason"), expected | {"checked": False}, "the link")
     else:
         same(link, expected | {"says": ARGUMENTS[rule] + _FIRST_FORMAT_ADDED.get(rule, "")}, "the link")

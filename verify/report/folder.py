@@ -40,7 +40,9 @@ class ReportFolder:
 
     def check(self, library: Library) -> None:
         """Before the work, for every file that the report may have."""
-        drawn = [figure.id for figure in library.figures] + [c.id + part for c in library.claims for part in c.tasks]
+        drawn = [figure.id for figure in library.figures] + [
+            c.id + part for c in library.claims for part in c.every_task
+        ]
         pictures = [*map(picture_name, drawn), *map(worst_picture_name, drawn)]
         self._check([RESULTS, *PAGES, *pictures], self._own_pictures())
 

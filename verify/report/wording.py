@@ -68,8 +68,10 @@ def evidence(part: Result) -> list[str]:
         lines.append(f"The check was cut short, and another run may differ: {part['cut_short']}.")
     if "link" in part:
         link = part["link"]
+        cause = f" ({on_one_line(link['reason'])})" if "reason" in link else ""
         lines.append(
-            "The printed form is unchecked: the verdict is about the explicit form alone. "
+            f"The printed form is unchecked{cause}: "
+            "the verdict is about the explicit form alone. "
             f"The claim offers this argument from one to the other. {link['says']}"
         )
     if "consequence" in part:
@@ -300,7 +302,10 @@ def describe(record: Result, with_reading: bool = True, with_evidence: bool = Tr
         body += cautions(part) if body else []
         body += evidence(part) if with_evidence else []
         if "name" in part and body:
-            body = [f"part “{on_one_line(part['name'])}”: {part['verdict']}", *(f"  {line}" for line in body)]
+            body = [
+                f"part “{on_one_line(part['name'] or 'explicit')}”: {part['verdict']}",
+                *(f"  {line}" for line in body),
+            ]
         lines += body
     return lines
 

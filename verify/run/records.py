@@ -111,7 +111,8 @@ class PrintedForm(TypedDict):
     printed: str
     rule: str
     says: str
-    checked: bool
+    checked: bool  # never: one that was is a part of its own
+    reason: NotRequired[str]
 
 
 class Diagnosis(TypedDict, total=False):

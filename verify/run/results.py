@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ..logic.classes import Variable
 from ..logic.statement import Statement
-from ..logic.task import worst
+from ..logic.task import Task, worst
 from ..logic.typing import from_json
 from ..notation.latex import Printer, equations, latex_name, ranges
-from ..readers.claim import Claim
+from ..readers.claim import Claim, as_printed
 from ..readers.links import ARGUMENTS
 from .records import Reading, Result
 
@@ -37,11 +37,8 @@ def claim_result(claim: Claim, parts: dict[str, Result]) -> Result:
     """A claim has its worst part's verdict, and that part's evidence."""
     if claim.problem:
         parts = {"": {"verdict": "error", "reason": claim.problem}}
-    for name, task in claim.tasks.items():
-        parts[name] |= about(task.statement)
-        if (link := claim.links.get(name)) is not None:
-            says = ARGUMENTS[link.rule]
-            parts[name]["link"] = {"printed": link.printed, "rule": link.rule, "says": says, "checked": False}
+    else:
+        parts = {key: part for name in claim.tasks for key, part in _with_its_link(claim, name, parts)}
     verdict = worst(part["verdict"] for part in parts.values())
     name = next(name for name, part in parts.items() if part["verdict"] == verdict)
     result = Result(id=claim.id, verdict=verdict, passed=claim.passes_with(verdict)) | _description(claim) | parts[name]
@@ -49,6 +46,19 @@ def claim_result(claim: Claim, parts: dict[str, Result]) -> Result:
         result.pop("proof", None)
         result |= {"part": name, "parts": [Result(name=key) | part for key, part in parts.items()]}
     return result
+
+
+def _with_its_link(claim: Claim, name: str, parts: dict[str, Result]) -> Iterator[tuple[str, Result]]:
+    """The part; and its printed form as another, if that got a verdict."""
+    part, link, task = parts[name] | about(claim.tasks[name].statement), claim.links.get(name), claim.printed.get(name)
+    printed = parts.get(as_printed(name), Result(verdict="undecided"))
+    if isinstance(task, Task) and printed["verdict"] not in ("undecided", "error"):
+        yield from ((name, part), (as_printed(name), printed | about(task.statement)))
+        return
+    if link is not None:
+        part["link"] = {"printed": link.printed, "rule": link.rule, "says": ARGUMENTS[link.rule], "checked": False}
+        part["link"]["reason"] = task if isinstance(task, str) else printed.get("reason", "it was not tried")
+    yield name, part
 
 
 def _description(claim: Claim) -> Result:

@@ -26,12 +26,12 @@ def as_finished(claims: list[Claim], budget: Budget, pool: Pool) -> Iterator[tup
         if isinstance(outcome, Failure) and outcome.crashed:
             outcome = _without_provers(claim, budget, outcome)
         if isinstance(outcome, Failure):
-            outcome = {name: {"verdict": outcome.verdict, "reason": outcome.reason} for name in claim.tasks}
+            outcome = {name: {"verdict": outcome.verdict, "reason": outcome.reason} for name in claim.every_task}
         yield position, claim_result(claim, outcome)
 
 
 def _job(claim: Claim, budget: Budget) -> Job:
-    return Job("verify.run.runner:check_tasks", (claim.tasks, budget), budget.seconds)
+    return Job("verify.run.runner:check_tasks", (claim.every_task, budget), budget.seconds)
 
 
 def _without_provers(claim: Claim, budget: Budget, crash: Failure) -> dict[str, Result] | Failure:
@@ -49,7 +49,7 @@ def add_repairs(claims: list[Claim], records: list[Result], budget: Budget, pool
     jobs = [
         Job(
             "verify.typos.orders:diagnose_order" if "path" in r else "verify.typos.repairs:diagnose",
-            (c.tasks[r.get("part", "")].statement, r.get("path") or r["witness"], budget),
+            (c.every_task[r.get("part", "")].statement, r.get("path") or r["witness"], budget),
             budget.seconds,
         )
         for c, r in chosen
@@ -63,9 +63,11 @@ def add_slack(claims: list[Claim], records: list[Result], budget: Budget, pool: 
     """Sort the single edits of each true claim, and yield its record when that is added."""
     chosen = [(c, r) for c, r in zip(claims, records, strict=True) if r["verdict"] in PASSING]
     jobs = [
-        Job("verify.typos.slack:survey", (task.statement, budget), 10 * budget.seconds)
-        for claim, _ in chosen
-        for task in claim.tasks.values()
+        Job(
+            "verify.typos.slack:survey", (claim.every_task[part.get("name", "")].statement, budget), 10 * budget.seconds
+        )
+        for claim, record in chosen
+        for part in parts_of(record)
     ]
     outcomes = in_order(pool.run(jobs))
     for _, record in chosen:
