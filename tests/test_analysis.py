@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from verify import Budget, latex_claim
+from verify.cli import main
 from verify.exact.algebra import Rejected
 from verify.kernel import rules
 from verify.kernel.decide import Evidence, decide
+from verify.kernel.facts import FACTS
 from verify.kernel.obligations import obligations
 from verify.kernel.orders import PARAMETER, OrderEvidence, decide_order, expansion_goals
 from verify.logic.terms import ONE, ZERO, Term, num, op, sym, to_tree
@@ -184,3 +186,11 @@ def test_the_first_repair_of_an_order_is_the_factor_that_it_lacks():
     assert result["repairs"][0]["edit"].startswith("missing factor")
     assert r"C \log(\log(x))" in result["repairs"][0]["after"]
     assert replay(json.loads(json.dumps(result))).fault == ""
+
+
+def test_each_fact_that_a_proof_names_is_listed(capsys):
+    assert main(["list", "--facts"]) == 0
+    listing = capsys.readouterr().out
+    (name,) = checked(KNOWN["stirling-order"])["expansion"]["lemmas"]
+    assert name in listing
+    assert all(name in listing and schema.__doc__ for name, schema in FACTS.items())

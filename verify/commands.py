@@ -31,6 +31,11 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
     terminal, command = Terminal(), options.command
     if command == "replay":
         return _replay(options, terminal)
+    if command == "list" and options.facts:
+        from .run.lemmas import trusted_facts
+
+        terminal.facts(trusted_facts())
+        return 0
     library = _typed(options) if command == "try" else load(options.paths).only(options.only)
     interrupts.check()
     for problem in library.unread:

@@ -93,7 +93,9 @@ def _parser() -> argparse.ArgumentParser:
     replay.add_argument("results", type=_path, metavar="RESULTS.json")
     replay.add_argument("--effort", choices=EFFORTS, help="the limit on work (default: that of the file)")
     replay.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
-    command("list", "list claims without checking them", runs=False)
+    command("list", "list claims without checking them", runs=False).add_argument(
+        "--facts", action="store_true", help="list the named facts that proofs trust instead"
+    )
     return parser
 
 

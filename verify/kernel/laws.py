@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..exact.algebra import Algebra
+from ..exact.algebra import Algebra, Rejected, require
+from ..exact.asymptotics.expander import LENGTHS, Expander
+from ..exact.asymptotics.scales import TooShort
 from ..logic.classes import Variable
 from ..logic.statement import Statement
-from ..logic.terms import ONE, ZERO, Term, fresh, mul, op, rational, sym, upward
+from ..logic.terms import ONE, TRUE, ZERO, Term, fresh, mul, op, rational, sym, upward
 from ..logic.types import ClaimError
 from ..logic.typing import typed
+from .analysis import expander_for
+from .goals import Goal
+from .signs import algebra_for
 
 RULES = {
     "least-squares law": "With isotropic Gaussian features and n ≥ p, the least-squares error satisfies "
@@ -50,7 +57,7 @@ def consequence(statement: Statement) -> Consequence | None:
         return None
     try:
         return _derive(statement, estimator, model.shape[0], parameters, bound, level)
-    except (ClaimError, NotImplementedError):
+    except (ClaimError, Rejected):
         return None
 
 
@@ -115,7 +122,7 @@ def _isotropic(term: Term, p: Term, truth: Term, spectrum: Term | None, size: Te
 
 
 class _Limit:
-    """n → ∞, with a free ν or t sent along. sympy takes the limits: it is trusted here and nowhere else."""
+    """n → ∞, with a free ν or t sent along."""
 
     def __init__(self, n: Term, p: Term, path: str, tuning: Term, given: list[Term], eventually: str) -> None:
         self.n, self.p, self.path, self.tuning = n, p, path, tuning
@@ -128,45 +135,44 @@ class _Limit:
         self.positive: set[Term] = set()
 
     def applies(self) -> bool:
-        import sympy
-
-        for relation in map(upward, self.lasting):
-            if relation.op not in ("le", "lt") or not self._ends_positive(relation.args[1] - relation.args[0]):
-                return False
+        if not (self.allowed and all(self._expanded(relation, Expander.holds) for relation in self.lasting)):
+            return False
         if self.path == "ridge":
-            return self.allowed and self._limit(self.tuning / op("sqrt", self.n)) is sympy.oo
-        return self.allowed and self._ends_positive(self.tuning * 2 / op("log", self.n) - 1)
-
-    def _ends_positive(self, term: Term) -> bool:
-        import sympy
-
-        # The dimension is at least 1, which signs such as that of log 3p² rest on.
-        at_least_one = {sympy.Symbol(self.p.name, positive=True): 1 + sympy.Dummy(nonnegative=True)}
-        return bool(self._limit(term).xreplace(at_least_one).is_extended_positive)
+            return self._expanded(self.tuning / op("sqrt", self.n), Expander.limit) == 1
+        share = self._expanded(self.tuning * 2 / op("log", self.n) - 1, Expander.limit)
+        return share == 1 or (isinstance(share, Term) and self._expanded(op("gt", share, ZERO), Expander.holds))
 
     def of(self, term: Term) -> Term:
-        import sympy
+        value = self._expanded(term, Expander.limit)
+        require(isinstance(value, Term), "the bound has no limit")
+        self.given = list(dict.fromkeys(self.given + [op("gt", x, ZERO) for x in sorted(self.positive, key=repr)]))
+        spelt = _as_sympy_spells_it(term.substitute(self.along), self.n)
+        return spelt if spelt is not None and algebra_for(self._known()).is_zero(spelt - value) else value
 
-        from ..readers.symbolic import Lowering
+    def _known(self) -> Goal:
+        return Goal((op("ge", self.p, ONE), *(op("gt", x, ZERO) for x in sorted(self.positive, key=repr))), TRUE)
 
-        value = self._limit(term)
-        self.given += [op("gt", symbol, ZERO) for symbol in sorted(self.positive, key=repr)]
-        self.given = list(dict.fromkeys(self.given))
-        plain = Lowering()(value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols}))
-        return plain.substitute({name: sym(name, found) for name, found in term.scope.items()})
-
-    def _limit(self, term: Term) -> Any:
-        import sympy
-
-        from ..notation.sympy_form import to_sympy
-
-        # Where the limit of a bound is positive, so is the bound from some n on.
-        clamps = [part for part in term.walk() if part.op == "max" and part.args[1:] == (ZERO,)]
-        for clamp in clamps:
-            if not self._ends_positive(clamp.args[0] * op("sqrt", self.n)):
-                raise ClaimError("the bound is not eventually positive")
-        term = term.rewrite(lambda part: part.args[0] if part in clamps else part).substitute(self.along)
+    def _expanded(self, term: Term, question: Callable[[Expander, Term], Any]) -> Any:
+        term = term.substitute(self.along)
         self.positive |= {sym(name, found) for name, found in term.scope.items() if name not in self.moving}
-        symbols = {sympy.Symbol(name): sympy.Symbol(name, positive=True) for name in term.free}
-        expression = to_sympy(term).xreplace(symbols).doit()
-        return sympy.limit(expression, sympy.Symbol(self.n.name, positive=True), sympy.oo)
+        for length in LENGTHS:
+            with contextlib.suppress(TooShort):
+                return question(expander_for(self._known(), self.n, length), term)
+        raise Rejected("the limit was not found")
+
+
+def _as_sympy_spells_it(term: Term, n: Term) -> Term | None:
+    """Saved results quote a limit in this form. It is used only where algebra shows it to be the right one."""
+    import sympy
+
+    from ..notation.sympy_form import to_sympy
+    from ..readers.symbolic import Lowering
+
+    term = term.rewrite(lambda part: part.args[0] if part.op == "max" and part.args[1:] == (ZERO,) else part)
+    symbols = {sympy.Symbol(name): sympy.Symbol(name, positive=True) for name in term.free}
+    try:
+        value = sympy.limit(to_sympy(term).xreplace(symbols).doit(), symbols[sympy.Symbol(n.name)], sympy.oo)
+        plain = Lowering()(value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols}))
+    except (ClaimError, NotImplementedError):
+        return None
+    return plain.substitute({name: sym(name, found) for name, found in term.scope.items()})

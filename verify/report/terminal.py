@@ -123,6 +123,11 @@ class Terminal:
             shown = [plain(Printer(task.statement).conclusion(task.statement.shows)) for task in claim.tasks.values()]
             self._indented(shown or [claim.problem])
 
+    def facts(self, statements: dict[str, str]) -> None:
+        for name, statement in statements.items():
+            self.line(Text(name, "bold"))
+            self._indented([statement])
+
     def replayed(self, record: Result, outcome: Replayed) -> None:
         name = str(record.get("id"))
         if outcome.fault:

@@ -1,7 +1,10 @@
-"""The kernel's lemmas as claims, so that they are listed and searched like any others."""
+"""The kernel's lemmas as claims, so that they are listed and searched like any others; and its named facts."""
 
 from __future__ import annotations
 
+from ..exact.asymptotics.expander import TRUSTED
+from ..kernel import certificate  # noqa: F401  (it loads every fact)
+from ..kernel.facts import FACTS
 from ..kernel.lemmas import LEMMAS
 from ..readers.claim import Claim
 from ..readers.exhibits import Source
@@ -16,3 +19,8 @@ _CLAIMS = {
 def trusted_lemmas() -> dict[str, Claim]:
     """Each lemma that `cite` accepts, as a claim."""
     return dict(_CLAIMS)
+
+
+def trusted_facts() -> dict[str, str]:
+    """What each name under a proof's `lemmas` says, beside the lemmas above."""
+    return {name: " ".join((schema.__doc__ or "").split()) for name, schema in FACTS.items()} | TRUSTED

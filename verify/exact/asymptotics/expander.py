@@ -40,7 +40,12 @@ LENGTHS = (2, 4, 7, 11)  # of expansions, to be tried in turn
 _SIGNS_OF = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
 _SMOOTH_EVERYWHERE = ("sin", "cos", "atan", "asinh", "erf", "erfc")
 _SMOOTH_AT_ZERO = ("asin", "acos", "W")
-STIRLING, LAMBERT, MILLS = "Stirling's series", "log x − log log x ≤ W(x) ≤ log x", "the asymptotic series of erfc"
+STIRLING, LAMBERT, MILLS = "Stirling's series", "the growth of W", "the asymptotic series of erfc"
+TRUSTED = {
+    STIRLING: "For x > 0, log x! is (x + ½) log x − x + ½ log 2π + 1/(12x) − 1/(360x³), to within 1/(1260x⁵).",
+    LAMBERT: "For x ≥ e, log x − log log x ≤ W(x) ≤ log x.",
+    MILLS: "For x > 0, x √π exp(x²) erfc(x) is 1 − 1/(2x²), to within 3/(4x⁴).",
+}
 
 
 class Expander(Expansions):
