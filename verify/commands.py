@@ -35,7 +35,7 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
         from .run.lemmas import trusted_facts
 
         terminal.facts(trusted_facts())
-        return 0
+        return True
     library = _typed(options) if command == "try" else load(options.paths).only(options.only)
     interrupts.check()
     for problem in library.unread:
