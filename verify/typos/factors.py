@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..kernel.orders import toward
 from ..logic.statement import Statement
-from ..logic.terms import ONE, Term, op
+from ..logic.terms import ONE, Term, mul, op
 from .edits import Edit, everywhere, places
 
 
@@ -19,8 +19,12 @@ def missing_factors(statement: Statement) -> Iterator[Edit]:
     for rank, factors in enumerate(zip(*map(_growing, sizes), strict=True)):
         for factor in factors:
             for hidden in map(statement.symbol, statement.constants):
-                term = everywhere(statement.shows, hidden, hidden * factor)
+                term = everywhere(statement.shows, hidden, hidden * factor).rewrite(_flat)
                 yield Edit("missing factor", 0.1 * rank, place, term, hidden, hidden * factor)
+
+
+def _flat(term: Term) -> Term:
+    return mul(*term.args) if term.op == "mul" else term
 
 
 def _growing(x: Term) -> list[Term]:

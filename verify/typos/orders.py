@@ -32,6 +32,8 @@ def diagnose_order(statement: Statement, path: PathRecord, budget: Budget) -> Re
             if _outlasts(statement, edit, path["values"])
         )
         for _, edit in zip(range(_MOST_CHECKED), standing, strict=False):
+            if repairs and edit.kind.startswith("exponent"):
+                continue  # it would spell the missing factor in another way
             edited = validated(edit.statement)
             outcome = check_task(Task(edited), replace(budget, searching=0.3, proving=0.3))
             if outcome["verdict"] in PASSING and (most == 1 or not repairs or _is_tight(edited, path["values"])):

@@ -77,6 +77,8 @@ def slips(site: Site, symbols: list[Term], numbers: list[Term]) -> Iterator[Slip
             yield Slip("factor", mul(*term.args[:n], *term.args[n + 1 :]), 1.2 if factor.op == "num" else 1.7)
     if term.op == "div":
         yield from _fractions(term)
+    if term.op == "sym" and not term.shape and site.parent is not None and site.parent.op == "eq":
+        yield Slip("fraction", ONE / term, 1.3)
     if term.op == "num":
         yield from _literals(site)
     elif rational(term) is None:
@@ -107,7 +109,9 @@ def _literals(site: Site) -> Iterator[Slip]:
         options = {value + 1: 1.3, value - 1: 1.3, 2 * value: 1.15, value / 2: 1.15, 4 * value: 1.9, value / 4: 1.9}
     else:
         options = {2 * value: 1.3, value / 2: 1.3, 10 * value: 1.6, value / 10: 1.6}
-    may_be_zero = site.is_side or (site.parent is not None and site.parent.op in ("sum", "product", "at", "max", "min"))
+    may_be_zero = site.is_side or (
+        site.parent is not None and site.parent.op in ("sum", "series", "product", "at", "max", "min")
+    )
     for new, cost in options.items():
         cost += 0.3 * (value.denominator == 1 and new.denominator > 1)
         if value.denominator > 1:
@@ -172,7 +176,7 @@ def _off_by_one(site: Site) -> Iterator[Slip]:
         return
     if term.op == "add" and any(rational(addend) is not None for addend in term.args):
         return
-    counts = parent is not None and (parent.op in ("at", "sum", "product") or site.is_exponent)
+    counts = parent is not None and (parent.op in ("at", "sum", "series", "product") or site.is_exponent)
     cost = 1.1 if counts else 1.5 if term.op in ("sym", "mul", "add") else 2.0
     yield from (Slip("off by one", term + 1, cost), Slip("off by one", term - 1, cost))
     if term.op == "mul" and len(term.args) > 2:
