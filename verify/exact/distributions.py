@@ -163,7 +163,7 @@ class Statistics:
             return _folded(variance)
         if term.op in ("least", "greatest") and self._are_copies(term) and (each := self.law(term.args[2])):
             return _extreme(each, term.args[1] - term.args[0] + 1, term.op == "greatest")
-        if (added := self._additive(term)) is not None:
+        if (added := self.additive(term)) is not None:
             return _poisson(added[0]) if added[1] is None else _gamma(added[0], added[1])
         return None
 
@@ -215,7 +215,7 @@ class Statistics:
             return None
         return moments[1] if is_centred else None
 
-    def _additive(self, term: Term) -> tuple[Term, Term | None] | None:
+    def additive(self, term: Term) -> tuple[Term, Term | None] | None:
         """What adds up over independent terms: a gamma law's shape, beside its rate; or Poisson's rate alone."""
         name, parameters = self.named(term)
         if name in ("exponential", "chi_square", "poisson"):
@@ -224,10 +224,10 @@ class Statistics:
         is_square = (term.op == "pow" and term.args[1] is TWO) or (term.op == "dot" and term.args[0] is term.args[1])
         if is_square and (variance := self._centred(term.args[0])) is not None:
             return mul(*term.args[0].shape) / 2, ONE / (TWO * variance)
-        if term.op == "sum" and self._are_copies(term) and (each := self._additive(term.args[2])) is not None:
+        if term.op == "sum" and self._are_copies(term) and (each := self.additive(term.args[2])) is not None:
             return op("max", term.args[1] - term.args[0] + 1, 0) * each[0], each[1]
         if term.op == "add" and self._are_independent(term.args):
-            parts = [each for arg in term.args if (each := self._additive(arg)) is not None]
+            parts = [each for arg in term.args if (each := self.additive(arg)) is not None]
             if len(parts) == len(term.args) and len({rate for _, rate in parts}) == 1:
                 return add(*(size for size, _ in parts)), parts[0][1]
         return None

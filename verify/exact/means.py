@@ -99,6 +99,9 @@ class Means:
             u, v = pair
             if not (self._varies(u) and self._varies(v)) or are_independent(u, v, self.statement):
                 return inner(self._mean(u), self._mean(v))
+            for given, other in ((u, v), (v, u)):
+                if given.op == "conditional" and self._is_measurable(other, given.args[1:]):
+                    return self._mean(inner(given.args[0], other))
             if (spread := self._covariance_of_sums(u, v)) is not None:
                 return inner(self._mean(u), self._mean(v)) + spread
         if body.op == "sum":

@@ -15,7 +15,7 @@ from ..logic.chance import LAWS, almost_surely, draws_in, has_bound_draws, has_i
 from ..logic.quantifiers import every
 from ..logic.statement import Statement
 from ..logic.terms import ONE, TRUE, ZERO, Term, conjuncts, le, op, upward
-from ..logic.vectors import equation
+from ..logic.vectors import equation, inner
 from .facts import Instance, named
 from .goals import Goal
 from .rules import general_rule
@@ -49,6 +49,14 @@ def _monotonicity(_: Goal, relation: Term) -> Instance:
     """If X ≤ Y almost surely, then E X ≤ E Y. Likewise for < and =."""
     require(upward(relation).op in ("le", "lt", "eq"), "this is no order")
     return [almost_surely(relation)], [relation.with_args(tuple(op("mean", side) for side in relation.args))]
+
+
+@named("the Cauchy–Schwarz inequality for means")
+def _cauchy_schwarz(_: Goal, x: Term, y: Term) -> Instance:
+    """(E⟨X, Y⟩)² ≤ E‖X‖² E‖Y‖², of two random numbers or vectors."""
+    require(x.shape == y.shape and len(x.shape) <= 1, "this takes two numbers, or two vectors of one size")
+    product, first, second = (op("mean", inner(u, v)) for u, v in ((x, y), (x, x), (y, y)))
+    return [], [le(product**2, first * second)]
 
 
 @named("moment generating functions multiply")

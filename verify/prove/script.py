@@ -32,6 +32,10 @@ class Script:
         """Whether it is a hypothesis, or could be made one."""
         return relation in self.goal.given or self.apply("have", relation)
 
+    def follow(self, other: Script) -> None:
+        """Go on from where a copy has got to."""
+        self.goal, self._steps = other.goal, other._steps
+
     def subgoals(self, rule: str, *args: Any) -> list[Goal] | None:
         self.charge(200 + 3 * (self.goal.shows.size + sum(term.size for term in self.goal.given)))
         try:

@@ -17,6 +17,8 @@ from ..logic.terms import INFINITY, QUANTIFIERS, TRUE, Term, all_of, ge, gt, le,
 from ..logic.types import INTEGER, IllTyped
 from ..search.sequence_bounds import outermost
 from . import facts, series, squares
+from .chance.prover import ChanceProver, is_about_chance
+from .chance.steps import Provers
 from .limits.prover import LimitProver, is_analytic
 from .matrices.prover import MatrixProver
 from .matrices.terms import has_a_matrix
@@ -32,6 +34,7 @@ class StructureProver:
         self.numbers = Prover(guided)
         self._limits = LimitProver(self._script, self._by_numbers, lambda goal: self._side(goal) or self._whole(goal))
         self._matrices = MatrixProver(self._by_numbers, self._charge)
+        self._chance = ChanceProver(Provers(self._charge, self._by_numbers, self._side, self._direct, self._whole))
         self._until, self._depth = 0.0, 0
         self._known: dict[tuple[str, Goal], Proof | None] = {}
 
@@ -47,7 +50,12 @@ class StructureProver:
             is_about_matrices = has_only_plain_arrays(goal.world) and not goal.world.sequences
             if is_about_matrices and (proof := self._matrices.prove(goal)):
                 return proof
-            return self._side(goal) or (None if is_analytic(goal) else self._whole(goal))
+            if is_about_chance(goal):
+                return self._chance.prove(goal)
+            if proof := self._chance.of_a_written_law(goal):
+                return proof
+            proof = self._side(goal) or (None if is_analytic(goal) else self._whole(goal))
+            return proof or self._chance.over_probability_vectors(goal)
         return None
 
     def _script(self, goal: Goal) -> Script:

@@ -22,6 +22,7 @@ _RULE_NAMES = {
     "triangle": "the triangle inequality", "expand_limit": "an asymptotic expansion",
     "expansion": "an asymptotic expansion", "from_infinity": "the sign of a derivative",
     "fundamental": "a primitive", "extremum": "a bound that is attained",
+    "outcome": "a bound at each outcome", "expand_means": "the algebra of means",
     "potential": "an invariant", "identity": "a weighted sum of the class's inequalities",
 }  # fmt: skip
 

@@ -1,0 +1,1 @@
+"""Proofs about means and probabilities: pointwise bounds, integrated."""
