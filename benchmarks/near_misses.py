@@ -1,11 +1,12 @@
 """No false claim is ever proved: hand the prover single edits of true claims that are known to be false.
 
-python benchmarks/near_misses.py [COUNT] [--seed N] [--quantified]
+python benchmarks/near_misses.py [COUNT] [--seed N] [--kind scalars|quantified|matrices|chance|analysis]
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
 import itertools
 import sys
 from collections import Counter
@@ -19,21 +20,31 @@ from random import Random
 from typing import Any
 
 from verify import Budget, Claim
+from verify.exact.algebra import Rejected
+from verify.kernel.orders import explicit, failing_link
 from verify.kernel.scope import restricted
 from verify.kernel.witness import Judge
 from verify.logic.statement import Statement
 from verify.logic.task import Task
+from verify.logic.terms import to_tree
+from verify.logic.types import ClaimError
 from verify.logic.wellformed import validated
 from verify.prove.continuation import complete
+from verify.prove.limits.orders import OrderProver
 from verify.readers.toml import read_toml
 from verify.run.proving import attempt
 from verify.search.hunt import Hunt
 from verify.search.ledger import Finding
+from verify.search.paths import paths, usual_values
 from verify.typos.edits import edits_of
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = (ROOT / "tests" / "cases" / "scalars.toml", ROOT / "benchmarks" / "textbook.toml")
 QUANTIFIED = (ROOT / "tests" / "cases" / "sequences.toml", ROOT / "benchmarks" / "quantified.toml")
+KINDS = {"scalars": SOURCES, "quantified": QUANTIFIED} | {
+    kind: (ROOT / "tests" / "cases" / f"{kind}.toml", ROOT / "benchmarks" / f"more_{kind}.toml")
+    for kind in ("matrices", "chance", "analysis")
+}
 SEARCH_WORK = 1e5
 PROVING = Budget(proving=0.03)
 
@@ -42,7 +53,7 @@ PROVING = Budget(proving=0.03)
 class NearMiss:
     name: str
     statement: Statement
-    witness: Finding
+    witness: Finding | None  # None for an order, which fails on a path
 
 
 def claims_in(file: Path) -> list[Claim]:
@@ -62,12 +73,35 @@ def near_misses(seed: int = 0, sources: tuple[Path, ...] = SOURCES) -> Iterator[
         if not edit.is_well_formed(original):
             continue
         statement = validated(edit.statement)
+        if statement.is_an_order:
+            if any(_fails_on(statement, path) for path in itertools.islice(paths(statement, seed), 12)):
+                yield NearMiss(f"{name}, {edit.description}", statement, None)
+            continue
         hunt = Hunt(statement, SEARCH_WORK, seed)
         hunt.run(0)
         against = hunt.ledger.against
         witness = against.get("violated") or against.get("undefined")
         if witness and (not statement.endless or complete(statement, witness.instance, 10 * SEARCH_WORK)):
             yield NearMiss(f"{name}, {edit.description}", statement, witness)
+
+
+def _fails_on(statement: Statement, path: dict[str, Any]) -> bool:
+    with contextlib.suppress(Rejected, ClaimError):
+        return bool(failing_link(statement, path))
+    return False
+
+
+def attempt_on_an_order(task: Task) -> dict[str, Any]:
+    """By an expansion, or with the mildest constants that are ever tried."""
+    statement = task.statement
+    with contextlib.suppress(Rejected, ClaimError):
+        if statement.eventually and OrderProver(statement, 1e6, guided=False).whole():
+            return {"proof": True}
+    constants = {name: to_tree(value) for name, value in usual_values(statement, list(statement.constants))[-1].items()}
+    found = long_attempt(
+        Task(explicit(statement, {"constants": constants, "threshold": 1000 if statement.eventually else None}))
+    )
+    return {key: value for key, value in found.items() if key == "proof"}
 
 
 def blind_attempt(task: Task) -> dict[str, Any]:
@@ -92,21 +126,22 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Count proofs of near misses. There must be none.")
     parser.add_argument("count", type=int, nargs="?", default=1000, help="how many violated edits to try")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--quantified", action="store_true", help="edit claims about sequences, sums and vectors")
+    parser.add_argument("--kind", choices=KINDS, default="scalars", help="which claims to edit")
     options = parser.parse_args()
     counts: Counter[str] = Counter()
     # A crash in z3 should cost one attempt, and not the run.
     new_worker = partial(ProcessPoolExecutor, 1, get_context("spawn"))
     worker = new_worker()
-    for miss in near_misses(options.seed, QUANTIFIED if options.quantified else SOURCES):
+    for miss in near_misses(options.seed, KINDS[options.kind]):
+        prove = blind_attempt if options.kind == "scalars" else long_attempt if miss.witness else attempt_on_an_order
         try:
-            found = worker.submit(long_attempt if options.quantified else blind_attempt, Task(miss.statement)).result()
+            found = worker.submit(prove, Task(miss.statement)).result()
         except BrokenProcessPool:
             counts["crashed"] += 1
             print(f"the prover crashed: {miss.name}", flush=True)
             worker = new_worker()
             continue
-        counts[miss.witness.judgement.status] += 1
+        counts[miss.witness.judgement.status if miss.witness else "violated"] += 1
         if is_false_proof(found, miss):
             counts["proved"] += 1
             print(f"falsely proved: {miss.name}", flush=True)

@@ -42,6 +42,14 @@ class _Work:
     left: float
 
 
+_SPENT = {"work": 0.0}
+
+
+def work_so_far() -> float:
+    """Of all solving in this process, in nominal microseconds. A caller takes differences."""
+    return _SPENT["work"]
+
+
 def solve(program: Program, tolerance: Tolerance, most_work: float = 6e11) -> Estimate:
     """If the tolerance is never met, this is the best that was reached."""
     found, work = [], _Work(most_work)
@@ -78,6 +86,7 @@ def _follow(path: Path, tolerance: Tolerance, work: _Work, takes_up: bool) -> Es
         if tolerance.used_by(best) <= 1 or is_settled or path.has_no_end or work.left < 0:
             break
         work.left -= len(path.rows) ** 3
+        _SPENT["work"] += 0.02 * len(path.rows) ** 2
         length = path.advance()
         # Rows that come late can jam the path. It is then quicker to start again with them.
         short_steps += length < 0.3 and path.in_use[path.is_lazy].any()

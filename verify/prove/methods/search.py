@@ -43,6 +43,7 @@ class MethodProver:
         require_few_steps(self.world)
         self.links = links_of(self.world)
         self.work, self.numbers = 0.0, Prover()
+        self._ratios: dict[frozenset, float] = {}
 
     def charge(self, work: float) -> None:
         self.work += work
@@ -108,9 +109,12 @@ class MethodProver:
 
         def ratio(point: Point) -> float:
             self.charge(1e4)
-            with contextlib.suppress(Rejected):
-                return round(worst_ratio(self.statement, point | {n: Fraction(c) for n, c in counts.items()}).ratio, 1)
-            return 0
+            values = point | {name: Fraction(count) for name, count in counts.items()}
+            if (key := frozenset(values.items())) not in self._ratios:
+                self._ratios[key] = 0
+                with contextlib.suppress(Rejected):
+                    self._ratios[key] = round(worst_ratio(self.statement, values).ratio, 1)
+            return self._ratios[key]
 
         has_a_choice = sum(self.world.variables[name].kind == "real" for name in points[0]) > 1
         return max(points, key=ratio) if has_a_choice and counts else points[0]

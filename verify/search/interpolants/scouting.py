@@ -16,6 +16,7 @@ from ...logic.methods import is_draw
 from ...logic.statement import Statement
 from ...logic.terms import ONE, Term, num, op
 from ...logic.types import ClaimError
+from ...numeric.lazy import work_so_far
 from ..horizon import require_few_steps
 from ..ledger import Finding, Ledger
 from ..parameters import Point, typical_points
@@ -26,6 +27,7 @@ from .witnesses import witness_at
 _POINTS, _LEADERS, _MOST_STEPS = 9, 2, 50
 _NEAR, _FAR = (0, 1, 2, 4), (7, 11, 16, 23)  # steps beyond the least count
 _MOVES = tuple(map(Fraction, ("1/4", "4", "2/3", "3/2", "19/20", "21/20")))
+_SOLVING = 3  # allowances. Where many constraints bind, a program takes far more than its share.
 _SLIGHTLY = 1 + 2e-6
 _STIFFNESS = 64  # of a function that must be differentiable, and has no constant of smoothness
 
@@ -79,8 +81,9 @@ class _Scout:
         self.failures = 0  # to build a witness
 
     def search(self) -> Finding | None:
+        solving_until = work_so_far() + _SOLVING * (self.until - self.ledger.work)
         for point in self._settings():
-            if self.ledger.work > self.until or self.failures > 5:
+            if self.ledger.work > self.until or work_so_far() > solving_until or self.failures > 5:
                 break
             ratio = self._ratio(point)
             if ratio > _SLIGHTLY or (math.isnan(ratio) and len(self.ratios) <= 4):
