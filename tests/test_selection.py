@@ -25,9 +25,15 @@ def test_facts_are_joined_by_a_variable_that_the_goal_lacks():
 
 
 def test_a_chain_is_followed_only_as_far_as_is_allowed():
-    goal, chain = Goal((), le(a, b)), [le(a, c), le(c, d), le(d, b)]
+    goal, chain = Goal((), le(a, b)), [le(a, c**3), le(c**3, d**3), le(d**3, b)]
     assert selected(goal, chain).suffices
     assert not selected(goal, chain, most_new=1).suffices
+
+
+def test_a_linear_chain_is_followed_to_its_end():
+    found = selected(Goal((), le(a, b)), [le(a, c), le(c, d), le(d, e), le(e, b), ge(e, 0)], most_new=1)
+    assert found.suffices
+    assert found.chosen == [0, 1, 2, 3]
 
 
 def test_a_fact_may_bring_in_a_function():

@@ -14,7 +14,7 @@ import z3
 
 from ..kernel import smt
 from ..kernel.goals import Goal
-from ..logic.terms import TRUE, Term
+from ..logic.terms import RELATIONS, TRUE, Term
 from .moves import transcendental
 
 Z3_LIMIT = 150_000
@@ -30,13 +30,23 @@ class Selection(NamedTuple):
 
 
 def select(goal: Goal, facts: Sequence[Term], charge: Callable[[float], None], most_new: int = 2) -> Selection:
-    """Earlier facts are preferred. Those that are added together bring in at most `most_new` variables."""
+    """Earlier facts are preferred. Those added together, unless they are linear, bring in `most_new` variables."""
     return _Selector(goal, facts, charge, most_new).run()
 
 
 def level_for(goal: Goal) -> int:
     """How much z3 is told of the functions in the goal."""
     return int(any(transcendental(term) for term in (goal.shows, *goal.given)))
+
+
+def _degree(term: Term, names: frozenset[str]) -> int:
+    """As a polynomial in these variables. Anything above 1 is as good as 2."""
+    if not term.free & names or term.op == "sym":
+        return int(bool(term.free & names))
+    degrees = [_degree(arg, names) for arg in term.args]
+    if term.op == "mul":
+        return sum(degrees)
+    return max(degrees) if term.op in ("add", "neg", *RELATIONS) or (term.op == "div" and not degrees[1]) else 2
 
 
 class _Selector:
@@ -106,6 +116,9 @@ class _Selector:
         for n in open_facts:
             if not unknowns[n] and z3.is_false(rest_of(n)):
                 return [n]
+        linear = {n: rest_of(n) for n in open_facts if unknowns[n] and _degree(self.facts[n], unknowns[n]) <= 1}
+        if core := self._linear_core(linear):
+            return core
         for group in self._groups(unknowns):
             group = [n for n in group if not z3.is_true(rest_of(n))]
             about_functions = (
@@ -117,6 +130,17 @@ class _Selector:
                     group = fewer if fewer and self._clash([*about_functions, *map(rest_of, fewer)]) else group
                 return group
         return []
+
+    def _linear_core(self, formulas: dict[int, Any]) -> list[int]:
+        """Linear facts are cheap enough to ask all at once, however many variables they have."""
+        self.charge(_GROUP_WORK + _FACT_WORK * len(formulas))
+        solver = z3.SimpleSolver(ctx=self.encode.context)
+        solver.set("core.minimize", True)
+        solver.set(rlimit=Z3_LIMIT, ctrl_c=False)
+        for n, formula in formulas.items():
+            solver.assert_and_track(formula, str(n))
+        is_unsat = smt.solve(solver, False, _SECONDS) == z3.unsat
+        return sorted(int(str(label)) for label in solver.unsat_core()) if is_unsat else []
 
     def _groups(self, unknowns: dict[int, frozenset[str]]) -> Iterator[list[int]]:
         """For each small set of new variables, the facts that have no others. A variable in one fact only is free."""

@@ -24,6 +24,8 @@ _RULE_NAMES = {
     "fundamental": "a primitive", "extremum": "a bound that is attained",
     "outcome": "a bound at each outcome", "expand_means": "the algebra of means",
     "potential": "an invariant", "identity": "a weighted sum of the class's inequalities",
+    "eigenvector": "taking an extreme eigenvector", "eigenvalue": "reduction to one eigenvalue",
+    "multiply_out": "multiplying out",
 }  # fmt: skip
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from ..exact.arithmetic import Array
 from ..exact.instances import Instances, from_json
 from ..kernel.witness import QUICK, Judge
+from ..logic.matrices import ordered_pair
 from ..logic.statement import Statement
 from ..logic.task import Task
 from ..logic.terms import Term, conjuncts, upward
@@ -160,7 +161,8 @@ def is_trivial(edit: Edit, trial: Trial) -> bool:
         return True
     return bool(
         any(
-            np.nanmax(row) < -0.999 and all(side.free for side in link.args)
+            np.nanmax(row) < -0.999
+            and all(side.free and side.op != "zeros" for side in ordered_pair(link) or link.args)
             for row, link in zip(trial.links, conjuncts(statement.shows), strict=True)
         )
     )

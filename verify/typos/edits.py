@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from ..logic.matrices import has_matrices, is_matrix, with_symmetry
 from ..logic.methods import vanishing
 from ..logic.operators import SIGNS
 from ..logic.statement import Statement
@@ -19,6 +20,7 @@ from ..logic.wellformed import validated
 from ..notation.latex import Printer, latex_name
 from ..notation.text import plain
 from ..run.records import Result
+from .matrix_slips import closed, entrywise_count, matrix_slips, opened, sides, unsaid
 from .slips import Site, Slip, power_of, slips
 
 MOST_EDITS = 4000
@@ -91,7 +93,7 @@ class Edit:
             if around is not self.old and self._occurrences(self.place.term) > 1:
                 where = f" (in {text(around)}){where}"
             return f"exponent of {text(base)}: {before} -> {after}{self.kind[len('exponent') :]}{where}"
-        if self.old.op in RELATIONS:
+        if self.old.op in RELATIONS and not (has_matrices(self.statement) and sides(self.old)):
             signs = (plain(SIGNS[relation.op]) for relation in (self.old, self.new))
             return f"{self.kind}: {' -> '.join(signs)}{where}"
         old, new = self._in_context()
@@ -103,6 +105,8 @@ class Edit:
     def _in_context(self) -> tuple[Term, Term]:
         """A lone digit or letter may occur many times, so the smallest part around it is shown."""
         old, new, around = self.place.term, self.term, None
+        if self.old is not None and self.old.op not in RELATIONS and has_matrices(self.statement):
+            old, new = opened(old), opened(new)
         while old is not self.old and old.args:
             changed = [(a, b) for a, b in zip(old.args, new.args, strict=False) if a is not b]
             around = (old, new)
@@ -117,7 +121,7 @@ class Edit:
 
     @property
     def _as_typed(self) -> Term:
-        is_zero_vector = self.kind == "range" and self.term.op == "eq"
+        is_zero_vector = self.kind == "range" and self.term.op == "eq" and self.term.args[0].op == "norm"
         return op("eq", self.term.args[0].args[0], ZERO) if is_zero_vector else self.term
 
     def written(self, first_format: bool = False) -> Result:
@@ -162,7 +166,7 @@ def places(statement: Statement) -> Iterator[Place]:
 
 class _Editor:
     def __init__(self, statement: Statement, place: Place) -> None:
-        self.statement, self.place = statement, place
+        self.statement, self.place, self.has_matrices = statement, place, has_matrices(statement)
         kinds = ("real", "integer", "array", "dimension")
         named = [statement.symbol(name) for name, variable in statement.variables.items() if variable.kind in kinds]
         used = {term for term in statement.subterms() if term.op == "sym"}
@@ -176,7 +180,7 @@ class _Editor:
 
     def _slips(self, site: Site, bound: list[Term]) -> Iterator[Slip]:
         term, statement = site.term, self.statement
-        is_size = site.parent is not None and site.parent.op in ("zeros", "ones", "space")
+        is_size = site.parent is not None and site.parent.op in ("zeros", "ones", "space", "identity")
         if is_size or term.op in ("zeros", "ones") or not (term.type.has_entries or term.op in RELATIONS):
             return
         symbols = [s for s in bound + self.names if term.op == "sym" and s is not term and s.shape == term.shape]
@@ -184,6 +188,8 @@ class _Editor:
             others = (name for name in (*statement.sequences, *statement.free_sequences) if name != term.name)
             symbols = [statement.term_of(name, *term.args) for name in others]
         yield from slips(site, symbols, [s for s in self.names if not s.shape])
+        if self.has_matrices:
+            yield from matrix_slips(site, statement)
 
     def _visit(self, site: Site, bound: list[Term]) -> Iterator[tuple[Slip, Term, Term]]:
         """Each slip, with the subterm that it changes and what the site's term becomes."""
@@ -230,14 +236,23 @@ def everywhere(term: Term, old: Term, new: Term) -> Term:
 def _tidy(term: Term) -> Term:
     if term.op in ("add", "mul"):
         return (add if term.op == "add" else mul)(*term.args)
-    if term.op in ("div", "pow") and term.args[1] is ONE:
+    if term.op in ("div", "pow", "matrix_power") and term.args[1] is ONE:
         return term.args[0]
     return -term.args[0] if term.op == "neg" else term
 
 
 def edits_in(statement: Statement, place: Place) -> Iterator[Edit]:
     if place.term.size <= _LARGEST_EDITED:
-        yield from _Editor(statement, place).edits()
+        yield from _edits_of_sides(statement, place) if has_matrices(statement) else _Editor(statement, place).edits()
+
+
+def _edits_of_sides(statement: Statement, place: Place) -> Iterator[Edit]:
+    with contextlib.suppress(IllTyped):
+        typed = replace(place, term=opened(place.term))
+        for edit in _Editor(statement, typed).edits():
+            with contextlib.suppress(IllTyped):
+                if edit.old and edit.new and entrywise_count(edit.term) <= entrywise_count(typed.term):
+                    yield Edit(edit.kind, edit.cost, place, closed(edit.term), closed(edit.old), closed(edit.new))
 
 
 def new_constant(place: Place, old: Term, new: Term, cost: float) -> Edit:
@@ -280,8 +295,10 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
     ]
     for length in arrays:
         yield from (Edit("range", 1.7, place, op("le", length, x)) for x in (*numbers, ONE))
+    if has_matrices(statement):
+        yield from _matrix_narrowings(statement, place)
     for name, variable in statement.variables.items():
-        if variable.kind == "array" and not (variable.parameters or variable.flags):
+        if variable.kind == "array" and len(variable.shape) == 1 and not (variable.parameters or variable.flags):
             yield Edit("range", 1.3, place, op("eq", op("norm", statement.symbol(name)), ZERO))
         if (
             variable.kind == "function"
@@ -292,6 +309,18 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
                 statement, variables={**statement.variables, name: replace(variable, flags=(*variable.flags, "convex"))}
             )
             yield Edit(f"assume that {name} is convex", 1.0, replace(place, put=partial(_always, convex)), op("and"))
+
+
+def _matrix_narrowings(statement: Statement, place: Place) -> Iterator[Edit]:
+    ordering = replace(place, put=lambda term: with_symmetry(place.put(term)))
+    yield from (Edit("range", cost, ordering, term) for term, cost in unsaid(statement))
+    for name, variable in statement.variables.items():
+        if is_matrix(statement.symbol(name)) and len(set(variable.shape)) == 1 and not variable.flags:
+            narrower = replace(
+                statement, variables={**statement.variables, name: replace(variable, flags=("symmetric",))}
+            )
+            kind = f"assume that {plain(latex_name(name))} is symmetric"
+            yield Edit(kind, 0.9, replace(place, put=partial(_always, narrower)), op("and"))
 
 
 def _always(statement: Statement, _: Term) -> Statement:

@@ -7,10 +7,12 @@ from fractions import Fraction
 
 from flint import fmpz_mat
 
+from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational
 from ..notation.latex import latex_name
 from ..notation.text import plain, text
+from .matrix_slips import sides
 
 Unit = dict[str, Fraction]  # the power of each name
 _ALIKE = (
@@ -27,6 +29,11 @@ _ALIKE = (
     "transpose",
     "stack",
     "diag",
+    *OF_EIGENVALUES,
+    *OF_SINGULAR_VALUES,
+    "trace",
+    "frobenius",
+    "nuclear",
 )
 _PRODUCTS = ("mul", "dot", "matmul", "outer")
 
@@ -67,8 +74,11 @@ class Units:
         for term in statement.hypotheses:
             while term.op in (*QUANTIFIERS, "implies"):
                 term = term.args[-1]
-            if all(side.free for side in term.args):
+            if all(side.free for side in term.args) or (has_matrices(statement) and sides(term)):
                 self.of(term)
+        for name, variable in statement.variables.items() if has_matrices(statement) else ():
+            if variable.kind == "dimension":
+                self._require(statement.symbol(name), {}, None)
         self.before_conclusion = len(self.constraints)
         self.of(statement.shows)
         names = {name for unit, *_ in self.constraints for name in unit}
@@ -109,7 +119,10 @@ class Units:
         units = [self.of(arg) or {} for arg in args]
         if term.op in _PRODUCTS:
             return _combined(*((unit, 1) for unit in units))
-        exponent = Fraction(1, 2) if term.op == "sqrt" else rational(args[1]) if term.op == "pow" else None
+        exponent = (
+            Fraction(1, 2) if term.op == "sqrt" else rational(args[1]) if term.op in ("pow", "matrix_power") else None
+        )
+        exponent = Fraction(-1) if term.op == "inverse" else exponent
         if exponent is not None:
             return _combined((units[0], exponent))
         if term.op in ("div", "cases", "sum", "least", "greatest"):

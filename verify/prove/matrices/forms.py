@@ -28,9 +28,15 @@ class Forms:
         source = Weights(goal, self._holds, lambda matrix: is_symmetric(goal, matrix))
         is_strict = goal.shows.op in ("lt", "gt", "ne")
         weights = source.plain(with_margins=is_strict or wide)
-        weights += source.further(weights) if wide else ()
+        weights += source.further(numbers.distinct(weights)) if wide else ()
+        weights = numbers.distinct(weights)
         vanishing = [h.args[0].args[0] for h in self.own_equations] * wide
         candidates = Inequalities(goal, numbers, weights, vanishing, wide).candidates()
+        squares = [c for c in candidates if c.u is c.v or not c.weights]
+        # Squares alone are linear in the forms, and so z3 never stalls on those that it does not need.
+        return (wide and self._from(squares, numbers, wide)) or self._from(candidates, numbers, wide)
+
+    def _from(self, candidates: list[Candidate], numbers: Numbers, wide: bool) -> Proof | None:
         for _ in range(_MOST_RETRIES):
             candidates = [c for c in candidates if not any(weight.matrix in self._refused for weight in c.weights)]
             found = select(numbers.goal, [c.relation for c in candidates], self.script.charge, most_new=2 + wide)

@@ -52,6 +52,13 @@ class Numbers:
             self._start()
             return self.words.number(term)
 
+    def distinct(self, weights: list[Weight]) -> list[Weight]:
+        found: dict[Term, Weight] = {}
+        for weight in weights:
+            with contextlib.suppress(Rejected):
+                found.setdefault(self.words.normal(weight.matrix), weight)
+        return list(found.values())
+
     def __call__(self, term: Term) -> Term:
         return self._named(self.expanded(term))
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ...kernel import smt
 from ...kernel.certificate import Proof, node
 from ...kernel.goals import Goal
+from ...logic.terms import upward
 from ..script import Script
 from ..selection import Z3_LIMIT, level_for
 
@@ -35,7 +36,20 @@ class Finisher:
             script.charge(9000 + 0.6 * used)
             if proved or used < 2 * Z3_LIMIT:  # z3 is complete for polynomials
                 return script.close(node("z3", [0, False], []) if proved else None)
-        return script.close(self.numbers(goal, self.work))
+        return self._in_logarithms(script.copy()) or script.close(self._prove(goal))
+
+    def _prove(self, goal: Goal) -> Proof | None:
+        return self.numbers(Goal(goal.given, goal.shows), self.work)
+
+    def _in_logarithms(self, script: Script) -> Proof | None:
+        """A bound such as det A ≤ cⁿ, where what is known is of log det A."""
+        shows = upward(script.goal.shows)
+        has_a_power = shows.op in ("le", "lt") and any(side.op == "pow" and side.args[1].free for side in shows.args)
+        if not has_a_power or not any(part.op == "log" for term in script.goal.given for part in term.walk()):
+            return None
+        if script.apply("logarithms", *shows.args, by=self._prove) and script.apply("normalize", False):
+            return script.close(self._prove(script.goal))
+        return None
 
 
 def _definition(goal: Goal) -> int | None:

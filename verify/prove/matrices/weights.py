@@ -67,7 +67,7 @@ class Weights:
                 if _matrices_in(low) | _matrices_in(high) == {base} and "zeros" not in (low.op, high.op):
                     yield Weight(op("matmul", high, high) - op("matmul", low, low))
             own = [weight for weight in plain if _matrices_in(weight.matrix) == {base}]
-            gaps = [weight for weight in own if weight.matrix.op == "add"][:3]
+            gaps = [weight for weight in own if weight.matrix.op == "add"][:4]
             factors = [Weight(part) for part in (base, op("inverse", base)) if part in self.parts]
             products = [_product(*pair) for pair in itertools.combinations(gaps, 2)]
             yield from products
