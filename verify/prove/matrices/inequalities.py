@@ -17,7 +17,7 @@ from .terms import equated, measures_in, plain_hypotheses, times, turned
 from .weights import Weight, extremes_of
 
 _MOST_ARRAYS = (7, 11)  # of one shape, in a narrow search and in a wide one
-_ENTRY_WORK = 350
+_ENTRY_WORK, _TERM_WORK = 300, 25
 
 
 class Candidate(NamedTuple):
@@ -111,7 +111,9 @@ class Inequalities:
         self.numbers.charge(_ENTRY_WORK)
         weighted = times(*weights[:1], v, *weights[1:])
         with contextlib.suppress(Rejected):
-            return self.numbers(op("trace", times(turned(u), weighted)) if is_matrix(u) else op("dot", u, weighted))
+            value = self.numbers(op("trace", times(turned(u), weighted)) if is_matrix(u) else op("dot", u, weighted))
+            self.numbers.charge(_TERM_WORK * value.size)
+            return value
         return None
 
     # Which arrays to compare.

@@ -79,7 +79,8 @@ class MatrixProver:
             identities.add_other_products(script, self._briefly)
         if equated(shows):
             yield identities.by_algebra(script, self._briefly)
-            yield Forms(script, [], self._fully).prove(wide=False) if thorough else None
+            if thorough and not any(part.op == "inverse" for part in shows.walk()):
+                yield Forms(script, [], self._fully).prove(wide=False)
             return
         if shows.op == "ne" and shows.args[0].op == "det" and shows.args[1] is ZERO:
             yield from determinants.by_regularity(script, shows.args[0].args[0], self._briefly)
