@@ -94,7 +94,8 @@ def rows(size, entry):
     ("array", "text"),
     [
         ([[1, 1], [0, 1]], "[[1, 1], [0, 1]]"), ([[2, 0], [0, 0]], "diag(2, 0)"), ([[2, 0], [0, 2]], "2I"),
-        ([[fmpq(-1, 2), 0], [0, fmpq(-1, 2)]], "-(1/2)I"), ([[0, 0], [0, 0]], "0"), ([[3]], "3"), ([[1], [0]], "[[1], [0]]"),
+        ([[fmpq(-1, 2), 0], [0, fmpq(-1, 2)]], "-(1/2)I"), ([[0, 0], [0, 0]], "0"),
+        ([[3]], "3"), ([[1], [0]], "[[1], [0]]"),
         ([1, 0], "(1, 0)"), ([2] + [1] * 20, "(2, 1, …, 1)"),
         (rows(9, lambda i, j: 2 - (i == j) + (i == j == 0)), "2·𝟏𝟏ᵀ - I + e₁e₁ᵀ"),
         (rows(9, lambda i, j: int(i <= j)), "I + U (U has ones above the diagonal)"),
@@ -139,7 +140,7 @@ def test_each_tactic_proves_a_claim_and_not_its_false_neighbour(name):
 @pytest.mark.parametrize("name", ["hat-matrix", "resolvent-identity"])
 def test_an_edit_keeps_an_order_or_an_equation_between_matrices(name):
     edits = [edit for edit in edits_of(statement_of(claims(CASES)[name])) if edit.in_conclusion]
-    assert {edit.kind for edit in edits} >= {"order", "inverse"}
+    assert {edit.kind for edit in edits} >= {"sign", "inverse"}
     assert all(sides(edit.term) and not entrywise_count(opened(edit.term)) for edit in edits)
 
 
@@ -149,7 +150,7 @@ def test_an_edit_keeps_an_order_or_an_equation_between_matrices(name):
     [
         (r"A^{-1} \succeq B^{-1}", [r"A \succeq B \succ 0"], "direction: B⁻¹ ⪯ A⁻¹ -> A⁻¹ ⪯ B⁻¹"),
         (r"(AB)^\top = A^\top B^\top", [], "order: Aᵀ Bᵀ -> Bᵀ Aᵀ"),
-        (rf"\|A\|_F^2 = {TR}(A A)", [], "transpose: A A -> Aᵀ A"),
+        (rf"\|A\|_F^2 = {TR}(A A)", [], "transpose: A A -> A Aᵀ"),
         (r"\|A\|_F \le \|A\|_2", [], "factor: ‖A‖_2 -> sqrt(n) ‖A‖_2"),
         (r"\|Ax\| \le \|x\|", ["A^2 = A"], "assume that A is symmetric"),
         (rf"{TR}(AB) \ge 0", [r"A \succeq 0", "$B$ is symmetric"], "add the hypothesis B ⪰ 0"),

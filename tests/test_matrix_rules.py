@@ -18,7 +18,7 @@ from verify.prove.structure import StructureProver
 
 n, d = sym("n", INTEGER), sym("d", INTEGER)
 A, B = (sym(name, array(n, n)) for name in "AB")
-X, (x, y), I = sym("X", array(n, d)), (sym(name, array(n)) for name in "xy"), identity(n)  # noqa: E741
+X, (x, y), I = sym("X", array(n, d)), (sym(name, array(n)) for name in "xy"), identity(n)
 DECLARED = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, y \in \mathbb{R}^n"]
 SYMMETRIC, PSD, PD = "$A$ is symmetric", r"A \succeq 0", r"A \succ 0"
 TOP, BOTTOM, TR = r"\lambda_{\max}", r"\lambda_{\min}", r"\operatorname{tr}"
@@ -74,57 +74,111 @@ CASES = {
     "traces turn": ([], [rf"{TR}(A B A^\top) = {TR}(A^\top A B)"], [rf"{TR}(A B A^\top) = {TR}(A A^\top B)"]),
     "transposes": ([], [r"x^\top A y = y^\top A x", SYMMETRIC], [r"x^\top A y = y^\top A x"]),
     "equations rewrite": ([], [r"A B A = A^2 B", "AB = BA"], [r"A B A = A^2 B", r"A B = B^\top A"]),
-    "an equation's transpose": ([], [r"x^\top A^\top A x = 4 \|x\|^2", "Ax = 2x"], [r"x^\top A A^\top x = 4 \|x\|^2", "Ax = 2x"]),
+    "an equation's transpose": (
+        [],
+        [r"x^\top A^\top A x = 4 \|x\|^2", "Ax = 2x"],
+        [r"x^\top A A^\top x = 4 \|x\|^2", "Ax = 2x"],
+    ),
     "one side of a rectangle": ([], [r"X X^\top X = X", r"X^\top X = I"], [r"X X^\top = I", r"X^\top X = I"]),
-    "eigenvector": ([["eigenvector", None]], [r"2 I \preceq (2 + t^2) I + 0 A", SYMMETRIC], [r"2 I \preceq (2 - t^2) I + 0 A", SYMMETRIC]),
-    "singular vector": ([["eigenvector", None]], [r"\|X\|_2 \le 1", r"X^\top X = I"], [r"\|X\|_2 < 1", r"X^\top X = I"]),
-    "an eigenvalue needs symmetry": ([["eigenvector", None]], [rf"{TOP}(A) \le 0", "A = 0 B", SYMMETRIC], [rf"{TOP}(A) \le 0", "A^2 = 0"]),
-    "eigenvalue": ([["eigenvalue", None, A]], [r"A^2 \preceq A", r"0 \preceq A \preceq I"], [r"A^2 \preceq A", r"A \preceq I"]),
-    "one matrix only": ([["eigenvalue", None, A]], [r"A^2 \succeq 0", SYMMETRIC], [r"AB + BA \succeq 0", PSD, r"B \succeq 0"]),
-    "a square is no Gram matrix": ([["eigenvalue", None, A]], [r"\|A^\top A\|_2 \ge 1", r"A^\top A \succeq I"], [r"\|A^2\|_2 \ge 1", r"A^\top A + A A^\top \succeq 2 I"]),
+    "eigenvector": (
+        [["eigenvector", None]],
+        [r"2 I \preceq (2 + t^2) I + 0 A", SYMMETRIC],
+        [r"2 I \preceq (2 - t^2) I + 0 A", SYMMETRIC],
+    ),
+    "singular vector": (
+        [["eigenvector", None]],
+        [r"\|X\|_2 \le 1", r"X^\top X = I"],
+        [r"\|X\|_2 < 1", r"X^\top X = I"],
+    ),
+    "an eigenvalue needs symmetry": (
+        [["eigenvector", None]],
+        [rf"{TOP}(A) \le 0", "A = 0 B", SYMMETRIC],
+        [rf"{TOP}(A) \le 0", "A^2 = 0"],
+    ),
+    "eigenvalue": (
+        [["eigenvalue", None, A]],
+        [r"A^2 \preceq A", r"0 \preceq A \preceq I"],
+        [r"A^2 \preceq A", r"A \preceq I"],
+    ),
+    "one matrix only": (
+        [["eigenvalue", None, A]],
+        [r"A^2 \succeq 0", SYMMETRIC],
+        [r"AB + BA \succeq 0", PSD, r"B \succeq 0"],
+    ),
+    "a square is no Gram matrix": (
+        [["eigenvalue", None, A]],
+        [r"\|A^\top A\|_2 \ge 1", r"A^\top A \succeq I"],
+        [r"\|A^2\|_2 \ge 1", r"A^\top A + A A^\top \succeq 2 I"],
+    ),
     "singular value": ([["eigenvalue", None, X]], [rf"{HAT} \prec I"], [rf"{HAT} \succ 0"]),
-    "the other side may have a kernel": ([["eigenvalue", None, X]], [r"X^\top X \succeq I / 2", r"X^\top X \succeq I"], [r"X X^\top \succeq I / 2", r"X^\top X \succeq I"]),
-    "Cauchy–Schwarz": ([fact(CAUCHY, x, y, A)], [r"(x^\top A y)^2 \le (x^\top A x)(y^\top A y)", PSD], [r"(x^\top A y)^2 \le (x^\top A x)(y^\top A y)", SYMMETRIC]),
-    "two weights": ([fact(CAUCHY, I, I, A, B)], [rf"{TR}(AB) \ge 0", PSD, r"B \succeq 0"], [rf"{TR}(AB) \ge 0", PSD, "$B$ is symmetric"]),
-    "Rayleigh": ([fact(RAYLEIGH, top), gap(A, top * I)], [rf"x^\top A x \le {TOP}(A) \|x\|^2", SYMMETRIC], [rf"x^\top A x \le {TOP}(A) \|x\|^2"]),
+    "the other side may have a kernel": (
+        [["eigenvalue", None, X]],
+        [r"X^\top X \succeq I / 2", r"X^\top X \succeq I"],
+        [r"X X^\top \succeq I / 2", r"X^\top X \succeq I"],
+    ),
+    "Cauchy–Schwarz": (
+        [fact(CAUCHY, x, y, A)],
+        [r"(x^\top A y)^2 \le (x^\top A x)(y^\top A y)", PSD],
+        [r"(x^\top A y)^2 \le (x^\top A x)(y^\top A y)", SYMMETRIC],
+    ),
+    "two weights": (
+        [fact(CAUCHY, I, I, A, B)],
+        [rf"{TR}(AB) \ge 0", PSD, r"B \succeq 0"],
+        [rf"{TR}(AB) \ge 0", PSD, "$B$ is symmetric"],
+    ),
+    "Rayleigh": (
+        [fact(RAYLEIGH, top), gap(A, top * I)],
+        [rf"x^\top A x \le {TOP}(A) \|x\|^2", SYMMETRIC],
+        [rf"x^\top A x \le {TOP}(A) \|x\|^2"],
+    ),
     "a norm": (
         [fact(RAYLEIGH, op("spectral_norm", op("transpose", X))), gap(gram, norm**2 * I)],
-        [r"\|X^\top x\| \le \|X\|_2 \|x\|"], [r"\|X^\top x\| \le \|X\|_2^2 \|x\|"],
+        [r"\|X^\top x\| \le \|X\|_2 \|x\|"],
+        [r"\|X^\top x\| \le \|X\|_2^2 \|x\|"],
     ),
     "a wide matrix has a kernel": (
         [fact(RAYLEIGH, op("sigma_min", op("transpose", X))), gap(least**2 * I, gram)],
-        [r"\|X^\top x\| \ge \sigma_{\min}(X) \|x\|", r"d \ge n"], [r"\|X^\top x\| \ge \sigma_{\min}(X) \|x\|"],
+        [r"\|X^\top x\| \ge \sigma_{\min}(X) \|x\|", r"d \ge n"],
+        [r"\|X^\top x\| \ge \sigma_{\min}(X) \|x\|"],
     ),
     "below the trace": (
         [fact("the trace is the sum of the eigenvalues", A), gap(A, op("trace", A) * I)],
-        [rf"x^\top A x \le {TR}(A) \|x\|^2", PSD], [rf"x^\top A x \le {TR}(A) \|x\|^2", SYMMETRIC],
+        [rf"x^\top A x \le {TR}(A) \|x\|^2", PSD],
+        [rf"x^\top A x \le {TR}(A) \|x\|^2", SYMMETRIC],
     ),
     "a determinant's sign": ([fact(PRODUCT, A)], [r"\det(A) \ge 0", PSD], [r"\det(A) > 0", PSD]),
     "a determinant's logarithm": ([fact(PRODUCT, A, ONE)], [r"\det(A) > 0", PD], [r"\det(A) > 0", PSD]),
     "determinants multiply": (
         [fact("determinants multiply", A, I + B)],
-        [r"\det(A + AB) = \det(A) \det(I + B)"], [r"\det(A + B) = \det(A) \det(I + B)"],
+        [r"\det(A + AB) = \det(A) \det(I + B)"],
+        [r"\det(A + B) = \det(A) \det(I + B)"],
     ),
     "no product of rectangles": (
-        [fact("determinants multiply", X, op("transpose", X))], None, [r"\det(X X^\top) = \det(X^\top X)"],
+        [fact("determinants multiply", X, op("transpose", X))],
+        None,
+        [r"\det(X X^\top) = \det(X^\top X)"],
     ),
     "Sylvester": (
         [fact("Sylvester's determinant identity", X, X)],
-        [r"\det(I + X X^\top) = \det(I + X^\top X)"], [r"\det(2I + X X^\top) = \det(2I + X^\top X)"],
+        [r"\det(I + X X^\top) = \det(I + X^\top X)"],
+        [r"\det(2I + X X^\top) = \det(2I + X^\top X)"],
     ),
     "rank one": (
         [fact("Sylvester's determinant identity", x, y)],
-        [r"\det(I + x y^\top) = 1 + x^\top y"], [r"\det(I + x y^\top) = 1 + x^\top x"],
+        [r"\det(I + x y^\top) = 1 + x^\top y"],
+        [r"\det(I + x y^\top) = 1 + x^\top x"],
     ),
     "no kernel": (
         [fact("a singular matrix has a kernel", A)],
-        [r"\det(A) \ne 0", r"\sigma_{\min}(A) \ge 1"], [r"\det(A) \ne 0", r"\|A\|_2 \ge 1"],
+        [r"\det(A) \ne 0", r"\sigma_{\min}(A) \ge 1"],
+        [r"\det(A) \ne 0", r"\|A\|_2 \ge 1"],
     ),
     "cancelling": (
         [fact("an invertible matrix cancels", A, x, y)],
-        [r"\|x\|^2 = x^\top y", "Ax = Ay", r"\det(A) \ne 0"], [r"\|x\|^2 = x^\top y", "Ax = Ay"],
+        [r"\|x\|^2 = x^\top y", "Ax = Ay", r"\det(A) \ne 0"],
+        [r"\|x\|^2 = x^\top y", "Ax = Ay"],
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)

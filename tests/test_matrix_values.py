@@ -123,9 +123,9 @@ def test_a_normal_form_has_the_value_of_its_term(seed):
         except Rejected:
             continue
         for term, normal in pairs:
-            expected = floats(term, values, Precise(256))
+            expected = floats(term, values, Exact(256))
             if np.isfinite(expected).all():
-                assert floats(normal, values, Precise(256)) == pytest.approx(expected, rel=1e-9, abs=1e-20), term
+                assert floats(normal, values, Exact(256)) == pytest.approx(expected, rel=1e-9, abs=1e-20), term
                 compared += 1
     assert compared >= 25
 

@@ -80,7 +80,7 @@ def room_between(bounds: list[Bound]) -> list[Term]:
             strict, ends = below == "succ" or above == "prec", [multiple_of_identity(end) for end in (low, high)]
             if ends[0] is not None and ends[1] is not None:
                 found += [op("lt" if strict else "le", ends[0], ends[1])] * bool(low.free | high.free)
-            elif all(side.op == "sym" or end is not None for side, end in zip((low, high), ends, strict=True)):
+            elif low.op == high.op == "sym" or ends != [None, None]:
                 found.append(precedes(low, high, strict))
     return found
 

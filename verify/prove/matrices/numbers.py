@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ...exact.intervals import Enclosures
 from ...kernel import smt
 from ...kernel.certificate import Proof, node
 from ...kernel.goals import Goal
-from ...logic.terms import upward
+from ...logic.terms import Term, upward
 from ..script import Script
 from ..selection import Z3_LIMIT, level_for
 
@@ -73,4 +74,8 @@ def _relevant(goal: Goal) -> list[int]:
     names = goal.shows.free
     for _ in telling:
         names = names.union(*(term.free for term in telling.values() if term.free & names))
-    return [n for n, term in telling.items() if term.free & names]
+    return [n for n, term in telling.items() if term.free & names or _is_false(term)]
+
+
+def _is_false(hypothesis: Term) -> bool:
+    return not hypothesis.free and Enclosures({}).truth(hypothesis) is False
