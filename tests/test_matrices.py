@@ -26,7 +26,7 @@ from verify.typos.matrix_slips import entrywise_count, opened, sides
 from verify.typos.repairs import diagnose
 
 ROOT = Path(__file__).parent.parent
-CASES, TEXTBOOK = ROOT / "tests" / "cases" / "matrices.toml", ROOT / "benchmarks" / "matrices.toml"
+CASES, TEXTBOOK = ROOT / "tests" / "cases" / "matrices.toml", ROOT / "benchmarks" / "more_matrices.toml"
 DECLARED = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, y \in \mathbb{R}^n"]
 TR = r"\operatorname{tr}"
 
