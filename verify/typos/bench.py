@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from ..search.ledger import Ledger
 from ..search.regions import random_genes
 from ..search.screen import UNMET, Batch
 from ..search.space import Layout, Space, layouts
+from .chance import bounds_no_chance
 from .edits import Edit
 
 FAILING = ("violated", "undefined", "suspect")
@@ -148,11 +150,18 @@ def _pins_a_variable(edit: Edit, trial: Trial) -> bool:
     return False
 
 
+def _where_met(trial: Trial, term: Term) -> Array:
+    batches = [batch for batch in trial.batches if (batch.unmet == 0).any()]
+    return np.concatenate([batch.value(term)[batch.unmet == 0] for batch in batches])
+
+
 def is_trivial(edit: Edit, trial: Trial) -> bool:
     """Whether it says nothing: no instance, a repeated hypothesis, or sides that signs alone put in order."""
     statement = edit.statement
     met = ~np.isnan(trial.tightness)
     if not met.any() or (edit.in_hypothesis and _pins_a_variable(edit, trial)):
+        return True
+    if any(bounds_no_chance(link, partial(_where_met, trial)) for link in conjuncts(statement.shows)):
         return True
     if any(
         upward(link) in map(upward, statement.hypotheses) or len(set(link.args)) == 1

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from ..logic.chance import almost_surely, sure_event
 from ..logic.matrices import has_matrices, is_matrix, with_symmetry
 from ..logic.methods import vanishing
 from ..logic.operators import SIGNS
@@ -20,6 +21,7 @@ from ..logic.wellformed import validated
 from ..notation.latex import Printer, latex_name
 from ..notation.text import plain
 from ..run.records import Result
+from .chance import chance_slips, missing_relations, with_independence
 from .matrix_slips import closed, entrywise_count, matrix_slips, opened, sides, unsaid
 from .slips import Site, Slip, power_of, slips
 
@@ -187,13 +189,18 @@ class _Editor:
         if term.op == "at":
             others = (name for name in (*statement.sequences, *statement.free_sequences) if name != term.name)
             symbols = [statement.term_of(name, *term.args) for name in others]
+        symbols = [] if term.name in statement.random_names else symbols
         yield from slips(site, symbols, [s for s in self.names if not s.shape])
         if self.has_matrices:
             yield from matrix_slips(site, statement)
+        yield from chance_slips(statement, site) if statement.random_names else ()
 
     def _visit(self, site: Site, bound: list[Term]) -> Iterator[tuple[Slip, Term, Term]]:
         """Each slip, with the subterm that it changes and what the site's term becomes."""
         term = site.term
+        if (event := sure_event(term)) is not None:  # nobody types the words "almost surely" as a formula
+            yield from ((slip, old, almost_surely(new)) for slip, old, new in self._visit(Site(event, None, 0), bound))
+            return
         yield from ((slip, term, slip.term) for slip in self._slips(site, bound))
         for n, arg in enumerate(term.args):
             inside = [*bound, term.bound] if term.operator.binds and n == len(term.args) - 1 else bound
@@ -276,11 +283,15 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
     sizes = {size.name for variable in statement.variables.values() for size in variable.shape}
     spoken = statement.depends(statement.shows) - sizes | statement.expand(statement.shows).free
     numbers = [statement.symbol(n) for n, v in statement.variables.items() if v.type.is_number and n in spoken]
+    numbers = [x for x in numbers if x.name not in statement.random_names]
     for x in numbers:
         ranges = {("ge", ZERO): 1.2, ("gt", ZERO): 1.25, ("ge", ONE): 1.45, ("le", ONE): 1.45, ("gt", ONE): 1.55}
         ranges |= {("lt", ONE): 1.55, ("ge", TWO): 1.6, ("ge", E): 1.7, ("ge", num(3)): 1.9, ("ne", ZERO): 1.3}
         ranges |= {("le", ZERO): 2.0, ("le", ONE / 2): 1.9, ("ge", num(4)): 2.1, ("ne", ONE): 1.5}
         yield from (Edit("range", cost, place, op(sense, x, end)) for (sense, end), cost in ranges.items())
+    yield from (Edit("range", cost, place, relation) for relation, cost in missing_relations(statement))
+    for words, apart in with_independence(statement):
+        yield Edit(words, 1.0, replace(place, put=partial(_always, apart)), op("and"))
     for x, y in itertools.permutations(numbers, 2):
         yield Edit("range", 1.8, place, op("le", x, y))
         if x.name < y.name:

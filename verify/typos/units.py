@@ -7,9 +7,10 @@ from fractions import Fraction
 
 from flint import fmpz_mat
 
+from ..logic.chance import law_of, sure_event
 from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, has_matrices
 from ..logic.statement import Statement
-from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational
+from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational, sym
 from ..notation.latex import latex_name
 from ..notation.text import plain, text
 from .matrix_slips import sides
@@ -34,8 +35,9 @@ _ALIKE = (
     "trace",
     "frobenius",
     "nuclear",
+    "mean",
 )
-_PRODUCTS = ("mul", "dot", "matmul", "outer")
+_PRODUCTS = ("mul", "dot", "matmul", "outer", "covariance")
 
 
 def _combined(*parts: tuple[Unit, Fraction | int]) -> Unit:
@@ -64,9 +66,14 @@ class Units:
                     "smooth": curvature,
                     "strongly_convex": curvature,
                     "margin": {name: Fraction(1)},
+                    "mean": {name: Fraction(1)},
+                    "variance": {name: Fraction(2)},
                 }
                 if key in wanted:
                     self._require(term, wanted[key], None)
+            if (law := law_of(variable)) is not None and law[0] != "gaussian":
+                for term in (sym(name), *law[1]):
+                    self._require(term, {}, None)
         for name, sequence in statement.sequences.items():
             for term in (*sequence.initial.values(), sequence.step):
                 self._require(term, {name: Fraction(1)}, None)
@@ -74,6 +81,7 @@ class Units:
         for term in statement.hypotheses:
             while term.op in (*QUANTIFIERS, "implies"):
                 term = term.args[-1]
+            term = sure_event(term) or term
             if all(side.free for side in term.args) or (has_matrices(statement) and sides(term)):
                 self.of(term)
         for name, variable in statement.variables.items() if has_matrices(statement) else ():
@@ -113,6 +121,8 @@ class Units:
             return self._alike(args)
         if term.op == "call":
             return self._call(term)
+        if term.op in ("variance", "conditional"):
+            return _combined((self.of(args[0]) or {}, 2 if term.op == "variance" else 1))
         if term.op in OVER_INDICES:
             for count in (term.bound, *args[:2]):
                 self._require(count, {}, None)
