@@ -159,9 +159,11 @@ def _witness(part: Result) -> list[str]:
     opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(verdict, "It fails")
     place = " at the pinned example " if witness["pinned"] else " at "
     first, *more = witness["text"] or [""]
+    if " = " not in first.partition(" is ")[0] and " is " in first and not witness["pinned"]:
+        place = " where "  # it starts with a law, in words
     lines = [
         f"{opening}{place * bool(first)}{first}.",
-        *(f"{line[0].upper() + line[1:] if line[:4] in ('the ', 'its ') else line}." for line in more),
+        *(f"{line[0].upper() + line[1:] if line.startswith(('the ', 'its ', 'each ')) else line}." for line in more),
     ]
     whole = witness["relation"] == part.get("consequence", part)["statement"]["latex"]
     lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")

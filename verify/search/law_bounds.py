@@ -146,7 +146,7 @@ class LawBounds:
         for name, demands in self.demands.items():
             draw = _draw(self.statement, name)
             centres = [op("mean", draw), *filter(None, [demands.mean])]
-            moments = {op("variance", draw): True, _mean_square(draw): False}
+            moments = {_mean_square(draw): False} | ({} if draw.shape else {op("variance", draw): True})
             moments |= {_mean_square(draw - centre): True for centre in centres}
             for moment, is_central in moments.items() if demands.spread is None else ():
                 relation = hypothesis.replace(moment, _MOMENT)
