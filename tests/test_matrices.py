@@ -26,7 +26,7 @@ from verify.typos.matrix_slips import entrywise_count, opened, sides
 from verify.typos.repairs import diagnose
 
 ROOT = Path(__file__).parent.parent
-CASES, TEXTBOOK = ROOT / "tests" / "cases" / "matrices.toml", ROOT / "benchmarks" / "more_matrices.toml"
+CASES, TEXTBOOK = ROOT / "tests" / "cases" / "matrices.toml", ROOT / "benchmarks" / "textbook_matrices.toml"
 DECLARED = [r"A, B \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times d}", r"x, y \in \mathbb{R}^n"]
 TR = r"\operatorname{tr}"
 
@@ -74,6 +74,7 @@ def test_most_instances_are_built_to_meet_the_hypotheses(given):
         (r"\|A\|_F \le \|A\|_2", [r"A \succeq 0"], "n = 2, A = I"),
         (r"\|A\|_F \le 5 \|A\|_2", [], "n = 26, A = I"),
         (rf"{TR}(A) \le 40 \lambda_{{\max}}(A)", [r"A \succeq 0"], "n = 41, A = I"),
+        (r"\log\det(I + A) \le 20", [r"0 \preceq A \preceq I"], "n = 29, A = I"),
     ],
 )
 def test_a_witness_has_the_least_size(shows, given, text):
@@ -135,6 +136,14 @@ def test_a_proof_does_not_carry_over_to_the_false_neighbour(name):
 def test_each_tactic_proves_a_claim_and_not_its_false_neighbour(name):
     assert check(claims(TEXTBOOK)[name], Budget(searching=0.2))["verdict"] == "proved"
     assert "proof" not in attempt(claims(TEXTBOOK)[f"{name}-slip"].tasks[""], Budget(proving=0.3), guided=False)
+
+
+@pytest.mark.slow
+def test_the_norm_of_a_symmetric_matrix_is_bounded_by_two_orders():
+    bound, positive = r"\|A - B\|_2 \le \max(\|A\|_2, \|B\|_2)", r"A \succeq 0"
+    assert "proof" in attempt(claim_of(bound, positive, r"B \succeq 0").tasks[""], Budget())
+    one_sided = claim_of(bound, positive, "$B$ is symmetric").tasks[""]
+    assert "proof" not in attempt(one_sided, Budget(proving=0.4), guided=False)
 
 
 @pytest.mark.parametrize("name", ["hat-matrix", "resolvent-identity"])

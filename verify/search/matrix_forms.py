@@ -72,7 +72,11 @@ class Forms:
 
     def share_of(self, whole: Array) -> Array:
         """A matrix between 0 and `whole`, which must be positive semidefinite."""
-        return sum(self.draw("fraction") * piece for piece in self._pieces(whole))
+        pieces = self._pieces(whole)
+        shares = list(self.draw("fraction", len(pieces)))
+        if self.family == FEW:  # knobs at 0 then leave a multiple of the whole
+            shares = [shares[-1] + share * (1 - 2 * shares[-1]) for share in shares[:-1]] + shares[-1:]
+        return sum(share * piece for share, piece in zip(shares, pieces, strict=True))
 
     def orthogonal(self, rows: int, columns: int) -> Array:
         """Its rows or its columns are orthonormal, whichever are fewer."""

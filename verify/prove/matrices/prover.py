@@ -129,6 +129,7 @@ class MatrixProver:
             return
         if may_lift:
             yield from map(finish, spectra.with_a_form(script, lifting.tangents(shows), finish))
+        yield spectra.by_two_orders(script, self.prove, finish)
         if squared is not None:
             yield self._from_its_square(script, squared, needed, wide=True)
         yield forms.prove(wide=True)
