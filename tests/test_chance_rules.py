@@ -68,6 +68,20 @@ def test_means_expand_by_the_laws_of_means_and_no_further(given, true, false):
     assert not follows(goal_of(given, false), ["expand_means"])
 
 
+@pytest.mark.parametrize(("last", "expected"), [("n", True), ("n - 1", False)])
+def test_an_equation_at_each_index_rewrites_only_sums_over_its_range(last, expected):
+    goal = goal_of([UNLIKE, rf"E[X_i] = 0 \text{{ for all }} i = 1, \dots, {last}"], f"E[{SUM}] = 0")
+    position = next(n for n, term in enumerate(goal.given) if term.op == "every")
+    assert follows(goal, ["expand_means"], ["rewrite_terms", position]) == expected
+
+
+def test_a_bound_at_each_index_rewrites_nothing():
+    goal = goal_of([UNLIKE, r"E[X_i] \le 0"], f"E[{SUM}] = 0")
+    for position in range(len(goal.given)):
+        with pytest.raises(Rejected):
+            rules.apply(goal, "rewrite_terms", [position])
+
+
 def test_an_outcome_knows_what_is_almost_sure_but_not_what_holds_on_average():
     assert follows(goal_of([ONE_VARIABLE, r"X \ge 1"], r"X^2 \ge X"), ["outcome"])
     assert not follows(goal_of([ONE_VARIABLE, r"E[X] \ge 1"], r"X^2 \ge X"), ["outcome"])

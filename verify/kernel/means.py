@@ -12,10 +12,10 @@ from ..exact.algebra import Rejected, require
 from ..exact.distributions import Statistics
 from ..exact.means import Means, with_draws
 from ..logic.chance import LAWS, almost_surely, draws_in, has_bound_draws, has_independent_terms, sure_event, varies
-from ..logic.quantifiers import every
+from ..logic.quantifiers import every, guard_and_body
 from ..logic.statement import Statement
 from ..logic.terms import ONE, TRUE, ZERO, Term, conjuncts, le, op, upward
-from ..logic.vectors import equation, inner
+from ..logic.vectors import equation, inner, sides_of
 from .facts import Instance, named
 from .goals import Goal
 from .rules import general_rule
@@ -42,6 +42,28 @@ def expand_means(goal: Goal) -> list[Goal]:
     """Linearity, independence, equal laws and the tower rule, throughout the goal."""
     normal = Means(_world(goal), Signs(goal).knows)
     return [replace(goal, given=()).assuming(*map(normal, goal.given)).showing(normal(goal.shows))]
+
+
+@general_rule
+def rewrite_terms(goal: Goal, position: int) -> list[Goal]:
+    """An equation that holds at each index of a range may be used in the terms of a sum over that same range."""
+    fact = goal.given[position]
+    require(fact.op == "every" and guard_and_body(fact)[0] is TRUE, "the hypothesis is not about a range of indices")
+    i = goal.new_symbol("each", ONE.type)
+    if (sides := sides_of(fact.body_at(i))) is None:
+        raise Rejected("the hypothesis is no equation")
+
+    def rewritten(term: Term) -> Term:
+        if not term.operator.binds:
+            return term.with_args(tuple(map(rewritten, term.args)))
+        if term.op != "sum" or term.args[:2] != fact.args[:2]:
+            return term
+        body = term.body_at(i).replace(*sides)
+        count = op("max", term.args[1] - term.args[0] + 1, 0)
+        is_constant = i.name not in body.free and (body is ZERO or body.op in ("zeros", "sym"))  # so it has a value
+        return count * body if is_constant else Term("sum", (*term.args[:2], body), i.name)
+
+    return [goal.showing(rewritten(goal.shows))]
 
 
 @named("the mean keeps order")

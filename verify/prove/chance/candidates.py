@@ -11,10 +11,11 @@ from ...exact.algebra import Algebra, Rejected
 from ...exact.calculus import derivative
 from ...exact.means import with_draws
 from ...kernel.goals import Goal
-from ...logic.chance import has_bound_draws, sure_event, varies
+from ...logic.chance import has_bound_draws, law_of, sure_event, varies
 from ...logic.quantifiers import guard_and_body
-from ...logic.terms import ONE, TWO, ZERO, Term, eq, ge, le, mul, op, sym, upward
+from ...logic.terms import ONE, TWO, ZERO, Term, add, eq, ge, le, mul, op, sym, upward
 from ...logic.vectors import inner, sides_of
+from .generating import FORMULAS
 from .knowledge import Known
 from .terms import averages_in, body_of, draws_of, event_of, world_of
 
@@ -36,6 +37,10 @@ def _mean(term: Term) -> Term:
     return op("mean", term)
 
 
+def _unsigned(term: Term) -> Term:
+    return term.rewrite(lambda part: part.args[0] if part.op == "abs" else part)
+
+
 class Candidates:
     def __init__(self, written: Goal, expanded: Goal) -> None:
         """The goal as it was written shows which quantities belong together. Expanded, it shows which means count."""
@@ -54,8 +59,24 @@ class Candidates:
         return varies(term, self.world)
 
     def __iter__(self) -> Iterator[Candidate]:
-        kinds = (self._signs, self._of_events, self._chords, self._products, self._tangents, self._of_functions)
+        kinds = [self._formulas, self._signs, self._of_events, self._chords, self._products]
+        kinds += [self._tangents, self._of_functions, self._geometric_means]
         return iter(dict.fromkeys(candidate for kind in kinds for candidate in kind()))
+
+    def _formulas(self) -> Iterator[Candidate]:
+        for draw in (draw for draw in self.draws if law_of(self.world.variables[draw.name])):
+            moments = [inner(draw, draw)] if draw.shape else [draw, draw**2]
+            yield from (Candidate(FORMULAS, (_mean(body),)) for body in moments)
+
+    def _geometric_means(self) -> Iterator[Candidate]:
+        """Where the square of one quantity is the product of two others, as it is for three moments in a row."""
+        numbers = [body for body in self.bodies if not (body.shape or event_of(body))][:_MOST_FACTORS]
+        for (x, y), middle in itertools.product(itertools.combinations(numbers, 2), numbers):
+            sizes = [_unsigned(term) for term in (x, y, middle)]
+            if Algebra().is_zero(sizes[0] * sizes[1] - sizes[2] ** 2):
+                roots = op("sqrt", x), op("sqrt", y)
+                yield Candidate(CAUCHY_SCHWARZ, roots, is_a_guess=True)
+                yield _order(le(middle, mul(*roots)), is_a_guess=True)
 
     def _signs(self) -> Iterator[Candidate]:
         for body in (body for body in self.bodies if not body.shape):
@@ -66,6 +87,9 @@ class Candidates:
                 yield from (_order(le(x, body)) for x in (body.args[0], -body.args[0]))
             elif body.op in ("max", "min"):
                 yield from (_order((le if body.op == "max" else ge)(x, body)) for x in body.args)
+                if len(body.args) == 2:
+                    spread = op("abs", body.args[0] - body.args[1])
+                    yield _order(eq(TWO * body, add(*body.args, spread if body.op == "max" else -spread)))
             elif body.op in ("exp", "div"):
                 yield _order(op("gt", body, ZERO), is_a_guess=True)
             for vector in (x for x in self._draws(body) if x.shape and body.op == "sqrt"):
@@ -107,7 +131,8 @@ class Candidates:
                 for body in self._curves(draw):
                     at_low, at_high = (with_draws(body, {draw: end}, self.world) for end in (low, high))
                     sides = (high - low) * body, (high - draw) * at_low + (draw - low) * at_high
-                    yield from (_order(sense(*sides), is_a_guess=True) for sense in (le, ge))
+                    for pair in (sides, (body, at_low)):  # the second serves where the range is a point
+                        yield from (_order(sense(*pair), is_a_guess=True) for sense in (le, ge))
             for end, sense in (*((x, ge) for x in known.lows), *((x, le) for x in known.highs)):
                 for other in (x for x in self.bodies if x is not draw and draw * x in self._monomials()):
                     yield _order(sense(draw * other, end * other), is_a_guess=True)
@@ -128,6 +153,7 @@ class Candidates:
             if body.op == "pow" and body.args[1].op == "num" and body.args[1].value % 2 == 0:
                 found.append(body.args[0] ** int(body.args[1].value / 2))
             found += [arg for arg in body.args if body.op in ("mul", "dot") and len(body.args) == 2]
+            found += [op("abs", body.args[0] - body.args[-1])] if body.op in ("max", "min") else []
             found += [body] * (body.op in ("abs", "sqrt", "norm", "sum"))
         return [x for x in dict.fromkeys(found) if self._varies(x)][:_MOST_FACTORS]
 
@@ -141,21 +167,19 @@ class Candidates:
             yield Candidate(CAUCHY_SCHWARZ, (x - _mean(x), y - _mean(y)))
         for sides in filter(None, map(sides_of, filter(None, map(sure_event, self.goal.given)))):
             yield from (_order(eq(*(inner(side, x) for side in sides))) for x in factors if x.shape == sides[0].shape)
-        for body in (body for body in self.bodies if body.op == "abs" and body.args[0].op == "mul"):
-            first, *rest = body.args[0].args
-            yield Candidate(CAUCHY_SCHWARZ, (op("abs", first), op("abs", mul(*rest))))
 
     def _tangents(self) -> Iterator[Candidate]:
         """Jensen's inequality, for a function of one draw or of the body of another mean."""
+        conditionals = dict.fromkeys(part for body in self.bodies for part in body.walk() if part.op == "conditional")
         for body, x in itertools.product(self.bodies, dict.fromkeys((*self.draws, *self.bodies))):
             curve = with_draws(body, {x: _VALUE}, self.world) if not (x.shape or body.shape) else body
-            if self._varies(curve) or curve in (_VALUE, _VALUE**TWO, op("abs", _VALUE)) or event_of(body):
+            if self._varies(curve) or curve in (_VALUE, _VALUE**TWO) or event_of(body):
                 continue
-            with contextlib.suppress(Rejected):
-                at_mean = {_VALUE.name: _mean(x)}
-                slope = Algebra().normal(derivative(curve, _VALUE.name)).substitute(at_mean)
-                tangent = curve.substitute(at_mean) + slope * (x - _mean(x))
-                yield from (_order(sense(body, tangent), is_a_guess=True) for sense in (ge, le))
+            for centre in (_mean(x), *(given for given in conditionals if given.args[0] is x)):
+                with contextlib.suppress(Rejected):
+                    slope = op("sign", _VALUE) if curve is op("abs", _VALUE) else derivative(curve, _VALUE.name)
+                    tangent = (curve + Algebra().normal(slope) * (x - _VALUE)).substitute({_VALUE.name: centre})
+                    yield from (_order(sense(body, tangent), is_a_guess=True) for sense in (ge, le))
 
     def _of_functions(self) -> Iterator[Candidate]:
         """The axioms of a function, between a random point and a fixed one."""

@@ -12,15 +12,16 @@ from ...kernel.signs import Signs, algebra_for
 from ...logic.chance import has_independent_terms, indicator
 from ...logic.indices import canonical
 from ...logic.quantifiers import forall
-from ...logic.terms import ONE, TWO, ZERO, Term, all_of, ge, gt, le, lt, op, upward
+from ...logic.terms import ONE, ZERO, Term, ge, gt, le, op, upward
 from ...logic.types import INTEGER, REAL
 from .. import series
 from ..script import Script
 from . import lemmas
-from .generating import Generating, Growth, Method
+from .generating import Generating, Method
+from .growth import Growth
 from .lemmas import exp
 from .steps import LAST_WORK, Steps
-from .terms import affine, line, world_of
+from .terms import affine, has_averages, line, world_of
 
 
 class Statistic:
@@ -39,9 +40,9 @@ class Statistic:
         """Each with its place among the bounds of one term."""
         for place, (each, _) in enumerate(self._of_a_term(self.goal, self.index, sign)[1]):
             scale = ZERO if each.scale is ZERO else each.scale * self.weight
-            if self.index.name not in scale.free:
+            if self.index.name not in scale.free and (each.kind != "coin" or self.weight is ONE):
                 mean, spread = line(self.weight, each.mean, self.offset), self.weight**2 * each.spread
-                yield Growth(self._total(mean), self._total(spread), scale, each.is_exponential), place
+                yield Growth(self._total(mean), self._total(spread), scale, each.kind), place
 
     def _of_a_term(self, goal: Goal, index: Term, sign: int) -> tuple[Generating, list[tuple[Growth, Method]]]:
         generating = Generating(self.steps, goal, self.part.substitute({self.index.name: index}))
@@ -119,6 +120,8 @@ def by_generating_function(steps: Steps, goal: Goal) -> Proof | None:
     statistic, sign = Statistic(steps, goal, term), 1 if knows(ge(slope, 0)) else -1 if knows(le(slope, 0)) else 0
     for growth, place in statistic.bounds(sign):
         script, bound = steps.script(goal), exp(growth.exponent(slope) + offset)
+        if has_averages(growth.spread):
+            steps.check(script, ge(growth.spread, 0))
         if (
             _compare(steps, script, goal.shows.replace(mean, bound))
             and statistic.prove(script, growth, place, slope, sign)
@@ -172,13 +175,11 @@ def by_chernoff(steps: Steps, goal: Goal) -> Proof | None:
     slope = size * _unit(sign)
     for growth, place in statistic.bounds(sign) if sign else ():
         script, general = steps.script(goal), le(chance, exp(growth.exponent(slope) - slope * level))
-        guard = gt(size, 0) if growth.is_exponential else ge(size, 0)
-        if growth.scale is not ZERO and not growth.is_exponential:
-            guard = all_of(guard, lt(growth.scale * slope, 1))
+        guard = growth.allows(size, _unit(sign))
         if not steps.check(script, gt(growth.spread, 0)):
             continue
         at_any_slope = partial(_at_any_slope, steps, statistic, growth, place, level, sign)
-        for best in _slopes(steps, script.goal, growth, level, bound, sign):
+        for best in growth.sizes(level, bound, _unit(sign), partial(_tidy, steps, script.goal)):
             attempt, reached = script.copy(), general.args[1].substitute({size.name: best})
             if (
                 _compare(steps, script.copy(), le(reached, bound))
@@ -189,21 +190,8 @@ def by_chernoff(steps: Steps, goal: Goal) -> Proof | None:
     return None
 
 
-def _slopes(steps: Steps, goal: Goal, growth: Growth, level: Term, bound: Term, sign: int) -> list[Term]:
-    """The sizes of the best slope, or of one that gives a simpler bound."""
-    distance, spread, scale = (level - growth.mean) * _unit(sign), growth.spread, growth.scale * _unit(sign)
-
-    def tidy(term: Term) -> Term:
-        return algebra_for(goal).normal(steps.settled(goal, term))
-
-    if growth.is_exponential:
-        # Its sign is plain only while the logarithm stays whole.
-        return [op("log", ONE + tidy(scale * distance / spread)) / scale, tidy(distance / spread)]
-    options = [distance / (spread + scale * distance)]
-    if growth.scale is not ZERO and any(part.op == "sqrt" for part in level.walk()):
-        root = op("sqrt", -(TWO * op("log", bound) / spread))
-        options.insert(0, root / (ONE + scale * root))
-    return list(map(tidy, options))
+def _tidy(steps: Steps, goal: Goal, term: Term) -> Term:
+    return algebra_for(goal).normal(steps.settled(goal, term))
 
 
 def _at_any_slope(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from ...exact.algebra import Algebra
@@ -17,32 +16,13 @@ from ...logic.terms import ONE, TWO, ZERO, Term, ge, gt, le, op, upward
 from .. import facts
 from ..script import Script
 from . import lemmas
+from .growth import Growth
 from .knowledge import Known
 from .lemmas import chord, exp
 from .steps import Steps
-from .terms import affine, line, world_of
+from .terms import affine, world_of
 
 FORMULAS = "the formulas of the named laws"
-
-
-@dataclass(frozen=True)
-class Growth:
-    """log E exp(kZ) ≤ k·mean + spread·shape(k). With a `scale` c, the shape is k²/(2(1 − ck)) for 0 ≤ ck < 1; or, if it
-    is `exponential`, (exp(ck) − 1 − ck)/c².
-    """
-
-    mean: Term
-    spread: Term
-    scale: Term = ZERO
-    is_exponential: bool = False
-
-    def shape(self, slope: Term) -> Term:
-        if self.is_exponential:
-            return (exp(self.scale * slope) - 1 - self.scale * slope) / self.scale**2
-        return slope**2 / (TWO if self.scale is ZERO else TWO * (ONE - self.scale * slope))
-
-    def exponent(self, slope: Term) -> Term:
-        return line(slope, self.mean, self.spread * self.shape(slope))
 
 
 Method = Callable[[Script, Growth, Term], Proof | None]  # proves the bound at a slope
@@ -61,11 +41,15 @@ class Generating:
         for low, high in zip(known.lows, known.highs, strict=False):
             yield Growth(known.mean, (high - low) ** 2 / 4), partial(self._by_square, low, high)
             if low is ZERO:
-                yield Growth(known.mean, known.mean * high, high, True), partial(self._by_tangent, high)
+                yield Growth(known.mean, known.mean * high, high, "poisson"), partial(self._by_tangent, high)
+            if (low, high) == (ZERO, ONE):
+                yield Growth(ZERO, ONE, known.mean, "coin"), self._by_the_chord
         for end in {1: known.highs, -1: known.lows}.get(sign, [])[:1]:
             reach, variance = Algebra().normal(end - known.mean), known.variance()
             yield Growth(known.mean, variance, reach / 3), partial(self._by_parabola, reach)
-            yield Growth(known.mean, variance, reach, True), partial(self._by_parabola, reach)
+            yield Growth(known.mean, variance, reach, "poisson"), partial(self._by_parabola, reach)
+            if end is ZERO:
+                yield Growth(known.mean, op("mean", self.part**2)), self._by_its_sign
 
     def prove(self, script: Script, growth: Growth, method: Method, slope: Term) -> bool:
         """Learn that E exp(slope·Z) is within the bound."""
@@ -111,16 +95,18 @@ class Generating:
         if self.known.law == "binomial":
             trials, chance = self.known.parameters
             yield Growth(trials * chance, trials / 4), self._by_trials
-            yield Growth(trials * chance, trials * chance, ONE, True), self._by_trials
+            yield Growth(trials * chance, trials * chance, ONE, "poisson"), self._by_trials
+            yield Growth(ZERO, trials, chance, "coin"), self._by_formula
         elif (moments := self.statistics.gaussian(self.part)) is not None:
             yield Growth(*moments), self._by_formula
         elif (added := self.statistics.additive(self.part)) is not None:
             size, rate = added
             if rate is None:
-                yield Growth(size, size, ONE, True), self._by_formula
+                yield Growth(size, size, ONE, "poisson"), self._by_formula
             elif sign:
                 growth = Growth(size / rate, size / rate**2, ONE / rate if sign > 0 else ZERO)
                 yield growth, partial(self._by_pole, size, rate)
+                yield Growth(size / rate, size / rate**2, ONE / rate, "gamma"), self._by_formula
 
     def _with_formula(self, script: Script) -> bool:
         mean = script.goal.shows.args[0]
@@ -140,7 +126,7 @@ class Generating:
 
     def _by_trials(self, script: Script, growth: Growth, slope: Term) -> Proof | None:
         trials, chance = self.known.parameters
-        if growth.is_exponential:
+        if growth.kind == "poisson":
             slack = lemmas.TANGENT.use(self.steps, script, chance * (exp(slope) - 1))
         else:
             slack = lemmas.CHORD_BY_SQUARE.use(self.steps, script, chance, slope)
@@ -210,8 +196,23 @@ class Generating:
             return None
         return self._conclude(script, ONE, lemmas.TANGENT.use(self.steps, script, growth.exponent(slope)))
 
+    def _by_the_chord(self, script: Script, _: Growth, slope: Term) -> Proof | None:
+        found = self._with_range(script) and self._below_the_chord(script, ZERO, ONE, slope)
+        return script.close(self.steps.combine(script.goal)) if found else None
+
+    def _by_its_sign(self, script: Script, growth: Growth, slope: Term) -> Proof | None:
+        """Where the exponent is never positive, three terms of the series are too much."""
+
+        def by(inner: Script, value: Term) -> tuple:
+            return (lemmas.PARABOLA.use(self.steps, inner, slope * value, ZERO),)
+
+        if not self._below(script, slope, lambda z: ONE + slope * z + (slope * z) ** 2 / 2, by):
+            return None
+        exponent = self.steps.settled(script.goal, growth.exponent(slope))
+        return self._conclude(script, ONE, lemmas.TANGENT.use(self.steps, script, exponent))
+
     def _by_parabola(self, reach: Term, script: Script, growth: Growth, slope: Term) -> Proof | None:
-        mean, lemma = growth.mean, lemmas.TOUCHING_PARABOLA if growth.is_exponential else lemmas.PARABOLA
+        mean, lemma = growth.mean, lemmas.TOUCHING_PARABOLA if growth.kind == "poisson" else lemmas.PARABOLA
 
         def bound(z: Term) -> Term:
             return exp(slope * mean) * (ONE + slope * (z - mean) + (z - mean) ** 2 * growth.shape(slope))

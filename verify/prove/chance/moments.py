@@ -20,7 +20,7 @@ from ...logic.types import IllTyped
 from .. import facts
 from ..script import Script
 from ..selection import level_for, select
-from .candidates import Candidate, Candidates
+from .candidates import ORDER, Candidate, Candidates
 from .knowledge import Known
 from .steps import LAST_WORK, SIDE_WORK, STEP_WORK, Steps
 from .terms import draws_of, has_averages, known_means, world_of
@@ -105,7 +105,7 @@ def _by_selection(steps: Steps, written: Goal, goal: Goal, thorough: bool) -> Pr
 
 
 def _is_a_sign(candidate: Candidate) -> bool:
-    return candidate.terms[0].args[1] is ZERO
+    return candidate.fact == ORDER and candidate.terms[0].args[1] is ZERO
 
 
 def _learn(script: Script, candidate: Candidate) -> bool:

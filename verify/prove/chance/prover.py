@@ -11,7 +11,7 @@ from ...kernel.certificate import Proof
 from ...kernel.goals import Goal
 from ...kernel.signs import algebra_for
 from ...logic.chance import group_of, law_of, sure_event
-from ...logic.terms import RELATIONS, upward
+from ...logic.terms import RELATIONS, all_of, upward
 from ...logic.types import IllTyped
 from ..script import Prove
 from .chernoff import by_chernoff, by_generating_function
@@ -44,10 +44,13 @@ class ChanceProver:
             return script.finish("parts" if shows.op == "and" else "arbitrary", by=self.prove)
         if sure_event(shows) is not None or shows.op not in RELATIONS:
             return self._side(goal)
-        for tactic in self._tactics(goal):
+        for term in shows.walk() if any(part.op == "entry" for part in shows.walk()) else ():
+            if term.op == "norm" and not term.free & world_of(goal).random_names:
+                script.apply("coordinates", term)
+        for tactic in self._tactics(script.goal):
             with contextlib.suppress(Rejected, IllTyped):
-                if proof := tactic(goal):
-                    return proof
+                if proof := tactic(script.goal):
+                    return script.close(proof)
         return script.finish("parts", by=self.prove) if shows.op == "eq" else None
 
     def _tactics(self, goal: Goal) -> Iterator[Prove]:
@@ -56,7 +59,7 @@ class ChanceProver:
             yield from (self._side, steps.others.whole)
         variables = [world.variables[name] for name in goal.shows.free & world.random_names]
         has_laws = any(map(law_of, variables))
-        has_exponentials = any(part.op in ("exp", "log") for part in goal.shows.walk())
+        has_exponentials = any(part.op in ("exp", "log") for part in all_of(goal.shows, *goal.given).walk())
         is_a_sum = any(variable.kind == "sample" and group_of(variable) for variable in variables)
         chernoff = partial(by_tails, steps, one_tail=partial(by_chernoff, steps))
         if has_exponentials and (has_laws or is_a_sum or any(term.op == "forall" for term in goal.given)):
@@ -71,7 +74,7 @@ class ChanceProver:
     def _over_the_terms(self, goal: Goal) -> Proof | None:
         """Means of sums become sums of means, which compare term by term."""
         script = self.steps.script(goal)
-        script.apply("expand_means")
+        self.steps.settle(script)
         if upward(goal.shows).op not in ("le", "lt") or all(term.op != "sum" for term in script.goal.shows.walk()):
             return None
         tidy = script.goal.signed(algebra_for(goal).normal(script.goal.gap)).shows

@@ -12,6 +12,7 @@ from ...kernel.signs import Signs, algebra_for
 from ...logic.chance import AVERAGES, sure_event
 from ...logic.indices import canonical
 from ...logic.terms import ZERO, Term, add, le, mul, upward
+from ...logic.vectors import sides_of
 from .. import facts
 from ..script import Prove, Script
 from .terms import known_means
@@ -121,6 +122,9 @@ class Steps:
         return script.goal.shows.args[0]
 
     def _rewrite_means(self, script: Script) -> None:
+        for position, term in enumerate(script.goal.given):
+            if term.op == "every" and (sides := sides_of(term.args[2])) and sides[0].op in AVERAGES:
+                script.apply("rewrite_terms", position)
         done: set[Term] = set()
         while waiting := [(n, mean) for n, mean, _ in known_means(script.goal) if mean not in done]:
             done.add(waiting[0][1])
