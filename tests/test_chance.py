@@ -82,6 +82,7 @@ def test_each_tactic_proves_its_claim_and_not_the_near_miss(name):
         [ONE, r"X \in \{0, 1\}", "E[X] = p"],
         [ONE, r"E[X] = \mu", r"\mathrm{Var}(X) = \sigma^2"],
         [ONE, "E[X] = 0", "E[X^2] = 1"],
+        [ONE, "E[X] = 0", "E[X^2] = 1", "E[X^3] = 0"],
         [ONE, r"|X - E[X]| \le b", r"E[X^4] \le K"],
         [TWO, r"0 \le X \le Y", "E[X] = m"],
         [TWO, r"\mathrm{Cov}(X, Y) = 0", "E[X] = 0"],
@@ -117,6 +118,19 @@ def test_laws_are_built_to_meet_the_hypotheses_both_exactly_and_in_floats(given)
 def test_a_thin_set_of_failures_is_found(given, shows):
     result = checked(claim_of(given, shows), Budget(proving=0))
     assert result["verdict"] == "refuted" and replay(result) == Replayed(["witness"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("given", "shows"),
+    [
+        ([r"S \sim \mathrm{Binomial}(100, 1/2)"], r"P(S \ge 60) \le 0.029"),
+        ([IID, r"X_i \sim \mathrm{Rademacher}"], rf"E|{SUM}| \ge \sqrt{{n/2}}"),
+        ([ONE, r"X \ge 0", r"P(X \ge t) \le e^{-t} \text{ for all } t \ge 0"], r"E[X] \le 1"),
+    ],
+)
+def test_a_true_claim_with_few_instances_or_a_bound_on_every_tail_passes(given, shows):
+    assert checked(claim_of(given, shows), Budget(proving=0))["verdict"] in ("survived", "proved")
 
 
 def law(values, *chances):

@@ -60,6 +60,17 @@ def test_means_expand_only_with_the_independence_and_the_equal_laws_that_are_giv
             "E[X_n X_1] = E[X_n] E[X_1]",
         ),
         ([TWO_VARIABLES], r"E[Y E[X \mid Y]] = E[XY]", r"E[X E[X \mid Y]] = E[X^2]"),
+        ([IID], r"E[\sum_{i=1}^n X_i/n] = E[X_1]", r"E[\sum_{i=2}^n X_i/(n - 1)] = E[X_1]"),
+        (
+            [IID],
+            r"E[\sum_{i=1}^n (X_i - \frac1n \sum_{j=1}^n X_j)^2] = (n - 1) \mathrm{Var}(X_1)",
+            r"E[\sum_{i=1}^n (X_i - \frac1n \sum_{j=1}^n X_j)^2] = n \mathrm{Var}(X_1)",
+        ),
+        (
+            [r"$X_1, \dots, X_n$ are i.i.d. random vectors in $\mathbb{R}^d$"],
+            r"E[\sum_{i=1}^n \|X_i - \frac1n \sum_{j=1}^n X_j\|^2] = (n - 1) E\|X_1 - E[X_1]\|^2",
+            r"E[\sum_{i=1}^n \|X_i - \frac1n \sum_{j=1}^n X_j\|^2] = (n - 1) E\|X_1\|^2",
+        ),
         ([IID], "E[X_1 X_1] = E[X_2^2]", "E[X_1 X_2] = E[X_1^2]"),
     ],
 )

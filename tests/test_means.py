@@ -13,7 +13,7 @@ from verify.exact.rigorous import Exact
 from verify.logic.chance import indicator
 from verify.logic.classes import Variable
 from verify.logic.statement import Statement
-from verify.logic.terms import ONE, TRUE, TWO, Term, at, ge, op, sym
+from verify.logic.terms import ONE, TRUE, TWO, Term, at, ge, le, op, sym
 from verify.logic.types import INTEGER, Type, array
 
 X, Y, A, B = map(sym, "XYAB")
@@ -70,6 +70,7 @@ def value(quantity, values):
 def random_quantity(random, depth):
     leaves = [X, Y, A, B, term("S", ONE), term("S", TWO), term("R", TWO), op("conditional", X, Y), op("dot", U, U)]
     leaves += [over("sum", term("S")), over("sum", i * term("R")), op("dot", op("conditional", U, Y), mean(U)), TWO]
+    leaves += [over("sum", (term("S") - Term("sum", (ONE, n, term("S", sym("j", INTEGER))), "j") / n) ** 2)]
     if not depth:
         return random.choice(leaves)
     a, b = (random_quantity(random, random.randrange(depth)) for _ in range(2))
@@ -82,7 +83,7 @@ def test_the_normal_form_keeps_the_value(seed):
     for _ in range(25):
         a, b = random_quantity(random, 2), random_quantity(random, 1)
         quantity = random.choice([mean(a), op("variance", b), op("covariance", a, b), op("probability", ge(a, b))])
-        normal, values = Means(WORLD)(quantity), laws(random, 2)
+        normal, values = Means(WORLD, lambda relation: relation is le(1, n))(quantity), laws(random, 2)
         ar = Exact()
         with ar.active():
             scope = bind(WORLD, ar, from_json(WORLD, values))

@@ -45,6 +45,12 @@ class FiniteLaw(Member):
             return np.zeros(1)
         return both(ar.holds("ge", chances), ar.agree(ar.total(chances), ar.number(1), 1))
 
+    def landmarks(self) -> list[Array]:
+        """A bound on every tail is the likeliest to fail at an atom, or just short of one."""
+        ar, values, chances = self.ar, self.data["values"][0], self.data["chances"][0]
+        sizes = [*ar.apply("abs", values), *ar.apply("abs", values - (values * chances[:, None]).sum(axis=0))]
+        return [*sizes, *(size - ar.div(size, ar.number(10**9)) for size in sizes)]
+
     def atoms(self) -> list[list[tuple[str, Any]]]:
         """For each law of the first member, its values written out, and their chances."""
         laws = zip(self.data["values"], self.data["chances"][..., 0], strict=True)

@@ -18,12 +18,13 @@ from ..logic.chance import (
 )
 from ..logic.indices import canonical
 from ..logic.statement import Statement
-from ..logic.terms import ONE, TRUE, TWO, ZERO, Term, add, in_other_words, mul, num, op
+from ..logic.terms import ONE, POLYNOMIAL, TRUE, TWO, ZERO, Term, add, in_other_words, le, mul, num, op
 from ..logic.vectors import inner
 from .algebra import Ratio
 from .matrices import symmetric_names
 from .words import Words
 
+_POLYNOMIAL = (*POLYNOMIAL, "at", "mean", "dot")
 Factor = tuple[Term, int]  # with its power
 
 
@@ -31,6 +32,7 @@ class Means:
     def __init__(self, statement: Statement, knows: Callable[[Term], bool] = lambda _: False) -> None:
         """The statement's definitions must be written out in the terms that this is given."""
         self.statement, self.words = statement, Words(symmetric_names(statement), knows)
+        self.knows = knows
         self._known: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
@@ -49,9 +51,16 @@ class Means:
         if term.op == "probability":
             events = term.args[0].args if term.args[0].op == "and" else term.args
             return self._mean(mul(*map(indicator, events)))
-        if term.op == "sum" and term.name not in term.args[2].free:
+        if term.op == "sum" and term.name not in term.args[2].free and self._has_a_value(term):
             return op("max", term.args[1] - term.args[0] + 1, 0) * term.args[2]
         return self._mean(term.args[0]) if term.op == "mean" else term
+
+    def _has_a_value(self, total: Term) -> bool:
+        """Whether its body has one wherever the sum has. That of an empty sum need not."""
+        is_polynomial = all(
+            part.op in _POLYNOMIAL or (part.op == "pow" and part.args[1] is TWO) for part in total.args[2].walk()
+        )
+        return is_polynomial or self.knows(le(*total.args[:2]))
 
     def _varies(self, term: Term) -> bool:
         return varies(term, self.statement)
@@ -59,6 +68,8 @@ class Means:
     def _mean(self, body: Term) -> Term:
         if not self._varies(body):
             return body
+        if (apart := self._taken_out(body)) is not None:
+            return self._mean(apart)
         drawn = [n for n, arg in enumerate(body.args) if self._varies(arg)]
         is_linear = {"add": True, "neg": True, "sum": True, "div": drawn == [0], "entry": drawn == [0]}
         if is_linear.get(body.op) or (body.op in ("mul", "dot", "matmul") and len(drawn) == 1):
@@ -72,6 +83,29 @@ class Means:
             monomial = Ratio.of(ratio.top.context().from_dict({powers: coefficient}), ratio.bottom)
             parts.append(self._monomial(monomial))
         return add(*parts)
+
+    def _taken_out(self, total: Term) -> Term | None:
+        """Σ XᵢS as S ΣXᵢ, where S is another sum. Only whole sums are known to be independent term by term."""
+        if total.op != "sum" or total.shape or not has_bound_draws(total.args[2], self.statement):
+            return None
+        if not self.knows(le(*total.args[:2])):
+            return None  # a factor of the terms of an empty sum need not have a value
+        algebra, (low, high, body), parts = self.words.algebra, total.args, []
+        ratio = algebra.ratio(self.words.number(body))
+        for powers, coefficient in ratio.top.terms():
+            scale, found = algebra.factors(Ratio.of(ratio.top.context().from_dict({powers: coefficient}), ratio.bottom))
+            factors = [(algebra.polynomial(factor), power) for factor, power in found]
+            fixed = [factor for factor in factors if total.name not in factor[0].free]
+            moving = _written([factor for factor in factors if factor not in fixed])
+            pair = sorted(moving.args, key=lambda x: total.name in x.free) if moving.op == "dot" else []
+            if pair and total.name not in pair[0].free:
+                summed = op("dot", pair[0], total.with_args((low, high, pair[1])))
+            elif has_bound_draws(moving, self.statement):
+                return None
+            else:
+                summed = high - low + 1 if moving is ONE else total.with_args((low, high, moving))
+            parts.append(mul(num(scale), _written(fixed), summed))
+        return canonical(add(*parts))
 
     def _monomial(self, monomial: Ratio) -> Term:
         algebra = self.words.algebra

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from flint import fmpq
 
-from ..exact.instances import Instances
+from ..exact.instances import Instances, chosen
 from ..logic.statement import Statement
 from .goals import Goal
 
@@ -17,19 +17,20 @@ MOST_INSTANCES, _FIRST_INSTANCES = 20_000, 160
 
 def grid(statement: Statement) -> tuple[Instances, bool] | None:
     """A batch of the first instances, and whether it holds all that meet the hypotheses. None if a real can vary."""
-    if not statement.is_scalar:
+    variables = chosen(statement)  # a variable with a named law is no part of an instance
+    if statement.is_random or not all(variable.is_number for variable in variables.values()):
         return None
     box, values, whole = Goal.of(statement).box, [], True
-    for name, variable in statement.variables.items():
+    for name, variable in variables.items():
         low, high = box.get(name, (-math.inf, math.inf))
         if type(low) is float or (variable.kind == "real" and low != high):
             return None
         if type(high) is float or high - low > MOST_INSTANCES:
-            high, whole = low + math.ceil(_FIRST_INSTANCES ** (1 / len(statement.variables))), False
+            high, whole = low + math.ceil(_FIRST_INSTANCES ** (1 / len(variables))), False
         values.append([low + step for step in range(int(fmpq(high - low).floor()) + 1)])
     if not 0 < math.prod(map(len, values)) <= MOST_INSTANCES:
         return None
     points: list[tuple[fmpq, ...]] = list(itertools.product(*values))
     rows = np.empty((len(points), len(values)), dtype=object)
     rows[:] = points
-    return dict(zip(statement.variables, rows.T, strict=True)), whole
+    return dict(zip(variables, rows.T, strict=True)), whole

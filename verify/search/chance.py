@@ -22,7 +22,7 @@ from .bounds import Slot
 from .builders import Draw, just_inside
 from .isolation import Bound, isolate
 from .law_bounds import COPY, LawBounds, stand_in
-from .law_builder import Law, LawBuilder, average
+from .law_builder import Law, LawBuilder, average, mirrored
 from .outcomes import SHAPES, each_outcome, has_finite_outcomes
 
 _NUDGE = 1e-12  # keeps a tie in floats on the side on which the exact tie counts
@@ -108,6 +108,7 @@ class ChancePlan:
                     self._at_an_atom(scope.within(COPY.name, ar.number(index)), index, n) for n in range(self.atoms)
                 ]
                 laws.append(LawBuilder(draw, scopes, demands, shape).build(shared if shares else None, repeats))
+                laws[-1] = mirrored(ar, *laws[-1]) if self.bounds.wants_symmetry() else laws[-1]
                 shared = laws[-1][1] if shares else shared
             data = (
                 {"values": stacked([x for x, _ in laws]), "chances": stacked([p for _, p in laws])} if laws else alike

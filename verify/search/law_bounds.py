@@ -9,7 +9,7 @@ from ..exact.means import with_draws
 from ..logic.chance import LAWS, almost_surely, draws_in, has_bound_draws, is_identical, law_of, sure_event
 from ..logic.quantifiers import every, guard_and_body
 from ..logic.statement import Statement
-from ..logic.terms import MIRRORED, ONE, TWO, ZERO, Term, conjuncts, ge, le, op, sym, upward
+from ..logic.terms import MIRRORED, ONE, TWO, ZERO, Term, conjuncts, ge, le, num, op, sym, upward
 from ..logic.types import INTEGER
 from ..logic.vectors import sides_of
 from .isolation import Bound, isolate
@@ -155,6 +155,11 @@ class LawBounds:
                     demands.spread, demands.is_central = bounds[0], is_central
                     return True
         return False
+
+    def wants_symmetry(self) -> bool:
+        """Whether there is one variable, and its third moment vanishes."""
+        means = (h.args[0] for h, _ in self.leftover if h.op == "eq" and h.args[1] is ZERO and h.args[0].op == "mean")
+        return len(self.demands) == 1 and any(mean.args[0].args[1:] == (num(3),) for mean in means)
 
     def room(self) -> Iterator[Term]:
         """What the other variables must meet for there to be such laws."""

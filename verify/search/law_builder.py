@@ -178,6 +178,12 @@ def average(ar: Arithmetic, atoms: Array, chances: Array) -> Array:
     return ar.total((atoms * chances[:, None]).swapaxes(0, 1))
 
 
+def mirrored(ar: Arithmetic, atoms: Array, chances: Array) -> Law:
+    """With the same mean and variance, and symmetric about that mean."""
+    halves = ar.div(chances, ar.number(2))
+    return stacked([*atoms, *(2 * average(ar, atoms, chances) - atoms)]), stacked([*halves, *halves])
+
+
 def _paired(atoms: Array, repeats: bool) -> Array:
     """A mean that is conditional on a variable is of interest only where its atoms repeat."""
     return atoms[np.arange(len(atoms)) // 2] if repeats else atoms

@@ -47,7 +47,7 @@ def each_outcome(
 
 def size_of_average(statement: Statement, term: Term) -> Term | None:
     """How large a mean would be if its outcomes did not cancel, where they may."""
-    may_cancel = term.op == "mean" and term.args[0].op in ("sym", "at", "mul", "add", "dot")
+    may_cancel = term.op == "mean" and term.args[0].op in ("sym", "at", "mul", "add", "dot", "pow")
     if not (may_cancel or term.op in ("covariance", "conditional")) or not has_finite_outcomes(statement, term):
         return None
     return mul(*(op("mean", op("abs", arg)) for arg in term.args[: 1 + (term.op == "covariance")]))
