@@ -7,6 +7,8 @@ from ..kernel.finite import grid
 from ..kernel.witness import QUICK, THOROUGH
 from .ledger import Finding, Ledger
 
+_WITH_OUTCOMES = 20
+
 
 def visit_all(ledger: Ledger) -> bool:
     """Of endlessly many integers, the first are visited. Returns whether every instance is now decided."""
@@ -14,6 +16,9 @@ def visit_all(ledger: Ledger) -> bool:
         return False
     (instances, whole), count = found, batch_size(found[0])
     precisions = THOROUGH if count < 100 else QUICK
-    for n, judgement in enumerate(ledger.judge(instances, precisions, (30 if whole else 2) * ledger.allowance)):
-        ledger.record(Finding(columns(instances, [n]), judgement))
+    # Each instance of a batch has as many outcomes as the largest.
+    step = _WITH_OUTCOMES if ledger.statement.random_names and count < 1000 else count
+    for batch in (columns(instances, slice(start, start + step)) for start in range(0, count, step)):
+        for n, judgement in enumerate(ledger.judge(batch, precisions, (30 if whole else 2) * ledger.allowance)):
+            ledger.record(Finding(columns(batch, [n]), judgement))
     return (whole and not (ledger.counts["unknown"] or ledger.counts["tie"])) or count == 1
