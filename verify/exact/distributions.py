@@ -33,6 +33,7 @@ from ..logic.terms import (
 from ..logic.types import INTEGER
 from .algebra import Algebra, Rejected
 from .calculus import derivative
+from .means import with_draws
 from .words import Words
 
 _TILT, _HIGHEST_MOMENT = sym("#tilt"), 8
@@ -169,7 +170,8 @@ class Statistics:
 
     def _are_copies(self, binder: Term) -> bool:
         """Whether its terms are independent, and differ only in their draws."""
-        blank = binder.args[2].rewrite(lambda t: t.with_args((ONE,)) if t.op == "at" and self.named(t)[0] else t)
+        firsts = {draw: draw.with_args((ONE,)) for draw in self.draws(binder.args[2]) if draw.op == "at"}
+        blank = with_draws(binder.args[2], firsts, self.statement)
         return self._has_independent_terms(binder) and binder.name not in blank.free
 
     def _has_independent_terms(self, binder: Term) -> bool:

@@ -221,11 +221,13 @@ def tallied_range(statement: Statement, name: str, body: Term) -> tuple[Term, ..
     is_finite = law is None or law[0] in ("bernoulli", "rademacher")
     if not (variable.kind == "sample" and is_finite) or shares_its_draw(statement, name):
         return None
+    if any(term.op == "conditional" and name in statement.depends(term) for term in body.walk()):
+        return None
     ranges: set[tuple[Term, ...] | None] = set()
 
     def visit(term: Term, indices: frozenset[str]) -> None:
         own = [draw for draw in draws_in(term, statement) if draw.name == name]
-        if term.op == "conditional" or (term in own and (term.args[0].op != "sym" or term.args[0].name not in indices)):
+        if term in own and (term.args[0].op != "sym" or term.args[0].name not in indices):
             ranges.add(None)
         elif own and term.operator.binds and any(term.name in draw.free for draw in own):
             blank = term.args[-1].rewrite(

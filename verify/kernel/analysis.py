@@ -177,7 +177,9 @@ def cut(goal: Goal, term: Term, point: Term) -> list[Goal]:
 @general_rule
 def extremum(goal: Goal, term: Term, bound: Term, point: Term) -> list[Goal]:
     """An infimum lies between any lower bound and the value at any point. A supremum likewise."""
-    require(term.op in EXTREMA, "this is no extremum")
+    require(
+        term.op in EXTREMA and point.type.is_number and bound.type.is_number, "this is no extremum, with two numbers"
+    )
     x, beyond = goal.new_symbol("point", REAL, term, bound), le if term.op == "inf" else ge
     finite = [part for end in term.args[:2] if not is_infinite(end) for part in goal.domain(closed(end))]
     goals = [*finite, *goal.domain(point), *totally(goal, *conjuncts(in_range(term, point))), *goal.domain(bound)]

@@ -57,6 +57,7 @@ def _read(goal: Goal, tree: Any) -> Term:
     """A name that neither the goal nor its world has is a new real number."""
 
     def type_of(name: str) -> Type:
+        require(name in goal.scope or not name.startswith("#"), "the kernel keeps such names for itself")
         declared = goal.world is not None and name in goal.world.names
         return goal.scope.get(name) or (goal.world.type_of(name) if goal.world and declared else REAL)
 

@@ -49,6 +49,7 @@ from ..logic.terms import (
 )
 from ..logic.types import INTEGER, REAL, Type
 from ..logic.vectors import equation
+from . import finiteness
 from .outcomes import Outcome
 
 _TOTAL: tuple[str, ...] = (
@@ -176,6 +177,8 @@ class Goal:
         """Goals that together show the term to be defined, the innermost first."""
         if term.op in _KNOWN_BY_USE and canonical(term) in self.known_terms:
             return []
+        if term.op in ("identity", "ones", "zeros") and not all(map(self._is_a_size, term.args)):
+            raise Rejected("a size must be a dimension")
         if term.op in ANALYTIC:
             return [self.showing(op("converges", term))]
         if term.op == "converges":
@@ -206,11 +209,21 @@ class Goal:
             raise Rejected(f"proofs do not cover {term.op} on vectors")
         return list(dict.fromkeys(goals + [self.showing(need) for need in needs]))
 
+    def _is_a_size(self, size: Term) -> bool:
+        variable = self.world.variables.get(size.name) if self.world else None
+        return size.value >= 1 or self.world is None or (variable is not None and variable.kind == "dimension")
+
+    def finite(self, mean: Term) -> list[Goal]:
+        assert self.world is not None
+        known = (term for term in self.known_terms if term.op == "mean")
+        return [self.showing(need) for need in finiteness.conditions(self.world, mean, sorted(known, key=repr))]
+
     def _domain_of_average(self, term: Term) -> list[Goal]:
-        """What is averaged must have a value almost surely. That the mean is then finite is taken for granted."""
+        """What is averaged must have a value almost surely."""
         inner = [part.args[0] for part in term.walk() if part.op == "conditional"]
         pairs = map(self.at_an_outcome, (*inner, *term.args))
-        return list(dict.fromkeys(goal for pointwise, value in pairs for goal in pointwise.domain(value)))
+        goals = [goal for pointwise, value in pairs for goal in pointwise.domain(value)]
+        return list(dict.fromkeys(goals + self.finite(term)))
 
     def _domain_of_binder(self, term: Term) -> list[Goal]:
         limits = [] if term.op == "forall" else [limit for limit in term.args[:2] if limit is not INFINITY]

@@ -228,4 +228,5 @@ def _regular(_: Goal, matrix: Term) -> Instance:
 @named("an invertible matrix cancels")
 def _cancels(_: Goal, matrix: Term, left: Term, right: Term) -> Instance:
     """If det A ≠ 0 and AU = AV, then U = V."""
+    require(left.shape == right.shape, "this takes two arrays of one shape")
     return [ne(op("det", matrix), 0), equation(_times(matrix, left), _times(matrix, right))], [equation(left, right)]

@@ -1,11 +1,8 @@
-"""Rules and facts about means and probabilities.
-
-A proof takes each mean that it writes to exist. By Richter's theorem a finite law matches any finitely many means, so
-this assumes no more than that those which the claim names do.
-"""
+"""Rules and facts about means and probabilities. `finiteness` says why the means that they write exist."""
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import replace
 
 from ..exact.algebra import Rejected, require
@@ -14,7 +11,7 @@ from ..exact.means import Means, with_draws
 from ..logic.chance import LAWS, almost_surely, draws_in, has_bound_draws, has_independent_terms, sure_event, varies
 from ..logic.quantifiers import every, guard_and_body
 from ..logic.statement import Statement
-from ..logic.terms import ONE, TRUE, ZERO, Term, conjuncts, le, op, upward
+from ..logic.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, le, op, upward
 from ..logic.vectors import equation, inner, sides_of
 from .facts import Instance, named
 from .goals import Goal
@@ -40,8 +37,18 @@ def outcome(goal: Goal) -> list[Goal]:
 @general_rule
 def expand_means(goal: Goal) -> list[Goal]:
     """Linearity, independence, equal laws and the tower rule, throughout the goal."""
+    require(goal.shows.op != "converges", "a normal form may have a value where its term has none")
     normal = Means(_world(goal), Signs(goal).knows)
-    return [replace(goal, given=()).assuming(*map(normal, goal.given)).showing(normal(goal.shows))]
+
+    def expanded(relation: Term) -> Term:
+        """As it is, unless each mean that it would be split into is plainly finite."""
+        with contextlib.suppress(Rejected):
+            needs = [need for part in normal(relation).walk() if part.op == "mean" for need in goal.finite(part)]
+            if all(Signs(goal).knows(need.shows) for need in needs):
+                return normal(relation)
+        return relation
+
+    return [replace(goal, given=()).assuming(*map(expanded, goal.given)).showing(expanded(goal.shows))]
 
 
 @general_rule
@@ -90,7 +97,11 @@ def _generating(goal: Goal, scale: Term, total: Term, bounds: Term) -> Instance:
     require(not varies(scale, world) and not varies(bounds, world), "the scale and the bounds must be fixed")
     i = goal.new_symbol("copy", ONE.type, scale, total, bounds)
     each = le(op("mean", op("exp", scale * total.body_at(i))), op("exp", bounds.body_at(i)))
-    return [every(i, total.args[0], total.args[1], each)], [le(op("mean", op("exp", scale * total)), op("exp", bounds))]
+    whole = op("mean", op("exp", scale * total))
+    return [every(i, total.args[0], total.args[1], each), eq(scale, scale)], [
+        op("converges", whole),
+        le(whole, op("exp", bounds)),
+    ]
 
 
 @named("the formulas of the named laws")

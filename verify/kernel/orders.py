@@ -96,9 +96,19 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
 # Constants.
 
 
+def _moving(statement: Statement) -> set[str]:
+    """The variable that tends to the limit, and those that a hypothesis ties to it. In 1 ≤ k ≤ n, k may grow too."""
+    moving = {statement.eventually}
+    for _ in statement.hypotheses:
+        moving = moving.union(*(names for names in map(statement.depends, statement.hypotheses) if names & moving))
+    return moving
+
+
 def _chosen(statement: Statement, choice: Choice) -> dict[str, Term]:
     values = {name: Typer(statement.type_of)(from_tree(tree)) for name, tree in choice["constants"].items()}
-    fixed = statement.variables.keys() - {statement.eventually, *statement.constants} if statement.eventually else set()
+    fixed = (
+        statement.variables.keys() - _moving(statement) - set(statement.constants) if statement.eventually else set()
+    )
     is_fixed = all(value.type.is_number and statement.depends(value) <= fixed for value in values.values())
     require(set(values) == set(statement.constants) and is_fixed, "a constant depends on what it may not")
     threshold = choice["threshold"]
@@ -155,6 +165,9 @@ def expansion_goals(statement: Statement, choice: Choice, signs: list[Term], len
         goals += totally(goal, relation)
         goal = goal.assuming(relation)
     point, threshold = toward(statement), choice["threshold"]
+    others = statement.expand(statement.shows).free - {statement.eventually}
+    require(not any(statement.eventually in statement.depends(sym(name)) for name in others), "a size or a step moves")
+    require(threshold is not None or not others & _moving(statement), "the threshold may depend on what moves")
     goals += [] if point is None else goal.domain(point)
     for y, condition in approaches(statement):
         expander = expander_for(goal, y, length, None if threshold is None else fmpq(threshold))

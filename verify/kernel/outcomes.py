@@ -36,7 +36,11 @@ class Outcome:
         if term.op == "sym":
             return sym(self._name(("random", term.name), term.name), term.type)
         if term.op == "at":
+            require(not varies(term.args[0], self.world), "an index is random")
             return at(self._name(("random", term.name), term.name), term.args[0], term.scope[term.name])
+        require(
+            not (term.operator.binds and any(varies(end, self.world) for end in term.args[:-1])), "an end is random"
+        )
         is_bound = term.operator.binds and any(t.op == "conditional" and term.name in t.free for t in term.walk())
         require(not is_bound, "proofs do not cover a conditional mean that changes with an index")
         return term.with_args(tuple(map(self, term.args)))

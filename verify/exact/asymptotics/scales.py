@@ -107,7 +107,11 @@ class Scales:
         return self._orders[monomial]
 
     def compare(self, a: Monomial, b: Monomial) -> int:
-        return 0 if a == b else self.growth(self.quotient(a, b))
+        if a == b:
+            return 0
+        if not (quotient := self.quotient(a, b)):
+            raise Rejected("one monomial is spelt in two ways")
+        return self.growth(quotient)
 
     def term(self, monomial: Monomial) -> Term:
         factors = []
