@@ -153,6 +153,8 @@ def _can_be_read(condition: Term) -> bool:
     if condition.is_scalar:
         return True
     parts = list(condition.walk())
+    if any(part.op == "converges" for part in parts):
+        return False
     in_branches = [inner for part in parts if part.op in ("or", "cases") for inner in part.walk()]
     in_norms = [inner for part in in_branches if part.op == "norm" for inner in part.walk()]
     may_lack_value = any(part.operator.domain or part.operator.needs or part.op == "cases" for part in in_norms)

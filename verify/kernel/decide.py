@@ -122,7 +122,7 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
         )
     if decided and statement.endless and evidence.example is None:
         return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
-    if decided >= ENOUGH_INSTANCES or (decided and _all_hold(statement)):
+    if decided >= ENOUGH_INSTANCES or (decided and (not statement.variables or _all_hold(statement))):
         return Decision("survived")
     if evidence.obstacle and not counts["tie"]:
         found = f"only {decided} instances" if decided else "no instance"

@@ -16,11 +16,13 @@ from ..exact.algebra import Rejected, require
 from ..exact.asymptotics.expander import LENGTHS, Expander, facts_in
 from ..exact.asymptotics.scales import TooShort
 from ..exact.intervals import Enclosures
+from ..logic.analysis import moving_names
 from ..logic.classes import Variable
 from ..logic.statement import Statement
 from ..logic.terms import (
     RELATIONS,
     TRUE,
+    ZERO,
     Term,
     all_of,
     conjuncts,
@@ -87,7 +89,11 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
     if evidence.explicit is not None and evidence.explicit.verdict not in (*FAILING, "undecided", "error"):
         return evidence.explicit
     if len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
-        return Decision("survived")
+        tied = moving_names(statement) & statement.depends(statement.shows) - {statement.eventually}
+        if not tied:
+            return Decision("survived")
+        said = f"{', '.join(sorted(tied))} may move with {statement.eventually}"
+        return Decision("undecided", f"it holds for the fixed values that were tried, but by the hypotheses {said}")
     return Decision(
         "undecided", "no constant was found that serves, and no path on which the claim fails for every one"
     )
@@ -96,19 +102,10 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
 # Constants.
 
 
-def _moving(statement: Statement) -> set[str]:
-    """The variable that tends to the limit, and those that a hypothesis ties to it. In 1 ≤ k ≤ n, k may grow too."""
-    moving = {statement.eventually}
-    for _ in statement.hypotheses:
-        moving = moving.union(*(names for names in map(statement.depends, statement.hypotheses) if names & moving))
-    return moving
-
-
 def _chosen(statement: Statement, choice: Choice) -> dict[str, Term]:
     values = {name: Typer(statement.type_of)(from_tree(tree)) for name, tree in choice["constants"].items()}
-    fixed = (
-        statement.variables.keys() - _moving(statement) - set(statement.constants) if statement.eventually else set()
-    )
+    fixed = statement.variables.keys() - moving_names(statement) - set(statement.constants)
+    fixed = fixed if statement.eventually else set()
     is_fixed = all(value.type.is_number and statement.depends(value) <= fixed for value in values.values())
     require(set(values) == set(statement.constants) and is_fixed, "a constant depends on what it may not")
     threshold = choice["threshold"]
@@ -167,7 +164,7 @@ def expansion_goals(statement: Statement, choice: Choice, signs: list[Term], len
     point, threshold = toward(statement), choice["threshold"]
     others = statement.expand(statement.shows).free - {statement.eventually}
     require(not any(statement.eventually in statement.depends(sym(name)) for name in others), "a size or a step moves")
-    require(threshold is not None or not others & _moving(statement), "the threshold may depend on what moves")
+    require(threshold is not None or not others & moving_names(statement), "the threshold may depend on what moves")
     goals += [] if point is None else goal.domain(point)
     for y, condition in approaches(statement):
         expander = expander_for(goal, y, length, None if threshold is None else fmpq(threshold))
@@ -255,7 +252,7 @@ def failing_link(statement: Statement, path: Path) -> tuple[Term, int]:
             try:
                 expander, conclusion, goal = _along(replace(statement, shows=link), path, length)
                 if not expander.holds(conclusion) and (
-                    statement.eventually or _is_fair(statement, expander, conclusion)
+                    statement.eventually or _is_fair(statement, path, expander, link)
                 ):
                     _require_values(expander, goal)
                     return link, length
@@ -266,7 +263,18 @@ def failing_link(statement: Statement, path: Path) -> tuple[Term, int]:
     raise Rejected("the claim is not shown to fail on this path")
 
 
-def _is_fair(statement: Statement, expander: Expander, conclusion: Term) -> bool:
-    """Nobody means O(log n) to be judged at n = 1, where it is 0."""
-    hiding = [side for side in conclusion.args if side.free & set(statement.constants)]
-    return conclusion.op in RELATIONS and all(expander(side).terms for side in hiding)
+def _is_fair(statement: Statement, path: Path, expander: Expander, link: Term) -> bool:
+    """Nobody means O(log n) to be judged at n = 1, where it is 0, nor as n tends to 1."""
+    if link.op not in RELATIONS:
+        return False
+    values, sides = values_on(statement, path), [in_numbers(statement.expand(side)) for side in link.args]
+    hiding = [side for side in sides if side.free & set(statement.constants)]
+    if not all(expander(side.substitute(values)).terms for side in hiding):
+        return False
+
+    def vanishes(term: Term) -> bool:
+        return expander.limit(term.substitute(values)) is ZERO
+
+    logarithms = (part for side in hiding for part in side.walk() if part.op == "log" and part.args[0].op != "add")
+    is_at_one = any(part.free <= values.keys() and vanishes(part) for part in logarithms)
+    return not is_at_one or any(vanishes(side) != (side in hiding) for side in sides)

@@ -136,7 +136,7 @@ class Judge:
 
     def _with_enclosures(self, instances: Instances, estimates: list[Judgement]) -> list[Judgement]:
         """An estimate of an integral or a limit counts against no claim. The first few that would get a bound on
-        their error, and so do a few where there was no estimate.
+        their error, and so do a few where there was no estimate, and a claim's only instance.
         """
         found, left = [], _MOST_ENCLOSED
         for n, judgement in enumerate(estimates):
@@ -149,6 +149,9 @@ class Judge:
                     left *= judgement.status != "violated"
                 else:
                     judgement = Judgement("unknown")
+            elif not self.statement.variables:
+                batch, _ = self._at(QUICK[-1], instances, 1, self.work + _ENCLOSURE_WORK)
+                judgement = batch[0] if batch and batch[0].status in ("violated", "undefined") else judgement
             found.append(judgement)
         return found
 

@@ -1,15 +1,15 @@
 """Integrals, series, limits and extrema over the reals; and claims that hide a constant, or hold only in a limit.
 
 A variable of kind `constant` is positive, and the claim is that some value of it serves. That value is absolute, unless
-the statement holds only `eventually`. Then every other variable is fixed, and the constants and the threshold may
-depend on them. The variable that moves tends to ∞, or to its parameter `toward`, which it never equals.
+the statement holds only `eventually`. Then the constants and the threshold may depend on the variables that are not
+tied to the one that moves. That tends to ∞, or to its parameter `toward`, which it never equals.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .terms import INFINITY, MINUS_INFINITY, TRUE, ZERO, Term, all_of, num, op
+from .terms import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Term, all_of, num, op, sym
 from .types import ClaimError
 
 if TYPE_CHECKING:
@@ -21,6 +21,15 @@ ANALYTIC = ("int", "series", *LIMITS, *EXTREMA)
 
 def is_infinite(end: Term) -> bool:
     return end in (INFINITY, MINUS_INFINITY)
+
+
+def is_finite(value: Term) -> Term:
+    return op("gt", op("div", ONE, op("add", ONE, op("abs", value))), ZERO)
+
+
+def said_to_be_finite(relation: Term) -> Term | None:
+    inside = [part.args[0] for part in relation.walk() if part.op == "abs"]
+    return inside[-1] if inside and not inside[-1].shape and relation is is_finite(inside[-1]) else None
 
 
 def limit(variable: Term, point: Term, body: Term, side: int = 0) -> Term:
@@ -70,3 +79,20 @@ def check_orders(statement: Statement) -> None:
     for term in statement.subterms():
         if term.op == "converges":
             raise ClaimError("say what the series or the integral is bounded by")
+
+
+def moving_names(statement: Statement) -> set[str]:
+    """The variable that tends to the limit, and those that depend on it or that a hypothesis ties to it.
+
+    In 1 ≤ k ≤ n, k may grow too. So may the length of a vector in ℝⁿ.
+    """
+    moving, variable = {statement.eventually}, statement.variables.get(statement.eventually)
+    point = (
+        statement.depends(variable.parameters["toward"])
+        if variable and "toward" in variable.parameters
+        else frozenset()
+    )
+    groups = [*map(statement.depends, statement.hypotheses), *(statement.depends(sym(n)) for n in statement.variables)]
+    for _ in groups:
+        moving = moving.union(*(names - point for names in groups if names & moving))
+    return moving

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from ..logic.analysis import ANALYTIC, closed, is_infinite
+from ..logic.analysis import ANALYTIC, closed, is_infinite, said_to_be_finite
 from ..logic.chance import GROUPS, LAWS, RANDOM_KINDS, group_of, indicator, law_of, sure_event
 from ..logic.classes import KINDS, Variable
 from ..logic.matrices import has_matrices, ordered_pair
@@ -60,6 +60,7 @@ _CLOSED = (
     "nuclear",
     "pnorm",
 )
+IS_FINITE = r" \text{ is finite}"
 _OPEN = ("add", "neg", *OVER_INDICES, *ANALYTIC, *RELATIONS, *CONNECTIVES)
 
 
@@ -202,6 +203,8 @@ class Printer:
                     for side in (1, -1)
                 )
                 return r" \in ".join(self(add(*parts)) for parts in sides)
+            case "gt" if (value := said_to_be_finite(term)) is not None and not value.is_scalar:
+                return self(value) + IS_FINITE
             case relation if relation in SIGNS:
                 return f"{self(args[0])} {SIGNS[relation]} {self(args[1])}"
         if template := term.operator.latex:

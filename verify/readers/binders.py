@@ -27,6 +27,7 @@ _REAL_OR_WHOLE = (
     r"say what this ranges over: write _{t \in [0, T]} or _{t \in [1, \infty)} for real numbers, "
     r"or _{i = 0, \dots, n} for integers"
 )
+_MAY_BE_REAL = r"this limit may be real: write \lfloor x \rfloor, or list it under integers"
 _REACH = "it is unclear how far this reaches: put what it applies to in brackets"
 _WHOLE_IN_A_LIMIT = tuple("nkmNTj")
 Limits = dict[str, Node]
@@ -93,6 +94,9 @@ def _start_of_a_series(reader: Reader, limits: Limits) -> tuple[Term, Term] | No
     if chain is None or not ((senses == ["eq"] and is_endless) or (senses in (["ge"], ["gt"]) and len(limits) == 1)):
         return None
     index, low = map(reader.expression, chain.children[::2])
+    letters = {part.name for part in linear(low) if part.op == "sym"} - reader.names.integers - {*reader.indices}
+    if senses != ["eq"] and any(name[0] not in _WHOLE_IN_A_LIMIT or name[1:2].isalpha() for name in letters):
+        raise reader.error(chain, _MAY_BE_REAL)
     return index, whole_end(End(low, senses == ["gt"]), 1)
 
 
@@ -106,7 +110,7 @@ def _over_integers(reader: Reader, token: Any, kind: str, limits: Limits, items:
         low, high = low + int(senses[0] == "lt"), high - int(senses[1] == "lt")
         may_be_real = {part.name for part in linear(high)} & {"x", "y", "z"} - reader.names.integers
         if kind in ("sum", "product") and may_be_real:
-            raise reader.error(token, r"this limit may be real: write \lfloor x \rfloor, or list it under integers")
+            raise reader.error(token, _MAY_BE_REAL)
     elif chain and senses in (["le"], ["lt"]) and "SUP" not in limits and reader.names.families:
         found = integer_range(reader, limits["SUB"].children[1], lambda i: _body(reader, token, named(i), items))
         return reader.placed(Term(kind, found[1:], found[0]), token)
@@ -160,6 +164,10 @@ def extreme(reader: Reader, token: Any, scripts: list[Any], items: list[Any]) ->
         return _over_integers(reader, token, kind, limits, items)
     ends = [end.value for end in (found.low, found.high) if end is not None]
     body, is_said = _body(reader, token, found.variable, items[:]), "in" in map(_value, limits["SUB"].tokens())
+    if found.variable.name not in body.free:
+        raise reader.error(token, f"this is over {found.variable.name}, which its term lacks: write that letter first")
+    if not _is_an_index(found.variable, body) and _looks_both_ways(found, is_said, reader.names):
+        raise reader.error(token, _REAL_OR_WHOLE)
     if _is_an_index(found.variable, body) or (not is_said and reader.counts(found.variable, body, *ends)):
         return _over_integers(reader, token, kind, limits, items)
     if not is_said and _may_count(found, token.value, reader.names):
@@ -181,6 +189,16 @@ def _value(token: Any) -> str:
 def _is_an_index(variable: Term, body: Term) -> bool:
     indices = (part.args[-1] if part.op in ("coordinate", "eigenvalue") else index_of(part) for part in body.walk())
     return any(index is not None and variable.name in index.free for index in indices)
+
+
+def _looks_both_ways(found: Range, is_an_interval: bool, names: Names) -> bool:
+    """The letter suggests an integer and the range does not, as in 0 ≤ m ≤ 1 and i ∈ [1, n]."""
+    name, low, high = found.variable.name, found.low, found.high
+    if name in names.reals | names.integers or name not in "ijklmn" or low is None or high is None:
+        return False
+    if is_an_interval:
+        return low.value in (ZERO, ONE) and bool(high.value.free & COUNTERS - {"t"})
+    return low.value is ZERO and high.value is ONE
 
 
 def _may_count(found: Range, word: str, names: Names) -> bool:
@@ -241,7 +259,7 @@ def limit_of(variable: Term, point: Term, side: int, body: Term, names: Names) -
 
 
 def moves_by_whole_steps(variable: Term, body: Term, names: Names) -> bool:
-    """If it is said to, if it counts something, or else by its letter, unless it ends an integral."""
+    """If it is said to, if it counts something, or else by its letter, unless it ends an integral or is rounded."""
     name = variable.name
     if name in names.integers | names.reals:
         return name in names.integers
@@ -250,4 +268,5 @@ def moves_by_whole_steps(variable: Term, body: Term, names: Names) -> bool:
     counts += [end for part in body.walk() if part.op in OVER_INDICES for end in part.args[:2]]
     counts += [index for part in body.walk() if (index := index_of(part)) is not None]
     ends = [end for part in body.walk() if part.op == "int" for end in part.args[:2]]
+    ends += [part.args[0] for part in body.walk() if part.op in ("floor", "ceil")]
     return any(variable in linear(count) for count in counts) or (name in _WHOLE_IN_A_LIMIT and variable not in ends)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from ..logic.analysis import ANALYTIC, is_finite
 from ..logic.indices import linear
 from ..logic.methods import lies_in
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
@@ -249,7 +250,9 @@ class Conditions(Reader):
 
 
 def _is_finite(value: Term) -> Term:
-    """It is if it has a value."""
+    """It is if it has a value. But that of a series, an integral, a limit or an extremum may be infinite."""
+    if any(part.op in ANALYTIC for part in value.walk()):
+        return is_finite(value)
     plain: tuple[str, ...] = (
         "num",
         "sym",

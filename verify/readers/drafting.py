@@ -16,11 +16,11 @@ from .conventions import two_starts, with_conventions
 from .doubts import refuse_doubtful_letters
 from .drafts import indexed, named
 from .estimates import has_no_value
+from .eventually import with_orders
 from .implicit import Setting, closed
 from .limits import check_size, check_unfolding
 from .matrix_algebra import MatrixAlgebra
 from .names import Model, Names
-from .orders import with_orders
 from .ranges import Ranges
 from .recurrences import Where
 from .sorts import Sorts
@@ -79,8 +79,8 @@ class Drafting:
         draft = self._with_variables(draft, sorts)
         try:
             check_unfolding(draft)
-            draft = with_orders(draft.pruned(), names).pruned()
-            check_size(draft)
+            draft, sides = with_orders(draft.pruned(), names, self.restated, self.wider)
+            check_size(draft := draft.pruned())
             draft, doubts = with_conventions(
                 draft,
                 names,
@@ -88,7 +88,7 @@ class Drafting:
                 sorts.size_of,
                 self.wider,
             )
-            self.doubts += doubts
+            self.doubts += [*dict.fromkeys(sides), *doubts]
             if any(UNSTATED in term.free for term in draft.terms()):
                 raise ClaimError("give both ends of each sum, as in _{i=1}^{n}")
             statement = typed(with_chance(draft), sorts.critic)

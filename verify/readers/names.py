@@ -86,6 +86,7 @@ class Names:
     random_letters: set[str] = field(default_factory=set)  # those, and the names that are defined by them
     moving: list[Moving] = field(default_factory=list)  # at most one
     hidden: list[str] = field(default_factory=list)  # the constants of O(·) and its like
+    has_a_remainder: bool = False  # such as O(g)
     constants: dict[str, Hidden] = field(default_factory=dict)  # the author's own
     unranged: dict[str, Exception] = field(default_factory=dict)  # the variables of extremes that state no range
     letters: set[str] = field(default_factory=set)  # all that the claim has

@@ -8,7 +8,7 @@ from . import phrases
 from .entries import Entry, Hidden
 from .phrasing import SPACE, PhraseFinder, pattern_of
 
-_LETTER = r"(?:\\[a-zA-Z]+|[^\W\d_])(?![a-zA-Z])'?(?:_(?:\{[^{}]*\}|\w))?"
+_LETTER = r"(?:\\[a-zA-Z]+|[^\W\d_])(?![a-zA-Z])'?(?:_(?:\{[^{}]*\}|\\[a-zA-Z]+|\w))?"
 _ABSOLUTE = "absolute|universal|numerical"
 _ADJECTIVES = rf"(?:(?:{_ABSOLUTE}|(?P<positive>positive)|finite|sufficiently (?:large|small)|large enough),? )*"
 _NAMES = rf"(?P<names>{_LETTER}(?:(?: ?> ?0)?(?: ?,| and) ?{_LETTER})*)(?P<sign> ?> ?0| ?\\in ?\( ?0, ?\\infty ?\))?"
@@ -23,6 +23,8 @@ _FAR_OUT = (
     rf"(?:{_FOR_ALL}|whenever|when|provided) (?P<letter>{_LETTER})(?P<above> ?> ?0)? (?:is )?{_ENOUGH}",
     rf"{_FOR_ALL} (?P<size>large) (?P<letter>{_LETTER})",
 )
+_DEPENDS = rf"constants? {_LETTER}(?: ?\(|[^;]*?\bdepend)"
+DEPENDENT = "a hidden constant cannot depend on a variable: write its formula, or give that variable a value"
 _PAUSE = rf"(?:{SPACE}|[,;:])"
 
 _BEFORE = (
@@ -45,6 +47,8 @@ _ALONE = (_IS_ABSOLUTE, f"as {_TENDS}", rf"(?P<letter>{_LETTER})(?P<above> ?> ?0
 class OrderReader(PhraseFinder):
     def around(self, start: int, end: int, entry: Entry) -> tuple[int, int]:
         """Notes in the entry what such words say, and gives where the rest of the sentence lies."""
+        if depending := pattern_of(_DEPENDS).search(self.view[:end], start):
+            raise self.prose.error(depending.start(), DEPENDENT)
         for phrase in _ALONE:
             if match := pattern_of(phrase).fullmatch(self.view, start, end):
                 self._note(match, entry)
@@ -66,6 +70,8 @@ class OrderReader(PhraseFinder):
             names = re.sub(r">\s*0", "", said["names"]).replace(" and ", ", ")
             is_absolute = bool(re.search(_ABSOLUTE, match[0]))
             entry.constants.append(Hidden(self._ours(names), bool(said["positive"] or said["sign"]), is_absolute))
+        elif re.fullmatch(r"[Cc]'?(?:_.*)?", said.get("letter") or ""):
+            entry.constants.append(Hidden(self._ours(said["letter"]), True, False))
         elif said.get("limit"):
             entry.limits.append(self._formula(*match.span("limit")))
         elif (said["size"] or said["enough"]).lower() == "large":

@@ -2,34 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..logic.classes import Variable
-from ..logic.methods import signed_summands
-from ..logic.statement import Statement
-from ..logic.terms import (
-    INFINITY,
-    ONE,
-    RELATIONS,
-    ZERO,
-    Term,
-    add,
-    all_of,
-    conjuncts,
-    eq,
-    le,
-    mul,
-    op,
-    rational,
-    upward,
-)
-from ..logic.types import ClaimError
-from ..notation.latex import latex_name
-from .binders import limit_of, moves_by_whole_steps
+from ..logic.terms import ONE, ZERO, Term, add, all_of, le, mul, op, rational
 from .bounds import point_of
 from .drafts import named
-from .estimates import estimate
 from .grammar import Node
 from .names import Moving, Names, Spelling, is_call_bracket, starts_with_letter
 from .tokens import Token
@@ -102,6 +79,7 @@ def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> 
         else:
             value = reader.expression(Node("sum", [term]))
             rest.append(op("neg", value) if sign is not None and sign.value == "-" else value)
+    reader.names.has_a_remainder = True
     letters, sense = {remainder.letter for remainder in remainders}, relation.value.replace("in", "eq")
     sizes = [reader.expression(remainder.size) for remainder in remainders]
     gap, size = f - add(*rest) if rest else f, add(*map(_size, sizes))
@@ -115,6 +93,8 @@ def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> 
             return le(add(*rest) - f, _hidden(reader, size))
         case ["o"], "eq" if len(sizes) == 1:
             return _tends(reader, relation, gap / sizes[0], ZERO)
+        case ["o"], "le" | "ge" if len(sizes) == 1 and not is_bare:
+            return _tends(reader, relation, op("max", gap if sense == "le" else -gap, ZERO) / sizes[0], ZERO)
         case ["Omega"], "eq" | "ge" if is_bare:
             return le(size, _hidden(reader, op("abs", f) if sense == "eq" else f))
         case ["Theta"], "eq" if is_bare:
@@ -139,71 +119,3 @@ def note_moving(reader: Reader, chain: Node) -> Term:
         raise reader.error(chain, "only one variable can tend to a limit")
     reader.names.moving[:] = [moving]
     return op("gt" if side > 0 else "lt", variable, point) if side else all_of()
-
-
-def with_orders(draft: Statement, names: Names) -> Statement:
-    for name in sorted(names.unranged.keys() & draft.variables.keys()):
-        raise names.unranged[name]  # a hypothesis about that letter may be meant as its range
-    draft = _with_constants(draft, names)
-    if not names.moving:
-        return draft
-    ((name, point, side),) = names.moving
-    variable = named(name)
-
-    def as_a_limit(term: Term) -> Term:
-        if term.op != "tends":
-            return term
-        value, target = (draft.expand(arg) if name in draft.depends(arg) else arg for arg in term.args)
-        if name in target.free or name not in value.free:
-            raise ClaimError(f"what tends to a limit must depend on {latex_name(name)}, and the limit must not")
-        return eq(limit_of(variable, point, side, value, names), target)
-
-    shows = draft.shows.rewrite(as_a_limit)
-    if shows is not draft.shows:
-        about_it = [term for term in draft.hypotheses if name in draft.depends(term)]
-        if not all(_holds_in_the_end(upward(term), names.moving[0]) for term in about_it):
-            raise ClaimError(f"a limit is over every {latex_name(name)}, so no hypothesis can restrict that")
-        if name not in draft.depends(shows):
-            return replace(draft, shows=shows, given=tuple(term for term in draft.hypotheses if term not in about_it))
-    if draft.variables.keys() - {name, *draft.constants}:
-        for said in (said for said in names.constants.values() if said.is_absolute):
-            advice = r"give the range of the limit's variable, as in n \ge 2"
-            raise said.names.error(0, f"in a limit, a constant may depend on the other variables: {advice}")
-    kind = draft.variables.get(name, Variable())
-    if point is not INFINITY:
-        if kind.kind != "real":
-            raise ClaimError(f"{latex_name(name)} must be a real number to tend to one")
-        kind = Variable(parameters={"toward": point})
-    elif kind.kind == "real" and moves_by_whole_steps(variable, draft.expand(shows), names):
-        kind = Variable("integer")
-    variables = {other: Variable() for other in point.free} | draft.variables | {name: kind}
-    return replace(draft, variables=variables, shows=shows, eventually=name)
-
-
-def _holds_in_the_end(relation: Term, moving: Moving) -> bool:
-    variable = named(moving.name)
-    if relation.op not in ("le", "lt") or variable not in relation.args:
-        return False
-    is_above = relation.args[1] is variable
-    end = relation.args[not is_above]
-    if moving.name in end.free or moving.point is INFINITY:
-        return moving.name not in end.free and is_above
-    if end is moving.point:
-        return moving.side == (1 if is_above else -1)
-    return estimate(op("lt", *relation.args).substitute({moving.name: moving.point}), {}) == 1
-
-
-def _with_constants(draft: Statement, names: Names) -> Statement:
-    hidden = {*names.hidden, *names.constants}
-    if not hidden:
-        return draft
-    signs = {op("lt", ZERO, named(name)) for name in hidden}
-    given = [all_of(*(part for part in conjuncts(term) if upward(part) not in signs)) for term in draft.given]
-    unsigned = {name for name, said in names.constants.items() if not said.is_positive}
-    unsigned -= {name for term in draft.hypotheses if upward(term) in signs for name in term.free}
-    for link in (upward(link) for link in draft.shows.walk() if link.op in RELATIONS):
-        for sign, part in signed_summands(link.args[1] - link.args[0]):
-            if part.op == "sym" and part.name in unsigned and (sign < 0 or link.op not in ("le", "lt")):
-                raise ClaimError(f"a hidden constant is positive: say {latex_name(part.name)} > 0, if that is meant")
-    variables = {name: Variable("constant") if name in hidden else each for name, each in draft.variables.items()}
-    return replace(draft, variables=variables, given=tuple(term for term in given if conjuncts(term)))

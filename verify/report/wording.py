@@ -7,7 +7,7 @@ from collections import Counter
 
 from ..logic.task import PASSING, VERDICTS
 from ..logic.typing import from_json
-from ..notation.latex import latex_name
+from ..notation.latex import IS_FINITE, latex_name
 from ..notation.lookalikes import lookalikes
 from ..notation.text import plain
 from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
@@ -21,7 +21,7 @@ _RULE_NAMES = {
     "gram": "a Gram matrix being positive semidefinite", "compute": "exact arithmetic",
     "triangle": "the triangle inequality", "expand_limit": "an asymptotic expansion",
     "expansion": "an asymptotic expansion", "from_infinity": "the sign of a derivative",
-    "fundamental": "a primitive", "extremum": "a bound that is attained",
+    "fundamental": "a primitive", "extremum": "a bound that is attained or approached",
     "outcome": "a bound at each outcome", "expand_means": "the algebra of means",
     "potential": "an invariant", "identity": "a weighted sum of the class's inequalities",
     "eigenvector": "taking an extreme eigenvector", "eigenvalue": "reduction to one eigenvalue",
@@ -166,11 +166,14 @@ def _witness(part: Result) -> list[str]:
         *(f"{line[0].upper() + line[1:] if line.startswith(('the ', 'its ', 'each ')) else line}." for line in more),
     ]
     whole = witness["relation"] == part.get("consequence", part)["statement"]["latex"]
-    lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
-    if witness.get("difference") == "0":
-        lines.append("The sides are exactly equal.")
-    elif witness["left"] == witness["right"] and "difference" in witness:
-        lines.append(f"Left minus right is {witness['difference']}.")
+    if witness["relation"].endswith(IS_FINITE) and verdict == "refuted":
+        lines.append(f"{plain(witness['relation'].removesuffix(IS_FINITE))} is infinite.")
+    else:
+        lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
+        if witness.get("difference") == "0":
+            lines.append("The sides are exactly equal.")
+        elif witness["left"] == witness["right"] and "difference" in witness:
+            lines.append(f"Left minus right is {witness['difference']}.")
     if "completion" in witness:
         lines.append("It is proved to meet the hypotheses at every index and point.")
     if verdict == "suspect":

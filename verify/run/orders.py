@@ -21,7 +21,7 @@ from ..kernel.orders import (
 )  # fmt: skip
 from ..logic.statement import Statement
 from ..logic.task import PASSING, Task
-from ..logic.terms import to_tree
+from ..logic.terms import OVER_INDICES, to_tree
 from ..logic.types import ClaimError
 from ..search.hunt import Hunt
 from ..search.paths import paths, usual_values
@@ -126,7 +126,8 @@ def _standing(statement: Statement, budget: Budget) -> Iterator[Choice]:
     options = usual_values(statement, list(statement.constants))
     thresholds: tuple[int | None, ...] = (1, 3, 10, 10, 100, 1000) if statement.eventually else (None,) * len(options)
     if not statement.constants:
-        thresholds = (1, 3, 10, 100, 10**4, 10**6)
+        is_costly = any(term.op in OVER_INDICES for term in statement.subterms())
+        thresholds = (1, 3, 10, 30, 100, 300) if is_costly else (1, 3, 10, 100, 10**4, 10**6)
     for values, threshold in zip(options, thresholds, strict=True):
         choice = Choice(constants={name: to_tree(value) for name, value in values.items()}, threshold=threshold)
         stated = explicit(statement, choice)

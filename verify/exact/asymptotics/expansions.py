@@ -154,7 +154,8 @@ class Expansions(Scales):
         monomial, coefficient, sign, small = self.leading(u)
         if sign < 0 and not exponent.is_integer:
             value = self.algebra.ratio(exponent).value
-            require(value is not None and value.denominator > 1, "this power of a negative number may have no value")
+            # Many mean a cube root to have one.
+            require(value is not None and value.denominator % 2 == 0, "this power may have a value")
             raise NoValue
         lead = self.monomial(self.product(UNIT, monomial, exponent), self.algebra.ratio(coefficient**exponent))
 

@@ -111,6 +111,11 @@ class LimitProver:
             return script.finish("parts" if goal.shows.op == "and" else "arbitrary", by=self._side)
         if not goal.shows.free and (proof := script.finish("compute", by=self._side)):
             return proof
+        # That a term is finite comes to a sign, once it is known to have a value.
+        is_a_sign = goal.shows.op in ("ne", "gt") and script.apply("abstract") and script.goal.is_scalar
+        if is_a_sign and (proof := self._numbers(Goal(script.goal.given, script.goal.shows), 0)):
+            return script.close(proof)
+        script = self._script(goal)
         script.apply("defined")
         terms = [t for t in goal.shows.walk() if t.op in ANALYTIC and t.free <= goal.names]
         if proof := self._each(script, terms, 0):
