@@ -133,6 +133,12 @@ def test_a_true_claim_with_few_instances_or_a_bound_on_every_tail_passes(given, 
     assert checked(claim_of(given, shows), Budget(proving=0))["verdict"] in ("survived", "proved")
 
 
+@pytest.mark.parametrize("sense", [r"\le", "="])
+def test_a_bound_on_a_moment_may_leave_no_room_for_a_law(sense):
+    given = [TWO, "E[X] = m", "E[Y] = 0", rf"E[X^2] {sense} 1", rf"E[Y^2] {sense} m^3"]
+    assert checked(claim_of(given, r"E[X] \le 1/2"), Budget(proving=0))["verdict"] == "refuted"
+
+
 def law(values, *chances):
     return {"values": [[[x] for x in row.split()] for row in values], "chances": [row.split() for row in chances]}
 

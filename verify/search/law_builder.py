@@ -135,7 +135,7 @@ class LawBuilder:
             chances = stacked([*pair, *weights[1:]])
         else:  # the root is rational if these chances were made for a variance that is a square
             pair = [chances[0], chances[1]]
-            unit = ar.apply("root_of_square", ar.div(variance, pair[0] * pair[1] * (pair[0] + pair[1])))
+            unit = ar.apply("sqrt", ar.div(variance, pair[0] * pair[1] * (pair[0] + pair[1])))
             offsets = [-unit * pair[1], unit * pair[0]]
         atoms = stacked([*offsets, *[ar.number(0)] * (self.count - 2)])
         mirror = draw("coordinate", self.count)
@@ -170,7 +170,7 @@ class LawBuilder:
             centre = average(ar, atoms, chances)
             allowed = allowed if demands.is_central else allowed - ar.total(centre * centre)
         spread = ar.total(chances * ar.total((atoms - centre) * (atoms - centre)))
-        scale = just_inside(ar, ar.apply("root_of_square", ar.div(allowed, spread)), "le")
+        scale = just_inside(ar, ar.apply("sqrt", ar.div(allowed, spread)), "le")
         return centre + (atoms - centre) * ar.where(ar.holds("gt", spread, allowed), scale, ar.number(1))
 
 
