@@ -19,6 +19,7 @@ FILES = [*(CASES / f"{name}.toml" for name in ("scalars", "functions", "sequence
 FILES += [CASES / "methods.toml", CASES / "steps.toml"]
 FILES += [HERE / f"{name}.toml" for name in ("rates", "more_methods", "unseen_methods", "quantified")]
 FILES += [CASES / f"{name}.toml" for name in ("matrices", "chance", "analysis", "reported")]
+FILES += [HERE / f"textbook_{name}.toml" for name in ("matrices", "chance")]
 FILES += [HERE / f"{age}_{name}.toml" for age in ("more", "unseen") for name in ("matrices", "chance", "analysis")]
 READINGS = [CASES / "misreadings.toml", HERE / "readings.toml"]  # the first sentence of a note lists the right verdicts
 

@@ -69,6 +69,7 @@ PAIRS = [
         r"\operatorname{erfc}(x) \le \frac{e^{-x^2}}{2x}",
         "x > 0",
     ),
+    (r"\sum_{k=1}^\infty k^{-p-1} < \infty", r"\sum_{k=1}^\infty k^{-p} < \infty", "p > 0"),
     (r"\sum_{k=1}^n \frac1k \ge \log n + 0.57", r"\sum_{k=1}^n \frac1k \ge \log n + 0.578", r"n \ge 100"),
 ]
 
@@ -152,6 +153,7 @@ def test_a_constant_may_not_depend_on_what_moves():
         ("1/x = O(1)", [r"x \to \infty"], {"x": ONE / PARAMETER}),  # it goes elsewhere
         (r"1/x \lesssim 1", [r"x \ge 1"], {"x": ONE / PARAMETER}),  # it leaves the hypotheses
         (r"1 \lesssim \log n", [r"n \ge 1"], {"n": ONE}),
+        (r"1 \lesssim \log n", [r"n \ge 1"], {"n": ONE + ONE / PARAMETER}),
         (r"x \lesssim 1", ["x > 0"], {"x": PARAMETER * op("log", ZERO - 1)}),
     ],
 )
@@ -160,6 +162,39 @@ def test_a_path_that_the_claim_is_not_about_refutes_nothing(shows, given, path):
         decide_order(
             order(shows, *given), OrderEvidence(against={name: to_tree(value) for name, value in path.items()})
         )
+
+
+@pytest.mark.parametrize(
+    ("shows", "given"),
+    [
+        ("k^2 = O(n)", [r"n \to \infty", r"1 \le k \le n"]),
+        (r"\|v\| \le n", [r"n \to \infty", r"v \in \mathbb{R}^n"]),
+        (r"x^{1/\sqrt{2}} \ge 2 x^{\sqrt{2}/2}", [r"x \to \infty"]),
+        (r"\lim_{x \to 0} \frac{x^{1/3}}{|x|^{1/3}} = 1", []),
+    ],
+)
+def test_what_holds_only_by_a_narrow_reading_does_not_pass(shows, given):
+    assert checked(claim_of(shows, *given))["verdict"] == "undecided"
+
+
+@pytest.mark.parametrize(
+    "shows", [r"\sum_{k=1}^\infty 1/k < \infty", r"\inf_{x > 0} \log x > -\infty", r"\int_0^1 \frac{dx}{x} < \infty"]
+)
+def test_what_diverges_is_not_finite(shows):
+    result = checked(claim_of(shows))
+    assert result["verdict"] == "refuted"
+    assert wording.evidence(result)[1].endswith(" is infinite.")
+
+
+def test_a_narrow_peak_that_the_estimate_misses_is_found():
+    assert checked(claim_of(r"\int_0^\infty e^{-(x - 100000)^2} dx \le 1"))["verdict"] == "refuted"
+
+
+def test_an_extremum_is_tried_only_at_a_number():
+    goal = obligations(order(r"\inf_{x \in \mathbb{R}} \|x u - v\| \le \|v\|", r"u, v \in \mathbb{R}^d"))[-1]
+    assert rules.apply(goal, "extremum", [goal.shows.args[0], ZERO, ZERO])
+    with pytest.raises(Rejected):
+        rules.apply(goal, "extremum", [goal.shows.args[0], ZERO, goal.symbol("v")])
 
 
 def test_no_instance_decides_an_order():

@@ -26,6 +26,10 @@ READ = [
     ([LARGE, r"n \ge 1", "where a = n + 1"], r"a \sim n", "lim[n → ∞] (n + 1)/n = 1"),
     ([], r"n^2 \le 2^n \text{ for all sufficiently large } n", "n² ≤ 2^n; n ∈ ℤ; n → ∞"),
     ([], r"There is a constant $C$ such that for all $x \ge 1$, $x \le C x^2$", "for some constant C > 0; x ≥ 1"),
+    (["x > 1"], r"x^2 \le C x \text{ for sufficiently large } C", "x² ≤ C x for some constant C > 0"),
+    ([r"\epsilon > 0"], r"\lim_{\epsilon \to 0} e^{-1/\epsilon} = 0", "lim[ε → 0^+]"),
+    ([LARGE], r"1 - 1/n \ge 1 - o(1)", "lim[n → ∞] max("),
+    (["p > 1"], r"\sum_{k=1}^\infty k^{-p} < \infty", "-∞ < Σ[k=1..∞] k^(-p) < ∞"),
     (["$c$ is an absolute constant", "c > 0"], r"c x^2 \le e^{|x|}", "for some constant c > 0; x ∈ ℝ"),
 ]
 
@@ -43,6 +47,7 @@ def test_a_claim_is_read_and_reads_back(given, shows, expected):
         (r"\lim_{n \to \infty} \sin(\pi n)", "sequence_limit"),
         (r"\lim_{x \to \infty} \sin(\pi x)", "limit"),
         (r"\lim_{t \to \infty} \sum_{i=1}^t 2^{-i}", "sequence_limit"),
+        (r"\lim_{T \to \infty} (T - \lfloor T \rfloor)", "limit"),
         (r"\lim_{T \to \infty} \int_0^T \cos(\pi s) \, ds", "limit"),
     ],
 )
@@ -74,6 +79,15 @@ def test_a_limit_is_over_integers_only_if_its_variable_counts(limit, kind):
         ([r"a_n \le 1 \text{ for all sufficiently large } n"], r"a_1 \le 1", "only a conclusion"),
         ([], r"x^2 \ge x + C \text{ for some constant } C", "say C > 0"),
         ([LARGE], r"a n \le C n \text{ for some absolute constant } C", "may depend on the other variables"),
+        (["x > 0"], r"\sum_{k > x} k^{-2} \le 1/x", "may be real"),
+        (["x > 0"], r"\inf_{x \le y} y = x", "which its term lacks"),
+        ([], r"\max_{0 \le m \le 1} m(1 - m) = 0", "say what this ranges over"),
+        ([], r"3n^2 + n = O(n^2)", "say what n tends to"),
+        ([], r"e^x = 1 + x + O(x^2)", "say what x tends to"),
+        ([LARGE], r"\forall x \in \mathbb{R}: x \le n", "may the threshold depend on x"),
+        ([LARGE], r"\sum_{k=1}^n 1/k = \log n + \gamma + o(1)", "Euler's constant"),
+        (["p > 1", "x > 1"], r"\log x \le C_p x^{p-1} \text{ for some constant } C_p > 0", "cannot depend"),
+        (["p > 1"], r"1 \le C/p \text{ for some constant } C > 0 \text{ depending on } p", "cannot depend"),
     ],
 )
 def test_what_is_doubtful_is_refused(given, shows, advice):

@@ -155,8 +155,8 @@ def test_generating_functions_multiply_only_over_independent_terms(given, total,
     summed = goal.shows.args[0].args[0].args[0]
     arguments = [MULTIPLY, ONE, summed, summed.with_args((*summed.args[:2], ONE))]
     if is_allowed:
-        *_, premise, after = rules.apply(goal, "fact", arguments)
-        assert premise.shows.op == "every" and after.given[-1].args[0] is goal.shows.args[0]
+        *premises, after = rules.apply(goal, "fact", arguments)
+        assert "every" in {premise.shows.op for premise in premises} and after.given[-1].args[0] is goal.shows.args[0]
     else:
         with pytest.raises(Rejected):
             rules.apply(goal, "fact", arguments)
@@ -203,3 +203,26 @@ def test_a_generating_function_is_given_only_before_its_pole():
     for slope, expected in ((1, True), (3, False)):
         goal = goal_of([r"X \sim \mathrm{Exp}(2)"], rf"E[e^{{{slope} X}}] \le 2")
         assert all(map(follows, rules.apply(goal, "fact", [FORMULAS, goal.shows.args[0]])[:-1])) == expected
+
+
+def test_a_proof_may_not_write_a_mean_that_may_be_infinite():
+    goal = goal_of([r"X \sim \mathrm{Exp}(1)"], "E[X] \\le 2")
+    assert goal.domain(mean(X**3)) == []
+    assert not all(StructureProver().prove(need, 1e5) for need in goal.domain(mean(op("exp", X))))
+    assert all(StructureProver().prove(need, 1e5) for need in goal.domain(mean(op("exp", X / 2))))
+    with pytest.raises(Rejected, match="may be infinite"):
+        goal.domain(mean(ONE / X))
+
+
+def test_a_sum_with_a_random_end_is_not_averaged_term_by_term():
+    goal = goal_of([r"X \sim \mathrm{Bernoulli}(1/2)"], r"E[X] \le 1")
+    total = Term("sum", (ONE, op("floor", X * 2), sym("k", ONE.type)), "k")
+    (expanded,) = rules.apply(goal.showing(le(mean(total), 1)), "expand_means", [])
+    assert expanded.shows.args[0].op == "mean"
+
+
+def test_a_size_in_a_proof_is_at_least_one():
+    goal = goal_of([ONE_VARIABLE], r"E[X] \le 1")
+    assert goal.domain(op("identity", ONE)) == []
+    with pytest.raises(Rejected, match="dimension"):
+        goal.domain(op("identity", ZERO))

@@ -38,6 +38,13 @@ def test_a_claim_about_sequences_is_proved_or_refuted_and_replays(name):
     assert replay(json.loads(json.dumps(result))) == Replayed(["witness" if claim.expect else "proof"])
 
 
+@pytest.mark.parametrize("name", [name for name, claim in claims(CASES / "reported.toml").items() if claim.expect])
+def test_an_error_that_a_reader_reported_is_refuted_and_replays(name):
+    result = check(claims(CASES / "reported.toml")[name], Budget(proving=0))
+    assert result["verdict"] == "refuted"
+    assert replay(json.loads(json.dumps(result))).fault == ""
+
+
 @pytest.mark.parametrize("name", claims(CASES / "functions.toml"))
 def test_a_claim_about_functions_gets_its_answer(name):
     result = check(claims(CASES / "functions.toml")[name])

@@ -68,10 +68,12 @@ class Means:
     def _mean(self, body: Term) -> Term:
         if not self._varies(body):
             return body
+        if any(self._varies(end) for part in body.walk() if part.operator.binds for end in part.args[:-1]):
+            return op("mean", canonical(body))
         if (apart := self._taken_out(body)) is not None:
             return self._mean(apart)
         drawn = [n for n, arg in enumerate(body.args) if self._varies(arg)]
-        is_linear = {"add": True, "neg": True, "sum": drawn == [2], "div": drawn == [0], "entry": drawn == [0]}
+        is_linear = {"add": True, "neg": True, "sum": True, "div": drawn == [0], "entry": drawn == [0]}
         if is_linear.get(body.op) or (body.op in ("mul", "dot", "matmul") and len(drawn) == 1):
             return self(body.with_args(tuple(map(self._mean, body.args))))
         if body.shape:

@@ -60,7 +60,7 @@ _CLOSED = (
     "nuclear",
     "pnorm",
 )
-IS_FINITE = r" \text{ is finite}"
+FINITE = (r"-\infty < ", r" < \infty")  # around a term
 _OPEN = ("add", "neg", *OVER_INDICES, *ANALYTIC, *RELATIONS, *CONNECTIVES)
 
 
@@ -204,7 +204,7 @@ class Printer:
                 )
                 return r" \in ".join(self(add(*parts)) for parts in sides)
             case "gt" if (value := said_to_be_finite(term)) is not None and not value.is_scalar:
-                return self(value) + IS_FINITE
+                return self(value).join(FINITE)
             case relation if relation in SIGNS:
                 return f"{self(args[0])} {SIGNS[relation]} {self(args[1])}"
         if template := term.operator.latex:

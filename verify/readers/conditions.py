@@ -115,7 +115,8 @@ class Conditions(Reader):
             for left, right in ((left, right) for left in lefts for right in rights):
                 low, high = (left, right) if relation.value[0] == "l" else (right, left)
                 if relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0):
-                    links += [_is_finite(self.expression(side)) for side in (left, right) if not _infinity(side)]
+                    finite = (_is_finite(self.expression(side)) for side in (left, right) if not _infinity(side))
+                    links += [link for link in finite if link not in links]
                 else:
                     link = self._link(left, relation, right)
                     links += [] if declares and matrix_notation.notes_symmetry(link, self.names) else [link]

@@ -7,7 +7,7 @@ from collections import Counter
 
 from ..logic.task import PASSING, VERDICTS
 from ..logic.typing import from_json
-from ..notation.latex import IS_FINITE, latex_name
+from ..notation.latex import FINITE, latex_name
 from ..notation.lookalikes import lookalikes
 from ..notation.text import plain
 from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
@@ -166,8 +166,8 @@ def _witness(part: Result) -> list[str]:
         *(f"{line[0].upper() + line[1:] if line.startswith(('the ', 'its ', 'each ')) else line}." for line in more),
     ]
     whole = witness["relation"] == part.get("consequence", part)["statement"]["latex"]
-    if witness["relation"].endswith(IS_FINITE) and verdict == "refuted":
-        lines.append(f"{plain(witness['relation'].removesuffix(IS_FINITE))} is infinite.")
+    if witness["relation"].endswith(FINITE[1]) and verdict == "refuted":
+        lines.append(f"{plain(witness['relation'].removeprefix(FINITE[0]).removesuffix(FINITE[1]))} is infinite.")
     else:
         lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
         if witness.get("difference") == "0":
