@@ -104,11 +104,15 @@ class ChancePlan:
             shares, shape = shares_its_draw(statement, name), tuple(map(scope.size, variable.shape))
             repeats = name in self.bounds.conditioned_on and self.atoms > 2
             for index in range(1, 1 + self._count_of_laws(name)) if not (is_a_copy and alike) else ():
+                chances = shared if shares and not self._is_built_apart(name) else None
+                own = scope.within(COPY.name, ar.number(index))
                 scopes = [
-                    self._at_an_atom(scope.within(COPY.name, ar.number(index)), index, n) for n in range(self.atoms)
+                    self._at_an_atom(own, index, n) for n in range(self.atoms if chances is None else len(chances))
                 ]
-                laws.append(LawBuilder(draw, scopes, demands, shape).build(shared if shares else None, repeats))
-                laws[-1] = mirrored(ar, *laws[-1]) if self.bounds.wants_symmetry() else laws[-1]
+                law = LawBuilder(draw, scopes, demands, shape).build(chances, repeats)
+                if shares and chances is None and shared is not None:
+                    law = self._beside_the_others(scope, instances, law, shared)
+                laws.append(mirrored(ar, *law) if self.bounds.wants_symmetry() and not (shares and laws) else law)
                 shared = laws[-1][1] if shares else shared
             data = (
                 {"values": stacked([x for x, _ in laws]), "chances": stacked([p for _, p in laws])} if laws else alike
@@ -116,6 +120,22 @@ class ChancePlan:
             alike = data if is_a_copy else alike
             instances[name] = data
             assign(scope, name, data)
+
+    def _is_built_apart(self, name: str) -> bool:
+        """The chances of another variable seldom allow a given variance with rational atoms."""
+        spread, is_single = self.bounds.demands[name].spread, self.statement.variables[name].kind == "random"
+        return self.atoms == 2 and self.horizon > 1 and is_single and spread is not None and spread[0] == "eq"
+
+    def _beside_the_others(self, scope: Evaluator, instances: Instances, law: Law, shared: Array) -> Law:
+        """The shared draw is refined, so that this variable is independent of those that have it already."""
+        old, new = np.indices((len(shared), len(law[1]))).reshape(2, -1)
+        chances = shared[old] * law[1][new]
+        for name in self.bounds.demands:
+            if name in instances and shares_its_draw(self.statement, name):
+                values = instances[name]["values"][:, old]
+                instances[name] = {"values": values, "chances": stacked([chances] * len(values))}
+                assign(scope, name, instances[name])
+        return law[0][new], chances
 
     def _count_of_laws(self, name: str) -> int:
         variable = self.statement.variables[name]
@@ -127,7 +147,7 @@ class ChancePlan:
     def _at_an_atom(self, scope: Evaluator, index: int, atom: int) -> Evaluator:
         for name in self.bounds.demands.keys() & scope.values.keys():
             symbol, values = stand_in(self.statement, name), scope.values[name].data["values"]
-            value = values[(index - 1) % len(values), atom]
+            value = values[(index - 1) % len(values), atom % values.shape[1]]
             scope = scope.within(symbol.name, value if symbol.shape else value[0])
         return scope
 
