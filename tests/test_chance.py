@@ -113,6 +113,7 @@ def test_laws_are_built_to_meet_the_hypotheses_both_exactly_and_in_floats(given)
         ([ONE, "E[X] = 0", "E[X^2] = 1"], r"E[X^4] \le 10^9"),  # only with a rare atom
         ([IID, r"|X_i| \le 1", "E[X_i] = 0"], rf"E|{SUM}| \le 6"),  # only with many copies
         ([ONE, "E[X] = 0", r"|X| \le 1"], r"P(X = 0) P(X \ne 0) = 0"),  # only with three atoms
+        ([TWO, r"\mathrm{Var}(X) = 1", r"\mathrm{Var}(Y) = 2"], r"\mathrm{Var}(X + Y) \le 5"),  # only with four
     ],
 )
 def test_a_thin_set_of_failures_is_found(given, shows):

@@ -22,7 +22,7 @@ from .bounds import Slot
 from .builders import Draw, just_inside
 from .isolation import Bound, isolate
 from .law_bounds import COPY, LawBounds, stand_in
-from .law_builder import Law, LawBuilder, average, mirrored
+from .law_builder import Law, LawBuilder, average, mirrored, turned
 from .outcomes import SHAPES, each_outcome, has_finite_outcomes
 
 _NUDGE = 1e-12  # keeps a tie in floats on the side on which the exact tie counts
@@ -112,6 +112,7 @@ class ChancePlan:
                 law = LawBuilder(draw, scopes, demands, shape).build(chances, repeats)
                 if shares and chances is None and shared is not None:
                     law = self._beside_the_others(scope, instances, law, shared)
+                    law = law if demands.bounds else (turned(draw, *law), law[1])
                 laws.append(mirrored(ar, *law) if self.bounds.wants_symmetry() and not (shares and laws) else law)
                 shared = laws[-1][1] if shares else shared
             data = (

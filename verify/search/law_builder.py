@@ -138,11 +138,7 @@ class LawBuilder:
             unit = ar.apply("sqrt", ar.div(variance, pair[0] * pair[1] * (pair[0] + pair[1])))
             offsets = [-unit * pair[1], unit * pair[0]]
         atoms = stacked([*offsets, *[ar.number(0)] * (self.count - 2)])
-        mirror = draw("coordinate", self.count)
-        mirror = mirror - ar.total(mirror * chances)
-        square = ar.total(mirror * mirror * chances)
-        share = ar.where(ar.holds("eq", square), square, ar.div(2 * ar.total(mirror * atoms * chances), square))
-        return mean + atoms - share * mirror * (self.low is None and self.high is None), chances
+        return mean + (atoms if self.demands.bounds else turned(draw, atoms[:, None], chances)[:, 0]), chances
 
     def _vectors(self, chances: Array, repeats: bool) -> Law:
         ar, draw = self.ar, self.draw
@@ -176,6 +172,15 @@ class LawBuilder:
 
 def average(ar: Arithmetic, atoms: Array, chances: Array) -> Array:
     return ar.total((atoms * chances[:, None]).swapaxes(0, 1))
+
+
+def turned(draw: Draw, atoms: Array, chances: Array) -> Array:
+    """Other atoms with these chances, and the same mean and variance: their reflection in a centred variable."""
+    ar, mirror = draw.ar, draw("coordinate", len(atoms))
+    mirror = mirror - ar.total(mirror * chances)
+    square = ar.total(mirror * mirror * chances)
+    along = 2 * average(ar, atoms, mirror * chances)
+    return atoms - mirror[:, None] * ar.where(ar.holds("eq", square), square, ar.div(along, square))
 
 
 def mirrored(ar: Arithmetic, atoms: Array, chances: Array) -> Law:
