@@ -170,10 +170,11 @@ def test_a_path_that_the_claim_is_not_about_refutes_nothing(shows, given, path):
         ("k^2 = O(n)", [r"n \to \infty", r"1 \le k \le n"]),
         (r"\|v\| \le n", [r"n \to \infty", r"v \in \mathbb{R}^n"]),
         (r"x^{1/\sqrt{2}} \ge 2 x^{\sqrt{2}/2}", [r"x \to \infty"]),
+        (r"\sum_{t=1}^{T-1} \frac{1}{t (T - t)} \lesssim \frac{1}{T}", [r"T \ge 2"]),
         (r"\lim_{x \to 0} \frac{x^{1/3}}{|x|^{1/3}} = 1", []),
     ],
 )
-def test_what_holds_only_by_a_narrow_reading_does_not_pass(shows, given):
+def test_a_false_claim_that_no_path_refutes_does_not_pass(shows, given):
     assert checked(claim_of(shows, *given))["verdict"] == "undecided"
 
 

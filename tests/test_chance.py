@@ -37,7 +37,7 @@ KNOWN = {claim.id: claim for claim in load([ROOT / "tests" / "cases" / "chance.t
 
 @cache
 def textbook():
-    return {claim.id: claim for claim in load([ROOT / "benchmarks" / "chance.toml"]).claims}
+    return {claim.id: claim for claim in load([ROOT / "benchmarks" / "textbook_chance.toml"]).claims}
 
 
 def checked(claim, budget):

@@ -135,4 +135,4 @@ def test_only_the_kernel_makes_a_decision():
     files = [
         file for file in Path(verify.__file__).parent.rglob("*.py") if re.search(r"\bDecision\(", file.read_text())
     ]
-    assert [file.name for file in files] == ["decide.py"]
+    assert {file.parent.name for file in files} == {"kernel"}

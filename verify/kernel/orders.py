@@ -19,6 +19,7 @@ from ..exact.intervals import Enclosures
 from ..logic.analysis import moving_names
 from ..logic.classes import Variable
 from ..logic.statement import Statement
+from ..logic.task import PASSING, Verdict
 from ..logic.terms import (
     RELATIONS,
     TRUE,
@@ -42,7 +43,7 @@ from ..logic.typing import Typer
 from ..logic.wellformed import validated
 from .analysis import constants_have_values, expander_for
 from .certificate import MALFORMED, Proof, Trusted, check_proof, facts_used
-from .decide import FAILING, Decision
+from .decide import Decision
 from .goals import Goal
 from .obligations import axioms
 from .rules import totally
@@ -51,6 +52,7 @@ from .uniform import in_numbers
 
 PARAMETER = sym("#along", INTEGER)  # of a path. It tends to ∞.
 ENOUGH_PATHS = 12
+_LARGEST_SEARCHED = 10  # a search cannot tell a larger constant from a logarithm
 Path = Mapping[str, Any]  # for each variable, the tree of a term in `PARAMETER`; of an array, see `uniform`
 
 
@@ -69,7 +71,7 @@ class ByExpansion(TypedDict):
 class OrderEvidence:
     against: Path | None = None
     choice: Choice | None = None
-    explicit: Decision | None = None  # on the statement that the choice makes
+    explicit: Verdict | None = None  # on the statement that the choice makes
     expansion: ByExpansion | None = None
     paths: tuple[Path, ...] = ()  # with values for the constants too. On each, the claim holds from some point on.
 
@@ -86,9 +88,11 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
             return Decision("proved", trusted=_check_expansion(statement, evidence.choice, evidence.expansion))
     except (*MALFORMED, ClaimError) as error:
         raise Rejected(f"the evidence is malformed: {error}") from None
-    if evidence.explicit is not None and evidence.explicit.verdict not in (*FAILING, "undecided", "error"):
-        return evidence.explicit
-    if len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
+    if evidence.choice is not None and evidence.explicit in PASSING:
+        if evidence.explicit == "proved" or _are_modest(_chosen(statement, evidence.choice)):
+            return Decision(evidence.explicit)
+        return Decision("undecided", "only a large constant outlasts the search, as it would if the ratio grew slowly")
+    if statement.eventually and len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
         tied = moving_names(statement) & statement.depends(statement.shows) - {statement.eventually}
         if not tied:
             return Decision("survived")
@@ -100,6 +104,10 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
 
 
 # Constants.
+
+
+def _are_modest(constants: Mapping[str, Term]) -> bool:
+    return all(1 <= _LARGEST_SEARCHED * (rational(value) or 0) <= _LARGEST_SEARCHED**2 for value in constants.values())
 
 
 def _chosen(statement: Statement, choice: Choice) -> dict[str, Term]:

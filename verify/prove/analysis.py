@@ -12,6 +12,7 @@ from flint import fmpq
 from ..exact.algebra import Rejected
 from ..exact.arithmetic import to_float
 from ..exact.asymptotics.expander import LENGTHS
+from ..exact.asymptotics.scales import TooShort
 from ..exact.balls import from_float, to_fraction
 from ..exact.calculus import derivative
 from ..exact.intervals import Enclosures
@@ -63,9 +64,18 @@ class AllMoves(Moves):
         for length in LENGTHS[:3]:
             with contextlib.suppress(Rejected, ClaimError):
                 expander = expander_for(self.goal, self.goal.symbol(name), length, start)
-                if expander.holds(self.goal.shows) and expander.is_explicit:
+                if not expander.holds(self.goal.shows):
+                    return None
+                if expander.is_explicit:
                     return length
         return None
+
+    def _holds_far_out(self, name: str) -> bool:
+        """With no bound on the rest, an expansion is much quicker."""
+        for length in LENGTHS[:3]:
+            with contextlib.suppress(TooShort):
+                return expander_for(self.goal, self.goal.symbol(name), length).holds(self.goal.shows)
+        return False
 
     def expansions(self) -> Iterator[Move]:
         (name,) = self.variables
@@ -76,7 +86,7 @@ class AllMoves(Moves):
     def tails(self) -> Iterator[Move]:
         """Leave the large values of a count to an expansion, and the others to be computed."""
         is_discrete = any(atom.op in ("sum", "factorial", "binomial") for atom in transcendental(self.goal.shows))
-        for name in self.variables if is_discrete and len(self.variables) == 1 else ():
+        for name in filter(self._holds_far_out, self.variables) if is_discrete and len(self.variables) == 1 else ():
             low, high = self.goal.box[name]
             starts = (start for start in _TAILS if type(high) is float and type(low) is fmpq and low < start)
             if start := next((start for start in starts if self._settles(name, fmpq(start))), None):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..exact.algebra import require
-from ..kernel.decide import Decision
 from ..kernel.orders import ByExpansion, Choice, OrderEvidence, decide_order, explicit
 from ..logic.statement import Statement
 from ..run.growth import choice_record, path_record
@@ -29,11 +28,8 @@ def recheck_order(statement: Statement, result: Result, inner: Callable[[Result]
         if "explicit" in result:
             checked = inner(result["explicit"])
             require(checked is not None and checked.to_json() == stated.to_json(), "its explicit form is another claim")
-            keys, evidence, done = (
-                ("order", "explicit"),
-                OrderEvidence(explicit=Decision(result["explicit"]["verdict"])),
-                "",
-            )
+            keys, done = ("order", "explicit"), ""
+            evidence = OrderEvidence(choice=choice, explicit=result["explicit"]["verdict"])
         else:
             by = result["expansion"]
             only_keys(by, ("signs", "length", "proofs", "lemmas"), "an expansion")

@@ -109,7 +109,7 @@ def _by_constants(statement: Statement, budget: Budget, check: Check) -> tuple[D
         if decision.verdict == "proved" or (decision.verdict in PASSING and best is None):
             record = Result(verdict=decision.verdict) | inner | about(stated)
             best = (
-                decide_order(statement, OrderEvidence(explicit=decision)),
+                decide_order(statement, OrderEvidence(choice=choice, explicit=decision.verdict)),
                 Result(order=choice_record(statement, choice), explicit=record),
             )
         if (
