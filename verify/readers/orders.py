@@ -14,7 +14,7 @@ from .tokens import Token
 if TYPE_CHECKING:
     from .formula import Reader
 
-_LETTERS = {"O": "O", "Ocal": "O", "o": "o", "Omega": "Omega", "Theta": "Theta"}
+_LETTERS = {"O": "O", "Ocal": "O", "o": "o", "Omega": "Omega", "omega": "omega", "Theta": "Theta"}
 _ONLY_CONCLUSIONS = "only a conclusion can hide a constant or a limit: name the constant of a hypothesis"
 _LAWS = r"the known laws are \mathcal{N}, Bernoulli, Binomial, Poisson, Exp, Unif, \chi^2_n and Rademacher"
 
@@ -30,6 +30,7 @@ def _remainder(term: Node, names: Names) -> Remainder | None:
         return None
     spelt = Spelling(items[0])
     is_taken = spelt.name in names.declared | names.defined | names.plain - {"Ocal"} or spelt.name in names.models
+    is_taken |= spelt.name == "omega" and not names.moving  # as a modulus, or a mirror map
     if spelt.rest or spelt.name not in _LETTERS or is_taken:
         return None
     return Remainder(_LETTERS[spelt.name], items[1].children[0].children[1])
@@ -37,6 +38,22 @@ def _remainder(term: Node, names: Names) -> Remainder | None:
 
 def has_a_remainder(side: Node, names: Names) -> bool:
     return side.type == "sum" and any(_remainder(term, names) for term in side.children[::2])
+
+
+def _with_a_factor(side: Node, names: Names) -> tuple[Node, Node] | None:
+    """The sum in brackets, and the other factors, of (1 + o(1)) g or of g (1 + o(1))."""
+    items = term.children if (term := side.only("term")) else []
+    if len(items) < 2:
+        return None
+    for own, others in ((items[0], items[1:]), (items[-1], items[:-1])):
+        inside = own.children[0].children[1].only("sum") if is_call_bracket(own) and not own.children[1:] else None
+        # A function, a sum or a division before the bracket may take it in.
+        heads = {item.children[0].type if item.type == "factor" else item.type for item in others}
+        is_clear = others[0].type == "factor" if own is items[0] else not heads & {"OP", "FUNC", "WORD", "SIGN"}
+        is_a_call = starts_with_letter(others[-1]) and own is items[-1] and Spelling(others[-1]).name in "fghFGH"
+        if inside and is_clear and not is_a_call and len(inside.children) == 3 and has_a_remainder(inside, names):
+            return inside, Node("sum", [Node("term", others)])
+    return None
 
 
 def _hidden(reader: Reader, size: Term) -> Term:
@@ -52,7 +69,9 @@ def _size(term: Term) -> Term:
 
 def order(reader: Reader, left: Node, relation: Token, right: Node) -> Term | None:
     """The relation, if it has ≲, ≍, ∼, an arrow or a remainder such as O(g)."""
-    sense = relation.value
+    sense, factor = relation.value, None
+    if sense in ("eq", "le", "ge") and (parts := _with_a_factor(right, reader.names)):
+        right, factor = parts
     if not (sense.endswith(("_order", "_limit")) or sense.startswith("to") or has_a_remainder(right, reader.names)):
         return None
     if not reader.concludes:
@@ -68,10 +87,10 @@ def order(reader: Reader, left: Node, relation: Token, right: Node) -> Term | No
         g = reader.expression(right)
         pairs = {"le": [(f, g)], "ge": [(g, f)], "eq": [(f, g), (g, f)]}[sense[:2]]
         return all_of(*(le(low, _hidden(reader, high)) for low, high in pairs))
-    return _with_a_remainder(reader, f, relation, right)
+    return _with_a_remainder(reader, f, relation, right, reader.expression(factor) if factor else ONE)
 
 
-def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> Term:
+def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node, factor: Term) -> Term:
     remainders, rest = list[Remainder](), list[Term]()
     for sign, term in zip([None, *right.children[1::2]], right.children[::2], strict=True):
         if (remainder := _remainder(term, reader.names)) is not None:
@@ -82,6 +101,8 @@ def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> 
     reader.names.has_a_remainder = True
     letters, sense = {remainder.letter for remainder in remainders}, relation.value.replace("in", "eq")
     sizes = [reader.expression(remainder.size) for remainder in remainders]
+    if factor is not ONE:
+        rest, sizes = ([factor if part is ONE else part * factor for part in parts] for parts in (rest, sizes))
     gap, size = f - add(*rest) if rest else f, add(*map(_size, sizes))
     is_bare = not rest and len(sizes) == 1 and right.children[0].children[0].type != "SIGN"
     match sorted(letters), sense:
@@ -95,6 +116,8 @@ def _with_a_remainder(reader: Reader, f: Term, relation: Token, right: Node) -> 
             return _tends(reader, relation, gap / sizes[0], ZERO)
         case ["o"], "le" | "ge" if len(sizes) == 1 and not is_bare:
             return _tends(reader, relation, op("max", gap if sense == "le" else -gap, ZERO) / sizes[0], ZERO)
+        case ["omega"], "eq" if is_bare:
+            return _tends(reader, relation, sizes[0] / f, ZERO)
         case ["Omega"], "eq" | "ge" if is_bare:
             return le(size, _hidden(reader, op("abs", f) if sense == "eq" else f))
         case ["Theta"], "eq" if is_bare:

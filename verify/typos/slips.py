@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..logic.analysis import LIMITS
 from ..logic.terms import ONE, RELATIONS, TWO, ZERO, Term, add, mul, num, op, rational
 
 _WRAPPERS = ("sqrt", "log", "exp", "abs")
@@ -64,7 +65,8 @@ def slips(site: Site, symbols: list[Term], numbers: list[Term]) -> Iterator[Slip
     """`symbols` could stand in the subterm's place; `numbers` are the claim's scalar names."""
     term = site.term
     if term.op in RELATIONS:
-        for other in _RELATION_SLIPS[term.op]:
+        tends = term.op == "eq" and term.args[0].op in LIMITS  # o(g) and ∼ have no one-sided form
+        for other in () if tends else _RELATION_SLIPS[term.op]:
             turned = other[0] != term.op[0] and term.op != "eq"
             yield Slip("direction" if turned else "strictness", op(other, *term.args), 1.0 if turned else 0.6)
         return
