@@ -28,6 +28,8 @@ READ = [
     ([WIDE, r"where H = X^\top X + I_d"], r"H \succ 0", "H ≻ 0; H = Xᵀ X + I"),
     ([SQUARE], r"\max_{i,j} |[A^k]_{ij}| \ge 0", "k ≥ 0; n ≥ 1 (a dimension); A ∈ ℝ^(n × n); k ∈ ℤ"),
     ([SQUARE, r"A x = \lambda x", r"x \ne 0"], r"|\lambda| \le \|A\|", "A x = λ x; ‖x - 0‖ ≠ 0"),
+    ([r"0 \preceq A \preceq L I"], r"A^2 \preceq L A", "L ∈ ℝ"),
+    ([r"A \succeq I"], r"A^{-k} \preceq I", "k ≥ 0"),
     (["f is convex"], r"\nabla^2 f(x) \succeq 0", "(convex, twice differentiable)"),
 ]
 
@@ -90,6 +92,13 @@ def test_a_resolvent_needs_no_brackets_around_one_letter():
         ([r"A \succeq 0"], r"\operatorname{tr}(A) \le n \|A\|", "may be the size"),
         ([r"x \succeq 0"], r"\|x\| \ge 0", "stands where a matrix belongs"),
         ([r"x \in \mathbb{S}^n"], r"\|x\| \ge 0", "capital letter"),
+        ([SQUARE], r"A^\top_{ij} = A_{ij}", "to the matrix or to its entry"),
+        ([r"A \succ 0"], r"A^{-1}_{ii} \le 1/A_{ii}", "to the matrix or to its entry"),
+        ([SQUARE], r"A^H A \succeq 0", "for a transpose"),
+        ([r"A \succ 0"], r"A^{T/2} A^{1/2} = A", "for a transpose"),
+        ([r"A \succeq 0"], r"y' A x = x' A y", "for a transpose"),
+        ([SQUARE], r"\operatorname{tr}(A - B)^2 \ge 0", "ambiguous"),
+        ([SQUARE], r"e_1^\top A e_1 = A_{11}", "basis vectors"),
         ([], r"\|x\|_* \ge \|x\|", "dual norm"),
     ],
 )

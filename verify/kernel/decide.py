@@ -122,6 +122,10 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
         )
     if decided and statement.endless and evidence.example is None:
         return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
+    if decided and _multiplies_hessians(statement):
+        return Decision(
+            "undecided", "in each function that is tried the Hessians commute, which in general they do not"
+        )
     if decided >= ENOUGH_INSTANCES or (decided and (not statement.variables or _all_hold(statement))):
         return Decision("survived")
     if evidence.obstacle and not counts["tie"]:
@@ -137,6 +141,14 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
     return Decision(
         "undecided", f"only {decided} instances could be decided, and it takes {ENOUGH_INSTANCES}{ties_alone}"
     )
+
+
+def _multiplies_hessians(statement: Statement) -> bool:
+    """Those at several points, in a conclusion that is more than linear in them."""
+    parts = list(statement.expand(statement.shows).walk())
+    hessians = {part for part in parts if (part.op, part.name) == ("call", "hessian")}
+    products = (part for part in parts if part.op in ("matmul", "matrix_power") and len(part.shape) == 2)
+    return len(hessians) > len({part.args[0] for part in hessians}) and any(hessians & {*p.walk()} for p in products)
 
 
 def _all_hold(statement: Statement) -> bool:

@@ -104,7 +104,7 @@ def _sure_start(name: str, term: Term, start: int, shift: int, names: Names) -> 
         if name in names.all_integers:
             raise ClaimError(f"a sequence has a first term: say where its index starts, as in {name} \\ge {start}")
         return min(start, 1 - min(shift, 0))  # it has terms before those that a hypothesis is about
-    return None if term.op in ("sum", "product") and name in names.all_integers else start
+    return None if term.op in ("sum", "product", "matrix_power") and name in names.all_integers else start
 
 
 def _lacks_a_sign(modulus: Term, stated: list[Term]) -> bool:
@@ -143,7 +143,9 @@ def _counts(term: Term, first_index: Callable[[str], int]) -> Iterator[tuple[Ter
         low = rational(term.args[0])
         yield from ((term.args[0], None), (term.args[1], None if low is None else int(low)))
     elif term.op == "matrix_power" and term.args[1].free <= _POWERS:
-        yield term.args[1], 0
+        letters = _whole_parts(term.args[1])
+        is_shifted = any(shift is not None for _, shift in letters)
+        yield from [(term.args[1], 0)] if is_shifted else ((named(name), 0) for name, _ in letters)
     elif term.op == "series":
         yield term.args[0], None
     elif term.op == "at":

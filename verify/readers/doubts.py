@@ -26,7 +26,8 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     by_itself = declared.union(*(term.free for term in statement.hypotheses if len(term.free) == 1))
     checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described), (_spectra, described)]
     checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
-    checks += [(_optimal_values, names.declared), (_fixed_beside_random, names.declared)]
+    checks += [(_optimal_values, names.declared), (_fixed_beside_random, names.declared), (_transposes, as_a_number)]
+    checks += [(_basis_vectors, described)]
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
             if name in statement.variables and name not in known:
@@ -60,6 +61,19 @@ def _spectra(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
     for name in statement.variables if names.has_matrices else ():
         if re.fullmatch(r"(lambda|sigma)_(max|min|[1ndr])|kappa", name):
             yield name, r"if this belongs to a matrix, name that, as in \lambda_{\max}(A); or list it under reals"
+
+
+def _transposes(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    exponents = {name for term in statement.subterms() if term.op == "matrix_power" for name in term.args[1].free}
+    primed = {name for name, variable in statement.variables.items() if name.endswith("prime") and variable.is_number}
+    for name in sorted(exponents & {"T", "t", "H"} | primed) if names.has_matrices else ():
+        yield name, rf"write ^\top for a transpose, or list {latex_name(name)} under reals if it is a number"
+
+
+def _basis_vectors(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    for name in statement.variables if names.has_matrices else ():
+        if re.fullmatch(r"e_[1-9ijn]", name):
+            yield name, "basis vectors are not read: write an entry as A_{ij}, or list this under vectors"
 
 
 def _fixed_beside_random(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

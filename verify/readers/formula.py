@@ -426,6 +426,10 @@ class Reader:
             if name == "log" and token.macro and after:
                 raise self.error(after[0], "\\log(x)^2 is ambiguous: write (\\log x)^2 or \\log(x^2)")
             args = self.arguments(first)
+            if name == "trace" and after and args[0].op not in ("sym", "at"):
+                raise self.error(
+                    after[0], r"this is ambiguous: write \operatorname{tr}((…)^2) or (\operatorname{tr}(…))^2"
+                )
             del items[0]
         elif first.type == "group" and not after:
             args = self.arguments(first) if len(first.children) == 3 else [self.expression(first)]

@@ -102,6 +102,9 @@ def named_matrix(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
     if spelt.index is not None and spelt.sequence in names.matrix_letters - names.sequences.keys():
         if (entry := entry_of(reader, named(spelt.sequence), spelt.index)) is None:
             raise reader.error(factor, "this may be a row, a column or another matrix: give its size, or write A_{ij}")
+        if not all(re.fullmatch(r"\^[2-9pq]", text_of(script)) for script in spelt.rest):
+            advice = r"write (A^{-1})_{ij} or (A_{ij})^{-1}"
+            raise reader.error(spelt.rest[0], f"this may apply to the matrix or to its entry: {advice}")
         return reader.scripted(reader.placed(entry, factor), spelt.rest)
     return None
 
@@ -146,7 +149,7 @@ def extent_of(index: Term, body: Term) -> Term | None:
 
 def subscripted_norm(reader: Reader, value: Term, script: Any) -> Term:
     which = text_of(script).removeprefix("_")
-    if which in _NORMS and which not in reader.names.matrix_letters:
+    if which in _NORMS and which not in reader.names.matrix_letters | {*filter(is_capital, reader.names.defined)}:
         if _NORMS[which] == "nuclear" and not reader.names.has_matrices:
             raise reader.error(script, "a dual norm depends on another: write it out")
         return op(_NORMS[which], value)

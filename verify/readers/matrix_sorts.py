@@ -32,6 +32,9 @@ class MatrixSorts(Sorts):
         everything = [part for term in terms for part in term.walk()]
         self.numbers |= {name for term in everything if term.op in RELATIONS[:4] for name in _compared(term)}
         self.numbers |= {name for modulus in self.names.moduli for name in modulus.free}
+        scaled = (term for term in everything if term.op in ("mul", "times") and term.args[-1].op == "eye")
+        self.numbers |= {name for term in scaled for arg in term.args for name in _compared(arg)} - self.bodies.keys()
+        self.numbers |= {size.name for size in self.names.stated_sizes()}
         self.numbers -= self.matrices | self.vectors | self.names.matrix_letters
         super().infer(terms, may_guess)
         self._refuse_doubtful_letters(everything)

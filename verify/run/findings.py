@@ -71,6 +71,8 @@ def describe(statement: Statement, instance: instances.Instances) -> list[str]:
         values = {plain(latex_name(name)): value for name, value in bound.items() if name != "dim"}
         spell = (lambda array: written(array[..., 0].tolist())) if has_matrices(statement) else spelt
         arrays = [f"{name} = {spell(value)}" for name, value in values.items() if not isinstance(value, Member)]
+        if has_matrices(statement) and "dim" in bound and not any({"(", "[", "…"} & {*line} for line in arrays):
+            arrays += [f"in dimension {spelt(bound['dim'])}"] * (spelt(bound["dim"]) != "1")
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
         members.append(laws_in_words(statement, {n: v.atoms() for n, v in bound.items() if isinstance(v, FiniteLaw)}))
     zeros = [f"the later terms of {plain(latex_name(name))} are 0" for name in summed_to_infinity(statement)]

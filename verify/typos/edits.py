@@ -325,13 +325,16 @@ def narrowings(statement: Statement) -> Iterator[Edit]:
 def _matrix_narrowings(statement: Statement, place: Place) -> Iterator[Edit]:
     ordering = replace(place, put=lambda term: with_symmetry(place.put(term)))
     yield from (Edit("range", cost, ordering, term) for term, cost in unsaid(statement))
-    for name, variable in statement.variables.items():
-        if is_matrix(statement.symbol(name)) and len(set(variable.shape)) == 1 and not variable.flags:
-            narrower = replace(
-                statement, variables={**statement.variables, name: replace(variable, flags=("symmetric",))}
-            )
-            kind = f"assume that {plain(latex_name(name))} is symmetric"
-            yield Edit(kind, 0.9, replace(place, put=partial(_always, narrower)), op("and"))
+    symmetric = {
+        name: replace(variable, flags=("symmetric",))
+        for name, variable in statement.variables.items()
+        if is_matrix(statement.symbol(name)) and len(set(variable.shape)) == 1 and not variable.flags
+    }
+    for group in [*({name: variable} for name, variable in symmetric.items()), *[symmetric] * (len(symmetric) > 1)]:
+        narrower = replace(statement, variables={**statement.variables, **group})
+        shown = " and ".join(plain(latex_name(name)) for name in group)
+        kind = f"assume that {shown} {'are' if len(group) > 1 else 'is'} symmetric"
+        yield Edit(kind, 0.9, replace(place, put=partial(_always, narrower)), op("and"))
 
 
 def _always(statement: Statement, _: Term) -> Statement:

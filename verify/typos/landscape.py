@@ -100,10 +100,9 @@ class Landscape:
             return "No constant factor mends it: the ratio of the sides passes 1000, or changes sign.", None
         ratio = (1 + worst) / (1 - worst)
         digits = max(4, 2 - math.floor(math.log10(ratio - 1)))
-        return (
-            f"The best constant that the search supports: the bound is off by a factor of at most {ratio:.{digits}g}.",
-            ratio,
-        )
+        has_sizes = any(variable.kind == "dimension" for variable in self.statement.variables.values())
+        said = f"The best constant that the search supports: the bound is off by a factor of {ratio:.{digits}g}."
+        return said + " In higher dimensions it may be off by more." * has_sizes, ratio
 
 
 def _spelt(value: float) -> str:
