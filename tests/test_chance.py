@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from readings import claim_of, statement_of
 
-from verify import Budget
+from verify import Budget, latex_claim
 from verify.exact.instances import from_json
+from verify.kernel.laws import consequence
 from verify.kernel.witness import Judge
 from verify.logic.wellformed import validated
 from verify.readers.files import load
@@ -213,3 +214,44 @@ def test_the_usual_slips_are_repaired(name, repair):
     witness = checked(KNOWN[name], Budget(proving=0))["witness"]
     repairs = diagnose(KNOWN[name].tasks[""].statement, witness, Budget())["repairs"]
     assert repair in [each["edit"] for each in repairs]
+
+
+GAUSSIANS = r"X, Y \sim \mathcal{N}(0, 1)"
+SAMPLES = [IID, r"$Y_1, \dots, Y_n$ are i.i.d."]
+
+
+@pytest.mark.parametrize(
+    ("shows", "given", "independence"),
+    [
+        (r"\mathrm{Var}(X + Y) = 2", [GAUSSIANS], "$X$ and $Y$ are independent"),
+        (rf"\mathrm{{Var}}({SUM}) \le n", [r"$X_1, \dots, X_n$ are Rademacher"], UNLIKE),
+        ("E[X_1 Y_1] = E[X_1] E[Y_1]", SAMPLES, r"$X_1, \dots, X_n, Y_1, \dots, Y_n$ are independent"),
+    ],
+)
+def test_variables_may_be_equal_unless_they_are_said_to_be_independent(shows, given, independence):
+    result = checked(latex_claim("c", shows, given=given), Budget(searching=0.2, proving=0))
+    assert (result["verdict"], result["consequence"]["rule"]) == ("refuted", "equal draws")
+    assert replay(result) == Replayed(["witness"])
+    assert consequence(statement_of([*given, independence], shows)) is None
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [r"X \sim \mathcal{N}(0, 1)", r"Y \sim \mathcal{N}(0, 2)"],
+        [r"X \sim \mathrm{Exp}(1)", r"Y \sim \mathrm{Poisson}(1)"],
+    ],
+)
+def test_variables_of_different_laws_are_never_made_equal(given):
+    assert consequence(statement_of(given, "E[XY] = 0")) is None
+
+
+def test_a_mean_that_diverges_slowly_exceeds_any_bound():
+    claim = latex_claim("c", r"E[1/X] \le 1000", given=[r"X \sim \mathrm{Unif}(0, 1)"])
+    assert checked(claim, Budget(proving=0))["verdict"] == "refuted"
+
+
+def test_a_density_is_integrated_at_each_outcome_of_a_finite_law():
+    given = [r"X \sim \mathcal{N}(0, 1)", "$Y$ is Rademacher", "$X$ and $Y$ are independent"]
+    claims = (latex_claim("c", rf"E|X + Y| \le {bound}", given=given) for bound in ("1.17", "1.16"))
+    assert [checked(claim, Budget(proving=0))["verdict"] for claim in claims] == ["survived", "refuted"]

@@ -9,6 +9,7 @@ ONE, TWO = "$X$ is a random variable", "$X$ and $Y$ are random variables"
 IID, INDEPENDENT = r"$X_1, \dots, X_n$ are i.i.d.", r"$X_1, \dots, X_n$ are independent random variables"
 SUM = r"\mathbb{E}\left[\sum_{i=1}^n X_i\right] \le n"
 READ = [
+    ([ONE], r"E[X \mid X > t] \ge t", "P(X > t) > 0"),
     ([ONE, r"X \ge 0"], r"P(X > t) \le E[X]/t", "P(X > t) ≤ E[X]/t; X ≥ 0 almost surely"),
     ([ONE], r"\mathbb{E}[X]^2 \le \mathbb{E} X^2", "(E[X])² ≤ E[X²]"),
     ([TWO], r"\mathbb{E} X Y \le \mathbb{E}|X| \mathbb{E}|Y|", "E[X Y] ≤ E[|X|] E[|Y|]"),
@@ -114,6 +115,15 @@ def test_with_probability_is_a_bound_on_a_probability(sentence, formula):
         ([IID], r"for all $i \in [n]$, $X_i \le 1$ with probability at least $1/2$", "each value, or all at once"),
         ([ONE], r"$X \le 1$ with probability $1/2$", "at least or at most"),
         ([ONE], r"$X \le 1$ with high probability", "say how likely"),
+        ([TWO, r"X \overset{d}{=} Y"], "E[(X - Y)^2] = 0", "compares laws"),
+        ([r"X \sim \mathrm{Exp}(1)"], r"E[1/X] < \infty", "taken to be finite"),
+        ([ONE, r"|\xi| \le 1 \text{ almost surely}"], r"E[X \xi] = 0", "nothing here is said to be random"),
+        ([ONE], r"\mathrm{Cov}(X, a) = 0", "nothing in this average is random"),
+        ([IID], "E[X_1 S_n] = 0", "define this"),
+        (["$(X_i)$ and $(Y_i)$ are independent"], "E[X_1 X_2] = 0", "its own terms"),
+        ([r"X \sim \chi_2"], "E[X] = 2", "the known laws"),
+        ([IID], r"E[\frac1n \sum_{i=1}^n X_i]^2 \le 1", "ambiguous"),
+        ([TWO, r"E[X \mid Y = y] = 0"], "E[X] = 0", "for every value"),
         ([IID, "where S_0 = 0", "where S_{k+1} = S_k + X_{k+1}"], r"\mathbb{E} S_n = 0", "as a sum"),
     ],
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..exact.algebra import Rejected, require
-from ..exact.instances import Instances, batch_size, columns, from_json, identity
+from ..exact.instances import Instances, batch_size, chosen, columns, from_json, identity
 from ..logic.statement import Statement
 from ..logic.task import VERDICTS, Verdict
 from . import laws
@@ -36,13 +36,14 @@ class Case:
 
 @dataclass(frozen=True)
 class Evidence:
-    witness: Case | None = None  # for a claim about chance, against what an exact law derives from it
+    witness: Case | None = None  # for a simulated model, against what an exact law derives from the claim
     certificate: Certificate | None = None
     example: Case | None = None  # shows that the hypotheses can be met
     instances: Sequence[Instances] = ()  # at which the claim did not fail
     unfinished: Instances | None = None  # fails the claim, but was not shown to meet its endless hypotheses
     tally: Tally | None = None  # of the worst instance of a simulation
     obstacle: str = ""  # a limit that the search met. It can explain `undecided`, and changes no verdict
+    is_indirect: bool = False  # whether the witness is against a consequence, though nothing is simulated
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Decision:
 def decide(statement: Statement, evidence: Evidence) -> Decision:
     """Raises `Rejected` if a witness, an example or a certificate is not what it is offered as."""
     require(not statement.is_an_order, "no instance and no plain proof decides a claim that hides a constant")
-    against = None if evidence.witness is None else _against(statement, evidence.witness)
+    against = None if evidence.witness is None else _against(statement, evidence.witness, evidence.is_indirect)
     trusted = None if evidence.certificate is None else check_certificate(statement, evidence.certificate)
     if against and trusted is not None:
         return Decision("error", "there is both a proof and an instance against the claim: the checker is at fault")
@@ -73,8 +74,8 @@ def decide(statement: Statement, evidence: Evidence) -> Decision:
     return _by_instances(statement, evidence)
 
 
-def _against(statement: Statement, witness: Case) -> Verdict:
-    if statement.is_random:
+def _against(statement: Statement, witness: Case, is_indirect: bool) -> Verdict:
+    if statement.is_random or is_indirect:
         if (implied := laws.consequence(statement)) is None:
             raise Rejected("no exact law applies to this claim")
         return _VERDICT_OF[_checked(implied.statement, witness, "violated").status]
@@ -126,7 +127,7 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
         return Decision(
             "undecided", "in each function that is tried the Hessians commute, which in general they do not"
         )
-    if decided >= ENOUGH_INSTANCES or (decided and (not statement.variables or _all_hold(statement))):
+    if decided >= ENOUGH_INSTANCES or (decided and (not chosen(statement) or _all_hold(statement))):
         return Decision("survived")
     if evidence.obstacle and not counts["tie"]:
         found = f"only {decided} instances" if decided else "no instance"

@@ -15,6 +15,7 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, TRUE, ZERO, Term, fresh, mul, op, rational, sym, upward
 from ..logic.types import ClaimError
 from ..logic.typing import typed
+from . import couplings
 from .analysis import expander_for
 from .goals import Goal
 from .signs import algebra_for
@@ -26,6 +27,7 @@ RULES = {
     "t/log n above ½ in the limit on the flow. The estimator's bias then vanishes faster than 1/√n, and "
     "n‖θ̂ − θ*‖²/σ² tends in law to χ² with p degrees. A bound that holds with a given probability for all "
     "large n holds in that limit.",
+    couplings.RULE: couplings.SAYS,
 }
 
 
@@ -36,9 +38,15 @@ class Consequence:
 
 
 def consequence(statement: Statement) -> Consequence | None:
-    """What P(‖estimator − truth‖ ≤ bound) ≥ level implies at Σ = I, if one of the rules applies."""
-    if not statement.is_random:
-        return None
+    """What the claim implies, if one of the rules applies."""
+    if statement.is_random:
+        return _at_isotropy(statement)
+    special = couplings.with_equal_draws(statement)
+    return None if special is None else Consequence(couplings.RULE, special)
+
+
+def _at_isotropy(statement: Statement) -> Consequence | None:
+    """What P(‖estimator − truth‖ ≤ bound) ≥ level implies at Σ = I."""
     event, level = (statement.expand(term) for term in (statement.shows.args[0].args[0], statement.shows.args[1]))
     if upward(event).op not in ("le", "lt"):
         return None

@@ -15,7 +15,7 @@ from flint import arb
 from ..exact.arithmetic import OutOfWork, both
 from ..exact.boxed import UNDEFINED, Missing
 from ..exact.evaluator import Evaluator
-from ..exact.instances import Instances, batch_size, bind, columns, identities, identity, in_range
+from ..exact.instances import Instances, batch_size, bind, chosen, columns, identities, identity, in_range
 from ..exact.members import Member
 from ..exact.outcomes import can_go_on
 from ..exact.rigorous import Exact
@@ -149,7 +149,7 @@ class Judge:
                     left *= judgement.status != "violated"
                 else:
                     judgement = Judgement("unknown")
-            elif not self.statement.variables:
+            elif not chosen(self.statement):
                 batch, _ = self._at(QUICK[-1], instances, 1, self.work + _ENCLOSURE_WORK)
                 judgement = batch[0] if batch and batch[0].status in ("violated", "undefined") else judgement
             found.append(judgement)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
-from ..exact.laws import OUTCOMES
+from ..exact.laws import OUTCOMES, batch_of
 from ..logic.analysis import ANALYTIC
 from ..logic.statement import Statement
 from ..logic.terms import Term
@@ -46,6 +46,7 @@ def _by_quadrature(outer: Evaluator, term: Term) -> Array:
         return quadrature.estimated(outer, term)[0]
     floats.limit = ar.limit - ar.work
     values = {name: _converted(value, floats, ar.floats) for name, value in outer.values.items() if name != OUTCOMES}
+    values["#batch"] = np.zeros(batch_of(outer))  # what was drawn is among the fixed parts
     fixed = _fixed(outer.statement, term.args[-1], {term.name})
     scope = Evaluator(outer.statement, floats, values, {part: ar.floats(outer(part)) for part in fixed})
     try:

@@ -86,6 +86,8 @@ def _integral(function: Function, low: Array | None, high: Array | None) -> tupl
         (np.abs(_NODES) > 1.3) & ~np.isfinite(parts), 0.0, parts
     )  # overflow, or a point that rounds to an end
     fine, coarse = parts.sum(axis=0), 2 * parts[::2].sum(axis=0)
+    # Parts that have not died away at an end mean that it may diverge.
+    fine = np.where(np.abs(parts[[0, -1]]).sum(axis=0) > 0.01 * np.abs(parts).sum(axis=0), np.nan, fine)
     return fine, 3 * np.abs(fine - coarse) + 1e-9 * np.abs(parts).sum(axis=0) + 30 * np.abs(parts[[0, -1]]).sum(axis=0)
 
 

@@ -73,6 +73,7 @@ class Assembly:
         self._traits = self._read_traits()
         self._random = RandomNames(randomness, self._tree, self.names)
         self._random.take_definitions(self._relations)
+        self._random.check_sure(written.entries["given"])
         self._choices = ChoiceFinder(self._relations, self._tree, self.names)
         self._scopes = Scopes(self._relations, self._tree)
         refuse_doubtful_scopes(self._scopes)

@@ -78,6 +78,7 @@ def average(reader: Reader, factor: Node, items: list[Any]) -> Term:
         raise reader.error(closer, "this bracket does not match the one that it closes")
     is_a_sum = (total := inside.only("sum")) is not None and len(total.children) > 1
     is_a_sum |= text_of(inside).lstrip("(").startswith("sum")
+    is_a_sum |= bool(scripts) and text_of(scripts[0]) == "^2" and _may_be_squared_first(inside)
     # Many write E(X − μ)² for the mean of the square.
     if scripts and word in ("mean", "variance") and (is_a_sum or (opener.value == "(" and word == "mean")):
         raise reader.error(scripts[0], r"this is ambiguous: write \mathbb{E}[X^2] or (\mathbb{E}[X])^2")
@@ -91,6 +92,15 @@ def average(reader: Reader, factor: Node, items: list[Any]) -> Term:
     own, given = (inside.children[: bars[0]], inside.children[bars[0] + 1 :]) if bars else (inside.children, [])
     value = _averaged(reader, word, Node("list", own), Node("list", given) if given else None)
     return reader.scripted(reader.placed(value, factor), scripts)
+
+
+def _may_be_squared_first(inside: Node) -> bool:
+    """As the inside of E[(1/n) Σ Xᵢ]² may, whose brackets would be there in any case."""
+    if (term := inside.only("term")) is None:
+        return False
+    is_raised = any(text_of(script).startswith("^") for script in term.children[-1].children[1:])
+    has_a_sum = any(each.children[1:] for each in term.nodes("sum")) or "sum" in (t.value for t in term.tokens())
+    return has_a_sum and not is_raised
 
 
 def _without_brackets(reader: Reader, factor: Node, items: list[Any]) -> Term:
@@ -121,6 +131,10 @@ def _averaged(reader: Reader, word: str, own: Node, given: Node | None) -> Term:
     if given is None:
         return op(word, *values)
     on_an_event = [clause.only("sum") is None for clause in given.children[::2]]
+    for clause in given.children[::2] if not reader.concludes else ():
+        variable, _, value = text_of(clause).partition("eq")
+        if len(value) == 1 and variable == value.upper() and value not in reader.indices:
+            raise reader.error(clause, f"this may be meant for every value: condition on {variable} itself")
     if any(on_an_event) and word == "probability":
         condition = event(reader, given)
         return op(word, op("and", *values, condition)) / op(word, condition)

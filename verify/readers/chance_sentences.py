@@ -48,7 +48,7 @@ class ChanceReader(PhraseFinder):
         if whole := pattern_of(_WHOLE_SEQUENCE).fullmatch(self.view, start, end):
             last = "" if whole["last"] in (None, r"\infty") else f", {whole['last']}"
             span = whole["first"] and self._ours(rf"{whole['index']} = {whole['first']}, \dots{last}")
-            return Drawn(self._formula(*whole.span("term")), span or None, is_whole=True)
+            return Drawn(self._formula(*whole.span("term")), span or None, is_whole=True, is_bracketed=True)
         name, span = next(spelt_with_an_index(self._formula(start, end), self.taken))
         return Drawn(name, span, is_whole=span is not None)
 
@@ -76,6 +76,8 @@ class ChanceReader(PhraseFinder):
             before = pattern_of(f"(?:are )?(?:{chance_phrases.IID}) ?$").search(self.view[: signs[0].start()], start)
             subjects = self.subjects(start, before.start() if before else signs[0].start())
             if after and found:
+                if "indep" not in after[0].lower():
+                    raise self.prose.error(after.start(), "say in a sentence of its own which of these are independent")
                 found.append(Randomness((*(s for each in found for s in each.subjects), *subjects), ("independent",)))
             found.append(Randomness(subjects, ("independent",) * bool(note or after or before), name, values))
             joint = pattern_of(rf"(?:{SPACE}|[,;.]|and\b)*").match(self.view, after.end() if after else stop, end)
@@ -94,7 +96,7 @@ class ChanceReader(PhraseFinder):
         )
         stop = joints[0].start() if joints else end
         rest = _SIZING.sub("", self.view[head.end() : self._trimmed(head.start(), stop)[1]]).strip()
-        if name == "chi_square" and "2" in rest.replace("²", "2") and (degrees := re.fullmatch(_DEGREES, rest)):
+        if name == "chi_square" and re.search(r"\^\{?2|²", rest) and (degrees := re.fullmatch(_DEGREES, rest)):
             return name, (self._ours(degrees["a"] or degrees["b"] or degrees["c"]),), stop
         signs = re.sub(r"[\s()+]", "", rest) in (r"\{-1,1\}", r"\{1,-1\}", r"\{\pm1\}")
         if (name == "rademacher" and not rest) or (name == "uniform" and signs):

@@ -115,12 +115,18 @@ class Conditions(Reader):
             for left, right in ((left, right) for left in lefts for right in rights):
                 low, high = (left, right) if relation.value[0] == "l" else (right, left)
                 if relation.value[0] in "lg" and (_infinity(low) < 0 or _infinity(high) > 0):
-                    finite = (_is_finite(self.expression(side)) for side in (left, right) if not _infinity(side))
+                    finite = (self._finite(side) for side in (left, right) if not _infinity(side))
                     links += [link for link in finite if link not in links]
                 else:
                     link = self._link(left, relation, right)
                     links += [] if declares and matrix_notation.notes_symmetry(link, self.names) else [link]
         return all_of(*links)
+
+    def _finite(self, side: Node) -> Term:
+        value = self.expression(side)
+        if self.concludes and any(part.op in ("mean", "variance", "covariance") for part in value.walk()):
+            raise self.error(side, "each mean that a claim names is taken to be finite: give a bound on this one")
+        return _is_finite(value)
 
     def _link(self, left: Node, relation: Token, right: Node) -> Term:
         if (order := orders.order(self, left, relation, right)) is not None:

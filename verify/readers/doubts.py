@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..logic.chance import AVERAGES
 from ..logic.statement import Statement
 from ..logic.terms import OVER_INDICES, Term, upward
 from ..logic.types import ClaimError
@@ -27,6 +28,7 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
     checks = [(_identities, by_itself), (_matrices, as_a_number), (_others, described), (_spectra, described)]
     checks += [(_whole_sequences, declared), (_dimensions, declared), (_iterates, declared), (_moving_constants, set())]
     checks += [(_optimal_values, names.declared), (_fixed_beside_random, names.declared), (_transposes, as_a_number)]
+    checks += [(_averaged_constants, as_a_number)]
     checks += [(_basis_vectors, described)]
     for doubts, known in checks:
         for name, problem in doubts(statement, names):
@@ -83,6 +85,16 @@ def _fixed_beside_random(statement: Statement, names: Names) -> Iterator[tuple[s
                 yield name, "say that this is a random variable too, or list it under reals or vectors"
             elif name == "E":
                 yield name, r"write \mathbb{E}[…] for a mean, or list E under reals"
+
+
+def _averaged_constants(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:
+    """Inside a mean, and with no hypothesis of its own, S_n or μ̂ is likely to be random."""
+    averaged = {name for term in statement.subterms() if term.op in AVERAGES for name in statement.depends(term)}
+    has_small_letters = statement.random_names & set("xyz")
+    for name in sorted(averaged - statement.random_names):
+        looks_random = re.fullmatch(r"([SUVW]|xi|zeta)(_.*)?|.*(hat|bar)(_.*)?", name)
+        if statement.random_names and (looks_random or (has_small_letters and name in ("x", "y", "z"))):
+            yield name, "define this, or say that it is a random variable too, or list it under reals or vectors"
 
 
 def _whole_sequences(statement: Statement, names: Names) -> Iterator[tuple[str, str]]:

@@ -68,6 +68,7 @@ class Drawn:
     name: Formula
     span: Formula | None = None
     is_whole: bool = False  # all terms are named at once, as in X_1, …, X_n
+    is_bracketed: bool = False  # as in (X_i)
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Entry:
     randomness: list[Randomness] = field(default_factory=list)
     limits: list[Formula] = field(default_factory=list)  # as n → ∞
     constants: list[Hidden] = field(default_factory=list)
+    says_surely: bool = False
 
     def formulas(self) -> Iterator[Formula]:
         for relation in self.relations:

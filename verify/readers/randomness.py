@@ -13,7 +13,7 @@ from ..notation.latex import latex_name
 from .averages import letters_outside
 from .conditions import Conditions
 from .drafts import indexed, named
-from .entries import Drawn, Quantifier, Randomness, Relation
+from .entries import Drawn, Entry, Quantifier, Randomness, Relation
 from .names import Names, Spelling, starts_with_letter
 from .ranges import indexed_by
 from .spans import Trees, conditions_of
@@ -90,6 +90,13 @@ class RandomNames:
                     if relation in relations["given"]:
                         relations["given"].remove(relation)
                         relations["where"].append(relation)
+
+    def check_sure(self, entries: list[Entry]) -> None:
+        for entry in (each for each in entries if each.says_surely and self.said):
+            formulas = [relation.formula for relation in entry.relations]
+            factors = (factor for formula in formulas for factor in self.trees(formula).nodes("factor"))
+            if not any(self.names.random_letters.intersection(letters_outside(factor)) for factor in factors):
+                raise formulas[0].error(0, "nothing here is said to be random, so it cannot hold almost surely")
 
     def declare(self) -> None:
         """Once it is known which letters are sequences, and before any hypothesis is read."""
@@ -176,10 +183,13 @@ class RandomNames:
         return variance
 
     def note_deviations(self, hypotheses: list[Term], conclusions: list[Term]) -> None:
-        """Where σ² bounds a moment and the conclusion has σ itself, that is positive too."""
+        """Where σ² bounds a moment and the conclusion has σ itself or divides by it, that is positive too."""
         moments = (term for term in hypotheses if any(part.op in AVERAGES for part in term.walk()))
         for sigma in dict.fromkeys(sigma for term in moments for sigma in _deviations_in(term)):
-            if self.said and any(sigma.name in term.replace(sigma**2, ONE).free for term in conclusions):
+            divisors = (part.args[1] for term in conclusions for part in term.walk() if part.op == "div")
+            beside_squares = (term.replace(sigma**2, ONE) for term in conclusions)
+            vanishing = (term for term in divisors if term.op != "add")
+            if self.said and any(sigma.name in term.free for term in (*beside_squares, *vanishing)):
                 self.names.moduli.append(sigma)
 
     def _note_identical(self) -> None:
@@ -207,6 +217,7 @@ class RandomNames:
         for said in (each for each in self.said if "independent" in each.flags):
             if len(said.subjects) > 1:
                 self._refuse_single_terms(said.subjects)
+                self._refuse_whole_sequences(said)
             groups.append(set(map(self._unit, said.subjects)))
         for said in (each for each in self.said if each.independent_of):
             self._refuse_single_terms((*said.subjects, *said.independent_of))
@@ -230,6 +241,14 @@ class RandomNames:
     def _refuse_single_terms(self, subjects: tuple[Drawn, ...]) -> None:
         for subject in (each for each in subjects if self._unit(each) in self.samples and not each.is_whole):
             raise self._error(subject, r"this may be about each term, or all at once: list them, as X_1, \dots, X_n")
+
+    def _refuse_whole_sequences(self, said: Randomness) -> None:
+        """That (X_i) and (Y_i) are independent says nothing of the terms of either."""
+        alone = (each.subjects[0] for each in self.said if "independent" in each.flags and len(each.subjects) == 1)
+        independent = set(map(self._unit, alone))
+        for subject in (each for each in said.subjects if each.is_bracketed and self._unit(each) not in independent):
+            if "identical" not in said.flags and not said.law:
+                raise self._error(subject, "this may leave its own terms dependent: say first that those are not")
 
     def check_ranges(self, terms: list[Term]) -> None:
         """Nothing was said of X_0 or X_{n+1}."""

@@ -174,6 +174,7 @@ class _SentenceReader(PhraseFinder):
         self._add(self.prose.formula if whole else self._formula(start, end))
 
     def _add(self, formula: Formula) -> None:
+        self.entry.says_surely |= self.prose.says_surely
         for relation, span in spelt_with_an_index(formula, self.taken):
             self.entry.relations.append(Relation(relation, (Quantifier(span, lists_a_family=True),) if span else ()))
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..logic.chance import AVERAGES, LAWS, almost_surely, is_identical, law_of, varies
+from ..logic.chance import AVERAGES, LAWS, almost_surely, indicator, is_identical, law_of, varies
 from ..logic.indices import offset
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, TWO, ZERO, Term, all_of, conjuncts, gt, lt, upward
@@ -21,10 +21,10 @@ def with_chance(statement: Statement) -> Statement:
     if not statement.random_names:
         return statement
     for term in (term for term in statement.subterms() if term.op in AVERAGES):
-        if not statement.depends(term) & statement.random_names:
+        if not all(statement.depends(arg) & statement.random_names for arg in term.args):
             raise ClaimError("nothing in this average is random: say which of its letters are random variables")
     given = [_surely(_of_the_first(term, statement), statement) for term in statement.given]
-    given = list(dict.fromkeys([*given, *_needs_of_laws(statement)]))
+    given = list(dict.fromkeys([*given, *_needs_of_laws(statement), *_needs_of_conditions(statement)]))
     return replace(statement, given=tuple(given), shows=_surely(statement.shows, statement))
 
 
@@ -70,6 +70,18 @@ def _needs_of_laws(statement: Statement) -> Iterator[Term]:
             if (need.free or estimate(need, {}) != 1) and not _is_plain(need, stated, statement):
                 stated.add(upward(need))
                 yield need
+
+
+def _needs_of_conditions(statement: Statement) -> Iterator[Term]:
+    """An event that the conclusion conditions on can happen."""
+    shows = statement.expand(statement.shows)
+    for quotient in (term for term in shows.walk() if term.op == "div" and term.args[1].op == "probability"):
+        average, (event,) = quotient.args[0], quotient.args[1].args
+        joint = average.args[0] if average.op in ("mean", "probability") else ZERO
+        is_given = (joint.op == "and" and joint.args[-1] is event) or joint.args[:1] == (indicator(event),)
+        need = gt(quotient.args[1], 0)
+        if is_given and event.free <= shows.free and upward(need) not in map(upward, statement.hypotheses):
+            yield need
 
 
 def _is_plain(need: Term, stated: set[Term], statement: Statement) -> bool:

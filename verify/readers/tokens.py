@@ -14,6 +14,7 @@ from .phrases import STRAY_WORDS
 from .source import Formula
 
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗˣ", "₀₁₂₃₄₅₆₇₈₉₊₋ₖₜₙᵢⱼ"
+_OF_LAWS = ("d", "law", "dist", "st", "cx", "icx", "lr")  # as a note on a relation
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _ARG_MIN = r"\\?arg(?:\\[,;!\s]|[\s~])*\\?min(?![a-zA-Z])"
 _ARGMIN = rf"\\(?:operatorname\*?|mathrm|text|mathop)\s*\{{(?:\\rm\s)?{_ARG_MIN}\}}|{_ARG_MIN}"
@@ -21,7 +22,7 @@ _PIECE = re.compile(
     rf"""(?P<blank>[\s\u200b\u2061\u2062\ufeff]+|%[ \t]*\n)
     |(?P<argmin>{_ARGMIN}|\\underset\s*(?P<below>{_GROUP})\s*\{{\s*(?:{_ARGMIN})\s*\}})
     |(?P<dropped>\\(?:label|tag\*?|hspace\*?|color|textcolor)\s*{_GROUP})
-    |(?P<annotated>\\(?:overset|underset|stackrel)\s*{_GROUP}\s*
+    |(?P<annotated>\\(?:overset|underset|stackrel)\s*(?P<note>{_GROUP})\s*
         (?:\{{\s*(?P<relation>\\[a-z]+|[<>=])\s*\}}|(?=[<>=]|\\[lg]e)))
     |(?P<row>\\\\\*?\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm|in)\s*\])
     |(?P<size>\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\s*\.?)
@@ -102,6 +103,8 @@ def _meaning(formula: Formula, match: re.Match[str]) -> list[tuple[str, str]]:
     if match["annotated"]:
         if match["relation"] and known.SIGNS.get(match["relation"], ("",))[0] != "REL":
             raise refuse("only a relation can carry a note")
+        if re.sub(r"\\[a-z]+|[{}\s.]", "", match["note"]).lower() in _OF_LAWS:
+            raise refuse('this compares laws: write "X and Y are identically distributed", or compare their tails')
         return [known.SIGNS[match["relation"]]] if match["relation"] else []
     if (
         text == "!="

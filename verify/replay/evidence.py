@@ -60,7 +60,7 @@ class Recheck:
         if statement.is_random:
             self._chance(instances, result)
         else:
-            only_keys(result, result.keys() - {"simulation", "consequence"}, "a claim that is not about chance")
+            only_keys(result, result.keys() - {"simulation"}, "a claim that is not simulated")
             self._instances(instances, result)
         if verdict == "proved":
             self._proof(instances, result["proof"])
@@ -77,8 +77,12 @@ class Recheck:
             status = instances.example(example)
             require(status in ("holds", "tie", "unknown") or verdict not in PASSING, "it fails at a pinned example")
             self.done.append("example")
-        found = None
-        if "witness" in result or verdict in FAILING:
+        found: str | None = None
+        if "consequence" in result:
+            require(result["consequence"]["verdict"] == "refuted", "its consequence shows nothing")
+            self._consequence(instances.statement, result)
+            found = "refuted"
+        elif "witness" in result or verdict in FAILING:
             found = instances.witness(result["witness"], pinned=[example["values"] for example in examples])
             self.done.append("witness")
         if "other_reading" in result:
@@ -92,30 +96,32 @@ class Recheck:
         require(verdict in (found or verdict, "error"), f"at the stored instance the claim is {found}")
         if "unfinished" in result:
             instances.shown(result["unfinished"], "the unfinished instance", "violated", "undefined", "suspect")
-        if "search" in result or verdict not in ("undecided", "error"):
+        if "search" in result or not (verdict in ("undecided", "error") or "consequence" in result):
             _recheck_search(instances, result["search"], must_have_passed=verdict == "survived")
+
+    def _consequence(self, statement: Statement, result: Result) -> None:
+        verdict = result["verdict"] if "other_reading" not in result else "refuted"
+        if (implied := laws.consequence(statement)) is None:
+            raise Rejected("no exact law applies to this claim")
+        stored = result["consequence"]
+        _recheck_reading(implied.statement, stored["statement"])
+        same(
+            without(stored, "statement", "verdict"),
+            {"rule": implied.rule, "says": laws.RULES[implied.rule]},
+            "its consequence",
+        )
+        require(stored["verdict"] in VERDICTS, f"{stored['verdict']!r} is not a verdict")
+        require((stored["verdict"] == "refuted") == (verdict == "refuted"), f"its consequence is {stored['verdict']}")
+        if "witness" in result or verdict == "refuted":
+            found = Instances(implied.statement, self.budget).witness(result["witness"], pinned=[])
+            require(found == verdict == "refuted", f"at the stored instance its consequence is {found}")
+            self.done.append("witness")
 
     def _chance(self, instances: Instances, result: Result) -> None:
         statement, verdict = instances.statement, result["verdict"]
         only_keys(result, result.keys() - {"search", "examples", "unfinished", "other_reading"}, "a claim about chance")
         if "consequence" in result or "witness" in result or verdict == "refuted":
-            if (implied := laws.consequence(statement)) is None:
-                raise Rejected("no exact law applies to this claim")
-            stored = result["consequence"]
-            _recheck_reading(implied.statement, stored["statement"])
-            same(
-                without(stored, "statement", "verdict"),
-                {"rule": implied.rule, "says": laws.RULES[implied.rule]},
-                "its consequence",
-            )
-            require(stored["verdict"] in VERDICTS, f"{stored['verdict']!r} is not a verdict")
-            require(
-                (stored["verdict"] == "refuted") == (verdict == "refuted"), f"its consequence is {stored['verdict']}"
-            )
-            if "witness" in result or verdict == "refuted":
-                found = Instances(implied.statement, self.budget).witness(result["witness"], pinned=[])
-                require(found == verdict == "refuted", f"at the stored instance its consequence is {found}")
-                self.done.append("witness")
+            self._consequence(statement, result)
         if "simulation" in result or verdict in ("survived", "suspect"):
             alarming = instances.simulation(result["simulation"]).is_suspect
             expected = ("refuted", "undecided" if statement.eventually else "suspect")

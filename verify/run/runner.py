@@ -19,7 +19,7 @@ from ..search.simulation import survey
 from .budget import Budget
 from .cases import example_of, strongest_against, witness_of, worst_witness_of
 from .findings import case_of, instance_record, search_record, simulation_record
-from .records import Instance, Result
+from .records import Consequence, Instance, Result
 from .results import about, cut_short, reading_of
 from .second_opinion import Disagreement
 
@@ -68,7 +68,21 @@ def _one_reading(task: Task, budget: Budget) -> tuple[Decision, Result]:
         from .orders import by_order  # it loads the expansions
 
         return by_order(task, budget, _one_reading)
-    return (_by_chance if task.statement.is_random else _by_instances)(task, budget)
+    if task.statement.is_random:
+        return _by_chance(task, budget)
+    decision, found = _by_instances(task, budget)
+    if decision.verdict in ("survived", "undecided") and (implied := laws.consequence(task.statement)):
+        hunt = Hunt(implied.statement, budget.allowance(implied.statement) / 2, budget.seed)
+        if "violated" in hunt.run(examples=0).against and (witness := witness_of(hunt, budget)):
+            with contextlib.suppress(Rejected):  # a side may only be undefined there
+                refuted = decide(task.statement, Evidence(case_of(witness), is_indirect=True))
+                return refuted, Result(consequence=_consequence(implied, refuted), witness=witness)
+    return decision, found
+
+
+def _consequence(implied: laws.Consequence, decision: Decision) -> Consequence:
+    says, reading = laws.RULES[implied.rule], reading_of(implied.statement)
+    return Consequence(rule=implied.rule, says=says, statement=reading, verdict=decision.verdict)
 
 
 def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
@@ -148,12 +162,7 @@ def _by_chance(task: Task, budget: Budget) -> tuple[Decision, Result]:
     statement, found = task.statement, Result()
     if (implied := laws.consequence(statement)) is not None:
         decision, of_implied = _by_instances(Task(implied.statement), budget)
-        found["consequence"] = {
-            "rule": implied.rule,
-            "says": laws.RULES[implied.rule],
-            "statement": reading_of(implied.statement),
-            "verdict": decision.verdict,
-        }
+        found["consequence"] = _consequence(implied, decision)
         if decision.verdict == "refuted":
             found["witness"] = of_implied["witness"]
     simulated, trials, worst = survey(statement, budget.allowance(statement), budget.seed)

@@ -43,13 +43,18 @@ def _without_provers(claim: Claim, budget: Budget, crash: Failure) -> dict[str, 
     return {name: cut_short(part, f"{crash.reason}, twice, so no proof was sought") for name, part in parts.items()}
 
 
+def _against(record: Result) -> object:
+    """None if the witness is one against another statement."""
+    return None if "consequence" in record else record.get("path") or record["witness"]
+
+
 def add_repairs(claims: list[Claim], records: list[Result], budget: Budget, pool: Pool) -> Iterator[Result]:
     """Look for what each false claim meant, and yield its record when that is added."""
     chosen = [(c, r) for c, r in zip(claims, records, strict=True) if r["verdict"] in MENDABLE]
     jobs = [
         Job(
             "verify.typos.orders:diagnose_order" if "path" in r else "verify.typos.repairs:diagnose",
-            (c.every_task[r.get("part", "")].statement, r.get("path") or r["witness"], budget),
+            (c.every_task[r.get("part", "")].statement, _against(r), budget),
             budget.seconds,
         )
         for c, r in chosen

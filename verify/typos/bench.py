@@ -133,7 +133,7 @@ class Bench:
         statement = validated(edit.statement)
         outcome = check_task(Task(statement), replace(self.budget, searching=share, proving=0.2 * (share == 1)))
         self.work += 1.5 * share * self.budget.allowance(statement)
-        if "witness" in outcome:
+        if "witness" in outcome and "consequence" not in outcome:
             self.witnesses.insert(1, from_json(statement, outcome["witness"]["values"]))
         result = edit.written() | outcome | about(statement)
         return result | {"given": result["statement"]["given"]}

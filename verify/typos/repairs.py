@@ -37,9 +37,11 @@ def allowance_for(statement: Statement, budget: Budget) -> float:
     return budget.scale * (6e6 if statement.is_scalar else 18e6)
 
 
-def diagnose(statement: Statement, witness: Instance, budget: Budget) -> Result:
+def diagnose(statement: Statement, witness: Instance | None, budget: Budget) -> Result:
     if statement.is_random:
         return {"repairs": [], "no_repair": "edits are not tried on claims about chance"}
+    if witness is None:
+        return {"repairs": [], "no_repair": "it outlasts the search if its random variables are drawn independently"}
     bench = Bench(statement, budget)
     bench.witnesses.append(from_json(statement, witness["values"]))
     landscape = Landscape(bench)

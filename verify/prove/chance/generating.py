@@ -59,6 +59,8 @@ class Generating:
             facts.saturate(inner, eager=False)
             return inner.close(method(self.steps.script(inner.goal), growth, slope))
 
+        for hypothesis in [term for term in script.goal.given if term.op == "forall" and method == self._by_instance]:
+            script.apply("instance", script.goal.given.index(hypothesis), slope)  # it shows the mean to be finite
         return self.steps.have(script, le(op("mean", exp(slope * self.part)), exp(growth.exponent(slope))), by)
 
     # From a hypothesis about every slope.
@@ -76,16 +78,11 @@ class Generating:
                     mean, spread = (Algebra().normal(x.substitute(at_one)) for x in (mean, spread))
                     yield Growth(mean, spread), self._by_instance
 
-    def _by_instance(self, script: Script, growth: Growth, slope: Term) -> Proof | None:
-        for hypothesis in (term for term in script.goal.given if term.op == "forall"):
-            attempt = script.copy()
-            if attempt.apply("instance", script.goal.given.index(hypothesis), slope):
-                self.steps.settle(attempt)
-                attempt.apply("abstract")
-                attempt.apply("normalize", True)
-                if proof := self.steps.as_numbers(attempt.goal):
-                    return attempt.close(proof)
-        return None
+    def _by_instance(self, script: Script, *_: object) -> Proof | None:
+        self.steps.settle(script)
+        script.apply("abstract")
+        script.apply("normalize", True)
+        return script.close(self.steps.as_numbers(script.goal))
 
     # From the formula of a named law.
 
