@@ -131,7 +131,7 @@ def test_a_function_is_read_as_it_is_printed_and_as_sympy_has_it(name):
         assert Claim("c", shows=claim.expression).tasks[""].statement.shows is relation
 
 
-@pytest.mark.parametrize("name", ["cot", "erfc"])
+@pytest.mark.parametrize("name", ["cot", "tanh"])
 def test_a_function_is_one_record(name):
     files = [file for file in Path(verify.__file__).parent.rglob("*.py") if re.search(rf"\b{name}\b", file.read_text())]
     assert [file.name for file in files] == ["functions.py"]

@@ -76,7 +76,7 @@ def test_it_says_where_a_claim_fails_and_by_how_much():
     found = diagnosis(latex_claim("late", r"\log\log\nu \ge 0", given=[r"\nu > 1"]))["diagnosis"]
     assert "1 < ν < e" in found["where"]
     factor = diagnosis(latex_claim("halved", r"2xy \le \frac{x^2 + y^2}{2}"))["diagnosis"]["constant"]
-    assert "factor of at most 2." in factor
+    assert "factor of 2." in factor
 
 
 def test_units_point_at_the_term_that_lost_its_square():

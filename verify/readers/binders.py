@@ -164,14 +164,15 @@ def extreme(reader: Reader, token: Any, scripts: list[Any], items: list[Any]) ->
         return _over_integers(reader, token, kind, limits, items)
     ends = [end.value for end in (found.low, found.high) if end is not None]
     body, is_said = _body(reader, token, found.variable, items[:]), "in" in map(_value, limits["SUB"].tokens())
-    if found.variable.name not in body.free:
-        raise reader.error(token, f"this is over {found.variable.name}, which its term lacks: write that letter first")
-    if not _is_an_index(found.variable, body) and _looks_both_ways(found, is_said, reader.names):
+    is_used = found.variable.name in body.free and not _is_an_index(found.variable, body)
+    if is_used and _looks_both_ways(found, is_said, reader.names):
         raise reader.error(token, _REAL_OR_WHOLE)
     if _is_an_index(found.variable, body) or (not is_said and reader.counts(found.variable, body, *ends)):
         return _over_integers(reader, token, kind, limits, items)
     if not is_said and _may_count(found, token.value, reader.names):
         raise reader.error(token, _REAL_OR_WHOLE)
+    if found.variable.name not in body.free and any(end.op == "sym" and end.name in body.free for end in ends):
+        raise reader.error(token, f"this is over {found.variable.name}, which its term lacks: write that letter first")
     if not is_said and not ends:
         reader.names.unranged[found.variable.name] = reader.error(token, _REAL_OR_WHOLE)
     low, high = (

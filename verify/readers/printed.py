@@ -10,6 +10,7 @@ from ..logic.task import Task
 from ..logic.types import INTEGER, ClaimError
 from ..logic.typing import typed
 from ..notation.latex import latex_name
+from ..notation.text import plain
 from .links import Link
 from .table import latex_claim
 
@@ -31,7 +32,8 @@ def printed_task(link: Link, task: Task) -> Task:
         raise ClaimError("the link names no variable that grows")
     claim = latex_claim("printed", link.printed, given=[rf"{latex_name(moving)} \to \infty"] * is_an_order, **keys)
     if claim.problem or claim.tasks[""].other_reading:
-        raise ClaimError(re.split("[:\n]", claim.problem)[0] or "it has two readings")
+        cause = re.sub(r"\S*[\\{]\S*", lambda word: plain(word[0]), re.split("[:\n]", claim.problem)[0])
+        raise ClaimError(cause or "it has two readings")
     return Task(_within(claim.tasks[""].statement, own, frozenset(names)))
 
 
