@@ -171,6 +171,9 @@ def test_a_path_that_the_claim_is_not_about_refutes_nothing(shows, given, path):
         (r"\|v\| \le n", [r"n \to \infty", r"v \in \mathbb{R}^n"]),
         (r"x^{1/\sqrt{2}} \ge 2 x^{\sqrt{2}/2}", [r"x \to \infty"]),
         (r"\sum_{t=1}^{T-1} \frac{1}{t (T - t)} \lesssim \frac{1}{T}", [r"T \ge 2"]),
+        (r"\min_{t \in \mathbb{R}} \|x - t y\|^2 = \|x\|^2", [r"x, y \in \mathbb{R}^d"]),
+        (r"\sum_{k=0}^\infty \|A^k\| < \infty", [r"A \in \mathbb{R}^{d \times d}"]),
+        (r"\|(I + tA)(I + tB) - (I + tB)(I + tA)\| = O(t^3)", [r"A, B \succeq 0", r"t \to 0"]),
         (r"\lim_{x \to 0} \frac{x^{1/3}}{|x|^{1/3}} = 1", []),
     ],
 )

@@ -224,6 +224,7 @@ SAMPLES = [IID, r"$Y_1, \dots, Y_n$ are i.i.d."]
     ("shows", "given", "independence"),
     [
         (r"\mathrm{Var}(X + Y) = 2", [GAUSSIANS], "$X$ and $Y$ are independent"),
+        ("E[XY] = pq", [r"X \sim \mathrm{Ber}(p)", r"Y \sim \mathrm{Ber}(q)"], "$X$ and $Y$ are independent"),
         (rf"\mathrm{{Var}}({SUM}) \le n", [r"$X_1, \dots, X_n$ are Rademacher"], UNLIKE),
         ("E[X_1 Y_1] = E[X_1] E[Y_1]", SAMPLES, r"$X_1, \dots, X_n, Y_1, \dots, Y_n$ are independent"),
     ],

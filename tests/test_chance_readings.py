@@ -52,6 +52,7 @@ def test_a_claim_is_read_and_reads_back(given, shows, expected):
     [
         (["$X$, $Y$ and $Z$ are random variables"], ["", "", ""]),
         ([r"X, Y, Z \sim N(0, 1)"], ["", "", ""]),
+        (["$X$ and $Y$ are independent", "$Z$ is an independent standard Gaussian"], ["independent"] * 3),
         (["$X$ and $Y$ are independent", "$Z$ is a random variable"], ["independent", "independent", ""]),
         (["$X$ and $Y$ are independent", "$Z$ is independent of $X$ and $Y$"], ["independent"] * 3),
         ([r"X, Y, Z \overset{\text{iid}}{\sim} \mathrm{Exp}(1)"], ["independent"] * 3),
@@ -121,6 +122,8 @@ def test_with_probability_is_a_bound_on_a_probability(sentence, formula):
         ([ONE], r"\mathrm{Cov}(X, a) = 0", "nothing in this average is random"),
         ([IID], "E[X_1 S_n] = 0", "define this"),
         (["$(X_i)$ and $(Y_i)$ are independent"], "E[X_1 X_2] = 0", "its own terms"),
+        ([IID, "$X$ has mean zero"], "E[X_1] = 0", "the whole sample"),
+        ([TWO, "$Z$ is an independent standard Gaussian"], "E[XYZ] = 0", "independent of"),
         ([r"X \sim \chi_2"], "E[X] = 2", "the known laws"),
         ([IID], r"E[\frac1n \sum_{i=1}^n X_i]^2 \le 1", "ambiguous"),
         ([TWO, r"E[X \mid Y = y] = 0"], "E[X] = 0", "for every value"),

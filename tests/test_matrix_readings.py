@@ -29,6 +29,7 @@ READ = [
     ([SQUARE], r"\max_{i,j} |[A^k]_{ij}| \ge 0", "k ≥ 0; n ≥ 1 (a dimension); A ∈ ℝ^(n × n); k ∈ ℤ"),
     ([SQUARE, r"A x = \lambda x", r"x \ne 0"], r"|\lambda| \le \|A\|", "A x = λ x; ‖x - 0‖ ≠ 0"),
     ([r"0 \preceq A \preceq L I"], r"A^2 \preceq L A", "L ∈ ℝ"),
+    ([r"x \in \mathbb{R}^d", r"V = I + x x^\top"], r"\|V x\| \ge \|x\|", "I + x xᵀ"),
     ([r"A \succeq I"], r"A^{-k} \preceq I", "k ≥ 0"),
     (["f is convex"], r"\nabla^2 f(x) \succeq 0", "(convex, twice differentiable)"),
 ]

@@ -8,7 +8,7 @@ from ..exact.laws import shares_its_draw
 from ..logic.chance import group_of, is_identical, law_of
 from ..logic.indices import tidy
 from ..logic.statement import Statement
-from ..logic.terms import ONE, Term, op
+from ..logic.terms import ONE, Term, eq, op
 from ..logic.types import ClaimError
 from ..logic.wellformed import validated
 
@@ -40,14 +40,24 @@ def with_equal_draws(statement: Statement) -> Statement | None:
         return None
     try:
         special = statement.map(lambda term: term.rewrite(equal))
-        return validated(replace(special, given=tuple(dict.fromkeys(special.given))).pruned())
+        alike = (eq(a, b) for pair in equals.items() for a, b in _parameters(statement, *pair))
+        return validated(replace(special, given=tuple(dict.fromkeys((*special.given, *alike)))).pruned())
     except ClaimError:
         return None
 
 
+def _parameters(statement: Statement, name: str, source: str) -> list[tuple[Term, Term]]:
+    """The pairs that must agree, for the two to have one law."""
+    own, other = (statement.variables[each].parameters for each in (name, source))
+    return [(value, other[key]) for key, value in own.items() if value is not other[key]]
+
+
 def _may_equal(statement: Statement, name: str, source: str) -> bool:
     own, other = statement.variables[name], statement.variables[source]
-    if own.shape != other.shape or law_of(own) not in (None, law_of(other)):
+    law, its_law = law_of(own), law_of(other)
+    if own.shape != other.shape or (law and not (its_law and law[0] == its_law[0])):
+        return False
+    if any(a.shape or not a.free | b.free for a, b in _parameters(statement, name, source)):
         return False
     if "identical" in own.flags and not (own.kind == "sample" and (is_identical(other) or other.kind == "random")):
         return False

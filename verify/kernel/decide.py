@@ -43,6 +43,7 @@ class Evidence:
     unfinished: Instances | None = None  # fails the claim, but was not shown to meet its endless hypotheses
     tally: Tally | None = None  # of the worst instance of a simulation
     obstacle: str = ""  # a limit that the search met. It can explain `undecided`, and changes no verdict
+    estimates: Mapping[str, int] = field(default_factory=dict)  # at moderate numbers: how many have each status
     is_indirect: bool = False  # whether the witness is against a consequence, though nothing is simulated
 
 
@@ -123,6 +124,8 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
         )
     if decided and statement.endless and evidence.example is None:
         return Decision("undecided", "no instance was shown to meet the hypotheses at every index and point")
+    if decided and (doubt := _doubt_from(Counter(evidence.estimates))):
+        return Decision("undecided", doubt)
     if decided and _multiplies_hessians(statement):
         return Decision(
             "undecided", "in each function that is tried the Hessians commute, which in general they do not"
@@ -142,6 +145,14 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
     return Decision(
         "undecided", f"only {decided} instances could be decided, and it takes {ENOUGH_INSTANCES}{ties_alone}"
     )
+
+
+def _doubt_from(estimates: Counter[str]) -> str:
+    if estimates["suspect"]:
+        return "it seems to fail at moderate numbers, but only by an estimate whose error could not be bounded"
+    if 10 * estimates["unknown"] > estimates["holds"] + estimates["tie"]:
+        return "at many moderate numbers a side could not be estimated: it may diverge there"
+    return ""
 
 
 def _multiplies_hessians(statement: Statement) -> bool:

@@ -92,7 +92,9 @@ def decide_order(statement: Statement, evidence: OrderEvidence) -> Decision:
         if evidence.explicit == "proved" or _are_modest(_chosen(statement, evidence.choice)):
             return Decision(evidence.explicit)
         return Decision("undecided", "only a large constant outlasts the search, as it would if the ratio grew slowly")
-    if statement.eventually and len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
+    # On a path all matrices commute, and all vectors are parallel.
+    is_general = statement.eventually and not any(variable.shape for variable in statement.variables.values())
+    if is_general and len({repr(path) for path in evidence.paths}) >= ENOUGH_PATHS:
         tied = moving_names(statement) & statement.depends(statement.shows) - {statement.eventually}
         if not tied:
             return Decision("survived")

@@ -15,7 +15,7 @@ from flint import arb
 from ..exact.arithmetic import OutOfWork, both
 from ..exact.boxed import UNDEFINED, Missing
 from ..exact.evaluator import Evaluator
-from ..exact.instances import Instances, batch_size, bind, chosen, columns, identities, identity, in_range
+from ..exact.instances import Instances, arrays_of, batch_size, bind, chosen, columns, identities, identity, in_range
 from ..exact.members import Member
 from ..exact.outcomes import can_go_on
 from ..exact.rigorous import Exact
@@ -85,6 +85,7 @@ class Judge:
         self.limit_passed = ""  # why an instance was last left unknown, if a limit on its size was the cause
         self.ran_out_of_work = False
         self._in_vain: Counter[str] = Counter()  # enclosures that showed no failure, by the status of the estimate
+        self.moderate: Counter[str] = Counter()  # estimates at moderate numbers, by the status that they were left in
         self._gaps: dict[Term, tuple[Term, Term]] = {}
 
     def __call__(self, instances: Instances, precisions: tuple = THOROUGH, limit: float = np.inf) -> list[Judgement]:
@@ -152,6 +153,8 @@ class Judge:
             elif not chosen(self.statement):
                 batch, _ = self._at(QUICK[-1], instances, 1, self.work + _ENCLOSURE_WORK)
                 judgement = batch[0] if batch and batch[0].status in ("violated", "undefined") else judgement
+            if _is_moderate(columns(instances, [n])):
+                self.moderate[(estimates[n] if judgement.status == "unknown" else judgement).status] += 1
             found.append(judgement)
         return found
 
@@ -249,3 +252,8 @@ def _agree(left: arb, right: arb, estimated: bool, precision: int) -> bool:
         return bool(gap <= 1e-3 * size) or (size.is_zero() and bool(gap < 1e-3))
     # Where both sides may be 0 there are no digits to compare, so the gap itself must be that small.
     return precision > 4 * TIE_DIGITS and bool(gap <= arb(10) ** -TIE_DIGITS * (1 if size.is_zero() else size))
+
+
+def _is_moderate(instance: Instances) -> bool:
+    """At such numbers an estimate is seldom far off."""
+    return all(not x or 1 <= 10 * abs(x) <= 100 for array in arrays_of(instance) for x in array.flat)

@@ -36,6 +36,10 @@ def refuse_doubtful_letters(statement: Statement, names: Names) -> None:
                 formula, position = names.places.get(named(name), (None, 0))
                 raise formula.error(position, problem) if formula else ClaimError(problem)
     _refuse_unrelated_length(statement, names)
+    for name in sorted(names.random.keys() - statement.depends(statement.shows)):
+        if name.endswith("_"):
+            shown = latex_name(name[:-1])
+            raise ClaimError(rf"if {shown} stands for the whole sample, write {shown}_1, \dots, {shown}_n")
 
 
 def _users(statement: Statement, name: str) -> list[Term]:

@@ -59,6 +59,14 @@ def _is_of_a_matrix(items: list[Any], names: Names) -> bool:
     if first.type != "factor":
         return False
     atom, *scripts = first.children
+    is_last = following is not None and following.type == "factor" and (not items[2:] or items[2].type != "factor")
+    if (
+        is_last
+        and following is not None
+        and text_of(following).endswith("top")
+        and text_of(first) in text_of(following)
+    ):
+        return True  # as in x xᵀ
     if atom.type == "NAME":
         return Spelling(first).name in _SPECTRAL.keys() - names.plain and is_call_bracket(following)
     if atom.type == "WORD":

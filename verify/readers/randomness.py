@@ -229,6 +229,7 @@ class RandomNames:
                 raise self._error(said.subjects[0], _JOINTLY)
             groups.append(sides[0] | sides[1])
         largest = [group for n, group in enumerate(groups) if not any(group < g or group in groups[:n] for g in groups)]
+        largest = self._with_loners_joined(largest)
         if len(largest) > len(GROUPS) or sum(map(len, largest)) > len(set[str]().union(*largest)):
             raise self._error(self.said[-1].subjects[0], _JOINTLY)
         for flag, group in zip(GROUPS, largest, strict=False):
@@ -237,6 +238,17 @@ class RandomNames:
                 raise self._error(self.said[-1].subjects[0], _JOINTLY)
             for unit in group - self.copies.keys() | samples:
                 self.names.random[unit] = replace(self.names.random[unit], flags=(*self.names.random[unit].flags, flag))
+
+    def _with_loners_joined(self, groups: list[set[str]]) -> list[set[str]]:
+        """One variable that is just said to be independent is so of all the others."""
+        loners = {unit for group in groups if len(group) == 1 for unit in group - self.samples}
+        others = set(map(self._unit, self._subjects())) - loners
+        if not loners or not others:
+            return [loners] if loners else groups
+        if others not in groups and (len(others) > 1 or others & self.samples):
+            subject = next(each for each in self._subjects() if self._unit(each) in loners)
+            raise self._error(subject, "say what this is independent of")
+        return [others | loners]
 
     def _refuse_single_terms(self, subjects: tuple[Drawn, ...]) -> None:
         for subject in (each for each in subjects if self._unit(each) in self.samples and not each.is_whole):

@@ -110,6 +110,7 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
         example, attempts = None, Result()
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
+    evidence = replace(evidence, estimates=ledger.judge.moderate)
     if witness:
         found["witness"] = witness
     elif (unfinished := strongest_against(ledger)) is not None:

@@ -80,7 +80,7 @@ def paths(statement: Statement, seed: int) -> Iterator[Path]:
     ):
         return
     try:
-        in_numbers(all_of(statement.expand(statement.shows), *_hypotheses(statement)))
+        all_of(in_numbers(statement.expand(statement.shows)), *_hypotheses(statement))
     except Rejected:
         return
     random, s, name = Random(seed), PARAMETER, statement.eventually
