@@ -190,6 +190,10 @@ def test_what_diverges_is_not_finite(shows):
     assert wording.evidence(result)[1].endswith(" is infinite.")
 
 
+def test_a_series_that_diverges_only_at_the_end_of_a_range_is_refuted():
+    assert checked(claim_of(r"\sum_{k=1}^\infty k^{-p} < \infty", r"p \ge 1"))["witness"]["values"] == {"p": "1"}
+
+
 def test_a_narrow_peak_that_the_estimate_misses_is_found():
     assert checked(claim_of(r"\int_0^\infty e^{-(x - 100000)^2} dx \le 1"))["verdict"] == "refuted"
 

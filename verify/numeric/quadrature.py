@@ -127,6 +127,8 @@ def _series(function: Function, low: Array) -> tuple[Array, Array]:
         totals.append(terms[:count].sum(axis=0) + np.where(np.isfinite(smooth), smooth, averaged))
     alternates = (terms[-1] * terms[-2] <= 0) & (np.abs(terms[-1]) <= 0.99 * np.abs(terms[_SUMMED // 2]))
     rest = np.where(np.isfinite(error), error, np.where(alternates, 0, 3 * np.abs(terms[-1]) * _SUMMED))
+    may_diverge = ~np.isfinite(error) & (rest > 0.1 * np.abs(terms).sum(axis=0))
+    totals[0] = np.where(may_diverge, np.nan, totals[0])
     return totals[0], 3 * np.abs(totals[0] - totals[1]) + rest + 1e-11 * np.abs(terms).sum(axis=0)
 
 

@@ -55,6 +55,8 @@ def mathml(formula: str) -> Markup:
             element.attrib = {key: value for key, value in element.attrib.items() if key in _LAYOUT}
             if element.tag == "mo" and element.text in "‖|⟨⟩" and "fence" not in element.attrib:
                 element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
+            if element.tag == "mi" and element.text in ("⪯", "⪰", "≺", "≻"):
+                element.tag = "mo"
             if element.tag in ("mi", "mo") and len(element.text) > 1 and element.text.isalpha():
                 element.tag, element.attrib = "mi", {"class": "name"}
         root.set("displaystyle", "true")

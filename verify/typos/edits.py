@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from ..logic.analysis import said_to_be_finite
 from ..logic.chance import almost_surely, sure_event
 from ..logic.matrices import has_matrices, is_matrix, with_symmetry
 from ..logic.methods import vanishing
@@ -266,11 +267,17 @@ def new_constant(place: Place, old: Term, new: Term, cost: float) -> Edit:
     return Edit("constant", cost, place, everywhere(place.term, old, new), old, new)
 
 
+def _count_finite(term: Term) -> int:
+    return sum(part.op == "gt" and said_to_be_finite(part) is not None for part in term.walk())
+
+
 def edits_of(statement: Statement) -> list[Edit]:
     """The likeliest first, each resulting formula once."""
     best: dict[tuple, Edit] = {}
     for number, place in enumerate(places(statement)):
         for edit in edits_in(statement, place):
+            if _count_finite(edit.term) < _count_finite(place.term):
+                continue  # it would edit our spelling of "is finite", which no author wrote
             key = (number, edit.term)
             if edit.term is not place.term and (key not in best or edit.cost < best[key].cost):
                 best[key] = edit
