@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 OF_EIGENVALUES = ("lambda_max", "lambda_min", "definiteness")
 OF_SINGULAR_VALUES = ("spectral_norm", "sigma_min")
-FUNCTIONS_OF_A_MATRIX = ("inverse", "matrix_power", "expm", "logm")
 OPERATORS = (
     *OF_EIGENVALUES, *OF_SINGULAR_VALUES, "inverse", "matrix_power", "logm", "identity", "trace", "det", "rank",
     "eigenvalues", "frobenius", "nuclear",
