@@ -130,6 +130,38 @@ class Slack(TypedDict, total=False):
     unsettled: list[str]
 
 
+class Place(TypedDict):
+    file: str  # relative to the main file's folder
+    line: int
+
+
+class Unchecked(TypedDict):
+    """A statement or a step of a paper that got no verdict."""
+
+    id: str
+    kind: str  # "statement" or "step"
+    location: Place
+    reason: str
+    needs_input: NotRequired[bool]  # if not, it is out of scope
+
+
+class Mend(TypedDict):
+    """An edit, in the author's own notation."""
+
+    edit: str  # such as "+ is −"
+    before: str
+    after: str
+
+
+class StepRecord(TypedDict, total=False):
+    """What a step was found to follow from. Of a suspect step, that is once the first of `mends` is made."""
+
+    latex: str  # with macros expanded
+    uses: list[str]  # in words, such as "the equation on line 24"
+    provided: list[str]  # signs that the paper does not state
+    certificate: dict[str, Any]
+
+
 class Result(TypedDict, total=False):
     """Of a claim, of one of its parts, or of an edit. Each has a verdict."""
 
@@ -174,6 +206,14 @@ class Result(TypedDict, total=False):
     diagnosis: Diagnosis
     slack: Slack
 
+    # Of a paper's statement or step.
+    kind: str
+    location: Place
+    message: str  # one line, to follow "file:line: verdict: "
+    unread: list[str]  # clauses that may bear on it
+    mends: list[Mend]  # the likeliest first
+    step: StepRecord
+
     # Of a part.
     name: str
 
@@ -194,6 +234,7 @@ class Document(TypedDict):
     unfinished: NotRequired[list[str]]  # the ids that then had no verdict
     unread: NotRequired[list[str]]  # a message for each file or claim that was not read
     claims: list[Result]
+    unchecked: NotRequired[list[Unchecked]]
 
 
 @dataclass(frozen=True)
