@@ -1,0 +1,1 @@
+"""LaTeX sources, read as TeX would read them, without running TeX."""

@@ -1,0 +1,71 @@
+"""Names that LaTeX and its common packages give a meaning to."""
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+# Whatever a paper makes of these, it is only how they look.
+STRUCTURAL = _commands("""
+    begin end part chapter section subsection subsubsection paragraph subparagraph appendix label ref eqref cref Cref
+    autoref pageref cite citep citet item caption footnote maketitle title author date thanks par input include
+    usepackage RequirePackage documentclass newcommand renewcommand providecommand newenvironment renewenvironment
+    newtheorem def let relax left right tag nonumber notag qed qedhere qedsymbol proof endproof emph text mbox
+    tableofcontents bibliography document enddocument equation endequation [ ] ( ) \\ ensuremath xspace index
+    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge bf it rm em sc sf tt cal
+    textbf textit textrm textsc texttt todo else fi or newif DeclareMathOperator
+""")
+
+# Commands of lists, pseudocode and mathematics that a style file only restyles.
+RESTYLED = _commands("""
+    State STATE For FOR EndFor ENDFOR If IF EndIf ENDIF Else ELSE While WHILE EndWhile ENDWHILE Require REQUIRE Ensure
+    ENSURE Return RETURN And AND and url href frac sqrt sum prod int le leq ge geq ldots cdots dots mathbb mathcal
+    mathbf mathrm boldsymbol operatorname keywords abstract noindent newline
+""")
+
+# A style file's macro that uses one of these lays out the page, and is left as its name.
+LAYOUT = _commands("""
+    vbox vtop vskip hskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize global
+    trivlist list write immediate futurelet afterassignment halign newpage clearpage thispagestyle gdef xdef
+    leftskip rightskip setlength addtolength fontsize twocolumn typeout PackageError ClassError
+""")
+
+# Papers ship copies of these, and their commands are read as they stand.
+PACKAGES = _names("""
+    algorithm algorithmic algorithmicx algorithm2e algpseudocode amsmath amssymb amsthm amsfonts natbib fancyhdr
+    hyperref cleveref url booktabs subfigure subfig caption subcaption eso-pic times microtype mathtools thmtools
+    thm-restate ntheorem enumitem todonotes xcolor color graphicx lineno ifthen etoolbox xparse xspace bm nicefrac
+    physics commath IEEEtrantools breqn comment verbatim listings forloop multirow wrapfig float cite setspace
+""")
+
+# How many arguments each takes, whole and before they are expanded.
+ARGUMENTS = {
+    **dict.fromkeys(_commands("frac dfrac tfrac cfrac binom dbinom tbinom stackrel overset underset"), 2),
+    **dict.fromkeys(
+        _commands("""
+            sqrt hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave mathring
+            mathbb mathbf mathcal mathrm mathsf mathit mathtt mathfrak mathscr mathds mathbbm boldsymbol bm pmb
+            operatorname underbrace overbrace boxed
+        """),
+        1,
+    ),
+}
+
+TEXT_BOXES = _commands("text textrm textbf textit textsf texttt textsc textup textnormal mbox hbox emph intertext tag")
+
+DISPLAYS = _names("""
+    equation align alignat flalign xalignat gather multline eqnarray displaymath IEEEeqnarray dmath dgroup empheq
+""")
+
+SYMBOLS = _commands("""
+    alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega log ln exp sin cos tan min max
+    sup inf lim liminf limsup det dim ker arg deg gcd Pr nabla partial infty ell cdot times top langle rangle lvert
+    rvert lVert rVert in to neq ne sim approx
+""")
+
+KNOWN = STRUCTURAL | SYMBOLS | TEXT_BOXES | set(ARGUMENTS) | _commands("sum prod int le leq ge geq ldots cdots dots")
