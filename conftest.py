@@ -1,4 +1,4 @@
-"""The committed report must say what the catalogue's one run in this session finds."""
+"""Tests run apart from the user's own settings, and the committed report must say what the catalogue's run finds."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent
+
+
+@pytest.fixture(autouse=True, scope="session")
+def surroundings(tmp_path_factory):
+    """No test touches the user's cache, or annotates the CI run that it is in."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BOUNDCHECK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("GITHUB_ACTIONS", raising=False)
+        yield
 
 
 @pytest.hookimpl(wrapper=True)

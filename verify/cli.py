@@ -31,19 +31,19 @@ def _status(argv: list[str], interrupts: Interrupts) -> int:
         from .options import parse
         from .readers.files import UnusableInput
         from .report.terminal import OutputLost
-        from .report.wording import printable
+        from .report.wording import inert
 
     try:
         return {True: PASSED, False: FAILED, None: UNUSABLE}[run(parse(argv), interrupts)]
     except UnusableInput as error:
-        _say(printable(str(error)))
+        _say(inert(str(error)))
     except OutputLost as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
         if isinstance(error.__cause__, BrokenPipeError):
             return FAILED
         _say(f"cannot write the output: {error}")
     except OSError as error:
-        _say(printable(": ".join(str(part) for part in (error.filename, error.strerror or error) if part)))
+        _say(inert(": ".join(str(part) for part in (error.filename, error.strerror or error) if part)))
     return UNUSABLE
 
 

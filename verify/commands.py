@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .interrupts import Interrupts
 from .logic.task import PASSING
+from .paper_commands import Papers
 from .readers.files import Library, UnusableInput, load
 from .readers.table import read_table
 from .report.folder import ReportFolder
@@ -36,20 +37,28 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
 
         terminal.facts(trusted_facts())
         return True
-    library = _typed(options) if command == "try" else load(options.paths).only(options.only)
+    papers = Papers(options, terminal)
+    library = _typed(options) if command == "try" else _claim_files(options, papers)
     interrupts.check()
     for problem in library.unread:
         terminal.problem(problem)
-    if not library.claims and not (command == "report" and library.figures):
+    if not library.claims and not papers and not (command == "report" and library.figures):
         raise UnusableInput("there is no claim to check")
     if command == "list":
+        papers.show_listing()
         terminal.listing(library.claims)
         passed = not any(claim.problem for claim in library.claims)
     elif command == "worst":
         passed = _worst(options, library, terminal, interrupts)
     else:
-        passed = all(record["passed"] for record in _Checking(options, library, terminal, interrupts).run())
+        records = _Checking(options, library, papers, terminal, interrupts).run()
+        passed = papers.passed and all(record["passed"] for record in records)
     return None if library.problems or (command == "try" and library.claims[0].problem) else passed
+
+
+def _claim_files(options: argparse.Namespace, papers: Papers) -> Library:
+    library = Library() if papers and not papers.other_paths else load(papers.other_paths)
+    return library.only(options.only, other_ids=papers.ids)
 
 
 def _typed(options: argparse.Namespace) -> Library:
@@ -66,10 +75,10 @@ class _Checking:
     """`check`, `try`, `typos` and `report`."""
 
     def __init__(
-        self, options: argparse.Namespace, library: Library, terminal: Terminal, interrupts: Interrupts
+        self, options: argparse.Namespace, library: Library, papers: Papers, terminal: Terminal, interrupts: Interrupts
     ) -> None:
         self.options, self.library, self.terminal, self.interrupts = options, library, terminal, interrupts
-        self.command, self.claims = options.command, library.claims
+        self.command, self.claims, self.papers = options.command, library.claims, papers
         self.budget = Budget(options.effort, options.seed, options.timeout)
         self.folder = ReportFolder(options.out) if self.command == "report" else None
         self.json: Path | None = getattr(options, "json", None)
@@ -84,9 +93,10 @@ class _Checking:
             check_results_target(self.json)
         with Pool(getattr(self.options, "jobs", 1)) as pool:
             try:
+                self.papers.check(pool)
                 records = self._verdicts(pool)
                 self._edits(records, pool)
-                if self.command != "try":
+                if self.command != "try" and (records or not self.papers):
                     self.terminal.summary(records, self.library)
                 contents = self._pages(records, pool)
             except UnusableInput:
@@ -103,7 +113,7 @@ class _Checking:
         return records
 
     def _run(self, records: list[Result]) -> Run:
-        return Run(records, self.budget, self.library.unread)
+        return self.papers.added_to(Run(records, self.budget, self.library.unread))
 
     def _as_finished(self, pool: Pool) -> Iterator[tuple[int, Result]]:
         for position, record in session.as_finished(self.claims, self.budget, pool):
@@ -135,27 +145,31 @@ class _Checking:
     def _pages(self, records: list[Result], pool: Pool) -> dict[str, bytes]:
         if self.folder is None:
             return {}
+        if self.papers:
+            return self.papers.pages(self._run(records))
         from .report.pages import report
 
         return report(self.library, self._run(records), self.options.paths, pool)
 
     def _keep_what_is_finished(self) -> None:
-        records = [self.finished[position] for position in sorted(self.finished)]
-        unfinished = [claim.id for position, claim in enumerate(self.claims) if position not in self.finished]
-        if not records:
+        run = self._run([self.finished[position] for position in sorted(self.finished)])
+        unfinished = self.papers.unfinished
+        unfinished += [claim.id for position, claim in enumerate(self.claims) if position not in self.finished]
+        if not run.records:
             return
         try:
             with self.interrupts.held():
                 if self.folder is not None:
-                    path = self.folder.write_partial(self._run(records), unfinished)
+                    path = self.folder.write_partial(run, unfinished)
                 elif self.json is not None:
-                    path = write_partial_results(self.json, self._run(records), unfinished)
+                    path = write_partial_results(self.json, run, unfinished)
                 else:
                     return
         except UnusableInput as error:
             self.terminal.problem(f"the finished verdicts could not be kept: {error}")
         else:
-            self.terminal.problem(f"kept {len(records)} of {len(self.claims)} verdicts in {path}, as a partial run")
+            kept = len(run.records)
+            self.terminal.problem(f"kept {kept} of {kept + len(unfinished)} verdicts in {path}, as a partial run")
 
 
 def _worst(options: argparse.Namespace, library: Library, terminal: Terminal, interrupts: Interrupts) -> bool:

@@ -10,6 +10,8 @@ from pathlib import Path
 from .run.budget import EFFORTS
 from .run.workers import cores
 
+_PATHS = "a paper's main .tex file or its archive, claim files, or folders of them; the catalogue if none"
+
 
 def parse(argv: list[str]) -> argparse.Namespace:
     return _parser().parse_args(_with_formulas_protected(argv))
@@ -45,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, about: str, paths: bool = True, runs: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
         if paths:
-            sub.add_argument("paths", nargs="*", metavar="PATH", help="claim files or folders; the catalogue if none")
+            sub.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
             sub.add_argument("--only", action="append", default=[], metavar="GLOB", help="ids to take; may be repeated")
         if runs:
             sub.add_argument("--seed", type=_seed, default=0, metavar="N", help="the same seed gives the same results")
@@ -53,13 +55,20 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
         if paths and runs:
             sub.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
+            sub.add_argument("--no-cache", action="store_true", help="check all of a paper anew, and keep nothing")
+            sub.add_argument(
+                "--annotations",
+                action=argparse.BooleanOptionalAction,
+                default=os.environ.get("GITHUB_ACTIONS") == "true",
+                help="annotate a paper's alarms for GitHub Actions; on by default there",
+            )
+        if paths and name != "worst":
+            sub.add_argument("-v", "--verbose", action="store_true", help="show all evidence, and a paper's every step")
         if runs and name != "report":
             sub.add_argument("--json", type=_path, metavar="FILE", help="write the results here")
         return sub
 
-    command("check", "check claims, and suggest repairs for those that fail").add_argument(
-        "-v", "--verbose", action="store_true", help="show the evidence for claims that pass, too"
-    )
+    command("check", "check a paper or claims, and suggest repairs for what fails")
     single = command("try", "check one formula, typed in LaTeX or plainly", paths=False)
     single.add_argument("formula", metavar="FORMULA")
     single.add_argument(

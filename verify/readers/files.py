@@ -47,13 +47,15 @@ class Library:
     def unread(self) -> list[str]:
         return [*self.problems, *self.skipped]
 
-    def only(self, patterns: Iterable[str]) -> Library:
+    def only(self, patterns: Iterable[str], other_ids: Iterable[str] = ()) -> Library:
+        """Each pattern must match something, here or among `other_ids`."""
+
         def matches(name: str) -> list[str]:
             return [pattern for pattern in patterns if name == pattern or fnmatch.fnmatchcase(name, pattern)]
 
         if not (patterns := list(patterns)):
             return self
-        ids = [claim.id for claim in self.claims] + [figure.id for figure in self.figures]
+        ids = [claim.id for claim in self.claims] + [figure.id for figure in self.figures] + [*other_ids]
         used = {pattern for name in ids for pattern in matches(name)}
         if unused := [pattern for pattern in patterns if pattern not in used]:
             raise UnusableInput(
@@ -109,7 +111,7 @@ def _files(paths: list[Path], library: Library) -> Iterator[tuple[Path, Path]]:
         elif not path.is_file():
             raise UnusableInput(f"{path}: no such file or folder")
         elif path.suffix.lower() not in (".py", ".toml"):
-            raise UnusableInput(f"{path}: a claim file ends in .toml or .py")
+            raise UnusableInput(f"{path}: a claim file ends in .toml or .py, and a paper in .tex")
         else:
             yield path.parent, path
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import cast
 
 from ..exact.algebra import Rejected, require
@@ -17,6 +18,7 @@ from ..run.records import MENDABLE, PrintedForm, Result
 from .edits import recheck_edit
 from .evidence import Recheck
 from .outcome import PastLimit, Replayed, only_keys, same, without
+from .papers import OF_A_PAPER, is_from_a_paper, recheck_form
 
 _OF_A_CLAIM = ("id", "passed", "origin", "note", "expect", "corrects", "source", "part", "parts")
 _OF_REPAIRS = ("repairs", "no_repair", "diagnosis")
@@ -47,13 +49,27 @@ def replay(record: Result, budget: Budget | None = None) -> Replayed:
 class _Claim:
     def __init__(self, found: Replayed, budget: Budget) -> None:
         self.found, self.budget = found, budget
+        self.is_partly_unread = False
 
     def recheck(self, record: Result) -> None:
+        if is_from_a_paper(record):
+            recheck_form(record)
+        if "step" in record:
+            self._step(record)
+        else:
+            self.is_partly_unread = bool(record.get("unread"))
+            self._claim(cast(Result, without(record, *OF_A_PAPER)))
+
+    def _step(self, record: Result) -> None:
+        raise Rejected("this version cannot recheck a step")
+
+    def _claim(self, record: Result) -> None:
         own = cast(Result, without(record, *_OF_A_CLAIM, *_OF_REPAIRS))
         statement = self._parts(record, own) if "parts" in record or "part" in record else self._part(own)
         _recheck_labels(record)
         if any(key in record for key in _OF_REPAIRS):
-            require(record["verdict"] in MENDABLE, f"a claim that is {record['verdict']} has no repairs")
+            is_mendable = record["verdict"] in MENDABLE or (self.is_partly_unread and record["verdict"] == "suspect")
+            require(is_mendable, f"a claim that is {record['verdict']} has no repairs")
             require(bool(record["repairs"]) != ("no_repair" in record), "it has both repairs and none, or neither")
             only_keys(record.get("diagnosis", {}), ("where", "constant", "units"), "the diagnosis")
             self._edits(statement, record["repairs"])
@@ -70,7 +86,7 @@ class _Claim:
         return statements[name]
 
     def _part(self, part: Result) -> Statement | None:
-        statement = Recheck(self.budget, self.found.done).result(cast(Result, without(part, "link", "slack")))
+        statement = self._evidence(cast(Result, without(part, "link", "slack")))
         if "link" in part:
             _recheck_link(part["link"])
         if "slack" in part:
@@ -82,6 +98,15 @@ class _Claim:
                 require(total == slack["edits"], "the counts of the slack do not add up")
                 self._edits(statement, slack["stronger"])
         return statement
+
+    def _evidence(self, part: Result) -> Statement | None:
+        """Where a clause is unread, what would settle the statement as read makes it only suspect."""
+        recheck = Recheck(self.budget, self.found.done)
+        if self.is_partly_unread and part["verdict"] == "suspect":
+            for verdict in ("refuted", "undefined"):
+                with contextlib.suppress(Rejected):
+                    return recheck.result(part | {"verdict": verdict})
+        return recheck.result(part)
 
     def _edits(self, original: Statement | None, edits: list[Result]) -> None:
         for number, edit in enumerate(edits, 1):

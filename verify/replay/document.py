@@ -9,7 +9,8 @@ from typing import Any
 
 from ..readers.files import UnusableInput
 from ..run.budget import EFFORTS
-from ..run.records import SCHEMA, Document
+from ..run.records import SCHEMA, Document, Unchecked
+from .papers import fault_of_place
 
 LARGEST_RESULTS = 200_000_000  # bytes
 
@@ -48,7 +49,16 @@ def _fault_of(document: Any) -> str:
         return f"{key!r} does not belong in a results file"
     if document.get("effort", "normal") not in list(EFFORTS):
         return f"{document['effort']!r} is not an effort"
-    if not all(isinstance(document.get(key, []), list) for key in ("unfinished", "unread")):
-        return "'unfinished' and 'unread' should be lists"
-    ids = Counter(str(record.get("id")) for record in records if record.get("verdict") != "error")
-    return next((f"two claims have the id {name!r}" for name, count in ids.items() if count > 1), "")
+    if not all(isinstance(document.get(key, []), list) for key in ("unfinished", "unread", "unchecked")):
+        return "'unfinished', 'unread' and 'unchecked' should be lists"
+    if not all(map(_is_unchecked, document.get("unchecked", []))):
+        return "each entry of 'unchecked' should have an id, a kind, a location and a reason, and no verdict"
+    # A claim file may restate a paper's statement under its label.
+    ids = Counter((str(r.get("id")), "location" in r) for r in records if r.get("verdict") != "error")
+    return next((f"two claims have the id {name!r}" for (name, _), count in ids.items() if count > 1), "")
+
+
+def _is_unchecked(entry: Any) -> bool:
+    if not isinstance(entry, dict) or entry.keys() - Unchecked.__annotations__.keys() or fault_of_place(entry):
+        return False
+    return isinstance(entry.get("id"), str) and isinstance(entry.get("reason"), str)

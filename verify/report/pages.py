@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jinja2
 from markupsafe import Markup
 
 from ..logic.task import PASSING
@@ -20,9 +19,10 @@ from ..run.records import Result, Run, parts_of
 from ..run.serving import Failure, Job
 from ..run.workers import Pool, in_order
 from ..run.worst_cases import Curve
-from . import arguments, markup, review, wording, worst_cases
+from . import arguments, review, wording, worst_cases
 from .folder import RESULTS, anchor, picture_name, worst_picture_name
 from .results_file import results_json
+from .templating import environment_for
 
 _ORIGINS = {
     "printed": "as printed",
@@ -86,15 +86,8 @@ def _contents(
 
     view = _view(library, records) | {"exhibits": exhibits, "profiles": profiles, "command": command, "run": run}
     view["curves"] = curves
-    for name, finalize in (("report.html", markup.html_text), ("report.md", markup.markdown_text)):
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__),
-            finalize=finalize,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            autoescape=name.endswith("html"),
-        )
+    for suffix in ("html", "md"):
+        environment = environment_for(suffix)
         environment.globals |= {
             "wording": wording,
             "review": review,
@@ -103,12 +96,7 @@ def _contents(
             "anchor": anchor,
             "origins": _ORIGINS,
         }
-        environment.filters |= {
-            "math": markup.mathml if name.endswith("html") else markup.markdown_math,
-            "words": markup.html_words,
-            "block": markup.markdown_block,
-        }
-        contents[name] = environment.get_template(f"{name}.jinja").render(view).encode()
+        contents[f"report.{suffix}"] = environment.get_template(f"report.{suffix}.jinja").render(view).encode()
     page = contents["report.md"].decode()
     pictures = (*exhibits.values(), *profiles.values(), *(picture for _, picture in curves.values()))
     return contents | {p.path: p.svg for p in pictures if p.svg and p.path in page}

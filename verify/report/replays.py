@@ -8,6 +8,7 @@ from ..logic.typing import from_json
 from ..run.records import Document, Result, parts_of
 from ..run.results import reading_of
 from . import wording
+from .paper.wording import CAUTION, KINDS, unread_clauses
 
 if TYPE_CHECKING:
     from ..replay.outcome import Replayed
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 _ON_TRUST = (
     "Not rechecked: that each id and source goes with the statement shown, the author's notes and expectations, "
     "reasons and diagnoses, and the counts and ranges of searches and simulations."
+)
+_OF_A_PAPER_ON_TRUST = (
+    "Nor that the paper says what is shown: locations, messages, unread clauses, and mends in the author's notation."
 )
 
 
@@ -44,7 +48,7 @@ def statement(record: Result) -> list[str]:
     lines = wording.describe(Result(parts=list(map(reprinted, parts_of(record)))), with_evidence=False)
     if ("witness" in record or "path" in record) and record["verdict"] != "error":
         lines += [wording.finding(record), *wording.second_reading(record)]
-    return lines
+    return lines + unread_clauses(record)
 
 
 def notes(document: Document, outcomes: list[Replayed]) -> list[str]:
@@ -53,6 +57,11 @@ def notes(document: Document, outcomes: list[Replayed]) -> list[str]:
     lines = [_ON_TRUST]
     if searched := sum(not _is_rechecked(record) for record in sound):
         lines.append(f"Taken on trust, for want of a proof or a witness: {wording.counted(searched, 'verdict')}.")
+    if "unchecked" in document or any("location" in record for record in sound):
+        lines.append(_OF_A_PAPER_ON_TRUST)
+    if unchecked := document.get("unchecked"):
+        counts = [wording.counted(sum(entry["kind"] == kind for entry in unchecked), kind) for kind in KINDS]
+        lines.append(f"That run left {wording.listed(counts)} unchecked. {CAUTION}")
     if document.get("partial") or document.get("unfinished"):
         missing = wording.counted(len(document.get("unfinished", [])), "claim")
         lines.append(f"This is a partial run: it was stopped with {missing} left to check.")

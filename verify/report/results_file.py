@@ -34,7 +34,12 @@ def results_json(run: Run, unfinished: list[str] | None = None) -> bytes:
         ]
 
     claims = ",\n".join("  {\n" + ",\n".join(members(record, "   ")) + "\n  }" for record in run.records)
-    return ("{\n" + ",\n".join([*members(head, " "), f' "claims": [\n{claims}\n ]']) + "\n}\n").encode()
+    lists = [f' "claims": [\n{claims}\n ]']
+    if run.unchecked is not None:
+        unchecked = ",\n".join(f"  {json.dumps(record)}" for record in run.unchecked)
+        lists.append(f' "unchecked": [\n{unchecked}\n ]')
+    text = "{\n" + ",\n".join([*members(head, " "), *lists]) + "\n}\n"
+    return text.replace("##[", "##\\u005b").encode()  # printed in a log, it would start a workflow command
 
 
 def _head_of(path: Path) -> re.Match[bytes] | None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..replay.outcome import Replayed
 
 T = TypeVar("T")
-_COLOURS = {"proved": "green", "survived": "cyan", "refuted": "red", "error": "red"}
+COLOURS = {"proved": "green", "survived": "cyan", "refuted": "red", "error": "red"}
 
 
 class OutputLost(Exception):
@@ -41,7 +41,11 @@ class Terminal:
                 console.file.reconfigure(errors="backslashreplace")
 
     def line(self, content: str | Text = "") -> None:
-        self._print(Text(wording.printable(content)) if isinstance(content, str) else content, soft_wrap=True)
+        self._print(Text(wording.inert(content)) if isinstance(content, str) else content, soft_wrap=True)
+
+    def workflow_command(self, command: str) -> None:
+        """It is escaped already."""
+        self.line(Text(command))
 
     def _print(self, content: Text | Padding, soft_wrap: bool = False) -> None:
         try:
@@ -51,14 +55,14 @@ class Terminal:
 
     def problem(self, message: str) -> None:
         with contextlib.suppress(OSError):
-            self.errors.print(Text.assemble(("boundcheck: ", "bold red"), wording.printable(message)), soft_wrap=True)
+            self.errors.print(Text.assemble(("boundcheck: ", "bold red"), wording.inert(message)), soft_wrap=True)
 
-    def _indented(self, lines: Iterable[str]) -> None:
+    def indented(self, lines: Iterable[str], wrap: bool = True) -> None:
         for line in lines:
             stripped = line.lstrip()
-            content = Text(wording.printable(line), {"- ": "red", "+ ": "green"}.get(stripped[:2], ""))
+            content = Text(wording.inert(line), {"- ": "red", "+ ": "green"}.get(stripped[:2], ""))
             # A caret must stay under its character, and a pipe should get whole lines.
-            if "\n" in line or not self.console.is_terminal:
+            if "\n" in line or not (wrap and self.console.is_terminal):
                 self.line(Text("    ") + Text("\n    ").join(content.split("\n")))
             else:
                 margin = len(line) - len(stripped)
@@ -76,36 +80,36 @@ class Terminal:
 
     def result(self, record: Result, evidence: bool, reading: bool) -> None:
         verdict = record["verdict"]
-        style = _COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
+        style = COLOURS.get(verdict, "yellow") if not (record["passed"] and record.get("expect")) else "magenta"
         remark = f"  ({headline})" if (headline := wording.headline(record)) else ""
         self.line(
             Text.assemble((f"{verdict:<10}", f"bold {style}"), wording.on_one_line(record["id"]), (remark, "dim"))
         )
-        self._indented(wording.describe(record, reading, evidence))
+        self.indented(wording.describe(record, reading, evidence))
         for part in parts_of(record) if evidence else ():
-            self._argument(part)
+            self.argument(part)
 
-    def _argument(self, part: Result) -> None:
+    def argument(self, part: Result) -> None:
         """Unwrapped, so that it can be pasted."""
         if "arguments" not in part.get("proof", {}).get("certificate", {}):
             return
         from .arguments import as_latex, paragraphs
 
         of_a_part = f" of part “{wording.on_one_line(part['name'])}”" if "name" in part else ""
-        self._indented([f"The proof{of_a_part}, in LaTeX:", as_latex(paragraphs(part))])
+        self.indented([f"The proof{of_a_part}, in LaTeX:", as_latex(paragraphs(part))])
 
     def repairs(self, record: Result) -> None:
         self.line()
         self.line(Text(f"What {wording.on_one_line(record['id'])} may have meant", "bold"))
-        self._indented(wording.diagnosis(record) + wording.describe_edits(record["repairs"]))
+        self.indented(wording.diagnosis(record) + wording.describe_edits(record["repairs"]))
 
     def slack(self, record: Result) -> None:
-        for part in parts_of(record):
+        for part in (part for part in parts_of(record) if "slack" in part):
             found, name = part["slack"], f", part “{part['name']}”" if "name" in part else ""
             self.line()
-            self.line(Text(wording.printable(f"Slack in {record['id']}{name}"), "bold"))
+            self.line(Text(wording.inert(f"Slack in {record['id']}{name}"), "bold"))
             lines = [wording.slack(found), *wording.describe_edits(found.get("stronger", []))]
-            self._indented(lines + [f"unsettled: {edit}" for edit in found.get("unsettled", ())])
+            self.indented(lines + [f"unsettled: {edit}" for edit in found.get("unsettled", ())])
 
     def summary(self, records: list[Result], library: Library) -> None:
         self.line()
@@ -121,12 +125,12 @@ class Terminal:
                 )
             )
             shown = [plain(Printer(task.statement).conclusion(task.statement.shows)) for task in claim.tasks.values()]
-            self._indented(shown or [claim.problem])
+            self.indented(shown or [claim.problem])
 
     def facts(self, statements: dict[str, str]) -> None:
         for name, statement in statements.items():
             self.line(Text(name, "bold"))
-            self._indented([statement])
+            self.indented([statement])
 
     def replayed(self, record: Result, outcome: Replayed) -> None:
         name = str(record.get("id"))
@@ -138,7 +142,7 @@ class Terminal:
             Text.assemble(("ok        ", "green"), wording.on_one_line(f"{name}: {replays.line(record, outcome)}"))
         )
         # An id is only a label, so the reader must see which statement it is that rechecks.
-        self._indented(replays.statement(record))
+        self.indented(replays.statement(record))
 
     def replay_summary(self, document: Document, outcomes: list[Replayed]) -> None:
         self.line()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 
@@ -32,6 +33,11 @@ _RULE_NAMES = {
 def printable(text: str) -> str:
     """Control characters in a user's text are shown, and never obeyed."""
     return "".join(c if c == "\n" or unicodedata.category(c)[0] != "C" else ascii(c)[1:-1] for c in text)
+
+
+def inert(text: str) -> str:
+    """For a terminal or a log. GitHub Actions obeys a line that starts with ::, and ##[ anywhere."""
+    return re.sub(r"^([^\S\n]*:):", r"\1\\x3a", printable(text), flags=re.MULTILINE).replace("##[", r"##\x5b")
 
 
 def on_one_line(text: str) -> str:

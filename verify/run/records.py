@@ -244,6 +244,7 @@ class Run:
     records: list[Result]
     budget: Budget
     unread: Sequence[str] = ()
+    unchecked: Sequence[Unchecked] | None = None  # None unless it is of a paper
 
 
 def parts_of(result: Result) -> list[Result]:

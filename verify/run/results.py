@@ -86,9 +86,9 @@ def inner_results(result: Result) -> Iterator[Result]:
 
 def add_sympy(result: Result) -> None:
     """Each conclusion as outside scripts read it. Only this needs sympy, which is slow to import."""
-    from ..notation.sympy_form import conclusion_in_sympy, srepr
-
     if "claim" in result:
+        from ..notation.sympy_form import conclusion_in_sympy, srepr
+
         result["statement"]["sympy"] = srepr(conclusion_in_sympy(from_json(result["claim"])))
     for inner in inner_results(result):
         add_sympy(inner)
