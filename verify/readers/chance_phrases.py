@@ -41,7 +41,8 @@ PROPERTIES = {
     "pairwise independent": Property(refusal=r"write independent, or \operatorname{Cov}(X, Y) = 0 if that is enough"),
     "(?:continuous|discrete|symmetric|bounded)(?= random)": Property(refusal="say this in a formula, or leave it out"),
     "real(?:-valued)?(?= random)|(?:square-)?integrable": Property(),
-    "(?:with|has|have) (?:a )?finite (?:means?|variances?|(?:first|second|third|fourth) moments?)": Property(),
+    "(?:with|has|have) (?:a )?finite (?:(?:means?|expectations?)(?: and variances?)?|variances?"
+    "|(?:first|second|third|fourth) moments?)": Property(),
     "not necessarily independent|possibly dependent|possibly correlated": Property(chance=_RANDOM),
     IID: Property(chance=("independent", "identical")),
     "independent of (?P<others>[^;]+?)(?=,? (?:and )?with |$)": Property(chance=_RANDOM),

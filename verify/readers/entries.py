@@ -23,6 +23,7 @@ class Property(NamedTuple):
     also: str = ""  # a sentence that it implies, with `#` and `@`
     chance: tuple[str, ...] = ()  # of a random variable: the flags of a `Randomness`
     law: str = ""
+    domain: bool = False  # of a function: `@` is the space that it acts on
 
 
 @dataclass(frozen=True)

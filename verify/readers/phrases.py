@@ -13,7 +13,8 @@ CHOOSING = "let|fix|choose|take|pick|consider"
 OPENINGS = f"{CHOOSING}|set|put|define|assume that|assume|suppose that|suppose|where|given|and|here"
 ROLES = (
     "(?:each|every)(?= \\S+_)"
-    "|the (?:functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant|parameter|matri(?:x|ces))"
+    "|the (?:(?:objective|loss) functions?|functions?|losses|set|operator|map|objective|step[- ]size|stepsize|constant"
+    "|parameter|matri(?:x|ces)|(?:initial |starting )?point|vectors?|random variables?)|functions?(?= [a-zA-Z]\\b)"
 )
 VERBS = "is|are|be"
 PLURALS = "independent(?! of)|random variables|matrices|integers|numbers|reals|constants|scalars"
@@ -99,6 +100,10 @@ PROPERTIES = {
     f"(?:whose|its) gradient is @ ?- ?Lipschitz{_CONTINUOUS}": Property(parameter="smooth"),
     f"(?:with|has|have) (?:an? )?Lipschitz{_GRADIENT} {_LIPSCHITZ_CONSTANT}": Property(parameter="smooth"),
     f"(?:with|has|have) (?:an? )?@ ?- ?Lipschitz{_GRADIENT}": Property(parameter="smooth"),
+    "(?:defined )?(?:on|over) (?P<value>\\\\mathbb ?\\{R\\}\\^\\{?[a-z]\\}?)(?=$|[\\s,;.])": Property(
+        ("any",), domain=True
+    ),
+    "(?:that )?attains its (?:global )?minimum at (?:a point )?@": Property(parameter="minimizer"),
     "(?:with|has) (?:an? |the )?(?:global )?minimi[sz]er @": Property(parameter="minimizer"),
     "minimi[sz]ed at @": Property(parameter="minimizer"),
     "(?:strictly )?positive": Property(formula="# > 0"),
@@ -133,6 +138,8 @@ PROPERTIES = {
     "@ ?- ?averaged(?: non-?expansive)?": Property(("map",), "averaged"),
     "@ ?- ?contracti(?:on|ve)": Property(("map",), "lipschitz", also="@ < 1"),
     "@ ?- ?strongly[- ]convex": Property(parameter="strongly_convex"),
+    r"(?P<value>\\[a-z]+) strongly[- ]convex": Property(parameter="strongly_convex"),
+    "@ ?- ?gradient[- ]Lipschitz": Property(parameter="smooth"),
     "@ ?- ?(?:Lipschitz[- ])?smooth": Property(parameter="smooth"),
     "@ ?- ?Lipschitz[- ](?:continuously )?differentiable": Property(
         refusal="write L-smooth if the gradient is Lipschitz, or L-Lipschitz and differentiable"
@@ -154,7 +161,8 @@ PRINTED = {
 
 # Whole sentences, with the point and the function.
 MINIMIZES = (
-    "(?P<point>@) (?:minimi[sz]es|(?:is|be) (?:a|the) (?:global )?minimi[sz]er of) (?P<function>@)"
+    "(?P<point>@) (?:minimi[sz]es|(?:is|be|denotes?) (?:an?|any|the) (?:global |unique )?(?:minimi[sz]er|optimi[sz]er"
+    "|minimum point) of) (?P<function>@)"
     "(?: (?:over|on|in) (?P<region>@))?",
     r"(?P<point>@) ?(?:\\in|=) ?(?:\\arg ?\\min|\\argmin|\\operatorname\*?\{arg(?:\\,| )?min\}|argmin)"
     r"(?:_\{?(?P<bound>[a-z])(?: ?\\in ?\\mathbb ?\{R\}\^\{?(?P<size>[a-z])\}?"

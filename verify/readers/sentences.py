@@ -344,6 +344,9 @@ class _SentenceReader(PhraseFinder):
             raise self.prose.error(subject[0], _WHICH)
         if gradient and meaning.parameter == "lipschitz":
             self._trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value)
+        elif meaning.domain:
+            domain = self.prose.filled(r"\mathrm{argument} \in #", *match.span("value"))
+            self._trait(self._formula(*subject), meaning.flags, domain=domain)
         elif meaning.flags or meaning.parameter:
             own = self._formula(*subject)
             self._trait(own, meaning.flags, meaning.parameter, value if meaning.parameter else None)

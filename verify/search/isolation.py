@@ -43,6 +43,8 @@ def isolate(statement: Statement, name: str, relation: Term, cautious: bool = Fa
             case "mul":
                 negatives = sum(arg.op == "neg" for arg in rest)
                 return peel(x, flipped if negatives % 2 else sense, other / mul(*rest))
+            case "div" if x is side.args[1] and rational(other) == 0 and sense != "eq":
+                return peel(x, "lt" if above else "gt", other)
             case "div":
                 return peel(x, sense, other * rest[0]) if x is side.args[0] else peel(x, flipped, rest[0] / other)
             case "sqrt":

@@ -1,0 +1,147 @@
+"""An index of what a paper says of each symbol outside its statements, for later statements to look up."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..document import Block
+from . import wording
+from .meaning import CONVENTIONS
+from .skeleton import Skeletons, sentences_of, words
+from .subjects import defined_by, index_of_a_step, named_in
+from .symbols import symbols_in
+
+ANY_SYMBOL = ""  # the key of what is said of all functions, all constants and the like
+_OF_ALL = (
+    r"\b(?:functions?|matri(?:x|ces)|constants?|parameters?|numbers?|variables?|vectors?|sequences?|scalars?|reals?"
+    r"|integers?|quantities|objectives?|loss(?:es)?|step[- ]?sizes?|iterates?|points?|sets?|letters?|symbols?"
+    r"|positive|non-?negative|convex|smooth|bounded|symmetric)\b"
+)
+_INTRODUCES = (
+    r"\b(?:let|denote(?:d|s)?(?: by)?|define|write|call(?:ed)?|where|fix|given|consider"
+    r"|[\w-]*(?:function|matrix|vector|set|variable|point|constant|parameter|operator|domain|sequence|size|graph|norm"
+    r"|space|number|integer|matrices)s?) (@(?:(?:,| and) @)*)|(@(?:(?:,| and) @)*) (?:is|are|be|denotes?|to denote|stands for|for the)\b"
+)
+_DECLARES = re.compile(r"\\in\b|\\subset|\\colon|\\sim\b|:|=|\\triangleq|\\coloneqq|\\gets")
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence of the earlier text."""
+
+    position: int  # of its paragraph
+    skeleton: str
+    block: Block | None
+    method: str = ""  # the name of the method whose update it displays
+
+
+class Shelf:
+    """Remarks under keys, each list in the order of the paper."""
+
+    def __init__(self) -> None:
+        self._remarks: dict[str, list[Remark]] = defaultdict(list)
+
+    def add(self, keys: set[str], remark: Remark) -> None:
+        for key in keys:
+            self._remarks[key].append(remark)
+
+    def latest(self, key: str, start: int, end: int, count: int = 1) -> list[Remark]:
+        remarks = self._remarks.get(key, [])
+        first, last = (bisect_left(remarks, at, key=lambda remark: remark.position) for at in (start, end))
+        return remarks[max(first, last - count) : last]
+
+
+class Earlier:
+    def __init__(self, skeletons: Skeletons) -> None:
+        self.skeletons, self.paper = skeletons, skeletons.paper
+        self._chapters = [0, *(heading.position for heading in self.paper.headings if heading.level == 0)]
+        sections = [heading for heading in self.paper.headings if heading.level <= 1]
+        self._sections = [0, *(heading.position for heading in sections)]
+        self._titles = ["", *(heading.title for heading in sections)]
+        self.introduced = Shelf()  # in the running text, a definition or an assumption
+        self.defined_aside = Shelf()  # in a statement, a proof, an example or an algorithm
+        self.assumed = Shelf()  # perhaps only for a while
+        self.assumed_widely = Shelf()
+        self.conventions = Shelf()
+        self.updates = Shelf()  # under the name of a method, and under its sequence
+        for start, end, block in self._paragraphs():
+            self._note(start, end, block)
+
+    def chapter(self, position: int) -> int:
+        return self._chapters[bisect_right(self._chapters, position) - 1]
+
+    def section(self, position: int) -> int:
+        return self._sections[bisect_right(self._sections, position) - 1]
+
+    def sets_the_scene(self, position: int) -> bool:
+        return bool(words(wording.SETTING).search(self._titles[bisect_right(self._sections, position) - 1]))
+
+    def _paragraphs(self) -> Iterator[tuple[int, int, Block | None]]:
+        """Each with its innermost environment."""
+        paper, opened = self.paper, list[Block]()
+        blocks = {block.start: block for block in paper.blocks}
+        breaks = (gap.start() for gap in re.finditer(r"\n\n(?=\s*[A-Z])", paper.text))
+        edges = {0, len(paper.text), *blocks, *(block.end for block in paper.blocks), *self._sections}
+        ordered = sorted(edges.union(at for at in breaks if not self.skeletons.math_at(at)))
+        for start, end in pairwise(ordered):
+            opened = [block for block in (*opened, blocks.get(start)) if block is not None and start < block.end]
+            local = [block for block in opened if block.kind not in ("definition", "assumption")]
+            yield start, end, next(reversed(local or opened), None)
+
+    def _note(self, start: int, end: int, block: Block | None) -> None:
+        if block is not None and block.kind not in ("definition", "assumption"):
+            self._note_definitions(start, end, block)
+            return
+        method = ""
+        for sentence in sentences_of(_without_headings(self.skeletons.of(start, end))):
+            named = [name_of(found["method"]) for found in words(wording.METHOD).finditer(sentence)]
+            remark = Remark(start, sentence, block, named[-1] if named else method)
+            method = named[-1] if named else ""
+            formulas = [atom.text for atom in self.skeletons.formulas(sentence)]
+            self.introduced.add(self._introduced_by(sentence), remark)
+            self._note_assumption(remark, formulas)
+            steps = {symbol for formula in formulas if index_of_a_step(formula) for symbol in named_in(formula)}
+            self.updates.add(steps | {remark.method} - {""} if steps else set(), remark)
+            spelt = self.skeletons.spelt(sentence)
+            self.conventions.add({name for name, rule in CONVENTIONS.items() if rule.is_about.search(spelt)}, remark)
+
+    def _note_definitions(self, start: int, end: int, block: Block) -> None:
+        for math in self.skeletons.maths_in(start, end):
+            formula = self.paper.text[math.start : math.end]
+            if "=" in formula and len(formula) < 400 and defined_by(formula):
+                self.defined_aside.add(set(named_in(formula)), Remark(start, self.skeletons.of_math(math), block))
+
+    def _introduced_by(self, sentence: str) -> set[str]:
+        atoms = [atom for found in words(_INTRODUCES).finditer(sentence) for atom in self.skeletons.formulas(found[0])]
+        atoms += [atom for atom in self.skeletons.formulas(sentence) if _DECLARES.search(atom.text[:100])]
+        return {symbol for atom in atoms for symbol in named_in(atom.text)}
+
+    def _note_assumption(self, remark: Remark, formulas: list[str]) -> None:
+        sentence = remark.skeleton
+        is_stated_as_one = remark.block is not None and remark.block.kind == "assumption"
+        is_everywhere = words(wording.EVERYWHERE).search(sentence)
+        if not (is_stated_as_one or is_everywhere or words(wording.RESTRICTS).search(sentence)):
+            return
+        keys = {symbol for formula in formulas for symbol in symbols_in(formula)}
+        is_general = not keys or words(rf"\b(?:all|every|each) (?:\w+ ){{0,2}}{_OF_ALL}(?! @)").search(sentence)
+        if is_general and words(_OF_ALL).search(sentence):
+            keys.add(ANY_SYMBOL)
+        is_wide = is_stated_as_one or is_everywhere or self.sets_the_scene(remark.position)
+        (self.assumed_widely if is_wide else self.assumed).add(keys, remark)
+
+
+def name_of(method: str) -> str:
+    return re.sub(r"\bgd\b|gradient method", "gradient descent", re.sub("[- ]+", " ", method.lower()))
+
+
+def _without_headings(skeleton: str) -> str:
+    return re.sub(
+        r"\\(?:(?:sub)*section|chapter|paragraph)\*?[^.]*?(?= (?:Let|We|Throughout|Assume|Suppose|In)\b)",
+        ". ",
+        skeleton,
+    )

@@ -1,0 +1,101 @@
+"""All that bears on each conclusion of a statement, as plain text that holds no place and no label of its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from ..document import Block, Paper
+from . import wording
+from .citations import MOST_CLAUSES, Citations
+from .clauses import Said
+from .conclusions import Clause, Conclusion, Force
+from .earlier import Earlier
+from .methods import with_methods_spelt_out
+from .shapes import Part
+from .skeleton import Atom, Skeletons, words
+from .standing import Standing
+
+LONGEST_STATEMENT = 20_000  # characters
+_MOST_PARTS = 12
+
+
+def statement_ids(paper: Paper) -> Iterator[tuple[str, Block]]:
+    """Each statement under its label, or else its place."""
+    counts: dict[str, int] = {}
+    for block in (block for block in paper.blocks if block.kind == "statement"):
+        name = block.label or "{}:{}".format(*paper.origins.locate(block.begin))
+        counts[name] = counts.get(name, 0) + 1
+        yield (name if counts[name] == 1 else f"{name} ({counts[name]})"), block
+
+
+class Gatherer:
+    def __init__(self, paper: Paper) -> None:
+        self.paper, self.skeletons = paper, Skeletons(paper)
+        self.citations = Citations(self.skeletons)
+        self._skeleton_of: dict[str, str] = {}  # each text that was handed out, as of the latest statement to have it
+
+    @cached_property
+    def _standing(self) -> Standing:
+        return Standing(Earlier(self.skeletons), self.citations)
+
+    def conclusions(self, block: Block) -> tuple[Conclusion, ...]:
+        if block.end - block.start > LONGEST_STATEMENT:
+            return (Conclusion("", obstacle=f"it has more than {LONGEST_STATEMENT} characters"),)
+        parts = self.citations.shape(block).parts
+        if len(parts) > _MOST_PARTS:
+            return (Conclusion("", obstacle=f"it has more than {_MOST_PARTS} conclusions"),)
+        return tuple(self._conclusion(part, block) for part in parts)
+
+    def _conclusion(self, part: Part, block: Block) -> Conclusion:
+        if part.obstacle:
+            return Conclusion(self._text(part.shows), obstacle=part.obstacle)
+        cited: set[Block] = {block}
+        stated = list(islice(self.citations.followed(part.stated, cited), MOST_CLAUSES + 1))
+        if len(stated) > MOST_CLAUSES:
+            return Conclusion(self._text(part.shows), obstacle=f"it has more than {MOST_CLAUSES} hypotheses")
+        stated, taken = with_methods_spelt_out(stated, part.shows, block, self._standing.earlier)
+        found: list[tuple[Said, Force]] = [(said, "stated") for said in stated]
+        found += [(said, "possible") for said in (*part.possible, *self._inherited(block))]
+        found += self._standing.bearing_on(block, part.shows, stated, cited, taken)
+        clauses: dict[str, Clause] = {}
+        for said, force in found:
+            text = self._text(said.skeleton)
+            clauses.setdefault(text, Clause(text, force, said.binds, said.is_obscure))
+        return Conclusion(self._text(part.shows), tuple(clauses.values()))
+
+    def _inherited(self, block: Block) -> list[Said]:
+        """A corollary, a claim within a proof, or a statement that says "also" may go on from other hypotheses."""
+        around = self.citations.around[block]
+        opening = self.skeletons.spelt(self.skeletons.of(block.start, block.end))[:80]
+        goes_on = words(rf"{wording.ADDS}|\b(?:moreover|same|above|previous|this|these)\b").search(opening)
+        if around is not None and around.kind == "proof":
+            return [Said("what the proof around it assumes", is_obscure=True)]
+        if goes_on or (re.search("(?i)cor", block.name) and r"\ref" not in opening):
+            return [Said("what the statement before it assumes", is_obscure=True)]
+        return []
+
+    def _text(self, skeleton: str) -> str:
+        text = self.skeletons.spelt(skeleton)
+        self._skeleton_of[text] = skeleton
+        return text
+
+    def sources(self, conclusions: tuple[Conclusion, ...]) -> Sources:
+        """Ask for these before the next statement is gathered."""
+        texts = [text for each in conclusions for text in (each.shows, *(clause.text for clause in each.clauses))]
+        return Sources(self.skeletons, {text: self._skeleton_of.get(text, "") for text in texts})
+
+
+class Sources:
+    """Leads from the texts of one statement back to the paper."""
+
+    def __init__(self, skeletons: Skeletons, skeleton_of: dict[str, str]) -> None:
+        self._skeletons, self._skeleton_of = skeletons, skeleton_of
+
+    def typed(self, text: str) -> str:
+        return self._skeletons.spelt(self._skeleton_of.get(text, ""), as_typed=True) or text
+
+    def formulas(self, text: str) -> list[Atom]:
+        return self._skeletons.formulas(self._skeleton_of.get(text, ""))

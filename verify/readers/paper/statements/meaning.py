@@ -1,0 +1,138 @@
+"""Whether words that were not read could change the meaning of those that were.
+
+Leaving out a hypothesis only makes a claim stronger. But a norm that is not Euclidean, or a function with a smaller
+domain, makes it another claim.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .subjects import defined_by, subjects_of
+from .symbols import FORMULA, bold_letters, plain_notation, stem_of, symbols_of
+
+_BARS = r"(?:\\\||\\[lr]?Vert|\|\|)"
+_ANY_NORM = rf"{_BARS}[\s{{]*(?:\\,)?\\cdot(?:\\,)?[\s}}]*(?:\\right)?{_BARS}(?!\s*_)"
+_USES_A_NORM = rf"(?<!\\left){_BARS}(?![\s}}]*(?:\^\S+\s*)?_)|smooth|strongly|Lipschitz|prox|\\Pi|expansive"
+_HALF = r"\\[dt]?frac\s*(?:\{[^{}]*\}|\\?\w+?)\s*\{?\s*2(?!\d)|/\s*2(?!\d)"
+_ON_A_SET = r"\b(?:on|over|in|along|around|near|within|at)\b[^$]*(?:domain|set|segment|interval|ball|neighbo|region)"
+_ON_A_NAMED_SET = r"\b(?:on|over|along|within) \$(?!\s*\\mathbb\{R\}(?:\^\S+)?\s*\$)"
+_SIGNATURE = re.compile(r"(?::|\\colon)(?P<domain>.*?)\\(?:to|rightarrow|mapsto)(?![a-z])")
+_WHOLE_SPACE = re.compile(r"\s*\\mathbb\{R\}\s*(?:\^\s*\{?\s*\w\s*\}?)?\s*")
+_NO_NUMBER = re.compile(
+    r"\b(?:matri(?:x|ces)|vectors?|operators?|graphs?|laplacians?|tensors?|sets?|subsets?|kernels?|hessians?|maps?"
+    r"|spaces?|groups?|rings?|fields?|polynomials?|measures?|definite|symmetric|hermitian|complex|elements?)\b"
+    r"|\\(?:succ|prec|subset)|\\in\s*(?:\\mathbb\{[RS]\}\s*(?:_\S+\s*)?\^|\\mathbb\{[CFH]\}|\\mathcal|\{?[A-Z]|\\[A-Z])",
+    re.IGNORECASE,
+)
+_NOT_EUCLIDEAN = re.compile(
+    r"\b(?:complex|hermitian|unitary|banach|normed|manifold|riemannian|geodesic\w*|g-convex|metric|quaternion\w*"
+    r"|entry-?wise|element-?wise|component-?wise|coordinate-?wise|modulo|relative(?:ly)?)\b|\\mathbb\{C\}",
+    re.IGNORECASE,
+)
+_OF_A_CLASS = re.compile(r"convex|concave|smooth|Lipschitz|minimi[sz]|optimi[sz]er|monotone|\\arg|argmin")
+_BY_CHANCE = re.compile(r"\\mathbb\s*\{[EP]\}|\\Pr|Var|Cov|probability")
+_BUILT_IN = {"e": "e", "pi": "pi", "Gamma": "Gamma", "W": "Lambert", "I": "identity", "Pi": "proj", "Pi_": "proj"}
+
+
+class Convention(NamedTuple):
+    is_about: re.Pattern[str]  # a sentence that sets it
+    matters: re.Pattern[str]  # to a claim
+    is_ours: Callable[[str, str], object]  # of the sentence and the claim: whether it is the reader's own
+
+
+def _defining(word: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:is|called|say|be|call)\b[^.]{{0,60}}(?:{word})\b[^.]{{0,80}}\b(?:if|when|means)\b")
+
+
+def _is_our_smoothness(sentence: str, claim: str) -> bool:
+    """An upper bound alone makes a function smooth only if it is convex."""
+    by_gradients = re.search(r"Lipschitz|\\nabla[^$]*-\s*\{?\s*\\nabla|\\nabla\s*\^", sentence)
+    return bool(by_gradients or (re.search(_HALF, sentence) and "convex" in claim))
+
+
+CONVENTIONS = {
+    "norm": Convention(
+        re.compile(rf"{_ANY_NORM}|\b(?:arbitrary|general|any|some|dual|generic) norms?\b|\bnormed\b|Banach"),
+        re.compile(_USES_A_NORM),
+        lambda sentence, _: (
+            re.search(r"Euclid|\\ell\s*_\s*\{?2|2\$?-norm|Hilbert|spectral|operator norm", sentence)
+            and not re.search(r"arbitrary|general|dual|Frobenius|non-Euclid", sentence)
+        ),
+    ),
+    "logarithm": Convention(
+        re.compile(r"(?:logarithm|\\log)[^.]*\b(?:base|binary|natural)\b|\b(?:base|binary|natural)\b[^.]*logarithm"),
+        re.compile(r"\\log(?!\s*_)"),
+        lambda sentence, _: (
+            re.search(r"natural|base \$e\$", sentence) and not re.search("binary|base.{1,3}2", sentence)
+        ),
+    ),
+    "strong convexity": Convention(
+        _defining("strongly[- ]convex"),
+        re.compile("strongly[- ]convex"),
+        lambda sentence, _: re.search(rf"{_HALF}|\\nabla\s*\^|\\succeq|\\nabla[^$]*-\s*\\nabla", sentence),
+    ),
+    "smoothness": Convention(_defining(r"\$-smooth"), re.compile("smooth"), _is_our_smoothness),
+}
+
+
+def breaks_a_convention(clause: str, claim: str) -> bool:
+    return any(
+        rule.is_about.search(clause) and rule.matters.search(claim) and not rule.is_ours(clause, claim)
+        for rule in CONVENTIONS.values()
+    )
+
+
+def changes_meaning(clause: str, read: list[str], numbers: set[str]) -> bool:
+    """`read` has the conclusion and the hypotheses that were read, and `numbers` the letters taken for numbers."""
+    clause, claim = plain_notation(clause), plain_notation(" ".join(read))
+    shared = symbols_of([clause]) & symbols_of(read)
+    if breaks_a_convention(clause, claim) or (_NOT_EUCLIDEAN.search(clause) and (shared or "$" not in clause)):
+        return True
+    if re.search(r"\bnorm\b|w\.r\.t|with respect to", clause) and re.search(_USES_A_NORM, claim):
+        return not re.search(r"Euclid|\\ell\s*_\s*\{?2", clause)
+    subjects = subjects_of(clause) & shared
+    if any(symbol in _BUILT_IN and _BUILT_IN[symbol] not in clause for symbol in subjects - _introduced(read)):
+        return True
+    if _defines_notation(clause, claim):
+        return True
+    if {stem_of(symbol) for symbol in subjects} & numbers and _NO_NUMBER.search(clause):
+        return True
+    if _BY_CHANCE.search(claim) and subjects - _random(read):
+        return True  # what was taken for a constant may be random
+    classed = {s for text in read if _OF_A_CLASS.search(text) for s in symbols_of([text])}
+    return bool(shared & classed) and _has_a_domain(clause, classed)
+
+
+def misread_bold(read: list[str], numbers: set[str]) -> str:
+    """A bold letter is no number."""
+    return min((letter for letter in bold_letters(read) if letter.removeprefix("\\") in numbers), default="")
+
+
+def _introduced(read: list[str]) -> set[str]:
+    return {symbol for text in read[1:] for symbol in subjects_of(text)}
+
+
+def _random(read: list[str]) -> set[str]:
+    return {s for text in read[1:] if re.search(r"random|\\sim|independent|i\.?i\.?d", text) for s in subjects_of(text)}
+
+
+def _defines_notation(clause: str, claim: str) -> bool:
+    """As in ⟨x, y⟩ = xᵀAy, or ‖x‖ := …."""
+    for formula in FORMULA.findall(clause):
+        opening = re.match(rf"\s*(?:\\left)?({_BARS}|\\langle|\\nabla|\\operatorname\{{\w+\}})[^=<>]*=", formula)
+        says_so = ":=" in formula or re.search(r"defin|denote|write|mean", clause)
+        if opening and says_so and opening[1] in claim and not defined_by(formula):
+            return True
+    return False
+
+
+def _has_a_domain(clause: str, classed: set[str]) -> bool:
+    for formula in FORMULA.findall(clause):
+        signature = _SIGNATURE.search(formula)
+        if signature and not _WHOLE_SPACE.fullmatch(signature["domain"]) and subjects_of(f"${formula}$") & classed:
+            return True
+    is_about_them = subjects_of(clause) & classed
+    return bool(is_about_them and re.search(rf"{_ON_A_SET}|{_ON_A_NAMED_SET}|\blocal|constrain|subject to", clause))

@@ -1,0 +1,84 @@
+"""A method that a statement only names, put as the paper's own update; and its step size, put as a formula."""
+
+from __future__ import annotations
+
+import re
+
+from ..document import Block
+from . import wording
+from .citations import only_names_a_method
+from .clauses import Said
+from .earlier import Earlier, Remark, name_of
+from .skeleton import Atom, Skeletons, words
+from .subjects import defined_by, index_of_a_step, left_of, named_in
+from .symbols import LETTER, NAME, plain_notation, symbols_in
+
+_STEP = re.compile(rf"-\s*(?P<size>(?P<letter>{LETTER})(?:_\{{?[a-z]\}}?)?)\s*(?:\\cdot\s*)?(?=\\nabla|g_)")
+
+
+def with_methods_spelt_out(
+    stated: list[Said], shows: str, block: Block, earlier: Earlier
+) -> tuple[list[Said], list[Remark]]:
+    """Also the earlier sentence that was taken for the method, if one was."""
+    skeletons = earlier.skeletons
+    updates, taken = _updates([said.skeleton for said in stated if not said.is_obscure], skeletons), []
+    found: list[Said] = []
+    for said in stated:
+        method = words(wording.METHOD).search(said.skeleton)
+        rest = words(wording.METHOD).sub("", said.skeleton)
+        if said.is_obscure or not only_names_a_method(rest) or not (method or words("iterat|update").search(rest)):
+            found.append(said)
+            continue
+        if method and not updates:
+            taken = earlier.updates.latest(name_of(method["method"]), earlier.chapter(block.begin), block.begin)
+            displayed = [said for remark in taken for said in displayed_in(remark, skeletons)]
+            updates = _updates([each.skeleton for each in displayed], skeletons)
+            found += displayed
+        known = {symbol for update in updates for symbol in symbols_in(update)}
+        objective = words(r"\b(?:on|to) (%)").search(rest)
+        if not updates or (objective and not known.issuperset(symbols_in(skeletons.atom(objective[1]).text))):
+            found.append(said)
+    return [each for said in found for each in _step_size(said, updates, skeletons)], taken
+
+
+def displayed_in(remark: Remark, skeletons: Skeletons) -> list[Said]:
+    """The equations of a sentence that displays an update. Its other relations may be conditions."""
+    return [
+        Said(token, binds=True, is_obscure=not defined_by(skeletons.atom(token).text))
+        for token in words("#").findall(remark.skeleton)
+        if not re.match(r"\s*[a-z]\s*(?:=\s*\d\s*,|\\ge)", skeletons.atom(token).text)
+    ]
+
+
+def _updates(clauses: list[str], skeletons: Skeletons) -> list[str]:
+    formulas = (atom.text for clause in clauses if words("#").match(clause) for atom in skeletons.formulas(clause)[:1])
+    return [formula for formula in formulas if index_of_a_step(formula)]
+
+
+def _step_size(said: Said, updates: list[str], skeletons: Skeletons) -> list[Said]:
+    """A step size is positive. If it is constant or has no name, it is tied to the one that the update has."""
+    match = words(rf"{wording.STEP_SIZE} (?P<size>@)(?P<rest>.*)").fullmatch(said.skeleton)
+    if match is None or said.is_obscure:
+        return [said]
+
+    def ours(formula: str) -> Said:
+        return Said(skeletons.token(Atom(formula)), binds=True)
+
+    size = plain_notation(skeletons.atom(match["size"]).text)
+    steps = [step for update in updates if (step := _STEP.search(plain_notation(update)))]
+    if not words("#").fullmatch(match["size"]) and not NAME.fullmatch(size):
+        if len(steps) == 1 and not match["rest"]:
+            return [ours(f"{steps[0]['size']} = {size}")]
+        is_written_out = any("".join(size.split()) in "".join(update.split()) for update in updates)
+        return [] if is_written_out and not match["rest"] else [said]
+    found = [Said(match["size"] + match["rest"], binds=True)] if words("#").fullmatch(match["size"]) else []
+    name = left_of(size)
+    if not NAME.fullmatch(name) or not named_in(size):
+        return found or [said]
+    if not found and match["rest"]:
+        return [said]
+    if not re.search(r"_|>\s*0", size) and not defined_by(size):
+        found.append(ours(f"{name} > 0"))
+    if len(steps) == 1 and steps[0]["letter"] == name != steps[0]["size"]:
+        found.append(ours(f"{steps[0]['size']} = {name}"))
+    return found

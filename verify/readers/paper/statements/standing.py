@@ -1,0 +1,144 @@
+"""What the earlier text says of a statement's symbols: what surely still holds, and what merely might."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..document import Block
+from . import wording
+from .citations import Citations
+from .clauses import Said, hypotheses_in
+from .conclusions import Force
+from .earlier import ANY_SYMBOL, Earlier, Remark
+from .meaning import CONVENTIONS
+from .methods import displayed_in
+from .skeleton import trimmed, words
+from .subjects import subjects_of
+from .symbols import indices_of, symbols_of
+
+Found = tuple[Said, Force]
+_MOST_REMARKS = 5  # on one symbol. With more than that, nothing is refuted.
+_MOST_SYMBOLS = 40
+_PREAMBLE = rf"^(?:{wording.EVERYWHERE}|for simplicity|in this section)[\w ]*?,? (?=(?:we|let|assume|suppose)\b)"
+_WE_ASSUME = r"\bwe (?:will |shall |also |further |always )*assume\b"
+
+
+class Standing:
+    def __init__(self, earlier: Earlier, citations: Citations) -> None:
+        self.earlier, self.citations, self.skeletons = earlier, citations, earlier.skeletons
+        paper = earlier.paper
+        # An assumption that some statement cites holds only where it is cited.
+        bodies = (self.skeletons.of(b.start, b.end) for b in paper.blocks if b.kind == "statement")
+        cited = {citations.block_of(label) for body in bodies for label in self.skeletons.labels(body)}
+        self._cites_assumptions = any(block and block.kind == "assumption" for block in cited)
+
+    def bearing_on(
+        self, block: Block, shows: str, stated: list[Said], cited: set[Block], taken: list[Remark]
+    ) -> Iterator[Found]:
+        earlier, at = self.earlier, block.begin
+        texts = [self.skeletons.spelt(said.skeleton) for said in stated]
+        bound = {s for said, text in zip(stated, texts, strict=True) if said.binds for s in subjects_of(text)}
+        described = {symbol for text in texts for symbol in subjects_of(text)}
+        everything = [self.skeletons.spelt(shows), *texts]
+        indices = indices_of(everything)
+        waiting, seen = [*sorted(symbols_of(everything)), ANY_SYMBOL], set[str]()
+        while waiting and len(seen) < _MOST_SYMBOLS:
+            if (symbol := waiting.pop(0)) in seen:
+                continue
+            seen.add(symbol)
+            found = list(self._assumptions(symbol, at, bound, cited))
+            if symbol not in bound | indices:
+                found += self._introduction(symbol, at, symbol not in described, cited, taken)
+            yield from found
+            assumed = (self.skeletons.spelt(said.skeleton) for said, force in found if force != "earlier")
+            waiting += sorted(symbols_of(assumed))
+        if set(waiting) - seen:
+            yield Said("what is said earlier of its many symbols", is_obscure=True), "possible"
+        for name in CONVENTIONS:
+            for remark in earlier.conventions.latest(name, 0, at):
+                yield Said(remark.skeleton, is_obscure=True), "convention"
+
+    def _assumptions(self, symbol: str, at: int, bound: set[str], cited: set[Block]) -> Iterator[Found]:
+        earlier = self.earlier
+        start = earlier.section(at) if symbol in bound or symbol == ANY_SYMBOL else earlier.chapter(at)
+        for shelf, first in ((earlier.assumed_widely, 0), (earlier.assumed, start)):
+            remarks = shelf.latest(symbol, first, at, _MOST_REMARKS + 1)
+            if len(remarks) > _MOST_REMARKS:
+                yield Said(remarks.pop(0).skeleton, is_obscure=True), "possible"
+            for remark in (remark for remark in remarks if remark.block not in cited):
+                stands = self._stands(remark, at)
+                for said in self._clauses(remark):
+                    text = self.skeletons.spelt(said.skeleton)
+                    if symbol in (symbols := symbols_of([text])) or not symbols or symbol == ANY_SYMBOL:
+                        subjects = subjects_of(text) or symbols
+                        is_fresh = not subjects & bound and not any(self._is_stale(s, remark, at) for s in subjects)
+                        yield said._replace(binds=False), "standing" if stands and is_fresh else "possible"
+
+    def _stands(self, remark: Remark, at: int) -> bool:
+        earlier, sentence = self.earlier, remark.skeleton
+        if remark.position < earlier.chapter(at):
+            return False
+        is_near = remark.position >= earlier.section(at)
+        if remark.block is not None:
+            is_general = is_near or earlier.sets_the_scene(remark.position)
+            return remark.block.kind == "assumption" and is_general and not self._cites_assumptions
+        if words(wording.IS_LOCAL).search(words(r"\bsuppose\b").sub("", sentence)):
+            return False
+        if words(wording.EVERYWHERE).search(sentence):
+            return (is_near or not words(r"section|lecture").search(sentence)) and "subsection" not in sentence
+        return bool(words(_WE_ASSUME).search(sentence)) and (is_near or earlier.sets_the_scene(remark.position))
+
+    def _is_stale(self, symbol: str, remark: Remark, at: int) -> bool:
+        """Whether the symbol has been introduced afresh since."""
+        later = self.earlier.introduced.latest(symbol, remark.position + 1, at, _MOST_REMARKS)
+        return any(words(r"\b(?:let|consider|define|denote|now)\b").search(each.skeleton) for each in later)
+
+    def _clauses(self, remark: Remark) -> list[Said]:
+        sentence = words(_PREAMBLE).sub("", remark.skeleton)
+        assumes = words(wording.OPENS).match(sentence) or (remark.block and remark.block.kind == "assumption")
+        if assumes and not words(r"\bthen\b").search(sentence):
+            return list(hypotheses_in(sentence))
+        return [Said(remark.skeleton, is_obscure=True)]
+
+    def _introduction(
+        self, symbol: str, at: int, is_undescribed: bool, cited: set[Block], taken: list[Remark]
+    ) -> Iterator[Found]:
+        """Only the latest can still hold, and only of a symbol that the statement itself says nothing of."""
+        earlier = self.earlier
+        for remark in earlier.defined_aside.latest(symbol, earlier.section(at), at):
+            if remark.block not in cited:
+                yield Said(remark.skeleton, is_obscure=True), "earlier"
+        updates = earlier.updates.latest(symbol, earlier.section(at), at) if is_undescribed and not taken else []
+        for remark in updates:
+            yield from ((said, "guessed") for said in displayed_in(remark, self.skeletons))
+        for remark in earlier.introduced.latest(symbol, 0, at):
+            if remark.block in cited or remark in taken or remark in updates:
+                continue
+            own = self._definitions(symbol, remark) if is_undescribed and self._is_in_reach(remark, at) else []
+            yield from ((said, "standing") for said in own)
+            if not own:
+                yield from ((said._replace(is_obscure=True), "earlier") for said in self._about(symbol, remark))
+
+    def _is_in_reach(self, remark: Remark, at: int) -> bool:
+        earlier = self.earlier
+        if remark.block is not None and remark.block.kind == "assumption":
+            return False
+        is_general = earlier.sets_the_scene(remark.position) and remark.position >= earlier.chapter(at)
+        is_near = remark.position >= earlier.section(at)
+        return (is_near or is_general) and not words(wording.IS_LOCAL).search(remark.skeleton)
+
+    def _definitions(self, symbol: str, remark: Remark) -> list[Said]:
+        clauses = self._clauses(remark)
+        if clauses and clauses[0].is_obscure and (where := words(r"\bwhere\b").search(remark.skeleton)):
+            clauses = list(hypotheses_in(trimmed(remark.skeleton[where.end() :]), binds=True))
+        spelt = [(said, self.skeletons.spelt(said.skeleton)) for said in clauses]
+        if not any(symbol in subjects_of(text) and not said.is_obscure for said, text in spelt):
+            return []
+        return [
+            said._replace(is_obscure=symbol not in subjects_of(text))
+            for said, text in spelt
+            if symbol in symbols_of([text])
+        ]
+
+    def _about(self, symbol: str, remark: Remark) -> list[Said]:
+        return self._definitions(symbol, remark) or [Said(remark.skeleton)]

@@ -1,0 +1,98 @@
+"""A worker's side of a statement: read each conclusion, check it, and keep the verdict only if it is the author's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ...logic.task import PASSING
+from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
+from ...readers.paper.statements.doubts import other_meaning, unintroduced, unsaid_ranges
+from ...readers.paper.statements.symbols import spelling_of
+from ...readers.paper.statements.tables import Reading, read
+from ..budget import Budget
+from ..records import Result
+from ..runner import check_task
+
+# Shares of a claim's usual work. A paper has many statements, and most can only be proved or left unchecked.
+_GLANCE, _SEARCH, _PROVING = 0.08, 0.4, 0.2
+
+
+@dataclass
+class Checked:
+    """With no `result`, the `reason` says why. It has a {} for each of `quotes`."""
+
+    reading: Reading | None = None
+    result: Result | None = None
+    reason: str = ""
+    quotes: list[str] = field(default_factory=list)
+    needs_input: bool = True
+
+
+def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
+    if conclusion.obstacle:
+        return Checked(reason=conclusion.obstacle, needs_input=False)
+    assumed = [clause for clause in conclusion.clauses if clause.force in ASSUMED]
+    others = [clause for clause in conclusion.clauses if clause.force not in ASSUMED]
+    reading = read(conclusion.shows, assumed)
+    if reading.problem:
+        return Checked(reason=f"restate the conclusion {{}}: {_literal(reading.problem)}", quotes=[conclusion.shows])
+    if changing := other_meaning(reading, others):
+        return Checked(reading, reason="restate {}, which may change what its formulas mean", quotes=[changing])
+    unread = [*reading.unread, *(clause for clause in others if clause.force == "possible")]
+    strangers = unintroduced(reading)
+    is_whole = not (reading.unread or strangers)
+    result = _checked(reading, budget, _SEARCH if is_whole else _GLANCE)
+    verdict = result["verdict"]
+    if verdict == "proved" or (verdict == "survived" and is_whole and not unread):
+        return Checked(reading, result, quotes=[clause.text for clause in reading.unread])
+    if verdict in ("undecided", "error") and is_whole:
+        return Checked(reading, reason=_literal(f"it was read, but not decided: {_first_line(result)}"))
+    found = {"survived": "; no counterexample was found", "refuted": "; it fails without that"}.get(verdict, "")
+    if reading.unread:
+        return _asking(reading, reading.unread, found)
+    if strangers:
+        names = ", ".join(map(spelling_of, strangers))
+        return Checked(reading, reason=_literal(f"say what {names} {'are' if strangers[1:] else 'is'}"))
+    return _in_the_best_light(reading, result, others, budget)
+
+
+def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause], budget: Budget) -> Checked:
+    """A failure stands only if it outlasts every hypothesis that the author may have had in mind."""
+    possible = [clause for clause in others if clause.force == "possible"]
+    doubtful = [c for c in (*reading.kept, *others) if c.force in ("guessed", "earlier")]
+    fails = result["verdict"] not in PASSING
+    found = "; it fails without that" if fails else "; no counterexample was found"
+    more = [*possible, *unsaid_ranges(reading)] if fails else possible
+    kinder = read(reading.shows, [*reading.kept, *more]) if more else reading
+    if kinder.problem or kinder.unread or (fails and doubtful):
+        return _asking(reading, kinder.unread or doubtful or more, found, "say whether it assumes")
+    if more and (changing := other_meaning(kinder, others)):
+        return _asking(reading, [Clause(changing)], found, "say whether it assumes")
+    again = _checked(kinder, budget, _SEARCH) if more else result
+    if again["verdict"] == "refuted" and fails:
+        return Checked(kinder, again)
+    if again["verdict"] in PASSING and not fails:
+        return Checked(reading, result)
+    if again["verdict"] == "undefined":
+        where = "; ".join(again["witness"]["text"][:1])
+        return Checked(reading, reason=_literal(f"give the range of its variables: it has no value at {where}"))
+    holds = {"proved": "; it is proved with that, and fails without"}.get(again["verdict"], found)
+    return _asking(reading, more, holds, "say whether it assumes")
+
+
+def _checked(reading: Reading, budget: Budget, searching: float) -> Result:
+    return check_task(reading.claim.tasks[""], replace(budget, searching=searching, proving=budget.proving * _PROVING))
+
+
+def _asking(reading: Reading, clauses: Sequence[Clause], found: str, request: str = "restate") -> Checked:
+    shown = " and ".join(["{}"] * min(2, len(clauses))) + (f", and {len(clauses) - 2} more" if clauses[2:] else "")
+    return Checked(reading, reason=f"{request} {shown}{found}", quotes=[clause.text for clause in clauses])
+
+
+def _first_line(result: Result) -> str:
+    return result.get("reason", "").partition("\n")[0]
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
