@@ -109,7 +109,10 @@ def test_what_is_not_read_is_shown_and_counted(records, run):
 def test_a_job_that_crashes_or_hangs_costs_only_itself(records, run):
     records["follows"]["job"] = Job("os:_exit", (3,), 60)
     records["opaque"]["job"] = Job("time:sleep", (60,), 0.2)
-    _, out, _ = run("check", "paper/main.tex", "-v")
+    records["wordy"]["job"] = Job("json:loads", ("[1]",), 60)  # an outcome that its unit cannot take
+    _, out, _ = run("check", "paper/main.tex")
+    assert "second.tex:3: unchecked: the checker failed" in out
+    assert "cut 3 checks short" in out
     assert "main.tex:6: unchecked: the checker crashed" in out
     assert "main.tex:8: unchecked: time ran out" in out
     assert "main.tex:5: proved" in out

@@ -143,6 +143,7 @@ class Unchecked(TypedDict):
     location: Place
     reason: str
     needs_input: NotRequired[bool]  # if not, it is out of scope
+    cut_short: NotRequired[str]  # unless this clock or crash is the reason
 
 
 class Mend(TypedDict):

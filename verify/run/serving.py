@@ -66,6 +66,10 @@ def _answer(request: bytes) -> bytes:
         module, name = job.function.split(":")
         return pickle.dumps(getattr(importlib.import_module(module), name)(*job.args))
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-        return pickle.dumps(Failure("error", f"the checker failed at {place}: {type(error).__name__}: {error}"))
+        return pickle.dumps(failure_of(error))
+
+
+def failure_of(error: Exception) -> Failure:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return Failure("error", f"the checker failed at {place}: {type(error).__name__}: {error}")

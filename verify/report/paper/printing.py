@@ -26,10 +26,11 @@ class Printer:
         self.terminal.line(Text.assemble(start, styled, inert(on_one_line(f": {message}"))))
 
     def _headline(self, record: Record, status: str, message: str) -> None:
-        self._line(Location(**record["location"]), status, f"{message} [{record['id']}]")
+        is_named = record["id"] in message.split()
+        self._line(Location(**record["location"]), status, message if is_named else f"{message} [{record['id']}]")
 
     def _is_shown(self, record: Record) -> bool:
-        return self.verbose or record["kind"] == "statement" or is_alarm(record)
+        return self.verbose or record["kind"] == "statement" or is_alarm(record) or wording.was_cut_short(record)
 
     def unread(self, unread: list[tuple[Location, str]]) -> None:
         for location, problem in unread:

@@ -35,8 +35,8 @@ def message(record: Record) -> str:
     said = str(record.get("message") or record.get("reason", ""))
     if has_verdict(record):
         said = (said or wording.finding(record)) + " (its check was cut short)" * wording.was_cut_short(record)
-    elif record["kind"] == "statement" and not said.startswith(_lack(record)):
-        said = f"{_lack(record)}: {said}"
+    elif record["kind"] == "statement" and "cut_short" not in record:
+        said = f"{'needs input' if record.get('needs_input') else 'out of scope'}: {said}"
     return " ".join(said.split())
 
 
@@ -45,8 +45,8 @@ def sentence(record: Record) -> str:
     return re.sub(r"^[a-z](?=[a-z]+[ :])", lambda letter: letter[0].upper(), message(record))
 
 
-def _lack(record: Record) -> str:
-    return "needs input" if record.get("needs_input") else "out of scope"
+def was_cut_short(record: Record) -> bool:
+    return wording.was_cut_short(record) if has_verdict(record) else "cut_short" in record
 
 
 def difference(mend: Mend) -> list[str]:
@@ -132,7 +132,7 @@ def tally(records: Iterable[Record], kind: str) -> Tally:
 def cautions(records: list[Record], unread: int) -> list[str]:
     """What the counts do not show."""
     lines = [CAUTION] * (not all(map(has_verdict, records)))
-    if stopped := sum(has_verdict(record) and wording.was_cut_short(record) for record in records):
+    if stopped := sum(map(was_cut_short, records)):
         lines.append(f"A time limit or a crash cut {wording.counted(stopped, 'check')} short.")
     if unread:
         lines.append(f"{wording.counted(unread, 'piece')} of the source could not be read, and may hold more.")

@@ -10,7 +10,7 @@ from ...logic.task import PASSING
 from ...readers.paper.document import Paper
 from ..budget import Budget
 from ..records import Result, Unchecked, parts_of
-from ..serving import Failure, Job
+from ..serving import Failure, Job, failure_of
 from .outcomes import outcomes
 from .units import Finding, Unit
 
@@ -77,14 +77,22 @@ class PaperCheck:
             yield
 
     def _findings_of(self, unit: Unit, outcome: Any) -> list[Finding]:
-        return [finding for finding in unit.findings(outcome) if self._is_wanted(finding.record["id"])]
+        try:
+            findings = unit.findings(outcome)
+        except Exception as error:  # as in a worker, a fault of ours costs only this unit
+            outcome = failure_of(error)
+            findings = unit.findings(outcome)
+        for record in (finding.record for finding in findings):
+            if isinstance(outcome, Failure) and outcome.reason in record.get("reason", ""):
+                record["cut_short"] = outcome.reason
+        return [finding for finding in findings if self._is_wanted(finding.record["id"])]
 
     def listing(self) -> list[tuple[Finding, bool]]:
         """What can be said with no job run, and whether each finding would be checked."""
         listed = []
         for unit in self.units:
             for finding in self._findings_of(unit, None if unit.job is None else _NOT_RUN):
-                is_waiting = _NOT_RUN.reason in finding.record.get("reason", "")
+                is_waiting = finding.record.get("cut_short") == _NOT_RUN.reason
                 listed.append((finding, is_waiting or has_verdict(finding.record)))
         return sorted(listed, key=lambda pair: pair[0].start)
 
