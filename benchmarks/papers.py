@@ -154,7 +154,7 @@ def measure(main: Path, name: str, truth: Path | None = None) -> Row:
         true = Counter(os.path.normpath(entry) for entry in entries(truth))
         listed = Counter(place_of(record) for record in cold.records if record["kind"] == "statement")
         row.counts["true"], row.counts["found"] = true.total(), (true & listed).total()
-        row.remarks += [f"{main.parent / place}: not listed" for place in true - listed]
+        row.remarks += [f"{main.parent / place}: not listed" for place in true - listed if not cold.failure]
         row.remarks += [f"{main.parent / place}: listed, but not in {truth.name}" for place in listed - true]
     return row
 

@@ -101,6 +101,7 @@ def test_what_is_not_read_is_shown_and_counted(records, run):
     status, out, _ = run("check", "paper/main.tex", "--only", "s*d", "--json", "out.json")
     assert status == 0
     assert re.match(r"paper/main.tex:9: not read: .*parts/second", out)
+    assert "counts only the ids that match s*d" in out
     assert "1 piece of the source could not be read" in out
     assert saved()["unread"][0].startswith("main.tex:9: ")
     assert [record["id"] for record in saved()["claims"] + saved()["unchecked"]] == ["sound"]

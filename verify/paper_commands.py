@@ -15,7 +15,7 @@ from .report.paper.annotations import workflow_commands
 from .report.paper.places import Places
 from .report.paper.printing import Printer
 from .report.paper.progress import follow
-from .report.paper.wording import Record
+from .report.paper.wording import Record, summary
 from .report.terminal import Terminal
 from .run.budget import Budget
 from .run.paper.cache import VARIABLE, Cache, cache_folder, could_come_with
@@ -125,10 +125,11 @@ class Papers:
             follow(add_slack(parts, self._budget, pool, cache), len(parts), "editing", self.terminal)
             for record in filter(has_verdict, source.records):
                 self.terminal.slack(record)
+        totals = summary(source.records, len(unread), self.options.only)
         if self.options.annotations:
-            for command in workflow_commands(source.records, unread, source.places):
+            for command in workflow_commands(source.records, unread, totals, source.places):
                 self.terminal.workflow_command(command)
-        printer.summary(source.records, len(unread))
+        printer.summary(source.records, totals)
 
     def added_to(self, run: Run) -> Run:
         """The results of claim files, with the finished ones of the paper before them."""

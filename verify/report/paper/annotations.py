@@ -13,10 +13,10 @@ from .places import Places
 
 
 def workflow_commands(
-    records: list[wording.Record], unread: list[tuple[Location, str]], places: Places
+    records: list[wording.Record], unread: list[tuple[Location, str]], summary: list[str], places: Places
 ) -> Iterator[str]:
     """The summary comes first, since GitHub shows only so many."""
-    yield _command("notice", {"title": f"boundcheck: {places.given}"}, wording.summary(records, len(unread)))
+    yield _command("notice", {"title": f"boundcheck: {places.given}"}, summary)
     for record in filter(is_alarm, records):
         level = "warning" if record["verdict"] == "suspect" else "error"
         lines = [wording.message(record), *wording.unread_clauses(record), *wording.mends(record)]

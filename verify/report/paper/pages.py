@@ -51,10 +51,9 @@ def report(paper: Paper, findings: list[Finding], run: Run, only: list[str]) -> 
     view = {
         "title": excerpts.title(paper.title or paper.main.replace("$", r"\$")),
         "main": paper.main,
-        "only": only,
         "run": run,
         "tallies": [wording.tally(records, kind) for kind in wording.KINDS],
-        "cautions": wording.cautions(records, len(paper.unread)),
+        "cautions": wording.cautions(records, len(paper.unread), only),
         "alarms": [entry for section in sections for entry in section.entries if is_alarm(entry.record)],
         "sections": sections,
     }

@@ -26,8 +26,8 @@ class Printer:
         self.terminal.line(Text.assemble(start, styled, inert(on_one_line(f": {message}"))))
 
     def _headline(self, record: Record, status: str, message: str) -> None:
-        is_named = record["id"] in message.split()
-        self._line(Location(**record["location"]), status, message if is_named else f"{message} [{record['id']}]")
+        name = "" if record["id"] in message.split() else wording.name(record)
+        self._line(Location(**record["location"]), status, f"{message} {name}".strip())
 
     def _is_shown(self, record: Record) -> bool:
         return self.verbose or record["kind"] == "statement" or is_alarm(record) or wording.was_cut_short(record)
@@ -47,9 +47,9 @@ class Printer:
                 for part in parts_of(record) if in_full else ():
                     self.terminal.argument(part)
 
-    def summary(self, records: list[Record], unread: int) -> None:
+    def summary(self, records: list[Record], summary: list[str]) -> None:
         self.terminal.line()
-        *tallies, cautions = wording.summary(records, unread)
+        *tallies, cautions = summary
         for tally in tallies:
             self.terminal.line(Text(tally, "bold"))
         self.terminal.line(cautions + " -v lists every step." * (not all(map(self._is_shown, records))))

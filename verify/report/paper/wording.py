@@ -40,6 +40,11 @@ def message(record: Record) -> str:
     return " ".join(said.split())
 
 
+def name(record: Record) -> str:
+    """Its id, unless that only repeats its place."""
+    return f"[{record['id']}]" * (record["id"] != "{file}:{line}".format(**record["location"]))
+
+
 def sentence(record: Record) -> str:
     """The message, to stand alone. A formula's first letter keeps its case."""
     return re.sub(r"^[a-z](?=[a-z]+[ :])", lambda letter: letter[0].upper(), message(record))
@@ -116,8 +121,8 @@ class Tally:
 
     def __str__(self) -> str:
         if not self.total:
-            return f"No {self.kind} was found."
-        counts = [f"{count:,} {name}" for name, count in self.counts.items() if count or name == "unchecked"]
+            return f"0 {self.kind}s."
+        counts = [f"{count:,} {key}" for key, count in self.counts.items() if count or key == "unchecked"]
         of_them = f" ({self.needing_input:,} for want of input)" * bool(self.needing_input)
         return f"{wording.counted(self.total, self.kind)}, {self.share} with a verdict: {', '.join(counts)}{of_them}."
 
@@ -126,12 +131,13 @@ def tally(records: Iterable[Record], kind: str) -> Tally:
     chosen = [record for record in records if record["kind"] == kind]
     counts = Counter(map(status, chosen))
     needing_input = sum(bool(record.get("needs_input")) for record in chosen)
-    return Tally(kind, {name: counts[name] for name in (*VERDICTS, "unchecked")}, needing_input)
+    return Tally(kind, {key: counts[key] for key in (*VERDICTS, "unchecked")}, needing_input)
 
 
-def cautions(records: list[Record], unread: int) -> list[str]:
+def cautions(records: list[Record], unread: int, only: list[str]) -> list[str]:
     """What the counts do not show."""
-    lines = [CAUTION] * (not all(map(has_verdict, records)))
+    lines = [f"This counts only the ids that match {wording.listed(only)}."] if only else []
+    lines += [CAUTION] * (not all(map(has_verdict, records))) if records else ["Nothing was found to check."]
     if stopped := sum(map(was_cut_short, records)):
         lines.append(f"A time limit or a crash cut {wording.counted(stopped, 'check')} short.")
     if unread:
@@ -139,5 +145,5 @@ def cautions(records: list[Record], unread: int) -> list[str]:
     return [*lines, "Only statements and the steps of chains are tried, never a proof as a whole."]
 
 
-def summary(records: list[Record], unread: int) -> list[str]:
-    return [*(str(tally(records, kind)) for kind in KINDS), " ".join(cautions(records, unread))]
+def summary(records: list[Record], unread: int, only: list[str]) -> list[str]:
+    return [*(str(tally(records, kind)) for kind in KINDS), " ".join(cautions(records, unread, only))]
