@@ -168,6 +168,7 @@ def test_a_paper_and_a_claim_file_share_a_run(records, run):
     ("command", "said"),
     [
         ("check none.tex", "none.tex: no such file"),
+        ("check paper", "name its main .tex file"),
         ("check wide.tex", "UTF-8"),
         ("check paper/main.tex --only nothing", "no id matches"),
         ("check paper/main.tex --json paper/main.tex", "looks like a source file"),

@@ -43,7 +43,8 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
     for problem in library.unread:
         terminal.problem(problem)
     if not library.claims and not papers and not (command == "report" and library.figures):
-        raise UnusableInput("there is no claim to check")
+        has_sources = any(any(Path(path).glob("*.tex")) for path in papers.other_paths)
+        raise UnusableInput("there is no claim to check" + "; for a paper, name its main .tex file" * has_sources)
     if command == "list":
         papers.show_listing()
         terminal.listing(library.claims)

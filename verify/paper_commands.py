@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ from .report.paper.places import Places
 from .report.paper.printing import Printer
 from .report.paper.progress import follow
 from .report.paper.wording import Record, summary
-from .report.terminal import Terminal
+from .report.terminal import OutputLost, Terminal
 from .run.budget import Budget
 from .run.paper.cache import VARIABLE, Cache, cache_folder, could_come_with
 from .run.paper.checking import PaperCheck, add_slack, has_verdict, is_alarm, units_of
@@ -118,8 +119,11 @@ class Papers:
         printer.unread(unread)
         try:
             follow(check.run(pool, cache), check.job_count, "checking", self.terminal)
-        finally:  # a run that is stopped shows what it has
-            printer.findings(source.records)
+        except KeyboardInterrupt:
+            with contextlib.suppress(OutputLost):  # the same Ctrl-C may have ended the reader of a pipe
+                printer.findings(source.records)
+            raise
+        printer.findings(source.records)
         if self.options.command == "typos":
             parts = check.true_parts()
             follow(add_slack(parts, self._budget, pool, cache), len(parts), "editing", self.terminal)
