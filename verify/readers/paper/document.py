@@ -8,6 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
+from .tex.macros import Meaning
+
 Kind = Literal["statement", "proof", "assumption", "definition", "algorithm", "aside"]
 
 
@@ -74,3 +76,4 @@ class Paper:
     headings: list[Heading] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)  # the position of each \label
     unread: list[tuple[Location, str]] = field(default_factory=list)  # such as a missing file, or a runaway macro
+    macros: dict[str, Meaning] = field(default_factory=dict)  # in force at its end, for `reading.expand_macros`

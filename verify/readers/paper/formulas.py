@@ -13,10 +13,10 @@ _COLUMNS = re.compile(r"\s*(?:\[[^\[\]]{0,200}\])?\s*\{(?:[^{}]|\{[^{}]*\}){0,20
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 
 
-def find_maths(text: str) -> tuple[list[Math], list[int]]:
-    """The formulas, and the position of each opening that has no partner in its paragraph."""
+def find_maths(text: str) -> tuple[list[Math], list[tuple[int, str]]]:
+    """The formulas, and the place and nature of each problem with one."""
     maths: list[Math] = []
-    unclosed: list[int] = []
+    problems: list[tuple[int, str]] = []
     position = 0
     while match := _OPENING.search(text, position):
         position, name = match.end(), match[1] or ""
@@ -32,13 +32,15 @@ def find_maths(text: str) -> tuple[list[Math], list[int]]:
         if is_closed:
             is_display = closer not in ("$", r"\)", r"\end{math}")
             maths.append(Math(position, end, is_display, "" if name in ("math", "displaymath") else name))
+            if (damaged := text.find("\ufffd", position, end)) >= 0:
+                problems.append((damaged, "a formula holds a byte that is not UTF-8: save the file as UTF-8"))
             position = end + len(closer)
         else:
-            unclosed.append(match.start())
+            problems.append((match.start(), "a formula is not closed in its paragraph, or its braces do not match"))
             position = end
             if closer == "$":
                 _drop_paragraph(text, maths, match.start())
-    return maths, unclosed
+    return maths, problems
 
 
 def _drop_paragraph(text: str, maths: list[Math], position: int) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from . import standard
-from .expander import Expander, Handler
+from .expander import UNREADABLE, Expander, Handler, each
 from .macros import Macro
-from .tokens import COMMAND, FINAL, OPEN, PARAGRAPH, SPACE, Token, braced, made, spelled
+from .tokens import COMMAND, FINAL, OPEN, PARAGRAPH, SPACE, TEXT, Token, braced, made, spelled
 
 
 def _key(tex: Expander) -> str:
@@ -45,35 +45,44 @@ def _cite(tex: Expander, call: Token) -> None:
 
 
 def _dollar(tex: Expander, call: Token) -> None:
-    scopes = tex.scopes
+    scopes, stream = tex.scopes, tex.stream
     tex.out.write(call)
     if scopes.in_math and any(group.closer == "$" for group in scopes.groups[-1:]):
         scopes.close("$")
         return
-    following = tex.stream.next()
+    position, was_fresh = stream.lexer.position, not stream.pending
+    following = stream.next()
     is_double = following is not None and following.text == "$"
     if following and is_double:
         tex.out.write(following)
+    elif was_fresh:
+        stream.lexer.position = position
     elif following:
-        tex.stream.push([following])
+        stream.push([following])
     if scopes.in_math:
         scopes.close("$$" if is_double else "$")
     else:
-        scopes.open("$$" if is_double else "$", in_math=True)
+        open_formula(tex, call, "$$" if is_double else "$")
+
+
+def open_formula(tex: Expander, call: Token, closer: str) -> None:
+    tex.scopes.open(closer, in_math=True)
+    if tex.in_doubt:
+        tex.out.write(call.giving(FINAL, UNREADABLE))
 
 
 def _bracket(tex: Expander, call: Token) -> None:
+    tex.out.write(call)
     if call.text in (r"\(", r"\["):
-        tex.scopes.open(r"\]", in_math=True)
+        open_formula(tex, call, r"\]")
     else:
         tex.scopes.close(r"\]")
-    tex.out.write(call)
 
 
 def _ensuremath(tex: Expander, call: Token) -> None:
     formula = tex.stream.argument()
     dollar = [] if tex.scopes.in_math or not formula else made("$", tex.whole(call))
-    tex.push(call, [*dollar, *formula, *dollar], cost=2)
+    tex.push(call, [*dollar, *formula, *dollar])
 
 
 def _text_box(tex: Expander, call: Token) -> None:
@@ -112,14 +121,14 @@ def _script(tex: Expander, call: Token) -> None:
     tex.out.write(call)
     while (following := stream.peek()) and following.kind == COMMAND and following.text in tex.scopes.meanings:
         following = stream.take()
-        if tex.is_refused(following) or not tex.expand(following):
+        if not tex.expand(following):
             stream.push([following])
             return
-    if (
-        following
-        and following.is_made
-        and (following.text in standard.ARGUMENTS or following.text in standard.TEXT_BOXES)
-    ):
+    if following is None or not following.is_made:
+        return
+    if following.kind == TEXT and call.end == following.start:
+        stream.push(braced([stream.take()], following))
+    elif following.text in standard.ARGUMENTS or following.text in standard.TEXT_BOXES:
         tokens = [stream.take()]
         if (after := stream.peek()) and after.text[0] not in "[*":
             for _ in range(standard.ARGUMENTS.get(following.text, 1)):
@@ -182,31 +191,26 @@ def _dropping(arguments: int) -> Handler:
     return drop
 
 
-def _each(names: str, handler: Handler) -> dict[str, Handler]:
-    return {"\\" + name: handler for name in names.split()}
-
-
 COMMANDS: dict[str, Handler] = {
     **dict.fromkeys(standard.ARGUMENTS, _with_arguments),
     **dict.fromkeys(standard.TEXT_BOXES, _text_box),
-    **_each("ref eqref cref Cref autoref Autoref vref Vref labelcref nameref prettyref crefrange Crefrange", _ref),
-    **_each("cite citep citet Citet Citep citealp citealt citeauthor citeyear parencite textcite autocite", _cite),
-    **_each("( ) [ ]", _bracket),
-    **_each("verb lstinline", _verb),
-    **_each("url href", _url),
-    **_each("title icmltitle TITLE", _title),
-    **_each("begingroup endgroup", _group),
-    **_each("relax protect long protected ignorespaces unskip ignorespacesafterend leavevmode noexpand", _dropping(0)),
-    **_each("todo index marginpar marginnote missingfigure glossary typeout hypersetup tikzset lstset", _dropping(1)),
-    **_each("pgfplotsset nocite theoremstyle", _dropping(1)),
-    **_each("nomenclature", _dropping(2)),
-    **_each("addcontentsline", _dropping(3)),
+    **each("ref eqref cref Cref autoref Autoref vref Vref labelcref nameref prettyref crefrange Crefrange", _ref),
+    **each("cite citep citet Citet Citep citealp citealt citeauthor citeyear parencite textcite autocite", _cite),
+    **each("( ) [ ]", _bracket),
+    **each("verb lstinline", _verb),
+    **each("url href", _url),
+    **each("title icmltitle TITLE", _title),
+    **each("begingroup endgroup", _group),
+    **each("relax protect long protected ignorespaces unskip ignorespacesafterend leavevmode noexpand", _dropping(0)),
+    **each("todo index marginpar marginnote missingfigure glossary typeout hypersetup tikzset lstset", _dropping(1)),
+    **each("pgfplotsset nocite theoremstyle", _dropping(1)),
+    **each("nomenclature", _dropping(2)),
+    **each("addcontentsline", _dropping(3)),
     r"\label": _label,
     r"\hyperref": _hyperref,
     r"\ensuremath": _ensuremath,
     r"\xspace": _xspace,
     r"\par": _par,
-    r"\@package": _dropping(0),
     "$": _dollar,
     "^": _script,
     "_": _script,

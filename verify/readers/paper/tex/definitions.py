@@ -2,37 +2,47 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import replace
-
 from . import standard
-from .expander import Expander, Handler
+from .expander import Expander, Handler, each
 from .macros import Alias, Macro, Meaning, Parameter, Unknown, body_of
+from .parameters import latex_parameters, tex_parameters, xparse_parameters
 from .stream import Unreadable
-from .tokens import COMMAND, OPEN, PARAMETER, SPACE, Token, braced, lexed, made, spelled
+from .tokens import COMMAND, SPACE, Token, braced, made, spelled
 
 
 def define(tex: Expander, name: str, meaning: Meaning | None, is_global: bool = False) -> None:
     is_global, tex.is_global = is_global or tex.is_global, False
-    if name in standard.STRUCTURAL or not name.startswith("\\"):
+    if name in standard.STRUCTURAL or not name.startswith("\\") or _only_restyles(tex, name, meaning):
         return
-    if tex.frame.is_style and _only_restyles(tex, name, meaning):
-        return
+    if name == r"\todo" and isinstance(meaning, Macro):
+        meaning = Macro(meaning.parameters, ())
     old = tex.scopes.meanings.get(name)
-    if tex.in_doubt and meaning != old and (name in standard.KNOWN if old is None else True):
-        if tex.frame.is_style and old is None:
-            return
-        meaning = Unknown("depends on a conditional that cannot be decided")
+    if not tex.in_doubt:
+        tex.scopes.doubtful.discard(name)
+    elif old is None and name not in standard.KNOWN and not name.startswith(r"\if"):
+        # The paper compiles, so wherever it uses the name, this branch was taken.
+        tex.scopes.doubtful.add(name)
+    elif meaning != old:
+        is_switch = isinstance(meaning, Alias) and name.startswith(r"\if")
+        unknown = Unknown("depends on a conditional that cannot be decided")
+        meaning = Alias(COMMAND, r"\ifunknown") if is_switch else unknown
     tex.scopes.assign(name, meaning, is_global)
 
 
 def _only_restyles(tex: Expander, name: str, meaning: Meaning | None) -> bool:
-    if name in standard.RESTYLED or (name in tex.handlers and name not in standard.ARGUMENTS):
-        return True
-    if not isinstance(meaning, Macro) or "@" in name:
+    """Whether a definition sets how something looks, in terms of TeX's insides, and not what it means."""
+    used = meaning.commands() if isinstance(meaning, Macro) else set()
+    is_layout = bool(used & standard.LAYOUT)
+    is_internal = any("@" in command for command in used) or (isinstance(meaning, Alias) and "@" in meaning.text)
+    if name in standard.TYPOGRAPHY:
+        return is_layout or is_internal or (tex.frame.is_style and (tex.in_doubt or not used))
+    if not tex.frame.is_style:
         return False
-    used = meaning.commands()
-    return bool(used & standard.LAYOUT) or (name in standard.KNOWN and any("@" in command for command in used))
+    if name in standard.RESTYLED or (name in tex.handlers and "@" in name):
+        return True
+    if name in standard.KNOWN or name in tex.handlers:
+        return is_layout or is_internal
+    return is_layout and "@" not in name
 
 
 def command_name(tex: Expander) -> str:
@@ -44,69 +54,39 @@ def command_name(tex: Expander) -> str:
     return tokens[0].text
 
 
-def latex_parameters(tex: Expander) -> tuple[Parameter, ...]:
-    count = spelled(tex.stream.optional() or []).strip() or "0"
-    if not re.fullmatch("[0-9]", count):
-        raise Unreadable("is not given a number of arguments")
-    default = tex.stream.optional()
-    parameters = [Parameter()] * int(count)
-    if default is not None and parameters:
-        parameters[0] = Parameter("optional", ("[", "]"), _pairs(default))
-    return tuple(parameters)
-
-
-def xparse_parameters(tex: Expander) -> tuple[Parameter, ...] | None:
-    """None if the specification has a type of argument that is not known here."""
-    specification = type(tex.stream)()
-    specification.push(tex.stream.argument())
-    parameters: list[Parameter] = []
-    while specification.peek():
-        letter = specification.take().text
-        if letter in "+!":
-            continue
-        if letter in "oOdDrR":
-            signs = ("[", "]") if letter in "oO" else (specification.take().text, specification.take().text)
-            parameter = Parameter("nesting", signs)
-        elif letter in "st":
-            parameter = Parameter("flag", ("*" if letter == "s" else specification.take().text,))
-        elif letter in "mgG":
-            parameter = Parameter("plain" if letter == "m" else "group")
-        else:
-            return None
-        parameters.append(
-            parameter._replace(default=_pairs(specification.argument())) if letter.isupper() else parameter
-        )
-    return tuple(parameters)
-
-
-def _pairs(tokens: list[Token]) -> tuple[tuple[int, str], ...]:
-    return tuple((token.kind, token.text) for token in tokens)
-
-
 def _declare(tex: Expander, call: Token, name: str, meaning: Meaning) -> None:
     """LaTeX keeps the first meaning when a command is declared as new for a second time."""
     old = tex.scopes.meanings.get(name)
-    is_taken = old is not None and old != Alias(COMMAND, r"\relax") and not getattr(old, "is_fallback", False)
-    if call.text.lower().startswith(r"\provide") and (name in standard.KNOWN or getattr(old, "is_fallback", False)):
+    is_stand_in = isinstance(old, Macro) and old.is_stand_in
+    is_taken = old not in (None, Alias(COMMAND, r"\relax")) and not is_stand_in
+    is_certain = not tex.in_doubt and name not in tex.scopes.doubtful
+    command = call.text.lower()
+    if command.startswith(r"\provide"):
+        if (
+            name in standard.KNOWN
+            or name in tex.handlers
+            or is_stand_in
+            or (is_taken and name not in tex.scopes.doubtful)
+        ):
+            return
+        if is_taken and meaning != old:
+            meaning = Unknown("depends on a conditional that cannot be decided")
+    elif command.startswith(r"\new") and is_taken and is_certain:
         return
-    if is_taken and call.text.lower().startswith((r"\new", r"\provide")) and not tex.in_doubt:
-        return
-    if not is_taken and old is not None:
-        tex.scopes.assign(name, None)
     define(tex, name, meaning)
 
 
 def _newcommand(tex: Expander, call: Token) -> None:
     tex.stream.accept("*")
     name = command_name(tex)
-    parameters = latex_parameters(tex)
+    parameters = latex_parameters(tex.stream)
     is_robust = "robust" in call.text.lower() or any(parameter.form == "optional" for parameter in parameters)
     _declare(tex, call, name, Macro(parameters, body_of(tex.stream.argument()), is_robust))
 
 
 def _document_command(tex: Expander, call: Token) -> None:
     name = command_name(tex)
-    parameters = xparse_parameters(tex)
+    parameters = xparse_parameters(tex.stream.argument())
     body = body_of(tex.stream.argument())
     unknown = Unknown("takes a type of argument that is not read")
     _declare(tex, call, name, unknown if parameters is None else Macro(parameters, body, is_robust=True))
@@ -114,21 +94,11 @@ def _document_command(tex: Expander, call: Token) -> None:
 
 def _def(tex: Expander, call: Token) -> None:
     name = "\\" + tex.name() if call.text.startswith(r"\cs") or call.text == r"\@namedef" else tex.stream.take().text
-    delimiters: list[list[str]] = [[]]
-    while (token := tex.stream.single()) and token.kind != OPEN:
-        if token.kind != PARAMETER:
-            delimiters[-1].append(token.text)
-        elif tex.stream.take().kind == OPEN:
-            delimiters[-1].append("{")
-            break
-        else:
-            delimiters.append([])
-    parameters = [Parameter("literal", tuple(delimiters[0]))] if delimiters[0] else []
-    parameters += [Parameter("delimited", tuple(signs)) if signs else Parameter() for signs in delimiters[1:]]
+    parameters = tex_parameters(tex.stream)
     body = tex.stream.rest_of_group()
     if call.text.endswith(("edef", "xdef")) and call.text != r"\@namedef":
         body = tex.expanded(body)
-    define(tex, name, Macro(tuple(parameters), body_of(body)), call.text.endswith(("gdef", "xdef")))
+    define(tex, name, Macro(parameters, body_of(body)), call.text.endswith(("gdef", "xdef")))
 
 
 def meaning_of(tex: Expander, token: Token) -> Meaning:
@@ -144,7 +114,7 @@ def _let(tex: Expander, call: Token) -> None:
     else:
         name = command_name(tex)
         target = call.giving(COMMAND, command_name(tex))
-    is_cleared = target.text in (r"\undefined", r"\@undefined")
+    is_cleared = "undefined" in target.text.lower()
     define(tex, name, None if is_cleared else meaning_of(tex, target))
 
 
@@ -160,7 +130,7 @@ def _paired_delimiter(tex: Expander, call: Token) -> None:
     stream = tex.stream
     name = command_name(tex)
     has_body, has_code = "X" in call.text, call.text.endswith("PP")
-    parameters = latex_parameters(tex) if has_body else (Parameter(),)
+    parameters = latex_parameters(tex.stream) if has_body else (Parameter(),)
     before = stream.argument() if has_code else []
     left, right = stream.argument(), stream.argument()
     after = stream.argument() if has_code else []
@@ -184,22 +154,14 @@ def _global(tex: Expander, call: Token) -> None:
     tex.is_global = following is not None and following.text.endswith(("def", "let", "long", "after", "true", "false"))
 
 
-def fallback(parameters: tuple[Parameter, ...], body: str) -> Macro:
-    return replace(Macro(parameters, body_of(list(lexed(body)))), is_fallback=True)
-
-
-def _each(names: str, handler: Handler) -> dict[str, Handler]:
-    return {"\\" + name: handler for name in names.split()}
-
-
 COMMANDS: dict[str, Handler] = {
-    **_each("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd", _newcommand),
-    **_each("NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand", _document_command),
-    **_each("NewExpandableDocumentCommand", _document_command),
-    **_each("def gdef edef xdef protected@edef csdef csgdef csedef @namedef", _def),
-    **_each("let LetLtxMacro NewCommandCopy RenewCommandCopy", _let),
-    **_each("DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP", _paired_delimiter),
-    **_each("DeclareMathSymbol DeclareMathAccent DeclareMathAlphabet mathchardef", _opaque),
+    **each("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd", _newcommand),
+    **each("NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand", _document_command),
+    **each("NewExpandableDocumentCommand", _document_command),
+    **each("def gdef edef xdef protected@edef csdef csgdef csedef @namedef", _def),
+    **each("let LetLtxMacro NewCommandCopy RenewCommandCopy", _let),
+    **each("DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP", _paired_delimiter),
+    **each("DeclareMathSymbol DeclareMathAccent DeclareMathAlphabet mathchardef", _opaque),
     r"\DeclareMathOperator": _math_operator,
     r"\global": _global,
 }

@@ -2,77 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from verify.logic.types import ClaimError
 
 from ..document import Location
 from .files import Files
 from .macros import Alias, Macro, Meaning, Scopes, Unknown
 from .origins import Transcript
+from .state import MAX_CALL_TOKENS, Checkpoint, Declarations, Finished, Frame, Runaway, Work
 from .stream import Stream, Unreadable
 from .tokens import CLOSE, COMMAND, FINAL, OPEN, PARAGRAPH, SIGN, TEXT, Token, made, spelled
 
-MAX_CALL_TOKENS = 100_000  # that one typed call may give, with all the calls within it
-MAX_SPARE_TOKENS = 1_000_000  # in a whole paper, beyond TOKENS_PER_BYTE for each byte of its sources
-TOKENS_PER_BYTE = 10
 MAX_NESTING = 40  # of expansions within expansions, as of \csname within \edef
 UNREADABLE = r"\unreadable"  # goes before a name that could otherwise be taken for the standard command
 
 Handler = Callable[["Expander", Token], None]
 
 
-class Runaway(Exception):
-    pass
-
-
-class Finished(Exception):
-    pass
-
-
-@dataclass
-class Frame:
-    """A file that is being read."""
-
-    stream: Stream
-    name: str = ""
-    folder: str = ""  # where \import looks first
-    is_style: bool = False
-    options: list[str] = field(default_factory=list)
-    option_code: list[Token] = field(default_factory=list)  # for \ProcessOptions to carry out
-    conditionals: list[bool] = field(default_factory=list)  # for each that is open: was it decided?
-    depth: int = 0  # of groups, at its start
-    size: int = 0  # of the text, at its start
-    skips_preamble: bool = False
-    has_document: bool = False  # of its own, as a subfile has
-
-
-class Checkpoint(NamedTuple):
-    token: Token
-    frames: int
-    position: int
-    size: int
-    groups: int
-    conditionals: int
-    work: int
-
-
-@dataclass
-class Declarations:
-    """What the sources say about the text, beside the text itself."""
-
-    title: list[Token] = field(default_factory=list)
-    theorems: dict[str, str] = field(default_factory=dict)  # the printed name of each environment
-    restated: list[tuple[int, int]] = field(default_factory=list)  # where, and the \begin of the original
-    at_begin: list[Token] = field(default_factory=list)
-    packages: set[str] = field(default_factory=set)
-    skipped: set[str] = field(default_factory=set)  # environments that are comments
-    has_begun: bool = False
-    bytes_read: int = 0
-    files_read: int = 0
+def each(names: str, handler: Handler) -> dict[str, Handler]:
+    return {"\\" + name: handler for name in names.split()}
 
 
 class Expander:
@@ -83,15 +30,14 @@ class Expander:
         self.scopes = Scopes()
         self.out = Transcript()
         self.declared = Declarations()
+        self.work = Work()
         self.frames: list[Frame] = []
         self.stream = Stream()
         self.unread: dict[tuple[Location, str], None] = {}
         self.is_global = False  # after \global
+        self.last_call = Token(TEXT, "", 0, 0)
         self._refused: dict[int, str] = {}  # why the call typed at each of these offsets cannot be read
         self._checkpoint: Checkpoint | None = None
-        self._work = 0
-        self._work_by_call: Counter[int] = Counter()
-        self._names: dict[int, str] = {}
         self._nesting = 0
 
     @property
@@ -100,33 +46,31 @@ class Expander:
 
     @property
     def in_doubt(self) -> bool:
+        """Within a conditional that could not be decided, of which both branches are read."""
         return any(False in frame.conditionals for frame in self.frames)
 
     def note(self, token: Token, message: str) -> None:
-        if not self.frame.is_style:
-            self.unread[self.out.place(token.start), message] = None
+        self.unread[self.out.place(token.start), message] = None
 
     def enter(self, frame: Frame) -> None:
         frame.depth, frame.size = len(self.scopes.groups), self.out.size
         self.frames.append(frame)
         self.stream = frame.stream
 
-    def leave(self) -> None:
+    def _leave(self) -> None:
         frame = self.frames.pop()
         if frame.is_style:
-            self.scopes.close_to(frame.depth)
+            self.scopes.abandon_to(frame.depth)
             self.out.cut(frame.size)
         if self.frames:
             self.stream = self.frame.stream
-            self.frame.conditionals += [] if frame.is_style else frame.conditionals
-        self._checkpoint = None
 
     def run(self) -> None:
         while self.frames:
             is_fresh = not self.stream.pending
             token = self.stream.next()
             if token is None:
-                self.leave()
+                self._leave()
             elif token.kind == TEXT:
                 self.out.write(token)
             else:
@@ -135,29 +79,21 @@ class Expander:
                 except (Unreadable, Runaway) as problem:
                     self._recover(token, problem)
                 except Finished:
-                    return
+                    self.frames.clear()
 
     def _step(self, token: Token, is_fresh: bool) -> None:
-        kind, scopes = token.kind, self.scopes
-        if kind == COMMAND:
-            meaning = scopes.meanings.get(token.text)
-            if meaning is not None or token.text in self.handlers or token.text.startswith(r"\if"):
-                if is_fresh or self._checkpoint is None:
-                    self._mark(token, is_fresh)
-                self._command(token, meaning)
-                return
-        elif kind == OPEN:
+        kind, text, scopes = token.kind, token.text, self.scopes
+        if kind == OPEN:
             scopes.open("}")
         elif kind == CLOSE:
             scopes.close("}")
         elif kind == PARAGRAPH:
             scopes.leave_math()
-        elif kind == SIGN and token.text in self.handlers:
-            if is_fresh and token.text != "$":
-                self._mark(token, is_fresh)
-            if not self.is_refused(token):
-                self.handlers[token.text](self, token)
-                return
+        elif kind in (COMMAND, SIGN) and (text in scopes.meanings or text in self.handlers or text.startswith(r"\if")):
+            if is_fresh:
+                self._mark(token)
+            self._command(token, scopes.meanings.get(text))
+            return
         self.out.write(token)
 
     def is_refused(self, token: Token) -> bool:
@@ -167,46 +103,38 @@ class Expander:
         if self.is_refused(token):
             meaning = Unknown(self._refused[token.start])
         if isinstance(meaning, Unknown):
-            self.note(token, f"{token.text} {meaning.reason}")
+            if not self.frame.is_style:
+                self.note(token, f"{token.text} {meaning.reason}")
             self.out.write(token.giving(FINAL, UNREADABLE + token.text))
         elif isinstance(meaning, Alias) and meaning.kind != COMMAND:
-            self.stream.pending.append(token.giving(*meaning))
+            self.push(token, [token.giving(*meaning)])
         elif not self.expand(token):
             standard = token.giving(*meaning) if isinstance(meaning, Alias) else token
             if standard.text in self.handlers:
                 self.handlers[standard.text](self, standard)
+                self.spend(token, 0)
             else:
                 self.out.write(standard)
 
     def expand(self, token: Token) -> bool:
         """Puts in its place what one step of expansion gives, if it can be expanded."""
-        if token.kind != COMMAND:
-            return False
-        stream = self.stream
+        self.stream.reach = token.end
+        self.stream.within_paragraph = self.scopes.in_math
         meaning = self.scopes.meanings.get(token.text)
-        stream.reach = token.end
-        stream.within_paragraph = self.scopes.in_math
+        if token.kind != COMMAND or isinstance(meaning, Unknown) or self.is_refused(token):
+            return False
         if not token.is_made:
-            self._names[token.start] = token.text
+            self.work.names[token.start] = token.text
         if isinstance(meaning, Macro):
             self.call(meaning, token)
             return True
-        if isinstance(meaning, Alias):
+        if meaning is not None:
             token = token.giving(*meaning)
         handler = self.expandable.get(token.text)
-        if (
-            handler is None
-            and token.text.startswith(r"\if")
-            and token.text != r"\iff"
-            and token.text not in self.handlers
-        ):
-            handler = self.expandable.get(r"\ifunknown")
-        if handler is None or isinstance(meaning, Unknown):
+        if handler is None and token.text.startswith(r"\if") and token.text != r"\iff":
+            handler = self.expandable[r"\ifunknown"]
+        if handler is None:
             return False
-        self.nested(handler, token)
-        return True
-
-    def nested(self, handler: Handler, token: Token) -> None:
         if self._nesting >= MAX_NESTING:
             raise Runaway
         self._nesting += 1
@@ -214,12 +142,14 @@ class Expander:
             handler(self, token)
         finally:
             self._nesting -= 1
+        self.spend(token, 0)
+        return True
 
     def call(self, macro: Macro, token: Token) -> None:
         arguments = macro.arguments(self.stream, token)
-        self.spend(token, sum(len(arguments[at]) for at in macro.body if isinstance(at, int) and at < len(arguments)))
+        self.spend(token, macro.size(arguments) + 1)
         whole = self.whole(token)
-        self.push(token, macro.filled(arguments, whole.start, whole.end), len(macro.body))
+        self.stream.push(macro.filled(arguments, whole.start, whole.end))
 
     def whole(self, token: Token) -> Token:
         """The call with the arguments that it has just taken."""
@@ -229,8 +159,8 @@ class Expander:
         self.out.calls[token.start] = end
         return Token(token.kind, token.text, token.start, end, True)
 
-    def push(self, call: Token, tokens: list[Token], cost: int | None = None) -> None:
-        self.spend(call, 1 + (len(tokens) if cost is None else cost))
+    def push(self, call: Token, tokens: list[Token]) -> None:
+        self.spend(call, len(tokens) + 1)
         self.stream.push(tokens)
 
     def give(self, call: Token, text: str) -> None:
@@ -239,29 +169,18 @@ class Expander:
     def write(self, call: Token, text: str) -> None:
         self.out.write(self.whole(call).giving(FINAL, text))
 
-    def spend(self, call: Token, amount: int) -> None:
-        self._work += amount + self.stream.taken // 8
-        self.stream.taken = 0
-        self._work_by_call[call.start] += amount
-        if self._work > MAX_SPARE_TOKENS + TOKENS_PER_BYTE * self.declared.bytes_read:
-            place = self.out.place(call.start)
-            raise ClaimError(
-                f"{place.file}:{place.line}: the paper's macros give more than the limit of {MAX_SPARE_TOKENS:,} "
-                f"tokens, plus {TOKENS_PER_BYTE} for each byte of its sources"
-            )
-        if self._work_by_call[call.start] > MAX_CALL_TOKENS:
-            raise Runaway
+    def spend(self, call: Token, given: int) -> None:
+        taken, self.stream.taken, self.last_call = self.stream.taken, 0, call
+        self.work.spend(call, given, taken)
 
     def expanded(self, tokens: list[Token]) -> list[Token]:
         """As in \\edef: macros and conditionals are expanded, and nothing is carried out."""
         result: list[Token] = []
-        outer = self.stream
-        self.stream = Stream()
-        self.stream.push(tokens)
+        outer, self.stream = self.stream, Stream(tokens=tokens)
         try:
             while token := self.stream.next():
-                meaning = self.scopes.meanings.get(token.text) if token.kind == COMMAND else None
-                if token.text == r"\noexpand":
+                meaning = self.scopes.meanings.get(token.text)
+                if token.text in (r"\noexpand", r"\protect"):
                     result.append(self.stream.take())
                 elif token.text == r"\unexpanded":
                     result += self.stream.argument()
@@ -275,32 +194,26 @@ class Expander:
         """An argument that names something, such as a file or a label."""
         return " ".join(spelled(self.expanded(self.stream.argument())).split())
 
-    def _mark(self, token: Token, is_fresh: bool) -> None:
-        self._work_by_call.clear()
-        self._names.clear()
-        if is_fresh:
-            frame = self.frame
-            self._checkpoint = Checkpoint(
-                token,
-                len(self.frames),
-                frame.stream.lexer.position,
-                self.out.size,
-                len(self.scopes.groups),
-                len(frame.conditionals),
-                self._work,
-            )
+    def _mark(self, token: Token) -> None:
+        self.work.forget_calls()
+        frame, scopes = self.frame, self.scopes
+        position, conditionals = frame.stream.lexer.position, frame.conditionals.copy()
+        self._checkpoint = Checkpoint(
+            token, frame, position, self.out.size, len(scopes.groups), scopes.in_math, conditionals
+        )
 
     def _recover(self, token: Token, problem: Exception) -> None:
         """Goes back to the last command that came straight from a file, to read on without the call at fault."""
         culprit, reason = token.start, str(problem)
         if isinstance(problem, Runaway):
             reason = f"is circular, or gives more than the limit of {MAX_CALL_TOKENS:,} tokens"
-            culprit = max(self._work_by_call, key=self._work_by_call.__getitem__, default=culprit)
-            if self._names.get(culprit) in self.scopes.meanings:
-                self.scopes.assign(self._names[culprit], Unknown(reason), is_global=True)
-        self._work_by_call.clear()
+            culprit = max(self.work.by_call, key=self.work.by_call.__getitem__, default=culprit)
+            if isinstance(self.scopes.meanings.get(self.work.names.get(culprit, "")), Macro):
+                self.scopes.assign(self.work.names[culprit], Unknown(reason), is_global=True)
+        self.work.forget_calls()
+        self.spend(token, 100)
         checkpoint = self._checkpoint
-        if checkpoint is None or checkpoint.frames != len(self.frames):
+        if checkpoint is None or checkpoint.frame is not self.frame:
             if isinstance(problem, Runaway):
                 self.stream.pending = [kept for kept in self.stream.pending if not kept.is_made]
             self._command(token, Unknown(reason))
@@ -310,6 +223,5 @@ class Expander:
         self.stream.lexer.position = checkpoint.position
         self.out.cut(checkpoint.size)
         self.scopes.close_to(checkpoint.groups)
-        del self.frame.conditionals[checkpoint.conditionals :]
-        self._work += 100
-        self.spend(checkpoint.token, 0)
+        self.scopes.in_math = checkpoint.in_math
+        self.frame.conditionals = checkpoint.conditionals.copy()

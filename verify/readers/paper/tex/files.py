@@ -44,6 +44,13 @@ class Folder:
             raise Refused(f"cannot be opened ({getattr(error, 'strerror', None) or error})") from error
 
 
+class NoFiles:
+    main = "text"
+
+    def read(self, name: str) -> bytes | None:
+        return None
+
+
 def _repository(folder: Path) -> Path | None:
     """A home folder that is kept in git is no paper's repository."""
     for parent in (folder, *folder.parents):

@@ -8,22 +8,25 @@ import re
 from verify.logic.types import ClaimError
 
 from . import standard
-from .expander import Expander, Frame, Handler
+from .choices import choose
+from .expander import Expander, Handler
 from .files import MAX_SOURCE_BYTES, Refused, decoded, too_large
+from .packages import stand_ins
+from .state import Frame
 from .stream import Stream
-from .tokens import FINAL, OPEN, SIGN, TEXT, Lexer, Token, made, spelled
+from .tokens import COMMAND, FINAL, OPEN, SIGN, TEXT, Lexer, Token, made, spelled
 
 MAX_FILES = 2_000
 MAX_DEPTH = 30
 
 
 def open_file(tex: Expander, name: str, content: bytes, frame: Frame) -> None:
-    declared = tex.declared
-    declared.bytes_read += len(content)
-    declared.files_read += 1
-    if declared.bytes_read > MAX_SOURCE_BYTES:
+    work = tex.work
+    work.bytes_read += len(content)
+    work.files_read += 1
+    if work.bytes_read > MAX_SOURCE_BYTES:
         raise too_large()
-    if declared.files_read > MAX_FILES:
+    if work.files_read > MAX_FILES:
         raise ClaimError(f"the paper includes files more than the limit of {MAX_FILES:,} times")
     source = tex.out.add_source(name, decoded(content))
     at_is_letter = frame.is_style or tex.stream.lexer.at_is_letter
@@ -61,7 +64,7 @@ def _file_name(tex: Expander) -> str:
 
 
 def _input(tex: Expander, call: Token) -> None:
-    frame = Frame(Stream(), folder=tex.frame.folder, is_style=tex.frame.is_style)
+    frame = Frame(folder=tex.frame.folder, is_style=tex.frame.is_style)
     if "import" in call.text or call.text.endswith("from"):
         tex.stream.accept("*")
         frame.folder = posixpath.join(frame.folder if call.text.startswith(r"\sub") else "", tex.name())
@@ -74,6 +77,8 @@ def _input(tex: Expander, call: Token) -> None:
         tex.stream.push(made(r"\par", call))
     try:
         if not _include(tex, [name] if name.endswith(".tex") else [name + ".tex", name], frame):
+            if tex.frame.is_style:
+                return  # one of TeX's own files
             raise Refused("was not found")
     except Refused as refusal:
         tex.note(call, f"the file {name} {refusal}")
@@ -87,7 +92,7 @@ def _use(tex: Expander, call: Token) -> None:
     name, _, others = (part.strip() for part in tex.name().partition(","))
     tex.stream.optional()
     if others:
-        tex.push(call, made(f"{call.text}[{options}]{{{others}}}", call))
+        tex.push(call, [call.giving(COMMAND, call.text), *made(f"[{options}]{{{others}}}", call)])
     if call.text == r"\documentclass" and tex.frame.skips_preamble:
         tex.stream.pending.clear()
         lexer = tex.stream.lexer
@@ -97,14 +102,19 @@ def _use(tex: Expander, call: Token) -> None:
     if not name or name in tex.declared.packages:
         return
     tex.declared.packages.add(name)
+    for command, meaning in stand_ins(posixpath.basename(name)).items():
+        tex.scopes.assign(command, meaning)
     if posixpath.basename(name) in standard.PACKAGES:
-        tex.handlers[r"\@package"](tex, call.giving(TEXT, posixpath.basename(name)))
         return
-    frame = Frame(Stream(), folder=tex.frame.folder, is_style=True)
+    frame = Frame(folder=tex.frame.folder, is_style=True)
     frame.options = [option.strip() for option in options.split(",")]
     file = name + (".cls" if "class" in call.text.lower() else ".sty")
+    names = [file]
+    if name == "subfiles" and call.text == r"\documentclass":
+        folder, file = posixpath.split(options.strip())
+        frame, names = Frame(folder=folder, skips_body=True), [file + ".tex", file]
     try:
-        if not _include(tex, [file], frame) and "/" in name:
+        if not _include(tex, names, frame) and ("/" in name or frame.skips_body):
             raise Refused("was not found")
     except Refused as refusal:
         tex.note(call, f"the file {file} {refusal}")
@@ -131,16 +141,16 @@ def _if_file_exists(tex: Expander, call: Token) -> None:
         exists = False
     if exists and call.text == r"\InputIfFileExists":
         found += made(rf"\input{{{name}}}", call)
-    tex.push(call, found if exists else missing)
+    is_installed_perhaps = not exists and name.endswith((".sty", ".cls"))
+    choose(tex, call, None if is_installed_perhaps else exists, found, missing)
 
 
 def _end_input(tex: Expander, call: Token) -> None:
     """TeX still reads the rest of the line."""
     lexer = tex.stream.lexer
     end = lexer.text.find("\n", max(call.end - lexer.base, 0))
-    if end >= 0:
+    if end >= 0 and False not in tex.frame.conditionals:
         lexer.text = lexer.text[: end + 1]
-        tex.frame.conditionals.clear()
 
 
 def _at_letter(tex: Expander, call: Token) -> None:

@@ -15,7 +15,7 @@ Body = tuple["tuple[int, str] | int", ...]  # a kind of token with its text, or 
 class Parameter(NamedTuple):
     """A "flag" is a sign that may follow, such as a star. A "literal" must follow, and is no argument."""
 
-    form: Literal["plain", "optional", "nesting", "delimited", "flag", "literal", "group"] = "plain"
+    form: Literal["plain", "optional", "nesting", "delimited", "flag", "literal", "group", "marked"] = "plain"
     signs: tuple[str, ...] = ()
     default: tuple[tuple[int, str], ...] = ((FINAL, NO_VALUE),)
 
@@ -25,7 +25,7 @@ class Macro:
     parameters: tuple[Parameter, ...]
     body: Body
     is_robust: bool = field(default=False, compare=False)  # \edef leaves it alone
-    is_fallback: bool = field(default=False, compare=False)  # our own stand-in for a package's command
+    is_stand_in: bool = field(default=False, compare=False)  # for a package's command
 
     def arguments(self, stream: Stream, call: Token) -> list[list[Token]]:
         arguments: list[list[Token]] = []
@@ -39,14 +39,21 @@ class Macro:
                 found = [call.giving(COMMAND, r"\BooleanTrue" if stream.accept(signs[0]) else r"\BooleanFalse")]
             elif form == "group":
                 found = stream.rest_of_group() if stream.accept("{") else None
+            elif form == "marked":
+                found = stream.argument() if stream.accept(signs[0]) else None
             elif form == "literal":
-                if not all(sign == " " or stream.accept(sign) for sign in signs):
+                if not all(sign in " {" or stream.accept(sign) for sign in signs):
                     raise Unreadable("is not used as it is defined")
                 continue
             else:
                 found = stream.optional(signs[0], signs[1], nests=form == "nesting")
             arguments.append([call.giving(*token) for token in default] if found is None else found)
         return arguments
+
+    def size(self, arguments: list[list[Token]]) -> int:
+        """Known before the tokens are made, so that a huge result is never built."""
+        used = [item for item in self.body if isinstance(item, int) and item < len(arguments)] if arguments else []
+        return len(self.body) + sum(len(arguments[index]) for index in used)
 
     def filled(self, arguments: list[list[Token]], start: int, end: int) -> list[Token]:
         tokens: list[Token] = []
@@ -63,7 +70,8 @@ class Macro:
         return {item[1] for item in self.body if not isinstance(item, int) and item[0] == COMMAND}
 
     def spelling(self) -> str:
-        return spelled([Token(*item, 0, 0) for item in self.body if not isinstance(item, int)])
+        parts = ((TEXT, f"#{item}") if isinstance(item, int) else item for item in self.body)
+        return spelled([Token(kind, text, 0, 0) for kind, text in parts])
 
 
 class Alias(NamedTuple):
@@ -111,6 +119,7 @@ class Scopes:
 
     def __init__(self) -> None:
         self.meanings: dict[str, Meaning] = {}
+        self.doubtful: set[str] = set()  # defined only in a branch that may not be taken
         self.groups: list[Group] = []
         self.in_math = False
 
@@ -136,6 +145,12 @@ class Scopes:
             if group.saved:
                 for name, meaning in group.saved.items():
                     self._set(name, meaning)
+
+    def abandon_to(self, depth: int) -> None:
+        """Forgets groups that were left open by mistake, and keeps what was defined in them."""
+        if depth < len(self.groups):
+            self.in_math = self.groups[depth].was_math
+            del self.groups[depth:]
 
     def leave_math(self) -> None:
         while self.in_math and self.groups:

@@ -11,26 +11,30 @@ def _commands(names: str) -> frozenset[str]:
 
 # Whatever a paper makes of these, it is only how they look.
 STRUCTURAL = _commands("""
-    begin end part chapter section subsection subsubsection paragraph subparagraph appendix label ref eqref cref Cref
-    autoref pageref cite citep citet item caption footnote maketitle title author date thanks par input include
-    usepackage RequirePackage documentclass newcommand renewcommand providecommand newenvironment renewenvironment
-    newtheorem def let relax left right tag nonumber notag qed qedhere qedsymbol proof endproof emph text mbox
-    tableofcontents bibliography document enddocument equation endequation [ ] ( ) \\ ensuremath xspace index
-    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge bf it rm em sc sf tt cal
-    textbf textit textrm textsc texttt todo else fi or newif DeclareMathOperator
+    begin end chapter section subsection subsubsection paragraph subparagraph appendix label ref cite item caption
+    footnote maketitle title author thanks par input include usepackage RequirePackage documentclass newcommand
+    renewcommand providecommand newenvironment renewenvironment newtheorem def let relax left right nonumber notag
+    qed qedhere qedsymbol proof endproof tableofcontents bibliography document enddocument equation endequation \\
+    ensuremath xspace else fi newif DeclareMathOperator
 """)
 
-# Commands of lists, pseudocode and mathematics that a style file only restyles.
+# An author may take these for symbols, as in \def\bf{\mathbf{f}}. A class only restyles them.
+TYPOGRAPHY = _commands("""
+    part date eqref cref Cref autoref pageref citep citet tag emph text mbox [ ] ( ) index tiny scriptsize
+    footnotesize small normalsize large Large LARGE huge Huge bf it rm em sc sf sl tt cal textbf textit textrm textsc
+    texttt
+""")
+
+# Commands of pseudocode and of the title page, which a style file only restyles.
 RESTYLED = _commands("""
     State STATE For FOR EndFor ENDFOR If IF EndIf ENDIF Else ELSE While WHILE EndWhile ENDWHILE Require REQUIRE Ensure
-    ENSURE Return RETURN And AND and url href frac sqrt sum prod int le leq ge geq ldots cdots dots mathbb mathcal
-    mathbf mathrm boldsymbol operatorname keywords abstract noindent newline
+    ENSURE Return RETURN And AND and url href keywords abstract noindent newline
 """)
 
 # A style file's macro that uses one of these lays out the page, and is left as its name.
 LAYOUT = _commands("""
-    vbox vtop vskip hskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize global
-    trivlist list write immediate futurelet afterassignment halign newpage clearpage thispagestyle gdef xdef
+    vbox vtop vskip hskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize
+    trivlist list write immediate futurelet afterassignment halign newpage clearpage thispagestyle
     leftskip rightskip setlength addtolength fontsize twocolumn typeout PackageError ClassError
 """)
 
@@ -61,11 +65,17 @@ DISPLAYS = _names("""
     equation align alignat flalign xalignat gather multline eqnarray displaymath IEEEeqnarray dmath dgroup empheq
 """)
 
+# Environments that mean the same however a paper redefines them.
+KEPT = DISPLAYS | _names("document abstract itemize enumerate description figure table cases split array")
+
+# Environments whose content is not LaTeX, or not text.
+VERBATIM = _names("verbatim Verbatim lstlisting minted comment filecontents CCSXML alltt tikzpicture pspicture")
+
 SYMBOLS = _commands("""
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau
     upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega log ln exp sin cos tan min max
     sup inf lim liminf limsup det dim ker arg deg gcd Pr nabla partial infty ell cdot times top langle rangle lvert
-    rvert lVert rVert in to neq ne sim approx
+    rvert lVert rVert in to neq ne sim approx sum prod int le leq ge geq ldots cdots dots
 """)
 
-KNOWN = STRUCTURAL | SYMBOLS | TEXT_BOXES | set(ARGUMENTS) | _commands("sum prod int le leq ge geq ldots cdots dots")
+KNOWN = STRUCTURAL | TYPOGRAPHY | SYMBOLS | TEXT_BOXES | set(ARGUMENTS)

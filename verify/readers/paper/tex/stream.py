@@ -12,9 +12,9 @@ class Unreadable(Exception):
 class Stream:
     """One file, or one list of tokens. No argument reaches past its end."""
 
-    def __init__(self, lexer: Lexer | None = None) -> None:
+    def __init__(self, lexer: Lexer | None = None, tokens: list[Token] | None = None) -> None:
         self.lexer = lexer or Lexer("")
-        self.pending: list[Token] = []  # the next one is last
+        self.pending = (tokens or [])[::-1]  # the next one is last
         self.reach = 0  # the end of the last token that an argument took
         self.closing = Token(CLOSE, "}", 0, 0)  # of the last group taken
         self.within_paragraph = False  # as in a formula, where no argument holds a blank line
@@ -25,6 +25,10 @@ class Stream:
 
     def push(self, tokens: list[Token]) -> None:
         self.pending.extend(reversed(tokens))
+
+    def skip_all(self) -> None:
+        self.pending.clear()
+        self.lexer.position = len(self.lexer.text)
 
     def single(self) -> Token | None:
         """The next token as TeX counts them: one character of a run."""
@@ -41,10 +45,13 @@ class Stream:
 
     def peek(self) -> Token | None:
         """The next token that is no space. Nothing is taken."""
-        skipped = []
-        while (token := self.next()) and token.kind == SPACE:
-            skipped.append(token)
-        self.push([*skipped, token] if token else skipped)
+        for waiting in reversed(self.pending):
+            if waiting.kind != SPACE:
+                return waiting
+        position = self.lexer.position
+        while (token := self.lexer.next()) and token.kind == SPACE:
+            pass
+        self.lexer.position = position
         return token
 
     def take(self) -> Token:
@@ -57,7 +64,7 @@ class Stream:
 
     def accept(self, sign: str) -> bool:
         token = self.peek()
-        if token is None or (token.text[0] if token.kind == TEXT else token.text) != sign:
+        if token is None or token.first().text != sign:
             return False
         self.take()
         return True

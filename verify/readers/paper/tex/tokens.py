@@ -39,6 +39,9 @@ class Token:
             return Token(kind, self.text[first:last], self.start, self.end, True)
         return Token(kind, self.text[first:last], self.start + first, self.start + last)
 
+    def first(self) -> Token:
+        return self.part(0, 1) if self.kind == TEXT else self
+
     def giving(self, kind: int, text: str) -> Token:
         return Token(kind, text, self.start, self.end, True)
 
@@ -51,6 +54,7 @@ class Lexer:
         self.base = base
         self.position = 0
         self.at_is_letter = at_is_letter
+        self.last_fi = text.rfind(r"\fi")  # no conditional can open after it
 
     def next(self) -> Token | None:
         text = self.text
@@ -121,3 +125,7 @@ def characters(tokens: list[Token]) -> list[Token]:
         else:
             split.append(token)
     return split
+
+
+def bracketed(tokens: list[Token] | None, call: Token) -> list[Token]:
+    return [call.giving(SIGN, "["), *tokens, call.giving(SIGN, "]")] if tokens else []
