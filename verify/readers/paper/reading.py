@@ -50,7 +50,7 @@ def read_paper(path: Path) -> Paper:
     paper.title = expand_macros(paper, spelled(tex.declared.title))
     paper.maths, problems = find_maths(paper.text)
     paper.unread += [(tex.out.locate(position), problem) for position, problem in problems]
-    add_structure(paper, tex.declared.theorems, tex.declared.restated)
+    add_structure(paper, tex.declared)
     return paper
 
 
@@ -66,6 +66,7 @@ def _expanded(files: Files, content: bytes, macros: dict[str, Meaning], in_math:
     tex = Expander(files, _COMMANDS, _EXPANDABLE)
     tex.scopes.meanings.update(macros)
     tex.scopes.in_math = in_math
+    tex.work.add_file(len(content))
     includes.open_file(tex, files.main, content, Frame())
     try:
         tex.run()

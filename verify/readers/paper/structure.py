@@ -6,12 +6,13 @@ import re
 from dataclasses import dataclass, replace
 
 from .document import Block, Heading, Kind, Paper
-from .proofs import with_proofs_linked
-from .tex.kinds import kind_of, predefined_name
+from .proofs import add_proofs
+from .tex.kinds import kind_of, name_within, predefined_name
 from .tex.standard import DISPLAYS
+from .tex.state import Declarations
 
 _LEVELS = {"part": 0, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3}
-_MARK = re.compile(rf"\\(begin|end|label)\{{([^{{}}]*)\}}|\\({'|'.join(_LEVELS)}|item)(?![A-Za-z])\*?|\\[^a-zA-Z]")
+_MARK = re.compile(rf"\\(begin|end|label)\{{([^{{}}]*)\}}|\\({'|'.join(_LEVELS)})(?![A-Za-z])\*?|\\[^a-zA-Z]")
 _NESTING = re.compile(r"\\.|[{}\[\]]")
 _OWN_COUNTER = DISPLAYS | {"subequations", "enumerate", "figure", "table", "algorithmic", "subfigure"}
 _MAX_TITLE = 2_000  # characters
@@ -26,7 +27,7 @@ class _Open:
     label: str = ""
 
 
-def add_structure(paper: Paper, theorems: dict[str, str], restated: list[tuple[int, int]]) -> None:
+def add_structure(paper: Paper, declared: Declarations) -> None:
     text = paper.text
     stack: list[_Open] = []
     for match in _MARK.finditer(text):
@@ -35,7 +36,7 @@ def add_structure(paper: Paper, theorems: dict[str, str], restated: list[tuple[i
             is_inner_code = name == "algorithmic" and any(
                 outer.block and outer.block.kind == "algorithm" for outer in stack[-_SEARCHED:]
             )
-            stack.append(_Open(name, match.start(), None if is_inner_code else _block(text, match, theorems)))
+            stack.append(_Open(name, match.start(), None if is_inner_code else _block(text, match, declared)))
         elif command == "end":
             if any(outer.name == name for outer in stack[-_SEARCHED:]):
                 while (inner := stack.pop()).name != name:
@@ -51,23 +52,21 @@ def add_structure(paper: Paper, theorems: dict[str, str], restated: list[tuple[i
     for inner in stack:
         _unended(paper, inner, len(text))
     paper.blocks.sort(key=lambda block: block.begin)
-    paper.blocks = with_proofs_linked(paper, restated)
+    add_proofs(paper, declared.restated)
 
 
-def _block(text: str, begin: re.Match[str], theorems: dict[str, str]) -> Block | None:
+def _block(text: str, begin: re.Match[str], declared: Declarations) -> Block | None:
     environment = begin[2]
-    printed = theorems.get(environment) or theorems.get(environment.rstrip("*")) or predefined_name(environment)
+    theorems = declared.theorems
+    printed = declared.printed_at.get(begin.start()) or theorems.get(environment)
+    printed = printed or theorems.get(environment.rstrip("*")) or predefined_name(environment)
     if printed is None:
         return None
-    kind: Kind = kind_of(printed) or kind_of(predefined_name(environment) or "") or _by_environment(environment)
+    kind: Kind = kind_of(printed) or kind_of(name_within(printed) or name_within(environment) or "") or "aside"
     title, start = enclosed(text, begin.end(), "[")
     if kind == "algorithm" and re.fullmatch(r"[!htbpH\d ]*", title):
         title = ""
     return Block(kind, printed, begin.start(), start, start, title)
-
-
-def _by_environment(environment: str) -> Kind:
-    return "statement" if re.search("thm|theorem|lem|prop|cor", environment.lower()) else "aside"
 
 
 def _ended(text: str, block: Block, label: str, end: int) -> Block:

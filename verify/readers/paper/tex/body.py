@@ -7,7 +7,7 @@ import re
 from . import standard
 from .expander import UNREADABLE, Expander, Handler, each
 from .macros import Macro
-from .tokens import COMMAND, FINAL, OPEN, PARAGRAPH, SPACE, TEXT, Token, braced, made, spelled
+from .tokens import COMMAND, FINAL, OPEN, PARAGRAPH, SPACE, TEXT, Token, braced, bracketed, made, spelled
 
 
 def _key(tex: Expander) -> str:
@@ -68,6 +68,7 @@ def _dollar(tex: Expander, call: Token) -> None:
 def open_formula(tex: Expander, call: Token, closer: str) -> None:
     tex.scopes.open(closer, in_math=True)
     if tex.in_doubt:
+        tex.note_doubt(call)
         tex.out.write(call.giving(FINAL, UNREADABLE))
 
 
@@ -102,7 +103,8 @@ def _whole_argument(tex: Expander) -> list[Token]:
     if token.kind == OPEN:
         return [token, *stream.rest_of_group(), stream.closing]
     meaning = tex.scopes.meanings.get(token.text)
-    return braced([token], token) if isinstance(meaning, Macro) and not meaning.parameters else [token]
+    stands_alone = isinstance(meaning, Macro) and all(parameter.is_optional for parameter in meaning.parameters)
+    return braced([token], token) if stands_alone else [token]
 
 
 def _with_arguments(tex: Expander, call: Token) -> None:
@@ -137,6 +139,16 @@ def _script(tex: Expander, call: Token) -> None:
         stream.push(tokens)
 
 
+def _root(tex: Expander, call: Token) -> None:
+    """Without an index, \\sqrt finds what it covers as ^ does."""
+    index = tex.stream.optional()
+    if index is None:
+        _script(tex, call)
+    else:
+        tex.out.write(call)
+        tex.stream.push([*bracketed(index, call), *_whole_argument(tex)])
+
+
 def _xspace(tex: Expander, call: Token) -> None:
     following = tex.stream.peek()
     if following and not tex.scopes.in_math and following.text[0] not in ",.'/?;:!~-)}":
@@ -146,8 +158,8 @@ def _xspace(tex: Expander, call: Token) -> None:
 def _verb(tex: Expander, call: Token) -> None:
     lexer = tex.stream.lexer
     if not tex.stream.pending:
-        options = r"\*?" if call.text == r"\verb" else r"(?:\[[^\]\n]*\])?"
-        if match := re.compile(options + r"(?:\{[^}\n]*\}|(.).*?\1)").match(lexer.text, lexer.position):
+        options = r"\*?" if call.text == r"\verb" else r"(?:\[[^\]\n]{0,500}\])?"
+        if match := re.compile(options + r"(?:\{[^}\n]{0,500}\}|(.).{0,500}?\1)").match(lexer.text, lexer.position):
             lexer.position = match.end()
     tex.out.write(call.giving(FINAL, r"\verb"))
 
@@ -204,8 +216,9 @@ COMMANDS: dict[str, Handler] = {
     **each("relax protect long protected ignorespaces unskip ignorespacesafterend leavevmode noexpand", _dropping(0)),
     **each("todo index marginpar marginnote missingfigure glossary typeout hypersetup tikzset lstset", _dropping(1)),
     **each("pgfplotsset nocite theoremstyle", _dropping(1)),
-    **each("nomenclature", _dropping(2)),
+    **each("nomenclature ClassWarning PackageWarning", _dropping(2)),
     **each("addcontentsline", _dropping(3)),
+    r"\sqrt": _root,
     r"\label": _label,
     r"\hyperref": _hyperref,
     r"\ensuremath": _ensuremath,

@@ -58,8 +58,8 @@ def _enter(tex: Expander, is_decided: bool) -> None:
 
 def _undecided(tex: Expander, call: Token) -> None:
     _enter(tex, is_decided=False)
-    if tex.declared.has_begun:
-        tex.note(call, "a conditional cannot be decided, so its formulas are not read")
+    if tex.scopes.in_math:
+        tex.note_doubt(call)
     tex.push(call, [call.giving(FINAL, UNREADABLE + call.text)])
 
 

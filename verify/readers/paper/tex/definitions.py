@@ -16,6 +16,8 @@ def define(tex: Expander, name: str, meaning: Meaning | None, is_global: bool = 
         return
     if name == r"\todo" and isinstance(meaning, Macro):
         meaning = Macro(meaning.parameters, ())
+    if tex.frame.is_style and "@" not in name and isinstance(meaning, Macro) and meaning.commands() & standard.LAYOUT:
+        meaning = None
     old = tex.scopes.meanings.get(name)
     if not tex.in_doubt:
         tex.scopes.doubtful.discard(name)
@@ -35,14 +37,12 @@ def _only_restyles(tex: Expander, name: str, meaning: Meaning | None) -> bool:
     is_layout = bool(used & standard.LAYOUT)
     is_internal = any("@" in command for command in used) or (isinstance(meaning, Alias) and "@" in meaning.text)
     if name in standard.TYPOGRAPHY:
-        return is_layout or is_internal or (tex.frame.is_style and (tex.in_doubt or not used))
+        return is_layout or is_internal or (tex.frame.is_style and (tex.in_doubt or not used & standard.MEANINGFUL))
     if not tex.frame.is_style:
         return False
     if name in standard.RESTYLED or (name in tex.handlers and "@" in name):
         return True
-    if name in standard.KNOWN or name in tex.handlers:
-        return is_layout or is_internal
-    return is_layout and "@" not in name
+    return (name in standard.KNOWN or name in tex.handlers) and (is_layout or is_internal)
 
 
 def command_name(tex: Expander) -> str:

@@ -8,7 +8,7 @@ from . import standard
 from .body import open_formula
 from .definitions import define
 from .expander import Expander, Handler
-from .kinds import predefined_name
+from .kinds import plain_words, predefined_name
 from .macros import Macro, Parameter, body_of
 from .state import Finished
 from .tokens import COMMAND, FINAL, Token, braced, bracketed, made, spelled
@@ -48,6 +48,8 @@ def _is_command_pair(tex: Expander, name: str) -> bool:
 
 
 def _begin_standard(tex: Expander, call: Token, name: str) -> None:
+    if name in tex.declared.variable_names:
+        tex.declared.printed_at[tex.out.size] = plain_words(spelled(tex.expanded(tex.declared.variable_names[name])))
     tex.write(call, rf"\begin{{{name}}}")
     if name.rstrip("*") in standard.DISPLAYS or name == "math":
         open_formula(tex, call, name)
@@ -83,12 +85,16 @@ def _begin_document(tex: Expander, call: Token) -> None:
     if frame.skips_body:
         tex.stream.skip_all()
     elif tex.declared.has_begun:
-        frame.has_document = frame.skips_preamble
+        if frame.skips_preamble:
+            frame.has_document = True
+            frame.conditionals.clear()
+            tex.out.cut(frame.size)
     elif not frame.is_style:
         tex.declared.has_begun = True
         tex.declared.counters.clear()
         tex.scopes.abandon_to(0)
-        tex.stream.push([*tex.declared.at_begin, call.giving(COMMAND, r"\@begun")])
+        tex.forget_checkpoint()
+        tex.stream.push([*tex.declared.at_begin, Token(COMMAND, r"\@begun", call.start, call.end)])
 
 
 def _begun(tex: Expander, call: Token) -> None:
@@ -135,7 +141,18 @@ def _restated(tex: Expander, call: Token) -> None:
         tex.declared.restated.append((tex.out.size, int(original)))
 
 
+def _proof(tex: Expander, call: Token) -> None:
+    """The classes of INFORMS give it a title. Without \\endproof, it only prints its word."""
+    if not tex.stream.lexer.has_endproof and not call.is_made:
+        tex.give(call, r"\textbf{Proof.}")
+        return
+    title = tex.stream.rest_of_group() if tex.stream.accept("{") else None
+    tex.push(call, [*made(r"\begin{proof}", tex.whole(call)), *bracketed(title, call)])
+
+
 COMMANDS: dict[str, Handler] = {
+    r"\proof": _proof,
+    r"\endproof": lambda tex, call: tex.give(call, r"\end{proof}"),
     r"\begin": _begin,
     r"\end": _end,
     _LEAVE: _leave,

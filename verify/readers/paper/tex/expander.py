@@ -52,6 +52,10 @@ class Expander:
     def note(self, token: Token, message: str) -> None:
         self.unread[self.out.place(token.start), message] = None
 
+    def note_doubt(self, token: Token) -> None:
+        if not self.frame.is_style:
+            self.note(token, "a formula depends on a conditional that cannot be decided")
+
     def enter(self, frame: Frame) -> None:
         frame.depth, frame.size = len(self.scopes.groups), self.out.size
         self.frames.append(frame)
@@ -103,7 +107,7 @@ class Expander:
         if self.is_refused(token):
             meaning = Unknown(self._refused[token.start])
         if isinstance(meaning, Unknown):
-            if not self.frame.is_style:
+            if not self.frame.is_style and (self.scopes.in_math or "@" not in token.text):
                 self.note(token, f"{token.text} {meaning.reason}")
             self.out.write(token.giving(FINAL, UNREADABLE + token.text))
         elif isinstance(meaning, Alias) and meaning.kind != COMMAND:
@@ -201,6 +205,10 @@ class Expander:
         self._checkpoint = Checkpoint(
             token, frame, position, self.out.size, len(scopes.groups), scopes.in_math, conditionals
         )
+
+    def forget_checkpoint(self) -> None:
+        """What has been done so far cannot be done a second time."""
+        self._checkpoint = None
 
     def _recover(self, token: Token, problem: Exception) -> None:
         """Goes back to the last command that came straight from a file, to read on without the call at fault."""

@@ -6,8 +6,6 @@ import os
 from pathlib import Path
 from typing import Protocol
 
-from verify.logic.types import ClaimError
-
 MAX_SOURCE_BYTES = 10_000_000  # of all the files read, each as often as it is included
 
 
@@ -64,7 +62,3 @@ def decoded(content: bytes) -> str:
     if b"\0" in content:
         raise Refused("is not UTF-8 text (it may be UTF-16): save it as UTF-8")
     return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def too_large() -> ClaimError:
-    return ClaimError(f"the paper's sources exceed the limit of {MAX_SOURCE_BYTES // 1_000_000} MB")

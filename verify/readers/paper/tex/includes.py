@@ -3,31 +3,27 @@
 from __future__ import annotations
 
 import posixpath
-import re
-
-from verify.logic.types import ClaimError
 
 from . import standard
 from .choices import choose
 from .expander import Expander, Handler
-from .files import MAX_SOURCE_BYTES, Refused, decoded, too_large
+from .files import Refused, decoded
 from .packages import stand_ins
 from .state import Frame
 from .stream import Stream
 from .tokens import COMMAND, FINAL, OPEN, SIGN, TEXT, Lexer, Token, made, spelled
 
-MAX_FILES = 2_000
 MAX_DEPTH = 30
 
 
+def _read(tex: Expander, name: str) -> bytes | None:
+    content = tex.files.read(name)
+    if content is not None:
+        tex.work.add_file(len(content))
+    return content
+
+
 def open_file(tex: Expander, name: str, content: bytes, frame: Frame) -> None:
-    work = tex.work
-    work.bytes_read += len(content)
-    work.files_read += 1
-    if work.bytes_read > MAX_SOURCE_BYTES:
-        raise too_large()
-    if work.files_read > MAX_FILES:
-        raise ClaimError(f"the paper includes files more than the limit of {MAX_FILES:,} times")
     source = tex.out.add_source(name, decoded(content))
     at_is_letter = frame.is_style or tex.stream.lexer.at_is_letter
     frame.name, frame.stream = name, Stream(Lexer(source.text, source.base, at_is_letter))
@@ -38,7 +34,7 @@ def _include(tex: Expander, names: list[str], frame: Frame) -> bool:
     """Opens the first of these that exists. Beside the including file is the last place to look."""
     for folder in dict.fromkeys([frame.folder, "", posixpath.dirname(tex.frame.name)]):
         for name in (posixpath.normpath(posixpath.join(folder, name)) for name in names):
-            content = tex.files.read(name)
+            content = _read(tex, name)
             if content is None:
                 continue
             if any(outer.name == name for outer in tex.frames):
@@ -73,6 +69,8 @@ def _input(tex: Expander, call: Token) -> None:
     frame.is_style |= name.endswith((".sty", ".cls", ".clo"))
     if call.text == r"\subfile":
         frame.folder, name = posixpath.split(posixpath.join(frame.folder, name))
+        tex.scopes.open(r"\endgroup")
+        tex.stream.push(made(r"\endgroup", call))
     if call.text == r"\include":
         tex.stream.push(made(r"\par", call))
     try:
@@ -94,10 +92,8 @@ def _use(tex: Expander, call: Token) -> None:
     if others:
         tex.push(call, [call.giving(COMMAND, call.text), *made(f"[{options}]{{{others}}}", call)])
     if call.text == r"\documentclass" and tex.frame.skips_preamble:
-        tex.stream.pending.clear()
-        lexer = tex.stream.lexer
-        if found := re.compile(r"^[^%\n]*?(\\begin\s*\{document\})", re.MULTILINE).search(lexer.text, lexer.position):
-            lexer.position = found.start(1)
+        # Versions of the subfiles package differ on whether such a preamble is read.
+        tex.frame.conditionals.append(False)
         return
     if not name or name in tex.declared.packages:
         return
@@ -136,7 +132,7 @@ def _if_file_exists(tex: Expander, call: Token) -> None:
     name = tex.name()
     found, missing = tex.stream.argument(), tex.stream.argument()
     try:
-        exists = any(tex.files.read(posixpath.normpath(name + ending)) is not None for ending in ("", ".tex"))
+        exists = any(_read(tex, posixpath.normpath(name + ending)) is not None for ending in ("", ".tex"))
     except Refused:
         exists = False
     if exists and call.text == r"\InputIfFileExists":

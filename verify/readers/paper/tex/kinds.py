@@ -9,7 +9,7 @@ from ..document import Kind
 _WORDS: dict[Kind, str] = {
     "proof": "proof beweis preuve démonstration",
     "statement": "theorem lemma proposition corollary claim fact observation conjecture result property inequality "
-    "sublemma bound satz théorème lemme corollaire teorema",
+    "sublemma bound satz théorème theoreme lemme corollaire teorema",
     "assumption": "assumption condition hypothesis hypotheses axiom postulate requirement setting",
     "definition": "definition notation convention définition",
     "algorithm": "algorithm procedure protocol method scheme subroutine",
@@ -37,6 +37,21 @@ _PREDEFINED = {short: name for name, shorts in _SHORT.items() for short in short
 
 def predefined_name(environment: str) -> str | None:
     return _PREDEFINED.get(environment.rstrip("*").lower())
+
+
+def name_within(word: str) -> str | None:
+    """For such names as Pseudoclaim, mythm and rlemma."""
+    if name := predefined_name(word):
+        return name
+    match = re.search("proof|theorem|lemma|proposition|corollary|claim|assumption|definition|thm|defn", word.lower())
+    return predefined_name(match[0]) if match else None
+
+
+def plain_words(printed: str) -> str:
+    """Without fonts. A name that babel would translate is taken in English."""
+    words = re.sub(r"\\([a-z]+)name\b", lambda match: match[1].capitalize() if kind_of(match[1]) else "", printed)
+    words = re.sub(r"\\['`^\"]|[{}]", "", words)
+    return " ".join(re.sub(r"\\[A-Za-z@]+|~", " ", words).split())
 
 
 def kind_of(printed: str) -> Kind | None:

@@ -19,6 +19,10 @@ class Parameter(NamedTuple):
     signs: tuple[str, ...] = ()
     default: tuple[tuple[int, str], ...] = ((FINAL, NO_VALUE),)
 
+    @property
+    def is_optional(self) -> bool:
+        return self.form not in ("plain", "delimited", "literal")
+
 
 @dataclass(frozen=True)
 class Macro:

@@ -33,9 +33,10 @@ RESTYLED = _commands("""
 
 # A style file's macro that uses one of these lays out the page, and is left as its name.
 LAYOUT = _commands("""
-    vbox vtop vskip hskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize
+    vbox vtop vskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize
     trivlist list write immediate futurelet afterassignment halign newpage clearpage thispagestyle
     leftskip rightskip setlength addtolength fontsize twocolumn typeout PackageError ClassError
+    ifdim g@addto@macro @bsphack footnotetext
 """)
 
 # Papers ship copies of these, and their commands are read as they stand.
@@ -53,7 +54,7 @@ ARGUMENTS = {
         _commands("""
             sqrt hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave mathring
             mathbb mathbf mathcal mathrm mathsf mathit mathtt mathfrak mathscr mathds mathbbm boldsymbol bm pmb
-            operatorname underbrace overbrace boxed
+            operatorname underbrace overbrace boxed pmod phantom
         """),
         1,
     ),
@@ -69,7 +70,10 @@ DISPLAYS = _names("""
 KEPT = DISPLAYS | _names("document abstract itemize enumerate description figure table cases split array")
 
 # Environments whose content is not LaTeX, or not text.
-VERBATIM = _names("verbatim Verbatim lstlisting minted comment filecontents CCSXML alltt tikzpicture pspicture")
+VERBATIM = _names("""
+    verbatim Verbatim lstlisting minted comment filecontents CCSXML alltt pycode pyblock
+    tikzpicture pspicture pgfpicture picture
+""")
 
 SYMBOLS = _commands("""
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau
@@ -79,3 +83,6 @@ SYMBOLS = _commands("""
 """)
 
 KNOWN = STRUCTURAL | TYPOGRAPHY | SYMBOLS | TEXT_BOXES | set(ARGUMENTS)
+
+# A style file's definition that uses none of these makes no symbol of a typographic command.
+MEANINGFUL = SYMBOLS | set(ARGUMENTS) | _commands("left right begin end ref")

@@ -6,9 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from verify.logic.types import ClaimError
+
+from .files import MAX_SOURCE_BYTES
 from .stream import Stream
 from .tokens import Token
 
+MAX_FILES = 2_000
 MAX_CALL_TOKENS = 100_000  # that one typed call may give, with all the calls that its body makes
 MAX_SPARE_TOKENS = 1_000_000  # in a whole paper, beyond TOKENS_PER_BYTE for each byte of its sources
 TOKENS_PER_BYTE = 5
@@ -62,6 +66,8 @@ class Declarations:
 
     title: list[Token] = field(default_factory=list)
     theorems: dict[str, str] = field(default_factory=dict)  # the printed name of each environment
+    variable_names: dict[str, list[Token]] = field(default_factory=dict)  # printed names that hold a macro
+    printed_at: dict[int, str] = field(default_factory=dict)  # what such a name was, at each \begin
     skipped: set[str] = field(default_factory=set)  # environments that are comments
     restated: list[tuple[int, int]] = field(default_factory=list)  # where, and the \begin of the original
     at_begin: list[Token] = field(default_factory=list)
@@ -79,6 +85,14 @@ class Work:
         self.total = 0
         self.by_call: Counter[int] = Counter()  # since the last checkpoint, by the offset of each typed call
         self.names: dict[int, str] = {}  # of those calls
+
+    def add_file(self, size: int) -> None:
+        self.bytes_read += size
+        self.files_read += 1
+        if self.bytes_read > MAX_SOURCE_BYTES:
+            raise ClaimError(f"the paper's sources exceed the limit of {MAX_SOURCE_BYTES // 1_000_000} MB")
+        if self.files_read > MAX_FILES:
+            raise ClaimError(f"the paper includes files more than the limit of {MAX_FILES:,} times")
 
     def spend(self, call: Token, given: int, taken: int) -> None:
         self.total += given + taken

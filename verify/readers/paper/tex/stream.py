@@ -117,7 +117,10 @@ class Stream:
                 continue
             free += 1
             depth += token.text == opening
-            if free >= len(delimiter) and [last.text for last in tokens[-len(delimiter) :]] == delimiter:
+            if free < len(delimiter) or token.text != delimiter[-1]:
+                continue
+            self.taken += len(delimiter)
+            if [last.text for last in tokens[-len(delimiter) :]] == delimiter:
                 if depth:
                     depth -= 1
                     continue

@@ -6,10 +6,10 @@ import re
 
 from . import standard
 from .expander import Expander, Handler
-from .kinds import kind_of, predefined_name
+from .kinds import kind_of, name_within, plain_words, predefined_name
 from .macros import Macro, Parameter, body_of
 from .parameters import latex_parameters, xparse_parameters
-from .tokens import FINAL, Token, bracketed, made, spelled
+from .tokens import COMMAND, FINAL, Token, bracketed, made, spelled
 
 
 def _new_environment(tex: Expander, call: Token) -> None:
@@ -24,28 +24,34 @@ def _new_environment(tex: Expander, call: Token) -> None:
     if re.search(r"\\(comment|verbatim|iffalse) |\\setbox ", code) and not predefined_name(name):
         tex.declared.skipped.add(name)
         return
-    wrapped = [inner for inner in re.findall(r"\\begin \{([^{}]*)\}", code) if inner != name]
-    wrapped += [inner for inner in re.findall(r"\\(\w+) ", code) if inner in tex.declared.theorems or inner == "proof"]
-    wraps_block = any(inner in tex.declared.theorems or predefined_name(inner) or "#" in inner for inner in wrapped)
-    printed = _printed_by_hand(name, code)
-    if printed and not (wraps_block and r"\begin " in code):
+    if printed := _printed_by_hand(tex, name, code):
         tex.declared.theorems[name] = printed
-        opening, closing = _marking(name, parameters, call), made(rf"\@close{{{name}}}", call)
-    elif wraps_block and r"\begin " not in code:
-        tex.declared.theorems[name] = tex.declared.theorems.get(wrapped[0], wrapped[0].capitalize())
-        opening, closing = _marking(name, parameters, call), made(rf"\@close{{{name}}}", call)
-    elif tex.frame.is_style and Macro((), body_of(opening)).commands() & standard.LAYOUT:
+        # Of the code that sets the heading, only labels matter. With a formula in it, it may say something.
+        kept = opening if "$" in code else made("".join(re.findall(r"\\label \{[^{}]*\}", code)), call)
+        opening, closing = _marking(name, parameters, call) + kept, made(rf"\@close{{{name}}}", call)
+    elif tex.frame.is_style and any(token.text in standard.LAYOUT for token in opening):
         return
     tex.scopes.assign(f"\\begin {name}", Macro(parameters, body_of(opening)))
     tex.scopes.assign(f"\\end {name}", Macro((), body_of(closing)))
 
 
-def _printed_by_hand(name: str, code: str) -> str | None:
-    """The name of a block that is set with fonts and spaces, and not with \\newtheorem."""
-    for word in re.findall(r"(?<![\\\w])[A-Z][a-z]+|(?<=\\)proof(?=name)", code):
+def _printed_by_hand(tex: Expander, name: str, code: str) -> str | None:
+    """The name of a block that is set with fonts and spaces. None if the code begins a block or a display itself."""
+    theorems = tex.declared.theorems
+    for inner in re.findall(r"\\begin \{([^{}]*)\}", code):
+        is_known = inner in theorems or predefined_name(inner) or inner.rstrip("*") in standard.DISPLAYS
+        if inner != name and (is_known or "#" in inner or f"\\begin {inner}" in tex.scopes.meanings):
+            return None
+    if "$$" in code or re.search(r"(?<!\\)\\\[", code):
+        return None
+    for word in re.findall(r"(?<![\\\w])[A-Z][a-z]+|(?<=\\)proof(?=name| )", code):
         if kind_of(word):
             return word.capitalize()
-    return predefined_name(name) or ("Proof" if "proof" in name.lower() else None)
+    for command in re.findall(r"\\(\w+) ", code):
+        if command in theorems:
+            return name_within(name) or theorems[command]
+    has_heading = re.search(r"\\(bf|textbf|bfseries|textsc|scshape|paragraph) ", code) or "proof" in name.lower()
+    return name_within(name) if has_heading else predefined_name(name)
 
 
 def _marking(name: str, parameters: tuple[Parameter, ...], call: Token) -> list[Token]:
@@ -65,9 +71,7 @@ def _close(tex: Expander, call: Token) -> None:
 
 
 def _declare_theorem(tex: Expander, name: str, printed: str) -> None:
-    words = re.sub(r"\\([a-z]+)name\b", lambda match: match[1].capitalize(), printed)
-    words = " ".join(re.sub(r"\\[A-Za-z@]+|[{}~]", " ", words).split())
-    tex.declared.theorems[name] = words or predefined_name(name) or name.capitalize()
+    tex.declared.theorems[name] = plain_words(printed) or name_within(name) or name.capitalize()
     tex.scopes.assign(f"\\begin {name}", None)
     tex.scopes.assign(f"\\end {name}", None)
 
@@ -78,7 +82,10 @@ def _newtheorem(tex: Expander, call: Token) -> None:
     stream.optional()
     name = tex.name()
     stream.optional()
-    _declare_theorem(tex, name, tex.name())
+    printed = stream.argument()
+    _declare_theorem(tex, name, spelled(printed))
+    if any(token.kind == COMMAND for token in printed):
+        tex.declared.variable_names[name] = printed
     stream.optional()
     if call.text in (r"\spnewtheorem", r"\newtcbtheorem", r"\NewTcbTheorem"):
         stream.argument()
@@ -96,6 +103,18 @@ def _declaretheorem(tex: Expander, call: Token) -> None:
     printed = re.search(r"(?:^|,)\s*(?:name|title|heading)\s*=([^,]*)", options)
     for name in names.split(","):
         _declare_theorem(tex, name.strip(), printed[1] if printed else "")
+
+
+def _new_box(tex: Expander, call: Token) -> None:
+    """A box is a block if its title says so."""
+    options = spelled(tex.stream.optional() or [])
+    name, parameters = tex.name(), latex_parameters(tex.stream)
+    if call.text == r"\newtcolorbox":
+        options = spelled(tex.stream.argument())
+    title = re.search(r"\b(?:frame)?title\s*=\W*([A-Z][a-z]+)", re.sub(r"\\\w+", "", options))
+    if title and kind_of(title[1]):
+        _declare_theorem(tex, name, title[1])
+        tex.scopes.assign(f"\\begin {name}", Macro(parameters, body_of(_marking(name, parameters, call))))
 
 
 def _comment_environment(tex: Expander, call: Token) -> None:
@@ -117,5 +136,7 @@ COMMANDS: dict[str, Handler] = {
     **dict.fromkeys([r"\newmdtheoremenv", r"\mdtheorem", r"\newsiamthm", r"\newsiamremark"], _newtheorem),
     **dict.fromkeys([r"\newshadetheorem", r"\newframedtheorem", r"\renewtheorem", r"\newproof"], _newtheorem),
     r"\declaretheorem": _declaretheorem,
+    **dict.fromkeys([r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\newtcblisting"], _comment_environment),
+    **dict.fromkeys([r"\newtcolorbox", r"\newmdenv"], _new_box),
     **dict.fromkeys([r"\excludecomment", r"\includecomment", r"\excludeversion"], _comment_environment),
 }

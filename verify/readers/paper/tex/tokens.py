@@ -55,6 +55,7 @@ class Lexer:
         self.position = 0
         self.at_is_letter = at_is_letter
         self.last_fi = text.rfind(r"\fi")  # no conditional can open after it
+        self.has_endproof = r"\endproof" in text
 
     def next(self) -> Token | None:
         text = self.text
