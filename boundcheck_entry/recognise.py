@@ -30,6 +30,11 @@ _TABLE = re.compile(
 _ENTRY = re.compile(r"""(?:^|[{,])[^\w\n#{,]*+(\w++)["']?[^\S\n]*+=(?=[\s\[]*+(?:['"]{3}\s*+)?([^\n]{,4000}))""", re.M)
 _FOR_SHOWS = {"statement", "formula", "conclusion", "inequality", "bound", "claim", "lemma", "theorem"}
 _IN_LATEX = re.compile(r"[≤≥]|\\[lg]eq?(?:slant)?(?![a-z])")
+_NAMES_A_PAPER = re.compile(
+    _START + r"""paper[^\S\n]*+=[^\S\n]*+['"][^\n]{,4000}?(?:\.(?:tex|ltx|tar|t?gz|zip)|\.\d{4,5}(?:v\d+)?)['"]""",
+    re.MULTILINE | re.IGNORECASE,
+)
+_HAS_A_LABEL = re.compile(_START + r"label[^\S\n]*+=", re.MULTILINE | re.IGNORECASE)
 _SHOWS_A_RELATION = re.compile(
     _START
     + r"""shows\s*+=[\s\[]*+['"]++\s*+(?!\w++://)[^\n]{,4000}?"""
@@ -52,6 +57,8 @@ def is_claim_file(path: Path) -> bool:
 def _holds_claims(path: Path) -> bool:
     """Other programs have `[[claim]]` tables too, with an `id` or a `note`. So ours takes `shows`, or a formula."""
     text = text_of(path)
+    if _NAMES_A_PAPER.search(text) and any(_HAS_A_LABEL.search(table["body"]) for table in _TABLE.finditer(text)):
+        return True
     return bool(_SHOWS_A_RELATION.search(text)) or any(_is_our_table(table["body"]) for table in _TABLE.finditer(text))
 
 

@@ -32,6 +32,10 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
     terminal, command = Terminal(), options.command
     if command == "replay":
         return _replay(options, terminal)
+    if command == "draft":
+        from .draft_command import draft
+
+        return draft(options.paper, options.out, terminal, interrupts)
     if command == "list" and options.facts:
         from .run.lemmas import trusted_facts
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .entries import Property
 
 IID = r"i\.? ?i\.? ?d\.?|independent,? (?:and )?identically[- ]distributed"
-SURELY = r"almost surely|a\.s\.?|(?:with probability|w\.p\.)\s+(?:one|1(?=\s*(?:$|[,;:]|\.(?!\d)|and\b|for\b)))"
+SURELY = r"almost surely|always|a\.s\.?|(?:with probability|w\.p\.)\s+(?:one|1(?=\s*(?:$|[,;:]|\.(?!\d)|and\b|for\b)))"
 WITH_PROBABILITY = r"(?:holds )?(?:with (?:a )?probability(?: of)?|w\.p\.|with prob\.)"
 BOUNDS = {
     r"at least|no less than|not less than|no smaller than|\\geq?(?:slant)?|≥|>=": r"\ge",
@@ -38,6 +38,7 @@ _RANDOM = ("random",)
 
 PROPERTIES = {
     "(?:@ ?- ?)?sub-?Gaussian": Property(refusal=SUB_GAUSSIAN),
+    "drawn from (?:some|any|an arbitrary) distribution": Property(),
     "pairwise independent": Property(refusal=r"write independent, or \operatorname{Cov}(X, Y) = 0 if that is enough"),
     "(?:continuous|discrete|symmetric|bounded)(?= random)": Property(refusal="say this in a formula, or leave it out"),
     "real(?:-valued)?(?= random)|(?:square-)?integrable": Property(),

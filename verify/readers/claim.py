@@ -94,6 +94,8 @@ class Claim:
         self.source = Citation(source) if isinstance(source, Source) else source
         self.tasks: dict[str, Task] = {}
         self.links: dict[str, Link] = {}
+        self.unread: list[str] = []  # clauses of its paper that it leaves out
+        self.may_be_misread = False  # for lack of those
         # A faulty claim is kept, with its fault, so that it does not stop the others in its file.
         self.problem = ""
         try:

@@ -25,6 +25,7 @@ from .source import LONGEST_FORMULA, Formula
 _TEXTS = ("id", "source", "note", "expect", "corrects", "origin")
 _STATEMENTS, _DECLARATIONS = ("shows", "given", "where"), ("reals", "integers", "vectors")
 _FLAGS, _CONSTANTS = ("convex", "quadratic"), ("strongly_convex", "smooth", "minimizer")
+SHARING = ("label", "part", "uses", "unread")  # only a claim file has these, and `contexts` takes them off
 _MOST_DOUBTFUL_BARS = 5
 Locate = Callable[[str], Formula]
 
@@ -36,11 +37,11 @@ def latex_claim(id: str, shows: str, **keys: Any) -> Claim:
 
 def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: str = "claim") -> Claim:
     """A claim that cannot be read is returned with its problem, so that the others are still checked."""
-    table = _in_lower_case(table)
+    table = in_lower_case(table)
     about = {key: table[key] for key in _TEXTS if isinstance(table.get(key), str)}
     identifier = about.pop("id", "") or fallback_id
     try:
-        _check_keys(table, (*_TEXTS, *_STATEMENTS, *_DECLARATIONS, "function", "examples"), locate)
+        check_keys(table, (*_TEXTS, *_STATEMENTS, *_DECLARATIONS, "function", "examples"), locate, SHARING)
         for key in _TEXTS:
             if (key in table or key == "id") and not isinstance(table.get(key), str):
                 raise locate(key).error(0, f"{key} must be given, as text in quotes")
@@ -58,21 +59,21 @@ def read_table(table: Mapping[str, Any], locate: Locate = Formula, fallback_id: 
     return claim
 
 
-def _in_lower_case(table: Mapping[str, Any]) -> dict[str, Any]:
+def in_lower_case(table: Mapping[str, Any]) -> dict[str, Any]:
     """A key that is there in two spellings keeps them, and is refused as unknown."""
     counts = Counter(key.lower() for key in table)
     return {key.lower() if counts[key.lower()] == 1 else key: value for key, value in table.items()}
 
 
-def _check_keys(table: Mapping[str, Any], keys: Iterable[str], locate: Locate) -> None:
+def check_keys(table: Mapping[str, Any], keys: Iterable[str], locate: Locate, near: Iterable[str] = ()) -> None:
     for key in table:
         if key not in keys:
-            close = difflib.get_close_matches(key.lower(), list(keys), 1)
+            close = difflib.get_close_matches(key.lower(), [*keys, *(each for each in near if each != key)], 1)
             advice = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"
             raise locate(key).error(0, f"unknown key {key!r}: {advice}")
 
 
-def _formulas(key: str, value: Any, locate: Locate) -> list[Formula]:
+def formulas_of(key: str, value: Any, locate: Locate) -> list[Formula]:
     texts = [value] if isinstance(value, str) else value
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         raise locate(key).error(0, f"{key} takes formulas in single quotes")
@@ -84,7 +85,7 @@ def _formulas(key: str, value: Any, locate: Locate) -> list[Formula]:
 
 
 def _written(table: Mapping[str, Any], locate: Locate, examples: list[dict]) -> Written:
-    formulas = {key: _formulas(key, table.get(key, []), locate) for key in (*_STATEMENTS, *_DECLARATIONS)}
+    formulas = {key: formulas_of(key, table.get(key, []), locate) for key in (*_STATEMENTS, *_DECLARATIONS)}
     if not formulas["shows"]:
         raise locate("id").error(0, "a claim needs shows, the relation that it claims")
     everything = " ".join(formula.text for group in formulas.values() for formula in group)
@@ -101,13 +102,13 @@ def _traits(function: Any, locate: Locate) -> list[Trait]:
     """The key function says what sentences would, of a function that is differentiable."""
     if not isinstance(function, dict):
         raise locate("function").error(0, "function is a table, such as { convex = true, smooth = 'L' }")
-    function = _in_lower_case(function)
-    _check_keys(function, (*_FLAGS, *_CONSTANTS, "name"), locate)
+    function = in_lower_case(function)
+    check_keys(function, (*_FLAGS, *_CONSTANTS, "name"), locate)
     for key in _FLAGS:
         if not isinstance(function.get(key, False), bool):
             raise locate(key).error(0, f"{key} is true or false")
     values = {
-        key: _formulas(key, str(value) if type(value) is int else value, locate)
+        key: formulas_of(key, str(value) if type(value) is int else value, locate)
         for key, value in function.items()
         if key not in _FLAGS
     }

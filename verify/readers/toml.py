@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 from ..logic.types import ClaimError
 from .claim import Claim
+from .contexts import Shared
 from .source import LARGEST_CLAIM, LARGEST_FILE, Formula
-from .table import read_table
 from .toml_text import PIECES, PROSE, latex_in_double_quotes, tidied
 
 ID_LINES: WeakKeyDictionary[Claim, Formula] = WeakKeyDictionary()  # to point at a duplicate
@@ -39,13 +39,14 @@ def read_toml(file: Path) -> Iterator[Claim | ClaimError]:
     except OSError as error:
         raise ClaimError(f"{file}: {error.strerror}") from None
     starts = [0, *(match.start() for match in PIECES.finditer(text) if match["header"])]
-    line, found = 1, False
+    line, shared, sections = 1, Shared(file.parent), []
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        for item in _Section(str(file), text[start:end], line).claims():
-            found = True
-            yield item
+        sections.append(_Section(str(file), text[start:end], line, shared))
         line += text.count("\n", start, end)
-    if not found:
+    parsed = [list(section.tables()) for section in sections]  # all, since a context may follow a claim that uses it
+    for section, items in zip(sections, parsed, strict=True):
+        yield from (section.claim(item) if isinstance(item, dict) else item for item in items)
+    if not any(parsed):
         yield ClaimError(f"{file}: there is no [[claim]] table")
 
 
@@ -56,11 +57,12 @@ def _is_about_the_file(key: str, value: Any) -> bool:
 
 
 class _Section:
-    def __init__(self, file: str, text: str, line: int) -> None:
-        self.file, self.text, self.line = file, text, line
+    def __init__(self, file: str, text: str, line: int, shared: Shared) -> None:
+        self.file, self.text, self.line, self.shared = file, text, line, shared
         self.whole = Formula(text, file, line)
 
-    def claims(self) -> Iterator[Claim | ClaimError]:
+    def tables(self) -> Iterator[dict[str, Any] | Claim | ClaimError]:
+        """Each claim's table, or what is wrong with it."""
         named = re.search(r"""^[ \t]*+id[ \t]*=[ \t]*["']([^"'\n]+)""", self.text, re.MULTILINE | re.IGNORECASE)
         place = f"{Path(self.file).name}:{self.line}"
         if len(self.text) > LARGEST_CLAIM or PIECES.sub("", self.text).count(".") > _MOST_DOTS:
@@ -76,17 +78,28 @@ class _Section:
             yield self._syntax_error(str(error))
             return
         tables = data.pop("claim", [])
+        try:
+            self._share(data)
+        except ClaimError as error:
+            yield error
         # Any other key might be meant as a hypothesis of every claim, and must not be dropped.
         strays = [key for key, value in data.items() if tables or not _is_about_the_file(key, value)]
         if strays or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             key = next(iter(strays), "claim")
             problem = f"{key!r} is outside any claim: each starts with a line [[claim]], and its keys follow that"
             yield self.whole.error(max(0, self.text.find(key)), problem)
-        for table in tables if isinstance(tables, list) else ():
-            if isinstance(table, dict):
-                claim = read_table(table, self._locate, place)
-                ID_LINES[claim] = self._locate(claim.id)
-                yield claim
+        yield from (table for table in tables if isinstance(table, dict)) if isinstance(tables, list) else ()
+
+    def _share(self, data: dict[str, Any]) -> None:
+        """Takes the paper and the contexts out of it."""
+        for key in [key for key in data if key.lower() in ("paper", "context", "contexts")]:
+            take = self.shared.name_paper if key.lower() == "paper" else self.shared.add_contexts
+            take(data.pop(key), self._locate)
+
+    def claim(self, table: dict[str, Any]) -> Claim:
+        claim = self.shared.claim(table, self._locate, f"{Path(self.file).name}:{self.line}")
+        ID_LINES[claim] = self._locate(claim.id)
+        return claim
 
     def _syntax_error(self, message: str) -> ClaimError:
         where = re.search(r" \(at (?:line (\d+), column (\d+)|end of document)\)", message)

@@ -39,6 +39,8 @@ def claim_result(claim: Claim, parts: dict[str, Result]) -> Result:
         parts = {"": {"verdict": "error", "reason": claim.problem}}
     else:
         parts = {key: part for name in claim.tasks for key, part in _with_its_link(claim, name, parts)}
+    if claim.unread:
+        parts = {name: _short_of_its_clauses(claim, part) for name, part in parts.items()}
     verdict = worst(part["verdict"] for part in parts.values())
     name = next(name for name, part in parts.items() if part["verdict"] == verdict)
     result = Result(id=claim.id, verdict=verdict, passed=claim.passes_with(verdict)) | _description(claim) | parts[name]
@@ -46,6 +48,17 @@ def claim_result(claim: Claim, parts: dict[str, Result]) -> Result:
         result.pop("proof", None)
         result |= {"part": name, "parts": [Result(name=key) | part for key, part in parts.items()]}
     return result
+
+
+def _short_of_its_clauses(claim: Claim, part: Result) -> Result:
+    """A proof needs no further hypothesis. Any other verdict might change with one."""
+    verdict = part["verdict"]
+    if verdict in ("undecided", "error") or (verdict == "proved" and not claim.may_be_misread):
+        return part
+    found = {"proved": "it holds as it stands", "survived": "no counterexample was found"}.get(verdict, "it fails")
+    quoted = " and ".join(f'"{text}"' for text in claim.unread)
+    reason = f"{found} without {quoted}: restate that under given or where, and take it out of unread"
+    return Result(verdict="undecided", reason=reason, statement=part["statement"], claim=part["claim"])
 
 
 def _with_its_link(claim: Claim, name: str, parts: dict[str, Result]) -> Iterator[tuple[str, Result]]:

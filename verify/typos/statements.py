@@ -38,7 +38,9 @@ def check_statement(conclusions: tuple[Conclusion, ...], budget: Budget) -> Outc
     claim = Claim("", parts={name: Part(reading.claim.tasks[""]) for name, reading in readings.items()})
     result = claim_result(claim, {name: part.result or {} for name, part in zip(names, parts, strict=True)})
     outcome = Outcome(result=result, quotes=list(dict.fromkeys(quote for part in parts for quote in part.quotes)))
-    outcome["taken"] = list(dict.fromkeys(c.text for r in readings.values() for c in r.kept if c.force != "stated"))
+    kept = list(dict.fromkeys(clause for reading in readings.values() for clause in reading.kept))
+    outcome["taken"] = [clause.text for clause in kept if clause.force in ("standing", "guessed")]
+    outcome["implied"] = [clause.text for clause in kept if clause.force == "implied"]
     if result["verdict"] == "refuted":
         reading = readings[result.get("part", "")]
         result |= _repairs(reading, result, budget)

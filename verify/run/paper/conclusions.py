@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...logic.task import PASSING
 from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
-from ...readers.paper.statements.doubts import other_meaning, unintroduced, unsaid_ranges
-from ...readers.paper.statements.symbols import spelling_of
+from ...readers.paper.statements.doubts import other_meaning, unintroduced, unsaid_ranges, where_it_has_a_value
 from ...readers.paper.statements.tables import Reading, read
 from ..budget import Budget
 from ..records import Result
@@ -16,6 +15,11 @@ from ..runner import check_task
 
 # Shares of a claim's usual work. A paper has many statements, and most can only be proved or left unchecked.
 _GLANCE, _SEARCH, _PROVING = 0.08, 0.4, 0.2
+_WITHOUT = {
+    "survived": "; no counterexample was found without that",
+    "refuted": "; it fails without that",
+    "undefined": "; without that, it may have no value",
+}
 
 
 @dataclass
@@ -27,6 +31,7 @@ class Checked:
     reason: str = ""
     quotes: list[str] = field(default_factory=list)
     needs_input: bool = True
+    questions: list[str] = field(default_factory=list)  # what is open, where there is no text to quote
 
 
 def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
@@ -36,33 +41,43 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
     others = [clause for clause in conclusion.clauses if clause.force not in ASSUMED]
     reading = read(conclusion.shows, assumed)
     if reading.problem:
-        return Checked(reason=f"restate the conclusion {{}}: {_literal(reading.problem)}", quotes=[conclusion.shows])
+        besides = "; nor was {} read" * bool(reading.unread)
+        quotes = [conclusion.shows, *(clause.text for clause in reading.unread)]
+        return Checked(
+            reading, reason=f"restate the conclusion {{}}: {_literal(reading.problem)}{besides}", quotes=quotes
+        )
     if changing := other_meaning(reading, others):
         return Checked(reading, reason="restate {}, which may change what its formulas mean", quotes=[changing])
     unread = [*reading.unread, *(clause for clause in others if clause.force == "possible")]
     strangers = unintroduced(reading)
+    strangers += [clause.text.partition(" ")[0] for clause in reading.kept if clause.force == "implied"]
     is_whole = not (reading.unread or strangers)
     result = _checked(reading, budget, _SEARCH if is_whole else _GLANCE)
+    if result["verdict"] == "undefined" and (later := where_it_has_a_value(reading, result["witness"]["values"])):
+        narrower = read(conclusion.shows, [*assumed, *later])
+        if not narrower.problem and (again := _checked(narrower, budget, _GLANCE))["verdict"] == "proved":
+            return Checked(narrower, again, quotes=[clause.text for clause in narrower.unread])
     verdict = result["verdict"]
     if verdict == "proved" or (verdict == "survived" and is_whole and not unread):
         return Checked(reading, result, quotes=[clause.text for clause in reading.unread])
     if verdict in ("undecided", "error") and is_whole:
-        return Checked(reading, reason=_literal(f"it was read, but not decided: {_first_line(result)}"))
-    found = {"survived": "; no counterexample was found", "refuted": "; it fails without that"}.get(verdict, "")
+        reason = _literal(f"it was read, but not decided: {_first_line(result)}")
+        return Checked(reading, reason=reason, questions=[c.text for c in others if c.force != "convention"][:3])
+    found = _WITHOUT.get(verdict, "")
     if reading.unread:
         return _asking(reading, reading.unread, found)
     if strangers:
-        names = ", ".join(map(spelling_of, strangers))
-        return Checked(reading, reason=_literal(f"say what {names} {'are' if strangers[1:] else 'is'}"))
+        question = f"say what {', '.join(strangers)} {'are' if strangers[1:] else 'is'}"
+        return Checked(reading, reason=_literal(question), questions=[question])
     return _in_the_best_light(reading, result, others, budget)
 
 
 def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause], budget: Budget) -> Checked:
     """A failure stands only if it outlasts every hypothesis that the author may have had in mind."""
     possible = [clause for clause in others if clause.force == "possible"]
-    doubtful = [c for c in (*reading.kept, *others) if c.force in ("guessed", "earlier")]
+    doubtful = [c for c in (*reading.kept, *others) if c.force in ("guessed", "earlier", "distant")]
     fails = result["verdict"] not in PASSING
-    found = "; it fails without that" if fails else "; no counterexample was found"
+    found = _WITHOUT.get(result["verdict"], "")
     more = [*possible, *unsaid_ranges(reading)] if fails else possible
     kinder = read(reading.shows, [*reading.kept, *more]) if more else reading
     if kinder.problem or kinder.unread or (fails and doubtful):
@@ -76,8 +91,9 @@ def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause
         return Checked(reading, result)
     if again["verdict"] == "undefined":
         where = "; ".join(again["witness"]["text"][:1])
-        return Checked(reading, reason=_literal(f"give the range of its variables: it has no value at {where}"))
-    holds = {"proved": "; it is proved with that, and fails without"}.get(again["verdict"], found)
+        question = f"give the range of its variables: it has no value at {where}"
+        return Checked(reading, reason=_literal(question), questions=[question])
+    holds = "; it is proved with that" if again["verdict"] == "proved" else found
     return _asking(reading, more, holds, "say whether it assumes")
 
 

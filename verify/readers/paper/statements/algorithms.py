@@ -16,7 +16,7 @@ _INPUTS = "require|input|kwin|kwdata|kwinput|parameters?|init|initialize"
 _OUTPUTS = "ensure|output|kwout|kwresult|kwoutput|return|kwret"
 _ASIDES = "caption|comment|tcp|tcc"
 _BRANCHES = "[ule]*if|els?e?if|[ul]?else|while|repeat|until|loop|forall|foreach|function|procedure|call|break"
-_LOOKS = r"endfor|setalgo\w+|dontprintsemicolon|linesnumbered|blankline|begin|end"
+_LOOKS = r"endfor|endif|setalgo\w+|dontprintsemicolon|linesnumbered|blankline|begin|end"
 _COMMAND = re.compile(
     rf"\\(?P<name>{_INPUTS}|{_OUTPUTS}|{_ASIDES}|{_BRANCHES}|{_LOOKS}|for|statex?)(?![a-zA-Z])\*?(?:\[\w\])?|\\[;\\]",
     re.IGNORECASE,
@@ -33,7 +33,7 @@ _ROLE = r"^(?:an? |the )?(?:(?:initial|starting) (?:point|iterate|guess|value)|n
 
 
 def hypotheses_of_algorithm(block: Block, skeletons: Skeletons) -> list[Said]:
-    lines = list(_lines(block, skeletons))
+    lines = list(_without_early_exits(list(_lines(block, skeletons))))
     loops = [line for name, line in lines if name == "for"]
     is_plain = len(loops) <= 1 and not any(re.fullmatch(_BRANCHES, name) for name, _ in lines)
     span = _span(loops[0], skeletons) if loops and is_plain else None
@@ -65,13 +65,28 @@ def _lines(block: Block, skeletons: Skeletons) -> Iterator[tuple[str, str]]:
             continue
         yield name, trimmed(skeletons.of(start, command.start()))
         name, start = (command["name"] or "").lower(), command.end()
+        if name == "return" and (value := re.compile(r"\s*\$[^$]*\$").match(text, start)):
+            yield name, trimmed(skeletons.of(start, value.end()))
+            name, start = "", value.end()
         argument = re.compile(r"\s*\{").match(text, start)
-        if argument and re.fullmatch(f"{_ASIDES}|for|begin|end", name):
+        if argument and re.fullmatch(f"{_ASIDES}|for|begin|end|l?if|return", name):
             end = argument.end() + closing_brace(text[argument.end() : block.end], 0)
-            yield name, trimmed(skeletons.of(argument.end(), end)) if name == "for" else ""
+            yield name, trimmed(skeletons.of(argument.end(), end)) if name in ("for", "return") else ""
             option = re.compile(r"\[\w*\]").match(text, end + 1)
             name, start = "", option.end() if option else end + 1
     yield name, trimmed(skeletons.of(start, block.end))
+
+
+def _without_early_exits(lines: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """A test that only ends the loop changes none of the iterates."""
+    lines = [line for line in lines if line != ("", "") and line != ("state", "")]
+    names = [name for name, _ in lines]
+    for n, (name, line) in enumerate(lines):
+        is_an_exit = names[n + 1 : n + 2] in (["return"], ["break"], ["kwret"]) and not words("#").search(
+            lines[n + 1][1]
+        )
+        if not (name in ("if", "lif") and is_an_exit) and name != "break":
+            yield name, line
 
 
 def _span(loop: str, skeletons: Skeletons) -> tuple[str, str] | None:

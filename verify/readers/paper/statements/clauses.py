@@ -14,24 +14,27 @@ _OPENS = rf"(?:{wording.CHOOSES}|{wording.ASSUMES}|that|where)\b"
 _STARTS = (
     rf"{_OPENS}|{wording.FOR_ALL}.*#.*#|{_SUBJECT} {wording.VERBS}|(?:the )?{wording.KINDS} ?\(?&|{wording.STEP_SIZE} @"
     r"|#(?:$|,| and\b| for\b| with\b)|(?:an?|any|all|every|some) (?:[\w-]+ ){0,3}@(?:$|[, ])"
+    r"|(?:vectors?|matri(?:x|ces)|scalars?|integers?|constants?) @|an update\b"
 )
 _JOINT = r"(?:[,;] (?:and |i\.e\.,? )?| and |(?<=[^,]) (?=where\b))"
 _ATTACHES = (
-    r",? (?:(?:be |is |are )?(?:such that|so that|s\.t\.?|satisfying|(?:that |which )?satisf(?:y|ies)|given by"
-    rf"|defined (?:by|as)|of the form) (?=#)|(?:with|using|and) (?=(?:{wording.STEP_SIZE} @|#))|for some (?=#$)"
-    r"|using the update rule (?=#))"
+    r",? (?:i\.e\.,? )?(?:(?:be |is |are )?(?:such that|so that|s\.t\.?|(?:that |which )?satisf(?:y|ies|ying)|given by"
+    rf"|defined (?:by|as)|of the form|using the update(?: rule)?):? (?=#)"
+    rf"|(?:with|using|and) (?=(?:{wording.STEP_SIZE} @|#)))"
+    r"|(?:(?<=convex)|(?<=smooth)|(?<=Lipschitz)|(?<=monotone)),? for some (?:constants? )?(?=#$)"
 )
 _IS_WHOLE = rf"#|\b{wording.VERBS}|&"
 _NOUN_PHRASE = (
     r"(?:an? |any |some |two |three |the )?(?P<kind>(?:(?:@-)?[a-z][\w.-]*,? )+?)(?P<names>@(?:(?:,| and) @)*)"
 )
-_NO_KIND = rf"\b(?:{wording.VERBS}|{wording.CONDITIONS}|of|in|on|to|by|that|at|from|as)"
+_NO_KIND = rf"\b(?:{wording.VERBS}|{wording.CONDITIONS}|of|in|on|to|by|that|at|from|as)\b"
 
 
 class Said(NamedTuple):
     skeleton: str
     binds: bool = False  # it introduces its subject, as "let" and "for all" do
     is_obscure: bool = False  # it is not to be read, even if it could be
+    is_a_range: bool = False  # of a conclusion
 
 
 def hypotheses_in(sentence: str, binds: bool = False) -> Iterator[Said]:
@@ -41,7 +44,7 @@ def hypotheses_in(sentence: str, binds: bool = False) -> Iterator[Said]:
     if opening := words(wording.OPENS).match(sentence):
         binds = not words(wording.ASSUMES).fullmatch(opening["verb"]) or "have" in opening[0]
         sentence = sentence[opening.end() :]
-    if not (sentence := trimmed(re.sub(r"^(?:that|where|and) ", "", sentence))):
+    if not (sentence := trimmed(re.sub(r"^(?:that|where|and) |,? we have$", "", sentence))):
         return
     # To cut these would free a clause from what governs it.
     if words(rf"{wording.TWISTS}|\b(?:if|when|whenever|implies|then|there)\b|{wording.BY_CHANCE}(?! surely)").search(
@@ -75,7 +78,7 @@ def _cut(sentence: str, joint: str, starts: str = "", needs_a_verb: bool = True)
             continue  # one subject in two formulas
         if words(r"#(?:,| and) #.*\bfor\b").fullmatch(f"{left[-8:]}{mark[0]}{right}".split(" ", 1)[-1]):
             continue
-        if not needs_a_verb or words(_IS_WHOLE).search(left) or words(_NOUN_PHRASE).fullmatch(left):
+        if not needs_a_verb or starts_afresh or words(_IS_WHOLE).search(left) or words(_NOUN_PHRASE).fullmatch(left):
             return left, right
     return None
 
@@ -83,7 +86,16 @@ def _cut(sentence: str, joint: str, starts: str = "", needs_a_verb: bool = True)
 def _single(clause: str, binds: bool) -> Iterator[Said]:
     """A noun phrase becomes a sentence: "a convex function f" says that f is a convex function."""
     phrase = words(rf"{_NOUN_PHRASE}(?P<more>,? (?:with|on|over|that is|which is) .*)?").fullmatch(clause)
-    if phrase and not words(_NO_KIND).search(phrase["kind"]) and not words(wording.STEP_SIZE).match(clause):
+    if phrase and words("(?:algorithm|iteration|update|recursion|method|sequence) #").match(
+        phrase["kind"] + phrase["names"]
+    ):
+        yield Said(phrase["names"] + (phrase["more"] or ""), binds)
+    elif holding := words(r"(#) (?:holds?(?: true)?|(?:is|be) (?:satisfied|true))\b(.*)").fullmatch(clause):
+        yield Said(holding[1] + holding[2], binds)
+    elif phrase and phrase["kind"].endswith("sequences ") and not phrase["more"]:
+        kind = re.sub("s $", "", phrase["kind"])
+        yield from (Said(f"{name} is a {kind}", binds=True) for name in words("@").findall(phrase["names"]))
+    elif phrase and not words(_NO_KIND).search(phrase["kind"]) and not words(wording.STEP_SIZE).match(clause):
         more = re.sub(r"^,? (?:that|which) is", " and", phrase["more"] or "")
         verb = "are" if words("@.+@").match(phrase["names"]) or phrase["kind"].endswith("s ") else "is a"
         yield Said(f"{phrase['names']} {verb} {trimmed(phrase['kind'])}{more}", not clause.lower().startswith("the "))

@@ -8,11 +8,13 @@ Force = Literal[
     "stated",  # by the statement, or by what it cites
     "standing",  # earlier, and surely meant to hold here
     "guessed",  # an earlier update of its iterates, which it does not name
+    "implied",  # it leaves out nothing that the statement can mean
     "possible",  # it may be a hypothesis, or may not
     "earlier",  # another use of one of its symbols
+    "distant",  # the same, or an assumption, in another part of the paper
     "convention",  # what a word or a sign means in this paper
 ]
-ASSUMED = ("stated", "standing", "guessed")
+ASSUMED = ("stated", "standing", "guessed", "implied")
 
 
 class Clause(NamedTuple):

@@ -34,6 +34,7 @@ _BLANK = (
 _START = re.compile(rf"(?:{_BLANK}|,|\.(?![.\d]))*+")
 _END = re.compile(rf"{_BLANK}|(?P<stop>[,;:]|(?<!\.)(?<!\\right)\.(?!\.))|(?P<other>\\[a-zA-Z]+|\\.|.)", re.DOTALL)
 _GOES_ON = re.compile(rf"(?:{_BLANK})*+(?:{_SIGNS}|[-+]|:=|\\(?:cdot|times|stackrel|overset)(?![a-zA-Z]))")
+_ANOTHER_EQUATION = re.compile(r"[^,<>=]{1,40}=(?![^=]*(?:dots|\.\.\.))")
 _SIMPLE = re.compile(r"[\w^{}+\-]*|\\[a-zA-Z]+")
 
 
@@ -73,6 +74,8 @@ def pieces_of(text: str, start: int, end: int) -> Iterator[Piece]:
             between, is_quantified = [_LOGIC.get(mark[0][1:], " if and only if ")], mark[0][1] in "fe"
         elif mark["comma"] and is_quantified and not re.search(r"\\[lc]?dots|\.\.\.", text[start:end]):
             between = [f"{mark[0]} "]
+        elif mark[0] == "," and has_sign and _ANOTHER_EQUATION.match(text, position, end):
+            between = [", "]
         elif (mark["row"] or mark["gap"]) and has_sign and not _GOES_ON.match(text, position, end):
             between = [" and " if mark["row"] else ", "] if SIGN.search(text, position, end) else None
         has_sign |= bool(mark["sign"]) and not depth

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ....logic.statement import Statement
 from ....notation.latex import latex_name
+from ...estimates import has_no_value
 from .conclusions import Clause
-from .meaning import breaks_a_convention, changes_meaning, misread_bold
-from .subjects import index_of_a_step, named_in, subjects_of
-from .symbols import FORMULA, LETTER, indices_of, plain_notation, stem_of, symbols_in, symbols_of
+from .meaning import changes_meaning, misread_bold
+from .subjects import defined_by, subjects_of
+from .symbols import FORMULA, LETTER, indices_of, plain_notation, spelling_of, stem_of, symbols_in, symbols_of
 from .tables import Reading
 
 _COUNTS = "dkmnKNT"
 _CONSTANTS = {"e", "pi", "Gamma", "W", "I", "Pi_", "O"}
 
 
-def _numbers(statement: Statement) -> set[str]:
+def numbers_of(statement: Statement) -> set[str]:
     kinds = ("real", "integer", "sequence", "constant")
     names = (name for name, variable in statement.variables.items() if variable.kind in kinds and not variable.shape)
     return {name.partition("_")[0] for name in names}
@@ -25,33 +27,65 @@ def _numbers(statement: Statement) -> set[str]:
 
 def other_meaning(reading: Reading, others: Sequence[Clause]) -> str:
     """The first text that was not read, and may make the claim that was read another one."""
-    numbers, texts = _numbers(reading.statement), reading.texts
+    numbers, texts = numbers_of(reading.statement), reading.texts
     for clause in (*reading.unread, *others):
-        if clause.force == "convention":
-            if breaks_a_convention(clause.text, plain_notation(" ".join(texts))):
-                return clause.text
-        elif changes_meaning(clause.text, texts, numbers):
+        if changes_meaning(clause, texts, numbers):
             return clause.text
     return f"the bold ${letter}$" if (letter := misread_bold(texts, numbers)) else ""
 
 
 def unintroduced(reading: Reading) -> list[str]:
     """The symbols that no clause introduces. Nothing then says that the claim is about every value of them."""
-    texts = reading.texts
+    texts, variables = reading.texts, reading.statement.variables
     known = {symbol for clause in reading.kept for symbol in subjects_of(clause.text)}
     for clause in reading.kept:
-        formulas = FORMULA.findall(clause.text)
-        if not any(index_of_a_step(formula) or re.search(r"=|\\gets", formula) for formula in formulas):
-            known |= {symbol for symbol in symbols_of([clause.text]) if not symbol.endswith(("_", "*"))}
-        elif not clause.binds and not any(map(named_in, formulas)):
-            known |= symbols_of([clause.text])
-    variables = {name.partition("_")[0] for name in reading.statement.variables}
-    running = indices_of(texts) | _under_a_binder(texts)
-    known |= {f"{name}*" for name in known if name[-1] not in "_*" and _has_a_minimizer(reading.statement, name)}
-    if any(symbol.endswith("_") for symbol in known):
-        known |= {f"{symbol[:-1]}" for symbol in known if symbol.endswith("_") and symbol[:-1] not in variables}
-    unknown = symbols_of(texts) - known - running - (_CONSTANTS - variables)
-    return sorted(symbol for symbol in unknown if stem_of(symbol) in variables or symbol.endswith("_"))
+        if not any(map(defined_by, FORMULA.findall(clause.text))):
+            is_of_all = clause.binds or re.search(r"\bfor\b|dots", clause.text)
+            known |= {symbol for symbol in symbols_of([clause.text]) if is_of_all or symbol[-1] not in "_*"}
+    known |= {f"{name}*" for name in known if _has_a_minimizer(reading.statement, name)}
+    known |= {symbol[:-1] for symbol in known if symbol.endswith("_") and symbol[:-1] not in variables}
+    stems = {name.partition("_")[0] for name in variables}
+    unknown = symbols_of(texts) - known - indices_of(texts) - _under_a_binder(texts) - (_CONSTANTS - stems)
+    found = [spelling_of(symbol) for symbol in sorted(unknown) if stem_of(symbol) in stems or symbol.endswith("_")]
+    return found or _unrelated_terms(reading)
+
+
+def _unrelated_terms(reading: Reading) -> list[str]:
+    """Such as x_1 beside x_0, or a plain x beside a bold one: the author may have meant more by it."""
+    statement, entries = reading.statement, " ".join(entry for _, _, entry in reading.entries)
+    said = re.sub(r"[\s{}\\]", "", entries) + "".join(name for c in reading.kept for name in FORMULA.findall(c.text))
+    found = []
+    for name, variable in statement.variables.items():
+        is_a_term = re.fullmatch(r"[a-zA-Z]+_(?:\d+|[ijknt](?:[-+]\d)?)", name)
+        is_marked = "check" in name and not any(r"\check" in text for text in reading.texts)
+        if is_marked or (is_a_term and name not in said and name.partition("_")[0] not in statement.sequences):
+            found.append(f"${latex_name(name.replace('_check', ''))}$")
+        elif variable.kind == "sequence" and not re.search(r"\bfor\b|dots|sequence|Let|\(\w+_", entries):
+            found.append(spelling_of(f"{name.partition('_')[0]}_"))
+    return found
+
+
+def where_it_has_a_value(reading: Reading, witness: Mapping[str, Any]) -> list[Clause]:
+    """A variable with no stated range is not meant where the conclusion plainly has no value."""
+    described = {symbol for clause in reading.kept if " for " not in clause.text for symbol in subjects_of(clause.text)}
+    statement, found = reading.statement, []
+    shows = statement.expand(statement.shows)
+    for name, variable in statement.variables.items():
+        letter, value = _letter(name, reading), str(witness.get(name))
+        if not variable.is_number or name in described:
+            continue
+        if any(term.op == "log" and term.args[0] is statement.symbol(name) for term in shows.walk()):
+            found.append(f"${letter} > 0$")
+        elif variable.kind == "integer" and value in ("0", "1") and has_no_value(shows, {name: int(value)}):
+            found.append(rf"${letter} \ge {int(value) + 1}$")
+        elif has_no_value(shows, {name: 0}) and variable.kind == "real":
+            found.append(rf"${letter} \ne 0$")
+    return [Clause(text, "implied") for text in found]
+
+
+def _letter(name: str, reading: Reading) -> str:
+    """As the statement spells it."""
+    return f"\\var{name}" if f"\\var{name}" in " ".join(reading.texts) else latex_name(name)
 
 
 def _has_a_minimizer(statement: Statement, name: str) -> bool:
@@ -68,7 +102,7 @@ def unsaid_ranges(reading: Reading) -> list[Clause]:
     statement, texts = reading.statement, [plain_notation(text) for text in reading.texts[1:]]
     found = []
     for name, variable in statement.variables.items():
-        letter = name if len(name) == 1 else f"\\{name}"
+        letter = _letter(name, reading)
         if not variable.is_number or not re.fullmatch(LETTER, letter):
             found += _positive(name, statement) if variable.is_number or variable.kind == "sequence" else []
             continue

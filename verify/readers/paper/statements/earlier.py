@@ -18,14 +18,22 @@ from .symbols import symbols_in
 
 ANY_SYMBOL = ""  # the key of what is said of all functions, all constants and the like
 _OF_ALL = (
-    r"\b(?:functions?|matri(?:x|ces)|constants?|parameters?|numbers?|variables?|vectors?|sequences?|scalars?|reals?"
-    r"|integers?|quantities|objectives?|loss(?:es)?|step[- ]?sizes?|iterates?|points?|sets?|letters?|symbols?"
-    r"|positive|non-?negative|convex|smooth|bounded|symmetric)\b"
+    r"(?:functions?|matri(?:x|ces)|constants?|parameters?|numbers?|variables?|vectors?|sequences?|scalars?|reals?"
+    r"|integers?|quantit(?:y|ies)|objectives?|loss(?:es)?|step[- ]?sizes?|iterates?|points?|sets?|letters?|symbols?)\b"
 )
+_IS_GENERAL = (
+    rf"\b(?:all|every|each|only|(?:to|on|with|consider)(?= (?:positive|non|convex|smooth|symmetric|bounded)))"
+    rf" (?:[\w-]+ ){{0,3}}{_OF_ALL}(?! @)|\b{_OF_ALL} (?:\w+ )?(?:is|are|will|denotes?|to be)\b"
+)
+_DESCRIBES = r"\b(?:let|denote|all|every)\b|@ (?:is|are|will)\b|#"
+_KINDS = (
+    "function|matrix|matrices|vector|set|variable|point|constant|parameter|operator|domain|sequence|size|graph|norm"
+    "|space|number|integer"
+)
+_NAMES = "@(?:(?:,| and) @)*"
 _INTRODUCES = (
-    r"\b(?:let|denote(?:d|s)?(?: by)?|define|write|call(?:ed)?|where|fix|given|consider"
-    r"|[\w-]*(?:function|matrix|vector|set|variable|point|constant|parameter|operator|domain|sequence|size|graph|norm"
-    r"|space|number|integer|matrices)s?) (@(?:(?:,| and) @)*)|(@(?:(?:,| and) @)*) (?:is|are|be|denotes?|to denote|stands for|for the)\b"
+    rf"\b(?:let|denote[ds]?(?: by)?|define|write|call(?:ed)?|where|fix|given|consider|(?:{_KINDS})s?) {_NAMES}(?!-)"
+    rf"|{_NAMES} (?:is|are|be|denotes?|to denote|stands for|for the)\b"
 )
 _DECLARES = re.compile(r"\\in\b|\\subset|\\colon|\\sim\b|:|=|\\triangleq|\\coloneqq|\\gets")
 
@@ -68,6 +76,7 @@ class Earlier:
         self.assumed = Shelf()  # perhaps only for a while
         self.assumed_widely = Shelf()
         self.conventions = Shelf()
+        self.algorithms = Shelf()  # under each name that its caption gives it
         self.updates = Shelf()  # under the name of a method, and under its sequence
         for start, end, block in self._paragraphs():
             self._note(start, end, block)
@@ -94,6 +103,8 @@ class Earlier:
             yield start, end, next(reversed(local or opened), None)
 
     def _note(self, start: int, end: int, block: Block | None) -> None:
+        if block is not None and block.kind == "algorithm" and start == block.start:
+            self.algorithms.add(_names_of(block), Remark(start, "", block))
         if block is not None and block.kind not in ("definition", "assumption"):
             self._note_definitions(start, end, block)
             return
@@ -125,18 +136,39 @@ class Earlier:
         sentence = remark.skeleton
         is_stated_as_one = remark.block is not None and remark.block.kind == "assumption"
         is_everywhere = words(wording.EVERYWHERE).search(sentence)
-        if not (is_stated_as_one or is_everywhere or words(wording.RESTRICTS).search(sentence)):
+        is_in_this_part = words(wording.IN_THIS_PART).search(sentence) and words(_DESCRIBES).search(sentence)
+        if not (is_stated_as_one or is_everywhere or is_in_this_part or words(wording.RESTRICTS).search(sentence)):
             return
         keys = {symbol for formula in formulas for symbol in symbols_in(formula)}
-        is_general = not keys or words(rf"\b(?:all|every|each) (?:\w+ ){{0,2}}{_OF_ALL}(?! @)").search(sentence)
-        if is_general and words(_OF_ALL).search(sentence):
+        if words(_IS_GENERAL).search(sentence) or (is_stated_as_one and not keys):
             keys.add(ANY_SYMBOL)
-        is_wide = is_stated_as_one or is_everywhere or self.sets_the_scene(remark.position)
+        is_wide = is_stated_as_one or is_everywhere or is_in_this_part or self.sets_the_scene(remark.position)
         (self.assumed_widely if is_wide else self.assumed).add(keys, remark)
+
+    def reaches(self, remark: Remark, position: int) -> bool:
+        """Whether a sentence that is not local by its own words may still hold at this position."""
+        if words(r"\b(?:this|the) (?:sub)?(?:section|lecture)\b").search(remark.skeleton):
+            is_lecture = "lecture" in remark.skeleton and len(self._chapters) > len(self._sections) / 8
+            return remark.position >= (self.chapter(position) if is_lecture else self.section(position))
+        if remark.position >= self.chapter(position):
+            return True
+        is_everywhere = words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(remark.skeleton)
+        return "chapter" not in remark.skeleton and bool(is_everywhere or self._is_in_the_notation(remark.position))
+
+    def _is_in_the_notation(self, position: int) -> bool:
+        titles = (self._titles[bisect_right(self._sections, at) - 1] for at in (position, self.chapter(position)))
+        return any(words("notation|convention").search(title) for title in titles)
 
 
 def name_of(method: str) -> str:
-    return re.sub(r"\bgd\b|gradient method", "gradient descent", re.sub("[- ]+", " ", method.lower()))
+    """However it is spaced or set."""
+    letters = re.sub(r"\\[a-zA-Z]+|[^a-zA-Z]", "", method).lower()
+    return re.sub("gd$|gradientmethod", "gradientdescent", letters)
+
+
+def _names_of(algorithm: Block) -> set[str]:
+    """As in "Gradient descent (GD)"."""
+    return {name_of(name) for name in re.split("[()]", algorithm.title)} - {""}
 
 
 def _without_headings(skeleton: str) -> str:

@@ -35,6 +35,7 @@ class Gatherer:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.skeletons = paper, Skeletons(paper)
         self.citations = Citations(self.skeletons)
+        self._lacks_text = any(why.startswith("the file ") for _, why in paper.unread)
         self._skeleton_of: dict[str, str] = {}  # each text that was handed out, as of the latest statement to have it
 
     @cached_property
@@ -57,8 +58,10 @@ class Gatherer:
         if len(stated) > MOST_CLAUSES:
             return Conclusion(self._text(part.shows), obstacle=f"it has more than {MOST_CLAUSES} hypotheses")
         stated, taken = with_methods_spelt_out(stated, part.shows, block, self._standing.earlier)
+        cited |= {remark.block for remark in taken if remark.block is not None}
         found: list[tuple[Said, Force]] = [(said, "stated") for said in stated]
-        found += [(said, "possible") for said in (*part.possible, *self._inherited(block))]
+        found += [(said, "possible") for said in part.possible]
+        found += self._inherited(block)
         found += self._standing.bearing_on(block, part.shows, stated, cited, taken)
         clauses: dict[str, Clause] = {}
         for said, force in found:
@@ -66,16 +69,19 @@ class Gatherer:
             clauses.setdefault(text, Clause(text, force, said.binds, said.is_obscure))
         return Conclusion(self._text(part.shows), tuple(clauses.values()))
 
-    def _inherited(self, block: Block) -> list[Said]:
+    def _inherited(self, block: Block) -> Iterator[tuple[Said, Force]]:
         """A corollary, a claim within a proof, or a statement that says "also" may go on from other hypotheses."""
         around = self.citations.around[block]
         opening = self.skeletons.spelt(self.skeletons.of(block.start, block.end))[:80]
-        goes_on = words(rf"{wording.ADDS}|\b(?:moreover|same|above|previous|this|these)\b").search(opening)
+        before = Said("what the statement before it assumes", is_obscure=True)
+        if words(rf"{wording.ADDS}|\b(?:same|above|previous|this|these)\b").search(opening.partition("hen")[0]):
+            yield before, "possible"
+        elif re.search("(?i)cor", block.name) and r"\ref" not in opening:
+            yield before, "earlier"
         if around is not None and around.kind == "proof":
-            return [Said("what the proof around it assumes", is_obscure=True)]
-        if goes_on or (re.search("(?i)cor", block.name) and r"\ref" not in opening):
-            return [Said("what the statement before it assumes", is_obscure=True)]
-        return []
+            yield Said("what the proof around it assumes", is_obscure=True), "possible"
+        if self._lacks_text:
+            yield Said("what the files that were not read assume", is_obscure=True), "distant"
 
     def _text(self, skeleton: str) -> str:
         text = self.skeletons.spelt(skeleton)

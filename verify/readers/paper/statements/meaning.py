@@ -10,7 +10,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .subjects import defined_by, subjects_of
+from .conclusions import ASSUMED, Clause
+from .subjects import defined_by, named_in, subjects_of
 from .symbols import FORMULA, bold_letters, plain_notation, stem_of, symbols_of
 
 _BARS = r"(?:\\\||\\[lr]?Vert|\|\|)"
@@ -34,7 +35,10 @@ _NOT_EUCLIDEAN = re.compile(
 )
 _OF_A_CLASS = re.compile(r"convex|concave|smooth|Lipschitz|minimi[sz]|optimi[sz]er|monotone|\\arg|argmin")
 _BY_CHANCE = re.compile(r"\\mathbb\s*\{[EP]\}|\\Pr|Var|Cov|probability")
-_BUILT_IN = {"e": "e", "pi": "pi", "Gamma": "Gamma", "W": "Lambert", "I": "identity", "Pi": "proj", "Pi_": "proj"}
+_IS_RANDOM = re.compile(r"random|\\sim|independent|i\.?i\.?d|sampl|drawn")
+# The letters that the formula reader knows, each with words that show that the paper means the same.
+_BUILT_IN = {"e": "Euler|natural", "pi": r"3\.14", "Gamma": "[Gg]amma function", "W": "Lambert", "I": "identity"}
+_BUILT_IN |= {"Pi": "rojection", "Pi_": "rojection"}
 
 
 class Convention(NamedTuple):
@@ -55,7 +59,7 @@ def _is_our_smoothness(sentence: str, claim: str) -> bool:
 
 CONVENTIONS = {
     "norm": Convention(
-        re.compile(rf"{_ANY_NORM}|\b(?:arbitrary|general|any|some|dual|generic) norms?\b|\bnormed\b|Banach"),
+        re.compile(rf"{_ANY_NORM}|\b(?:arbitrary|general|any|some|generic) norms?\b|\bnormed\b|Banach"),
         re.compile(_USES_A_NORM),
         lambda sentence, _: (
             re.search(r"Euclid|\\ell\s*_\s*\{?2|2\$?-norm|Hilbert|spectral|operator norm", sentence)
@@ -85,25 +89,50 @@ def breaks_a_convention(clause: str, claim: str) -> bool:
     )
 
 
-def changes_meaning(clause: str, read: list[str], numbers: set[str]) -> bool:
+def changes_meaning(clause: Clause, read: list[str], numbers: set[str]) -> bool:
     """`read` has the conclusion and the hypotheses that were read, and `numbers` the letters taken for numbers."""
-    clause, claim = plain_notation(clause), plain_notation(" ".join(read))
-    shared = symbols_of([clause]) & symbols_of(read)
-    if breaks_a_convention(clause, claim) or (_NOT_EUCLIDEAN.search(clause) and (shared or "$" not in clause)):
+    text, claim = plain_notation(clause.text), plain_notation(" ".join(read))
+    if clause.force == "convention":
+        return breaks_a_convention(text, claim)
+    shared = symbols_of([text]) & symbols_of(read)
+    subjects, is_stated = subjects_of(text) & shared, clause.force in ASSUMED
+    if clause.force != "distant" or not subjects & _introduced(read):
+        about = subjects if is_stated else {symbol for symbol in subjects if _is_no_number(symbol, text)}
+        if {stem_of(symbol) for symbol in about} & numbers and _NO_NUMBER.search(text):
+            return True
+    if clause.force == "distant":
+        return False
+    if any(symbol in _BUILT_IN and not re.search(_BUILT_IN[symbol], text) for symbol in subjects - _introduced(read)):
         return True
-    if re.search(r"\bnorm\b|w\.r\.t|with respect to", clause) and re.search(_USES_A_NORM, claim):
-        return not re.search(r"Euclid|\\ell\s*_\s*\{?2", clause)
-    subjects = subjects_of(clause) & shared
-    if any(symbol in _BUILT_IN and _BUILT_IN[symbol] not in clause for symbol in subjects - _introduced(read)):
+    if is_stated and re.search(r"\b(?:instead|except|replac\w+|without|drop\w*|but|relax\w*)\b", text):
+        return True  # it may take back a hypothesis that was read
+    if _NOT_EUCLIDEAN.search(text) and (subjects or "$" not in text or (is_stated and shared)):
         return True
-    if _defines_notation(clause, claim):
+    if is_stated and (breaks_a_convention(text, claim) or _names_a_norm(text, claim)):
         return True
-    if {stem_of(symbol) for symbol in subjects} & numbers and _NO_NUMBER.search(clause):
+    if _defines_notation(text, claim):
         return True
-    if _BY_CHANCE.search(claim) and subjects - _random(read):
+    if _BY_CHANCE.search(claim) and subjects - _random(read) and (is_stated or _IS_RANDOM.search(text)):
         return True  # what was taken for a constant may be random
-    classed = {s for text in read if _OF_A_CLASS.search(text) for s in symbols_of([text])}
-    return bool(shared & classed) and _has_a_domain(clause, classed)
+    classed = {symbol for each in read if _OF_A_CLASS.search(each) for symbol in symbols_of([each])}
+    return _has_a_domain(text, classed & shared) and (is_stated or r"\mathbb{R}^" not in claim)
+
+
+def _is_no_number(symbol: str, sentence: str) -> bool:
+    """In a whole sentence, only the words beside a symbol say what it is."""
+    for formula in FORMULA.finditer(sentence):
+        before = sentence[max(0, formula.start() - 24) : formula.start()].rpartition("$")[2]
+        after = re.match(r" (?:is|are|be|denotes?)\b[^$,]*|", sentence[formula.end() :])
+        if symbol in named_in(formula[1]) and _NO_NUMBER.search(
+            f"{' '.join(before.split()[-2:])} {formula[1]}{after and after[0]}"
+        ):
+            return True
+    return False
+
+
+def _names_a_norm(text: str, claim: str) -> bool:
+    is_named = re.search(r"\bnorm\b|w\.r\.t|with respect to", text) and not re.search(r"Euclid|\\ell\s*_\s*\{?2", text)
+    return bool(is_named and re.search(_USES_A_NORM, claim))
 
 
 def misread_bold(read: list[str], numbers: set[str]) -> str:
@@ -116,7 +145,7 @@ def _introduced(read: list[str]) -> set[str]:
 
 
 def _random(read: list[str]) -> set[str]:
-    return {s for text in read[1:] if re.search(r"random|\\sim|independent|i\.?i\.?d", text) for s in subjects_of(text)}
+    return {s for text in read[1:] if _IS_RANDOM.search(text) for s in subjects_of(text)}
 
 
 def _defines_notation(clause: str, claim: str) -> bool:

@@ -6,6 +6,7 @@ import re
 
 from ..document import Block
 from . import wording
+from .algorithms import hypotheses_of_algorithm
 from .citations import only_names_a_method
 from .clauses import Said
 from .earlier import Earlier, Remark, name_of
@@ -24,14 +25,20 @@ def with_methods_spelt_out(
     updates, taken = _updates([said.skeleton for said in stated if not said.is_obscure], skeletons), []
     found: list[Said] = []
     for said in stated:
-        method = words(wording.METHOD).search(said.skeleton)
-        rest = words(wording.METHOD).sub("", said.skeleton)
-        if said.is_obscure or not only_names_a_method(rest) or not (method or words("iterat|update").search(rest)):
+        name, rest = _method_in(said.skeleton, skeletons)
+        if (
+            said.is_obscure
+            or not only_names_a_method(rest)
+            or not (name or words("iterat|update|algorithm").search(rest))
+        ):
             found.append(said)
             continue
-        if method and not updates:
-            taken = earlier.updates.latest(name_of(method["method"]), earlier.chapter(block.begin), block.begin)
-            displayed = [said for remark in taken for said in displayed_in(remark, skeletons)]
+        if name and not updates:
+            start = earlier.chapter(block.begin)
+            taken = earlier.algorithms.latest(name, start, block.begin) or earlier.updates.latest(
+                name, start, block.begin
+            )
+            displayed = [said for remark in taken for said in _method(remark, skeletons)]
             updates = _updates([each.skeleton for each in displayed], skeletons)
             found += displayed
         known = {symbol for update in updates for symbol in symbols_in(update)}
@@ -39,6 +46,22 @@ def with_methods_spelt_out(
         if not updates or (objective and not known.issuperset(symbols_in(skeletons.atom(objective[1]).text))):
             found.append(said)
     return [each for said in found for each in _step_size(said, updates, skeletons)], taken
+
+
+def _method_in(clause: str, skeletons: Skeletons) -> tuple[str, str]:
+    """Its name, in words or set as code, and the rest of the clause."""
+    if method := words(wording.METHOD).search(clause):
+        return name_of(method["method"]), words(wording.METHOD).sub("", clause)
+    for token in words("%").findall(clause):
+        if re.fullmatch(r"\\(?:math(?:tt|sf|rm)|text(?:tt|sc|sf))\s*\{[\w -]{3,}\}", skeletons.atom(token).text):
+            return name_of(skeletons.atom(token).text), clause.replace(token, "")
+    return "", clause
+
+
+def _method(remark: Remark, skeletons: Skeletons) -> list[Said]:
+    if remark.block is not None and remark.block.kind == "algorithm":
+        return hypotheses_of_algorithm(remark.block, skeletons)
+    return displayed_in(remark, skeletons)
 
 
 def displayed_in(remark: Remark, skeletons: Skeletons) -> list[Said]:

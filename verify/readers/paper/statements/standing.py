@@ -19,7 +19,11 @@ from .symbols import indices_of, symbols_of
 Found = tuple[Said, Force]
 _MOST_REMARKS = 5  # on one symbol. With more than that, nothing is refuted.
 _MOST_SYMBOLS = 40
-_PREAMBLE = rf"^(?:{wording.EVERYWHERE}|for simplicity|in this section)[\w ]*?,? (?=(?:we|let|assume|suppose)\b)"
+_FOLLOWED = ("standing", "guessed", "possible")  # their own symbols are looked up too
+_PREAMBLE = (
+    rf"^(?:(?:in|for) the )?(?:{wording.EVERYWHERE}|{wording.IN_THIS_PART}|for simplicity)[\w ]*?,? "
+    r"(?=(?:we|let|assume|suppose)\b)"
+)
 _WE_ASSUME = r"\bwe (?:will |shall |also |further |always )*assume\b"
 
 
@@ -28,9 +32,10 @@ class Standing:
         self.earlier, self.citations, self.skeletons = earlier, citations, earlier.skeletons
         paper = earlier.paper
         # An assumption that some statement cites holds only where it is cited.
-        bodies = (self.skeletons.of(b.start, b.end) for b in paper.blocks if b.kind == "statement")
+        bodies = [self.skeletons.of(b.start, b.end) for b in paper.blocks if b.kind == "statement"]
         cited = {citations.block_of(label) for body in bodies for label in self.skeletons.labels(body)}
-        self._cites_assumptions = any(block and block.kind == "assumption" for block in cited)
+        by_name = any(words(r"\bassumptions?\b|\([AH]\.?\d").search(body) for body in bodies)
+        self._cites_assumptions = by_name or any(block and block.kind == "assumption" for block in cited)
 
     def bearing_on(
         self, block: Block, shows: str, stated: list[Said], cited: set[Block], taken: list[Remark]
@@ -50,13 +55,23 @@ class Standing:
             if symbol not in bound | indices:
                 found += self._introduction(symbol, at, symbol not in described, cited, taken)
             yield from found
-            assumed = (self.skeletons.spelt(said.skeleton) for said, force in found if force != "earlier")
+            assumed = (
+                self.skeletons.spelt(said.skeleton)
+                for said, force in found
+                if force in _FOLLOWED and not said.is_obscure
+            )
             waiting += sorted(symbols_of(assumed))
         if set(waiting) - seen:
             yield Said("what is said earlier of its many symbols", is_obscure=True), "possible"
         for name in CONVENTIONS:
             for remark in earlier.conventions.latest(name, 0, at):
-                yield Said(remark.skeleton, is_obscure=True), "convention"
+                if name != "norm" or self._is_near(remark, at):
+                    yield Said(remark.skeleton, is_obscure=True), "convention"
+
+    def _is_near(self, remark: Remark, at: int) -> bool:
+        earlier = self.earlier
+        is_wide = earlier.sets_the_scene(remark.position) or words(wording.EVERYWHERE).search(remark.skeleton)
+        return remark.position >= earlier.section(at) or bool(is_wide and earlier.reaches(remark, at))
 
     def _assumptions(self, symbol: str, at: int, bound: set[str], cited: set[Block]) -> Iterator[Found]:
         earlier = self.earlier
@@ -64,15 +79,31 @@ class Standing:
         for shelf, first in ((earlier.assumed_widely, 0), (earlier.assumed, start)):
             remarks = shelf.latest(symbol, first, at, _MOST_REMARKS + 1)
             if len(remarks) > _MOST_REMARKS:
-                yield Said(remarks.pop(0).skeleton, is_obscure=True), "possible"
+                yield Said(remarks.pop(0).skeleton, is_obscure=True), "distant"
             for remark in (remark for remark in remarks if remark.block not in cited):
-                stands = self._stands(remark, at)
-                for said in self._clauses(remark):
-                    text = self.skeletons.spelt(said.skeleton)
-                    if symbol in (symbols := symbols_of([text])) or not symbols or symbol == ANY_SYMBOL:
-                        subjects = subjects_of(text) or symbols
-                        is_fresh = not subjects & bound and not any(self._is_stale(s, remark, at) for s in subjects)
-                        yield said._replace(binds=False), "standing" if stands and is_fresh else "possible"
+                if shelf is earlier.assumed and remark.position < earlier.section(at):
+                    yield Said(remark.skeleton, is_obscure=True), "distant"
+                elif earlier.reaches(remark, at):
+                    yield from self._assumed_in(remark, symbol, at, bound)
+                elif remark.block is not None:
+                    yield Said(remark.skeleton, is_obscure=True), "distant"
+
+    def _assumed_in(self, remark: Remark, symbol: str, at: int, bound: set[str]) -> Iterator[Found]:
+        stands = self._stands(remark, at)
+        is_wide = stands or remark.block is not None or self._is_meant_to_last(remark)
+        for said in self._clauses(remark):
+            text = self.skeletons.spelt(said.skeleton)
+            symbols = symbols_of([text])
+            if symbol in symbols or not symbols or (symbol == ANY_SYMBOL and said.is_obscure):
+                subjects = subjects_of(text) or symbols
+                is_fresh = not subjects & bound and not any(self._is_stale(each, remark, at) for each in subjects)
+                is_standing = stands and is_fresh and symbols and not said.is_obscure
+                yield said._replace(binds=False), "standing" if is_standing else "possible" if is_wide else "earlier"
+
+    def _is_meant_to_last(self, remark: Remark) -> bool:
+        is_wide = words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(remark.skeleton)
+        assumes = words(r"\b(?:assum\w+|restrict\w*|let)\b").search(remark.skeleton)
+        return bool(assumes and (is_wide or self.earlier.sets_the_scene(remark.position)))
 
     def _stands(self, remark: Remark, at: int) -> bool:
         earlier, sentence = self.earlier, remark.skeleton
@@ -84,8 +115,8 @@ class Standing:
             return remark.block.kind == "assumption" and is_general and not self._cites_assumptions
         if words(wording.IS_LOCAL).search(words(r"\bsuppose\b").sub("", sentence)):
             return False
-        if words(wording.EVERYWHERE).search(sentence):
-            return (is_near or not words(r"section|lecture").search(sentence)) and "subsection" not in sentence
+        if words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(sentence):
+            return "subsection" not in sentence
         return bool(words(_WE_ASSUME).search(sentence)) and (is_near or earlier.sets_the_scene(remark.position))
 
     def _is_stale(self, symbol: str, remark: Remark, at: int) -> bool:
@@ -115,9 +146,10 @@ class Standing:
             if remark.block in cited or remark in taken or remark in updates:
                 continue
             own = self._definitions(symbol, remark) if is_undescribed and self._is_in_reach(remark, at) else []
-            yield from ((said, "standing") for said in own)
+            yield from ((said, "earlier" if said.is_obscure else "standing") for said in own)
             if not own:
-                yield from ((said._replace(is_obscure=True), "earlier") for said in self._about(symbol, remark))
+                force: Force = "earlier" if self._is_near(remark, at) else "distant"
+                yield from ((said._replace(is_obscure=True), force) for said in self._about(symbol, remark))
 
     def _is_in_reach(self, remark: Remark, at: int) -> bool:
         earlier = self.earlier

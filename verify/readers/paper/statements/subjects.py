@@ -11,7 +11,7 @@ _DEFINES = ("=", r"\gets", r"\leftarrow", r"\coloneqq", r"\triangleq")
 _NEXT_TERM = re.compile(r"[_^]\s*\{\s*\(?\s*([a-zA-Z])\s*\+\s*1\s*\)?\s*\}")
 _ANY_TERM = re.compile(r"_\s*\{?\s*([ijknst])\s*\}?\s*$|\^\s*\{\s*\(([ijknst])\)\s*\}")
 _CALL = re.compile(rf"(?P<name>{NAME.pattern})(?:\\left)?\((?:{NAME.pattern},?)+(?:\\right)?\)\s*")
-_MANY = re.compile(rf"(?:{NAME.pattern}(?:,|\\dots|$))+")
+_MANY = re.compile(rf"(?:(?:{NAME.pattern}|\s*\\dots\s*)(?:,|$))+")
 _VERB = re.compile(r"\b(?:is|are|be|has|have|denotes?|minimi[sz]es|satisf(?:y|ies))\b")
 
 

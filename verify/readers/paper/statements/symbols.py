@@ -45,12 +45,17 @@ _SPELLINGS = [
         (rf"({_BOLD})\s*\{{\s*({LETTER})\s*\}}", r"\1{\2}"),
         (r"\\(?:operatorname\*?|mathop|ensuremath)\s*\{\s*(\\(?:mathbb|mathrm|operatorname)\s*\{\w+\})\s*\}", r"\1"),
         (r"(?<![_^}\]a-zA-Z])\{\s*(\\mathbb\{[A-Z]\})\s*\}", r"\1"),
+        (r"\\mathop\s*\{\s*(?:\{\}\s*)?(\\mathbb\{[A-Z]\})\s*\}", r"\1"),
+        (r"\\mathop\s*\{\s*(?:\{\}\s*)?(?:\\rm\s)?([A-Za-z]{2,})\s*\}", r"\\operatorname{\1}"),
+        (rf"{_BOLD}\s*\{{\s*(\\nabla|0)\s*\}}", r" \1 "),
+        (r"\\mathbf\{([EP])\}(?=\s*(?:\\left|\\[bB]igg?l?)?[(\[])", r"\\mathbb{\1}"),
         (r"\\(?:hiderel|mathrel)\s*\{\s*(\\[a-z]+|[<>=])\s*\}", r" \1 "),
         (r"\\(?:stackrel|overset)\s*\{[^=]{0,40}?(?:def|\\triangle|\\Delta)[^=]{0,12}?\}\s*(?:\{\s*=\s*\}|=)", ":="),
         (r"\\(?:doteq|coloneq|vcentcolon\s*=|colon\s*=)(?![a-zA-Z])", ":="),
         (r"\^\s*\{\s*\{?\s*(?:\\(?:mathsf|mathrm|text\w*)\s*\{\s*T\s*\}|\\(?:rm|sf) T|\\top)\s*\}?\s*\}", r"^\\top "),
         (r"\^\s*\\(?:mathsf|mathrm)\s*\{T\}", r"^\\top "),
         (r"\{\}(?=\s*[\^_])", ""),
+        (rf"(\\(?:sum|prod))\s*(\^{GROUP})\s*(_{GROUP})", r"\1\3\2"),
         (r"\\(?:begin|end)\s*\{(?:dmath|dgroup|align|aligned|split|equation|gathered)\*?\}", " "),
         (r"\\(?:cdots|ldots|dotsc|dotsb)(?![a-zA-Z])|\.\.\.", r"\\dots "),
         (r"\\m(left|right)(?![a-zA-Z])", r"\\\1"),
@@ -103,7 +108,10 @@ def with_bold_apart(clause: str, among: Iterable[str]) -> str:
 
     def marked(match: re.Match[str]) -> str:
         letter = match[1] or match[2]
-        return rf"\check{{{letter}}}" if letter.removeprefix("\\") in in_plain_type else f" {letter} "
+        if letter.removeprefix("\\") in in_plain_type:
+            return rf"\check{{{letter}}}"
+        before, after = clause[match.start() - 1 : match.start()], clause[match.end() : match.end() + 1]
+        return " " * before.isalpha() + letter + " " * after.isalpha()
 
     return _BOLD_LETTER.sub(marked, clause)
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any
 
 from ....logic.statement import Statement
 from ....logic.types import ClaimError
@@ -15,9 +13,9 @@ from ...sentences import read_entry
 from ...source import LONGEST_FORMULA, Formula
 from ...table import read_table
 from .conclusions import Clause
-from .displays import states_a_relation
-from .subjects import defined_by, index_of_a_step
-from .symbols import FORMULA, NAME, bold_letters, plain_notation, symbols_in, symbols_of, with_bold_apart
+from .entries import entry_of, only_names
+from .subjects import defined_by, index_of_a_step, subjects_of
+from .symbols import LETTER, bold_letters, indices_of, spelling_of, symbols_in, symbols_of
 
 _MOST_ATTEMPTS = 14
 
@@ -26,7 +24,7 @@ _MOST_ATTEMPTS = 14
 class Reading:
     shows: str
     claim: Claim
-    table: dict[str, Any]
+    entries: list[tuple[str, str, str]]  # of each hypothesis: its clause, its key, and its text as it was read
     kept: list[Clause]
     unread: list[Clause] = field(default_factory=list)
 
@@ -43,29 +41,15 @@ class Reading:
         return re.sub(r"^\w*: ", "", self.claim.problem.partition("\n")[0])
 
 
-def entry_of(text: str, among: Sequence[str]) -> str:
-    """As a claim file would have it."""
-    text = FORMULA.sub(lambda formula: f"${plain_notation(formula[1]).replace('&', ' ')}$", text)
-    text = with_bold_apart(text, among)
-    while (joined := _with_a_list_joined(text)) != text:
-        text = joined
-    return " ".join(text.split())
-
-
-def _with_a_list_joined(text: str) -> str:
-    """`$x$, $y > 0$` is one formula."""
-    formulas = list(FORMULA.finditer(text))
-    for first, second in pairwise(formulas):
-        is_a_list = text[first.end() : second.start()] == ", " and not states_a_relation(first[1])
-        if is_a_list and NAME.fullmatch(first[1].rpartition(",")[2][-80:]):
-            return f"{text[: first.end() - 1]}, {text[second.start() + 1 :]}"
-    return text
-
-
 def read(shows: str, clauses: Sequence[Clause]) -> Reading:
     """A clause that the reader stumbles on is left out. The claim has a problem if its conclusion is at fault."""
     among = [shows, *(clause.text for clause in clauses if not clause.is_obscure)]
     entries = {text: entry_of(text, among) for text in among}
+    # Without its "let", one index would be taken for every index.
+    singled_out = indices_of(among) - symbols_of([shows])
+    for clause in (clause for clause in clauses if clause.binds and not clause.is_obscure):
+        if (subjects := subjects_of(clause.text)) and subjects <= singled_out:
+            entries[clause.text] = f"Let {entries[clause.text]}"
     kept = [c for c in clauses if not c.is_obscure and (_only_names(c) or _is_a_sentence(entries[c.text]))]
     reading = _attempt(shows, kept, entries)
     for _ in range(_MOST_ATTEMPTS):
@@ -74,6 +58,11 @@ def read(shows: str, clauses: Sequence[Clause]) -> Reading:
             break
         kept = [clause for n, clause in enumerate(kept) if n != int(culprit[1])]
         reading = _attempt(shows, kept, entries)
+    if reading.problem.startswith("say what this is"):  # what holds at every point holds at x*, whatever that is
+        points = sorted(symbol for symbol in symbols_of([shows]) if symbol.endswith("*") and symbol[0] not in "fF")
+        anywhere = [Clause(f"{spelling_of(point)} is a vector", "implied") for point in points]
+        entries |= {clause.text: clause.text for clause in anywhere}
+        reading = _attempt(shows, kept := [*kept, *anywhere], entries)
     for left_out in kept[-_MOST_ATTEMPTS:] if _may_be_a_clash(reading) else ():
         if not (other := _attempt(shows, [c for c in kept if c is not left_out], entries)).claim.problem:
             reading = other
@@ -87,10 +76,7 @@ def _may_be_a_clash(reading: Reading) -> bool:
 
 
 def _only_names(clause: Clause) -> bool:
-    """As in "for all x, y"."""
-    names = re.fullmatch(r"\$[^$]*\$(?:(?:,| and|, and) \$[^$]*\$)*", clause.text) and FORMULA.findall(clause.text)
-    parts = [part for formula in names or () for part in plain_notation(formula).split(",")]
-    return bool(clause.binds and parts) and all(len(part) < 80 and NAME.fullmatch(part) for part in parts)
+    return clause.binds and only_names(clause.text)
 
 
 def _is_a_sentence(entry: str) -> bool:
@@ -104,17 +90,20 @@ def _is_a_sentence(entry: str) -> bool:
 
 
 def _attempt(shows: str, clauses: list[Clause], entries: dict[str, str]) -> Reading:
-    table: dict[str, Any] = {"shows": entries[shows], "given": [], "where": []}
+    found: list[tuple[str, str, str]] = []
     defined: set[str] = set()
     for clause in (clause for clause in clauses if not _only_names(clause)):
-        entry = entries[clause.text]
-        name = _definition(entry)
-        table["where" if name and name not in defined else "given"].append(entry)
+        name = _definition(entries[clause.text])
+        found.append((clause.text, "where" if name and name not in defined else "given", entries[clause.text]))
         defined.add(name)
-    table["given"] += _bold_vectors(shows, clauses, entries)
+    found += [(text, "given", text) for text in _bold_vectors(shows, clauses, entries)]
+    table = {key: [entry for _, own, entry in found if own == key] for key in ("given", "where")}
+    # A fault is reported under the number of its clause.
     numbers = {entries[clause.text]: str(n) for n, clause in enumerate(clauses)}
-    claim = read_table(table | {"id": "statement"}, lambda text: Formula(text, numbers.get(text, "shows")))
-    return Reading(shows, claim, table, list(clauses))
+    claim = read_table(
+        {"id": "statement", "shows": entries[shows], **table}, lambda text: Formula(text, numbers.get(text, "shows"))
+    )
+    return Reading(shows, claim, found, list(clauses))
 
 
 def _definition(entry: str) -> str:
@@ -124,7 +113,7 @@ def _definition(entry: str) -> str:
     if not match or not left or (re.search(r"\\dots|\\arg|argmin", match[1]) and not index_of_a_step(match[1])):
         return ""
     name = symbols_in(left)[0]
-    is_circular = name in symbols_in(match[1][len(left) :].partition("=")[2]) and not name.endswith("_")
+    is_circular = re.fullmatch(LETTER, left) and name in symbols_in(match[1].partition("=")[2])
     return "" if is_circular or (match["range"] and not name.endswith("_")) else "".join(left.split())
 
 

@@ -10,7 +10,7 @@ LINKS = (
     "|consequently|as a consequence|as a result|hence|thus|therefore|similarly|specifically|more precisely|first"
     r"|secondly|equivalently|that is|in other words|i\.e\.|in this case|besides)\b[,:]? ?)*"
 )
-ADDS = r"\b(?:in addition|additionally|also|further)\b"
+ADDS = r"\b(?:in addition|additionally|also|further|furthermore|moreover)\b"
 CHOOSES = "let|letting|fix|consider|choose|take|pick|define|denote|set|put|write"
 ASSUMES = "assume|suppose|assuming|supposing"
 OPENS = (
@@ -32,7 +32,8 @@ ASSERTS = (
 _BOUND = r"(?: (?:[\w-]+ ){0,2}?(?:bounds?|inequalit(?:y|ies)|identit(?:y|ies)|estimates?|rate|guarantees?|relations?))"
 THE_FOLLOWING = rf"the following(?:{_BOUND}| (?:propert(?:y|ies)|statements?|results?))?"
 LEADS_IN = (
-    rf"(?:{THE_FOLLOWING} )?\b{ASSERTS}(?: {THE_FOLLOWING}| the{_BOUND})?(?: holds?)?(?:,? that)?(?![a-z])"
+    rf"(?:{THE_FOLLOWING} )?(?:\b(?:ensures|guarantees) that the (?:@th )?iterates? )?"
+    rf"\b{ASSERTS}(?: {THE_FOLLOWING}| the{_BOUND})?(?: holds?)?(?:,? that)?(?![a-z])"
     r"|\b(?:converges? (?:as|at the rate|with rate)|has (?:the )?convergence rate)\b"
 )
 # With one of these, the relation is not simply asserted.
@@ -41,7 +42,7 @@ TWISTS = (
     r"|suffices|either|or|one of|unless|otherwise|except|but|instead|replac\w+|neither|nor|conjecture\w*|whether"
     r"|(?:can|may|might) (?:find|be|choose|happen)|in order|to ensure|infinitely|resp\w*)\b|n't\b"
 )
-EXISTS = r"\b(?:there (?:exists?|is|are)|exists?|for some|for at least|some)\b"
+EXISTS = r"\b(?:there (?:exists?|is|are)|exists?|for some|for at least|some(?! distribution))\b"
 BY_CHANCE = r"\b(?:probability|w\.h\.p|w\.p|in expectation|on average|almost)\b"
 # The phrase book reads these words as part of a conclusion.
 IN_A_CONCLUSION = (
@@ -64,7 +65,7 @@ EQUATION = r"(?:(?:the )?\b(?:equations?|eqn?s?\.|inequality|condition|recursion
 # What may stand around the name of a method, and say nothing more.
 ABOUT_A_METHOD = (
     r"\b(?:the|a|an|its|any|sequences?|iterates?|iterations?|points?|updated?|updates|of|in|by|from|be|is|are|we|run"
-    r"|running|generated|produced|computed|obtained|given|defined|denotes?|algorithm|method|rule|scheme|steps?|at"
+    r"|running|generated|produced|computed|obtained|given|defined|denotes?|algorithm|method|rule|scheme|steps?|at|outputs?"
     r"|according to|as|using|via|applied to|on|follows?|recursion|form|i\.e\.|consider|that|satisfying)(?![a-z])"
 )
 METHOD = (
@@ -76,13 +77,15 @@ STEP_SIZE = r"(?:an? |the )?(?P<constant>constant |fixed )?(?:adaptive )?(?:step
 
 # Outside statements.
 EVERYWHERE = (
-    r"\b(?:throughout|always|henceforth|hereafter|from now on|in what follows|in the sequel|convention|standing"
-    r"|(?:in|for) (?:the (?:rest|remainder) of )?(?:this|these|the) (?:paper|work|note|article|book|thesis|chapter"
-    r"|section|lecture)s?|unless (?:otherwise|stated|specified))\b"
+    r"\b(?:throughout|henceforth|hereafter|from (?:now|here) on|in what follows|in the sequel|convention|standing"
+    r"|(?:we|will|is|are) always|(?:rest|remainder) of (?:this|the)|unless (?:otherwise|stated|specified))\b"
 )
+IN_THIS_PART = r"\b(?:in|for) (?:this|these) (?:paper|work|note|article|book|thesis|chapter|section|lecture)s?\b"
 RESTRICTS = (
-    r"\b(?:assum\w+|suppos\w+|requir\w+|restrict\w*|loss of generality|w\.?l\.?o\.?g|impos\w+|we (?:only )?(?:consider"
-    r"|focus|work|take|fix|set|choose|study)|(?:is|are) (?:taken|understood)|normali[sz]\w+|must)\b"
+    r"\b(?:assum(?:e|ed|es|ing)|suppos\w+|restrict\w*|loss of generality|w\.?l\.?o\.?g|impos\w+|requires? that"
+    r"|we (?:\w+ )?(?:consider|focus|work|take|fix|set|choose|study|require|need|normali[sz]e)|must satisfy"
+    r"|(?:is|are) (?:taken|understood|required|chosen|normali[sz]ed)"
+    r"|(?:assumption|hypothes[ie]|condition|requirement)s?(?::| (?:is|are) that| that #))"
 )
 IS_LOCAL = (
     r"\b(?:if|when|example|instance|e\.g|case|say|called|said|suppose|imagine|would|could|might|not|previous\w*)\b"
