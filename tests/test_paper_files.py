@@ -52,7 +52,8 @@ def test_every_way_to_include(tmp_path: Path) -> None:
         "b.tex": "\n$b$",
         "p/c.tex": r"\subimport{q/}{d}",
         "p/q/d.tex": "$d$",
-        "p/e.tex": "\\documentclass[../main]{subfiles}\\def\\e{e}\n\\begin{document}$\\e\\m$\\def\\m{x}\\end{document}$x$",
+        "p/e.tex": "\\documentclass[../main]{subfiles}\\def\\e{e}\n"
+        "\\begin{document}$\\e\\m$\\def\\m{x}\\end{document}$x$",
     }
     paper = read_paper(written(tmp_path, files))
     found = [(paper.text[math.start : math.end], *paper.origins.locate(math.start)) for math in paper.maths]

@@ -100,6 +100,18 @@ def test_expansion(tmp_path: Path, preamble: str, typed: str, meant: str) -> Non
     assert (formulas(paper), paper.unread) == ([meant], [])
 
 
+def test_expansion_agrees_with_plastex(tmp_path: Path) -> None:
+    oracle = pytest.importorskip("plasTeX.TeX")
+    preamble = (
+        r"\newcommand\f[2][a]{(#1+#2)}\def\g#1,#2;{#2/#1}\def\n{1}\let\m\n\def\n{2}\newif\ifa\atrue"
+        r"\expandafter\def\csname h\m\endcsname#1{#1#1}\def\twice#1{\def\inner##1{#1##1#1}}"
+    )
+    body = r"\f{\f[b]c}\g x,y\n;\m\ifa p\else q\fi\csname h1\endcsname{uv}\twice s\inner t"
+    paper = read(tmp_path, body, preamble)
+    parsed = oracle.TeX().input((tmp_path / "main.tex").read_text()).parse()
+    assert tight(paper.text) == tight(parsed.getElementsByTagName("document")[0].textContent) != ""
+
+
 def test_words_paragraphs_and_references(tmp_path: Path) -> None:
     body = "\\R is, $\\a x$ a% c\n  b\n% c\nc\\%\n\n\\eqref{e} \\cref{a, b} \\citep[p.~1]{k}\\footnote{f}\\par d"
     paper = read(tmp_path, body, r"\def\a{\alpha}\def\R{\ensuremath{R}\xspace}")
@@ -132,6 +144,8 @@ def test_what_is_not_the_papers_text(tmp_path: Path, hidden: str) -> None:
         ("", r"$\ifthenelse{\lengthtest{\hsize>1pt}}{a}{b}$"),
         (r"\ifsomeclass\def\s{+}\else\def\s{-}\fi", r"$a \s b$"),
         (r"\ifsomeclass\renewcommand\le{\ge}\fi", r"$a \le b$"),
+        (r"\ifsomeclass\renewcommand\succeq{\ge}\fi", r"$a \succeq b$"),
+        (r"\def\s{+}\ifdefstring{\mode}{draft}{\def\s{-}}{}", r"$a \s b$"),
         (r"\newif\ifa\ifsomeclass\atrue\fi", r"$\ifa a\else b\fi$"),
     ],
 )

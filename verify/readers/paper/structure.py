@@ -16,6 +16,7 @@ _MARK = re.compile(rf"\\(begin|end|label)\{{([^{{}}]*)\}}|\\({'|'.join(_LEVELS)}
 _NESTING = re.compile(r"\\.|[{}\[\]]")
 _OWN_COUNTER = DISPLAYS | {"subequations", "enumerate", "figure", "table", "algorithmic", "subfigure"}
 _MAX_TITLE = 2_000  # characters
+_MAX_ALGORITHM = 10_000  # characters, searched for its caption
 _SEARCHED = 64  # open environments, for the one that an \end closes
 
 
@@ -71,7 +72,8 @@ def _block(text: str, begin: re.Match[str], declared: Declarations) -> Block | N
 
 def _ended(text: str, block: Block, label: str, end: int) -> Block:
     title = block.title
-    if block.kind == "algorithm" and not title and (caption := text.find(r"\caption", block.start, end)) >= 0:
+    caption = text.find(r"\caption", block.start, min(end, block.start + _MAX_ALGORITHM))
+    if block.kind == "algorithm" and not title and caption >= 0:
         title = enclosed(text, enclosed(text, caption + len(r"\caption"), "[")[1], "{")[0]
     return replace(block, start=min(block.start, end), end=end, label=label, title=title)
 

@@ -64,12 +64,18 @@ def _undecided(tex: Expander, call: Token) -> None:
 
 
 def _unknown(tex: Expander, call: Token) -> None:
+    """A switch of some package, or a test that takes its branches as arguments."""
     lexer = tex.stream.lexer
     can_end = bool(tex.stream.pending) or lexer.position <= lexer.last_fi
     if can_end and _opens(tex, call.text):
         _undecided(tex, call)
-    else:
-        tex.push(call, [call.giving(FINAL, call.text)])
+        return
+    branches: list[Token] = []
+    while tex.stream.accept("{"):
+        branches += [*tex.stream.rest_of_group(), *made(r"\else", call)]
+    if branches:
+        _undecided(tex, call)
+    tex.push(call, [*branches, *made(r"\fi", call)] if branches else [call.giving(FINAL, call.text)])
 
 
 def _conditional(test: Callable[[Expander], bool | None], is_negated: bool = False) -> Handler:

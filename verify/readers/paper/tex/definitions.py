@@ -9,6 +9,8 @@ from .parameters import latex_parameters, tex_parameters, xparse_parameters
 from .stream import Unreadable
 from .tokens import COMMAND, SPACE, Token, braced, made, spelled
 
+_UNDECIDED = Unknown("depends on a conditional that cannot be decided")
+
 
 def define(tex: Expander, name: str, meaning: Meaning | None, is_global: bool = False) -> None:
     is_global, tex.is_global = is_global or tex.is_global, False
@@ -26,8 +28,7 @@ def define(tex: Expander, name: str, meaning: Meaning | None, is_global: bool = 
         tex.scopes.doubtful.add(name)
     elif meaning != old:
         is_switch = isinstance(meaning, Alias) and name.startswith(r"\if")
-        unknown = Unknown("depends on a conditional that cannot be decided")
-        meaning = Alias(COMMAND, r"\ifunknown") if is_switch else unknown
+        meaning = Alias(COMMAND, r"\ifunknown") if is_switch else _UNDECIDED
     tex.scopes.assign(name, meaning, is_global)
 
 
@@ -70,9 +71,11 @@ def _declare(tex: Expander, call: Token, name: str, meaning: Meaning) -> None:
         ):
             return
         if is_taken and meaning != old:
-            meaning = Unknown("depends on a conditional that cannot be decided")
+            meaning = _UNDECIDED
     elif command.startswith(r"\new") and is_taken and is_certain:
         return
+    elif command.startswith(r"\renew") and old is None and tex.in_doubt and not tex.frame.is_style:
+        meaning = _UNDECIDED
     define(tex, name, meaning)
 
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from verify.logic.types import ClaimError
+
 from ..document import Location
 from .files import Files
 from .macros import Alias, Macro, Meaning, Scopes, Unknown
 from .origins import Transcript
-from .state import MAX_CALL_TOKENS, Checkpoint, Declarations, Finished, Frame, Runaway, Work
+from .state import MAX_CALL_TOKENS, MAX_TEXT, Checkpoint, Declarations, Finished, Frame, Runaway, Work
 from .stream import Stream, Unreadable
 from .tokens import CLOSE, COMMAND, FINAL, OPEN, PARAGRAPH, SIGN, TEXT, Token, made, spelled
 
 MAX_NESTING = 40  # of expansions within expansions, as of \csname within \edef
 UNREADABLE = r"\unreadable"  # goes before a name that could otherwise be taken for the standard command
+_IF = (r"\if", r"\@if")
 
 Handler = Callable[["Expander", Token], None]
 
@@ -93,7 +96,7 @@ class Expander:
             scopes.close("}")
         elif kind == PARAGRAPH:
             scopes.leave_math()
-        elif kind in (COMMAND, SIGN) and (text in scopes.meanings or text in self.handlers or text.startswith(r"\if")):
+        elif kind in (COMMAND, SIGN) and (text in scopes.meanings or text in self.handlers or text.startswith(_IF)):
             if is_fresh:
                 self._mark(token)
             self._command(token, scopes.meanings.get(text))
@@ -135,7 +138,7 @@ class Expander:
         if meaning is not None:
             token = token.giving(*meaning)
         handler = self.expandable.get(token.text)
-        if handler is None and token.text.startswith(r"\if") and token.text != r"\iff":
+        if handler is None and token.text.startswith(_IF) and token.text != r"\iff" and token.text not in self.handlers:
             handler = self.expandable[r"\ifunknown"]
         if handler is None:
             return False
@@ -176,6 +179,8 @@ class Expander:
     def spend(self, call: Token, given: int) -> None:
         taken, self.stream.taken, self.last_call = self.stream.taken, 0, call
         self.work.spend(call, given, taken)
+        if self.out.size > MAX_TEXT:
+            raise ClaimError(f"the paper's macros give more than the limit of {MAX_TEXT:,} characters")
 
     def expanded(self, tokens: list[Token]) -> list[Token]:
         """As in \\edef: macros and conditionals are expanded, and nothing is carried out."""

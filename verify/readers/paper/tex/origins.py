@@ -47,6 +47,8 @@ class Transcript:
 
     def write(self, token: Token) -> None:
         kind, text = token.kind, token.text
+        if not text:
+            return
         if kind in (SPACE, PARAGRAPH):
             last = self.pieces[-1] if self.pieces else "\n"
             if last[-1] == "\n" or (kind == SPACE and last[-1] == " "):

@@ -36,7 +36,7 @@ LAYOUT = _commands("""
     vbox vtop vskip setbox hrule vrule penalty advance catcode parindent parskip baselineskip hsize
     trivlist list write immediate futurelet afterassignment halign newpage clearpage thispagestyle
     leftskip rightskip setlength addtolength fontsize twocolumn typeout PackageError ClassError
-    ifdim g@addto@macro @bsphack footnotetext
+    ifdim g@addto@macro @bsphack footnotetext mathchoice
 """)
 
 # Papers ship copies of these, and their commands are read as they stand.

@@ -13,6 +13,7 @@ from .stream import Stream
 from .tokens import Token
 
 MAX_FILES = 2_000
+MAX_TEXT = 20_000_000  # characters, with macros expanded
 MAX_CALL_TOKENS = 100_000  # that one typed call may give, with all the calls that its body makes
 MAX_SPARE_TOKENS = 1_000_000  # in a whole paper, beyond TOKENS_PER_BYTE for each byte of its sources
 TOKENS_PER_BYTE = 5
