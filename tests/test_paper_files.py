@@ -83,6 +83,12 @@ def test_a_style_file_gives_its_macros_and_changes_no_structure(tmp_path: Path) 
     assert (paper.blocks[0].label, paper.unread) == ("t", [])
 
 
+def test_the_authors_macro_overrules_that_of_a_style_file(tmp_path: Path) -> None:
+    preamble = r"\usepackage{own}\newcommand\a{2}\newcommand\a{3}\providecommand\b{2}"
+    files = {"main.tex": document(r"$\a\b$", preamble), "own.sty": r"\def\a{1}\def\b{1}"}
+    assert read_paper(written(tmp_path, files)).text.strip() == "$21$"
+
+
 def test_no_file_outside_the_papers_tree_is_read(tmp_path: Path) -> None:
     body = rf"\input{{../outside}} \input{{link}} \input{{{tmp_path}/outside}} \input{{gone}} \input{{main}} Kept."
     main = written(tmp_path, {"paper/main.tex": document(body), "outside.tex": "Private"})

@@ -29,6 +29,10 @@ def define(tex: Expander, name: str, meaning: Meaning | None, is_global: bool = 
     elif meaning != old:
         is_switch = isinstance(meaning, Alias) and name.startswith(r"\if")
         meaning = Alias(COMMAND, r"\ifunknown") if is_switch else _UNDECIDED
+    if tex.frame.is_style:
+        tex.scopes.from_styles.add(name)
+    else:
+        tex.scopes.from_styles.discard(name)
     tex.scopes.assign(name, meaning, is_global)
 
 
@@ -60,7 +64,9 @@ def _declare(tex: Expander, call: Token, name: str, meaning: Meaning) -> None:
     old = tex.scopes.meanings.get(name)
     is_stand_in = isinstance(old, Macro) and old.is_stand_in
     is_taken = old not in (None, Alias(COMMAND, r"\relax")) and not is_stand_in
-    is_certain = not tex.in_doubt and name not in tex.scopes.doubtful
+    # A style file is followed only in part, so the author's word counts for more.
+    is_overruled = name in tex.scopes.from_styles and not tex.frame.is_style
+    is_certain = not (tex.in_doubt or name in tex.scopes.doubtful or is_overruled)
     command = call.text.lower()
     if command.startswith(r"\provide"):
         if (

@@ -124,6 +124,7 @@ class Scopes:
     def __init__(self) -> None:
         self.meanings: dict[str, Meaning] = {}
         self.doubtful: set[str] = set()  # defined only in a branch that may not be taken
+        self.from_styles: set[str] = set()
         self.groups: list[Group] = []
         self.in_math = False
 

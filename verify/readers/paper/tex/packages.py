@@ -23,6 +23,7 @@ _STAND_INS: dict[str, dict[str, tuple[str, str]]] = {
         "@firstofone": ("m", "#1"),
         "@firstoftwo": ("mm", "#1"),
         "@secondoftwo": ("mm", "#2"),
+        "operator@font": ("", r"\rm"),
         "proofname": ("", "Proof"),
         "texorpdfstring": ("mm", "#1"),
         "color": ("om", ""),

@@ -25,10 +25,11 @@ TYPOGRAPHY = _commands("""
     texttt
 """)
 
-# Commands of pseudocode and of the title page, which a style file only restyles.
+# Commands of pseudocode, of the title page, and of fonts and spacing in formulas, which a style file only restyles.
 RESTYLED = _commands("""
     State STATE For FOR EndFor ENDFOR If IF EndIf ENDIF Else ELSE While WHILE EndWhile ENDWHILE Require REQUIRE Ensure
     ENSURE Return RETURN And AND and url href keywords abstract noindent newline
+    , ; : ! quad qquad colon ldots dots big Big bigg Bigg frac sqrt mathbb mathcal mathbf mathrm boldsymbol operatorname
 """)
 
 # A style file's macro that uses one of these lays out the page, and is left as its name.
@@ -45,6 +46,7 @@ PACKAGES = _names("""
     hyperref cleveref url booktabs subfigure subfig caption subcaption eso-pic times microtype mathtools thmtools
     thm-restate ntheorem enumitem todonotes xcolor color graphicx lineno ifthen etoolbox xparse xspace bm nicefrac
     physics commath IEEEtrantools breqn comment verbatim listings forloop multirow wrapfig float cite setspace
+    amsopn amsbsy amstext amstex exscale
 """)
 
 # How many arguments each takes, whole and before they are expanded.
