@@ -25,7 +25,7 @@ PREAMBLE = r"""\documentclass{article}
 
 def units_of(folder: Path, body: str):
     (folder / "main.tex").write_text(f"{PREAMBLE}{body}\n\\end{{document}}\n", encoding="utf-8")
-    return statement_units(read_paper(folder / "main.tex"), Budget("quick"))
+    return statement_units(read_paper(folder / "main.tex"), Budget("quick", searching=0.3))
 
 
 def record_of(unit):
@@ -124,6 +124,14 @@ PROVED = {
         r"Suppose that $a_k \le 1$ for all $k \ge 0$. Then $a_0 \le 1$.",
         r"Let $k \ge 0$ be such that $a_k \le 1$. Then $a_0 \le 1$.",
     ),
+    "an infimum": (
+        r"Let $f$ be differentiable, with $f^* = \inf_x f(x)$. Then $f(y) \ge f^*$.",
+        r"Let $f$ be differentiable, with $f^* = \inf_{x \in C} f(x)$. Then $f(y) \ge f^*$.",
+    ),
+    "a function's definition": (
+        r"For $x > 0$, define $h(x) = x^2 + x$. Then $h(x) \ge x$.",
+        r"For $x > 0$, define $h(x) = G(x) + x$. Then $h(x) \ge x$.",
+    ),
     "a first index": (
         r"Let $c > 0$ and $x_{k+1} = x_k + c$. Then $(x_n - x_1)/(n - 1) \le c$.",
         r"Let $c > 0$ and $x_{k+1} = x_k + c$. Then $(x_n - x_1)/(n - 1) \le c$ for all $n \ge 1$.",
@@ -214,6 +222,10 @@ NEVER_REFUTED = {
     "two moduli": r"Let $\mu, L > 0$. Then $\mu / L \le 1$.",
     "iterates of no method": r"If $x_0 > 0$, then $x_1 \le x_0$.",
     "an overwritten variable": HALVING % r"\State $x \gets x / 2$" + HALVES,
+    "a title": rf"[For large $x$] If $x > 0$, then {ROOT}.",
+    "an afterthought": FALSE + "Here $x$ is an integer.",
+    "a hidden constant": r"Let $n \ge 1$ and $d \ge 1$. Then $nd = O(n)$.",
+    "an iterated logarithm": r"Let $k \ge 2$. Then $\log^{(k)}(2) \le 0$.",
     "some value": rf"For some $x > 0$, we have {ROOT}.",
     "a probability": rf"If $x > 0$, then {ROOT} with high probability.",
     "a point with no value": r"For all $x \ge 0$, we have $x / x \le 1$.",
@@ -250,6 +262,11 @@ def test_ids_are_unique_and_jobs_hold_no_place(tmp_path):
     assert [unit.ids for unit in first] == [("a",), ("a (2)",), ("main.tex:7",), ("main.tex:7 (2)",)]
     moved = units_of(tmp_path, "Some words.\n\n\n" + lemma(ROOT, "b"))
     assert repr(moved[0].job) == repr(first[0].job)
+
+
+@pytest.mark.parametrize("body", ["Let " + "$x > 0$ and " * 1000 + ROOT, r"\begin{itemize} \item " * 700 + ROOT])
+def test_a_statement_past_the_limits_is_unchecked(last, body):
+    assert last(body)["reason"] == "it has more than 150 formulas, or 10 lists"
 
 
 def test_a_stopped_job_leaves_its_statement_unchecked(tmp_path):

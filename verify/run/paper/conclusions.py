@@ -7,7 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from ...logic.task import PASSING
 from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
-from ...readers.paper.statements.doubts import other_meaning, unintroduced, unsaid_ranges, where_it_has_a_value
+from ...readers.paper.statements.doubts import (
+    may_hide_a_variable,
+    other_meaning,
+    unintroduced,
+    unsaid_ranges,
+    where_it_has_a_value,
+)
 from ...readers.paper.statements.tables import Reading, read
 from ..budget import Budget
 from ..records import Result
@@ -50,7 +56,7 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
         return Checked(reading, reason="restate {}, which may change what its formulas mean", quotes=[changing])
     unread = [*reading.unread, *(clause for clause in others if clause.force == "possible")]
     strangers = unintroduced(reading)
-    strangers += [clause.text.partition(" ")[0] for clause in reading.kept if clause.force == "implied"]
+    strangers += [c.text.partition(" is ")[0] for c in reading.kept if c.force == "implied" and " is " in c.text]
     is_whole = not (reading.unread or strangers)
     result = _checked(reading, budget, _SEARCH if is_whole else _GLANCE)
     if result["verdict"] == "undefined" and (later := where_it_has_a_value(reading, result["witness"]["values"])):
@@ -69,6 +75,9 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
     if strangers:
         question = f"say what {', '.join(strangers)} {'are' if strangers[1:] else 'is'}"
         return Checked(reading, reason=_literal(question), questions=[question])
+    if verdict not in PASSING and may_hide_a_variable(reading):
+        question = "say what its hidden constant may depend on"
+        return Checked(reading, reason=f"{question}; no absolute one serves", questions=[question])
     return _in_the_best_light(reading, result, others, budget)
 
 
@@ -98,7 +107,8 @@ def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause
 
 
 def _checked(reading: Reading, budget: Budget, searching: float) -> Result:
-    return check_task(reading.claim.tasks[""], replace(budget, searching=searching, proving=budget.proving * _PROVING))
+    share = replace(budget, searching=budget.searching * searching, proving=budget.proving * _PROVING)
+    return check_task(reading.claim.tasks[""], share)
 
 
 def _asking(reading: Reading, clauses: Sequence[Clause], found: str, request: str = "restate") -> Checked:

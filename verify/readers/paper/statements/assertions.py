@@ -42,7 +42,8 @@ def assertion_in(sentence: str, skeletons: Skeletons) -> Assertion | None:
 def _start(sentence: str, run: re.Match[str], tokens: list[str], skeletons: Skeletons) -> tuple[str, int] | None:
     """If a run of relations holds the conclusion: the conditions before the run, and where in it they end."""
     before, tail = sentence[: run.start()], sentence[run.end() :]
-    if not (head := trimmed(before)):
+    head = trimmed(before)
+    if not head or (words(rf"the {wording.A_RELATION}").fullmatch(head) and words(" holds").match(tail)):
         return "", 0
     is_asserted_later = words(wording.LEADS_IN).search(words("^ holds?(?: true)?").sub("", tail))
     for lead in list(words(wording.LEADS_IN).finditer(head))[-1:]:
@@ -67,7 +68,8 @@ def _after_conditions(before: str, run: str, tokens: list[str], skeletons: Skele
     first = skeletons.atom(tokens[0])
     if words("@ $").search(before) or re.search(": ?$", before):
         return 0
-    if re.search(", ?$", before) and (first.is_display or not (words("%, ?$").search(before) and is_short(first.text))):
+    goes_on_a_list = words("%, ?$").search(before) and named_in(first.text) and is_short(first.text)
+    if re.search(", ?$", before) and (first.is_display or not goes_on_a_list):
         return max(after_commas) if after_commas and is_short(first.text) and not first.is_display else 0
     return max(after_commas, default=None)
 

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...source import LONGEST_FORMULA
 from ..document import Block
 from . import wording
 from .algorithms import hypotheses_of_algorithm
@@ -51,7 +52,7 @@ class Citations:
     def equation(self, label: str) -> str:
         """Its skeleton, if the label is that of a relation. Of a display with several labels, it is one row."""
         position = self.paper.labels.get(label, -1)
-        if (math := self.skeletons.math_at(position)) is None:
+        if (math := self.skeletons.math_at(position)) is None or math.end - math.start > LONGEST_FORMULA:
             return ""
         text = self.paper.text
         if text.count(r"\label", math.start, math.end) > 1:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from . import wording
 from .skeleton import OPEN_LIST, items_of, sentences_of, trimmed, words
 
+LONGEST_SENTENCE = 2000  # characters of a skeleton
+MOST_LISTS = 10
 _SUBJECT = r"(?:the (?:[\w-]+ ){1,2})?@(?:(?:,| and|, and) @)*"
 _OPENS = rf"(?:{wording.CHOOSES}|{wording.ASSUMES}|that|where)\b"
 _STARTS = (
@@ -38,6 +40,9 @@ class Said(NamedTuple):
 
 
 def hypotheses_in(sentence: str, binds: bool = False) -> Iterator[Said]:
+    if len(sentence) > LONGEST_SENTENCE or sentence.count(OPEN_LIST) > MOST_LISTS:
+        yield Said(sentence[:LONGEST_SENTENCE].rpartition(" ")[0], is_obscure=True)
+        return
     if OPEN_LIST in sentence:
         yield from _listed(sentence, binds)
         return
@@ -71,6 +76,8 @@ def _cut(sentence: str, joint: str, starts: str = "", needs_a_verb: bool = True)
         starts_afresh = words(rf"(?:{wording.ASSUMES}|let)\b").match(right) or (
             words(f"(?:{_IS_WHOLE}).* for ").search(left) and words(rf"{_SUBJECT} {wording.VERBS}").match(right)
         )
+        if words("where ").match(right) and "," in mark[0]:
+            starts_afresh = words(r"\bfor [\w ]*#$|^(?!.*\bfor\b)").search(left)
         if words(r"\bfor\b(?! some #$)").search(left) and not starts_afresh:
             return None  # the quantifier may reach further
         is_a_relation = not words(rf"\b{wording.VERBS}").search(left)
@@ -85,6 +92,8 @@ def _cut(sentence: str, joint: str, starts: str = "", needs_a_verb: bool = True)
 
 def _single(clause: str, binds: bool) -> Iterator[Said]:
     """A noun phrase becomes a sentence: "a convex function f" says that f is a convex function."""
+    clause = words(r"^(?:any|all|every|each) (?=@)").sub("", clause)
+    clause = words(r"^by (%) (?=an? |the )|^(%) denotes? (?=an? |the )").sub(r"\1\2 is ", clause)
     phrase = words(rf"{_NOUN_PHRASE}(?P<more>,? (?:with|on|over|that is|which is) .*)?").fullmatch(clause)
     if phrase and words("(?:algorithm|iteration|update|recursion|method|sequence) #").match(
         phrase["kind"] + phrase["names"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...source import closing_brace
+from ...source import LONGEST_FORMULA, closing_brace
 from .symbols import GROUP
 
 Piece = str | tuple[int, int]  # words, or the place of a formula
@@ -56,7 +56,7 @@ def states_a_relation(formula: str) -> bool:
 
 
 def pieces_of(text: str, start: int, end: int) -> Iterator[Piece]:
-    if _SIMPLE.fullmatch(text, start, end) and start < end:
+    if end - start > LONGEST_FORMULA or (_SIMPLE.fullmatch(text, start, end) and start < end):
         yield start, end
         return
     position, depth, has_sign, is_quantified = start, 0, False, False

@@ -31,6 +31,8 @@ def other_meaning(reading: Reading, others: Sequence[Clause]) -> str:
     for clause in (*reading.unread, *others):
         if changes_meaning(clause, texts, numbers):
             return clause.text
+    if iterated := re.search(r"\\(?:log|ln|exp)\s*\^\s*\{\s*\([^()]*\)\s*\}", " ".join(texts)):
+        return f"${iterated[0]}$"
     return f"the bold ${letter}$" if (letter := misread_bold(texts, numbers)) else ""
 
 
@@ -95,6 +97,13 @@ def _has_a_minimizer(statement: Statement, name: str) -> bool:
 def _under_a_binder(texts: list[str]) -> set[str]:
     bound = re.findall(rf"\\(?:sum|prod|min|max|sup|inf|lim)\s*_\s*\{{?\s*({LETTER})", plain_notation(" ".join(texts)))
     return {symbol for letter in bound for symbol in symbols_in(letter)}
+
+
+def may_hide_a_variable(reading: Reading) -> bool:
+    """Whether a hidden constant may be meant to depend on one of several variables."""
+    statement = reading.statement
+    is_absolute = re.search("absolute|universal|numerical", " ".join(reading.texts))
+    return bool(statement.constants) and not is_absolute and len(statement.variables) - len(statement.constants) > 1
 
 
 def unsaid_ranges(reading: Reading) -> list[Clause]:

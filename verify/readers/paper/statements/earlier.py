@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from ..document import Block
 from . import wording
+from .clauses import LONGEST_SENTENCE
 from .meaning import CONVENTIONS
-from .skeleton import Skeletons, sentences_of, words
+from .skeleton import NOTE, Skeletons, sentences_of, words
 from .subjects import defined_by, index_of_a_step, named_in
 from .symbols import symbols_in
 
@@ -109,7 +110,7 @@ class Earlier:
             self._note_definitions(start, end, block)
             return
         method = ""
-        for sentence in sentences_of(_without_headings(self.skeletons.of(start, end))):
+        for sentence in _of_a_usual_length(sentences_of(self.skeletons.of(start, end))):
             named = [name_of(found["method"]) for found in words(wording.METHOD).finditer(sentence)]
             remark = Remark(start, sentence, block, named[-1] if named else method)
             method = named[-1] if named else ""
@@ -171,9 +172,12 @@ def _names_of(algorithm: Block) -> set[str]:
     return {name_of(name) for name in re.split("[()]", algorithm.title)} - {""}
 
 
-def _without_headings(skeleton: str) -> str:
-    return re.sub(
-        r"\\(?:(?:sub)*section|chapter|paragraph)\*?[^.]*?(?= (?:Let|We|Throughout|Assume|Suppose|In)\b)",
-        ". ",
-        skeleton,
-    )
+def _of_a_usual_length(sentences: Iterable[str]) -> Iterator[str]:
+    """An endless one is cut into notes, which are never read, and may each assume something."""
+    for sentence in sentences:
+        if len(sentence) <= LONGEST_SENTENCE:
+            yield sentence
+        else:
+            cuts = re.findall(rf"\S.{{0,{LONGEST_SENTENCE // 4}}}(?= |$)", sentence)
+            assumes = "assume " * bool(words(f"{wording.RESTRICTS}|{wording.EVERYWHERE}").search(sentence))
+            yield from (f"{NOTE} {assumes}… {cut}" for cut in cuts)

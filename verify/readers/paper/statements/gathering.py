@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from typing import get_args
 
 from ..document import Block, Paper
 from . import wording
@@ -15,11 +16,12 @@ from .conclusions import Clause, Conclusion, Force
 from .earlier import Earlier
 from .methods import with_methods_spelt_out
 from .shapes import Part
-from .skeleton import Atom, Skeletons, words
+from .skeleton import Atom, Skeletons, sentences_of, words
 from .standing import Standing
 
 LONGEST_STATEMENT = 20_000  # characters
 _MOST_PARTS = 12
+_NEARBY = 1000  # characters
 
 
 def statement_ids(paper: Paper) -> Iterator[tuple[str, Block]]:
@@ -64,7 +66,7 @@ class Gatherer:
         found += self._inherited(block)
         found += self._standing.bearing_on(block, part.shows, stated, cited, taken)
         clauses: dict[str, Clause] = {}
-        for said, force in found:
+        for said, force in sorted(found, key=lambda each: get_args(Force).index(each[1])):  # the strongest counts
             text = self._text(said.skeleton)
             clauses.setdefault(text, Clause(text, force, said.binds, said.is_obscure))
         return Conclusion(self._text(part.shows), tuple(clauses.values()))
@@ -80,8 +82,20 @@ class Gatherer:
             yield before, "earlier"
         if around is not None and around.kind == "proof":
             yield Said("what the proof around it assumes", is_obscure=True), "possible"
+        if words(r"\$|\b(?:informal|sketch|heuristic|for|if|when|with|under|case|asymptotic)").search(block.title):
+            yield Said(f"its title, {self.skeletons.spelt(block.title)}", is_obscure=True), "distant"
+        yield from ((Said(sentence, is_obscure=True), "distant") for sentence in self._afterthoughts(block))
         if self._lacks_text:
             yield Said("what the files that were not read assume", is_obscure=True), "distant"
+
+    def _afterthoughts(self, block: Block) -> Iterator[str]:
+        """As in "Here n is even", just after the statement."""
+        text = self.paper.text
+        stop = re.compile(r"\\(?:begin|(?:sub)*section|chapter)\b|$").search(text, block.end, block.end + _NEARBY)
+        assert stop is not None
+        for sentence in islice(sentences_of(self.skeletons.of(block.end, stop.start())), 2):
+            if words(rf"^(?:here|where)\b|{wording.RESTRICTS}").search(sentence):
+                yield sentence
 
     def _text(self, skeleton: str) -> str:
         text = self.skeletons.spelt(skeleton)

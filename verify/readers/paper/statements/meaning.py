@@ -25,7 +25,8 @@ _WHOLE_SPACE = re.compile(r"\s*\\mathbb\{R\}\s*(?:\^\s*\{?\s*\w\s*\}?)?\s*")
 _NO_NUMBER = re.compile(
     r"\b(?:matri(?:x|ces)|vectors?|operators?|graphs?|laplacians?|tensors?|sets?|subsets?|kernels?|hessians?|maps?"
     r"|spaces?|groups?|rings?|fields?|polynomials?|measures?|definite|symmetric|hermitian|complex|elements?)\b"
-    r"|\\(?:succ|prec|subset)|\\in\s*(?:\\mathbb\{[RS]\}\s*(?:_\S+\s*)?\^|\\mathbb\{[CFH]\}|\\mathcal|\{?[A-Z]|\\[A-Z])",
+    r"|(?-i:\\(?:succ|prec|subset)"
+    r"|\\in\s*(?:\\mathbb\{[RS]\}\s*(?:_\S+\s*)?\^|\\mathbb\{[CFH]\}|\\mathcal|\{?[A-Z]|\\[A-Z]))",
     re.IGNORECASE,
 )
 _NOT_EUCLIDEAN = re.compile(

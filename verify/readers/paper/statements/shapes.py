@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 
 from . import wording
 from .assertions import assertion_in, is_short
-from .clauses import Said, hypotheses_in, without_its_title
+from .clauses import MOST_LISTS, Said, hypotheses_in, without_its_title
 from .skeleton import NOTE, OPEN_LIST, Skeletons, items_of, sentences_of, tidied, trimmed, words
-from .subjects import subjects_of
+from .subjects import defined_by, subjects_of
 
 NO_RELATION = "it concludes no inequality or equation"
 _IF = r"(?:if|when|whenever|provided|assuming|as long as|so long as|given that)\b"
+_MOST_FORMULAS = 150
 _TWISTS = {
     r"\b(?:iff|only if|equivalent|necessary and sufficient)\b": "it states an equivalence",
     wording.EXISTS: "it says that something exists",
@@ -35,7 +36,10 @@ class Shape:
     def __init__(self, skeleton: str, skeletons: Skeletons) -> None:
         self.skeletons = skeletons
         self.parts: list[Part] = []
-        self._passage(without_its_title(re.sub(r"^\[citation\][.:]? ?", "", skeleton)), [], [])
+        if len(words("@").findall(skeleton)) > _MOST_FORMULAS or skeleton.count(OPEN_LIST) > MOST_LISTS:
+            self.parts.append(Part("", obstacle=f"it has more than {_MOST_FORMULAS} formulas, or {MOST_LISTS} lists"))
+        else:
+            self._passage(without_its_title(re.sub(r"^\[citation\][.:]? ?", "", skeleton)), [], [])
 
     @property
     def hypotheses(self) -> list[Said]:
@@ -51,7 +55,7 @@ class Shape:
     def _passage(self, text: str, stated: list[Said], possible: list[Said]) -> None:
         first, conditions = len(self.parts), list[Said]()
         concluded = first  # how many parts there were at the latest hypothesis
-        for sentence in sentences_of(text):
+        for sentence in map(self._with_its_verb_first, sentences_of(text)):
             assumed, claimed = _halves(sentence)
             if sentence.startswith(NOTE) or words(r"\(.*\)?").fullmatch(sentence):
                 possible = [*possible, aside := Said(sentence, is_obscure=True)]
@@ -77,6 +81,12 @@ class Shape:
                     possible, conditions = possible + conditions, []
                 conditions = conditions + own + self._claim(claimed, stated + conditions + own, possible)
 
+    def _with_its_verb_first(self, sentence: str) -> str:
+        """For "For x > 0, define h(x) = …"."""
+        match = words(r"for (?:all |any |every |each )?(#), (?:define|let|set) (#)").fullmatch(sentence)
+        is_a_function = match and re.search(r"[^{]\(", defined_by(self.skeletons.atom(match[2]).text))
+        return f"Let {match[1]} and let {match[2]}" if match and is_a_function else sentence
+
     def _outlasting(self, old: list[Said], new: list[Said]) -> tuple[list[Said], list[Said]]:
         """Fresh hypotheses after a conclusion may replace the old. What was introduced stays, unless it is so again."""
         again = {symbol for said in new if said.binds for symbol in subjects_of(self.skeletons.spelt(said.skeleton))}
@@ -93,6 +103,10 @@ class Shape:
         claim = words(f"^{wording.LINKS}").sub("", claim)
         if OPEN_LIST in claim:
             return self._list(claim, stated, possible)
+        if equality := words(r",? (?=with equality\b)").search(claim):
+            own = self._claim(claim[: equality.start()], stated, possible)
+            self.parts.append(Part(claim[equality.end() :], obstacle="it says when equality holds"))
+            return own
         riders = words(wording.IN_A_CONCLUSION).findall(claim)
         plain = trimmed(tidied(words(wording.IN_A_CONCLUSION).sub("", claim)))
         assertion = assertion_in(plain, self.skeletons)

@@ -37,6 +37,7 @@ _IN_PROSE = [
         (rf"\\end\s*\{{{_LISTS}\}}", f" {CLOSE_LIST} "),
         (r"\\item(?![a-zA-Z])(?:\s*\[[^\]]*\])?", f" {ITEM} "),
         (r"\\(?:begin|end)\s*\{[^{}]*\}(?:\[[^\]]*\])?", " "),
+        (rf"\\(?:(?:sub)*section|chapter|part|(?:sub)?paragraph)\*?\s*(?:\[[^\]]*\])?{GROUP}", ". "),
         (r"\n\s*\n", f" {BREAK} "),
         (rf"\\(?:{_LOOKS})(?![a-zA-Z])\s*(?=\{{)|\\[-/@]", ""),
         (rf"\\(?:{_LOOKS})(?![a-zA-Z])|\\\\(?:\[[^\]]*\])?|\\[\s,;:!]|~", " "),

@@ -117,6 +117,8 @@ class Standing:
             return False
         if words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(sentence):
             return "subsection" not in sentence
+        if earlier.sets_the_scene(remark.position) and words(r"we (?:\w+ )?consider the\b").match(sentence):
+            return True
         return bool(words(_WE_ASSUME).search(sentence)) and (is_near or earlier.sets_the_scene(remark.position))
 
     def _is_stale(self, symbol: str, remark: Remark, at: int) -> bool:

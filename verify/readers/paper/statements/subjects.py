@@ -46,7 +46,7 @@ def named_in(formula: str) -> tuple[str, ...]:
     if not (symbols := symbols_in(left)):
         return symbols_in(formula) if len(formula) < 40 else ()
     listed = re.fullmatch(r"\s*(?:\\left)?(?:\(|\\\{)(.*)(?:\)|\\\})(?:[_^].*)?\s*", left)
-    if NAME.fullmatch(left) or _CALL.fullmatch(left) or listed:
+    if NAME.fullmatch(left) or _CALL.fullmatch(left) or (listed and _MANY.fullmatch(listed[1])):
         return symbols[:1]
     if _MANY.fullmatch(left):
         return tuple(symbol for name in left.split(",") for symbol in symbols_in(name)[:1])

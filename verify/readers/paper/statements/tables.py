@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ....logic.statement import Statement
@@ -15,9 +15,13 @@ from ...table import read_table
 from .conclusions import Clause
 from .entries import entry_of, only_names
 from .subjects import defined_by, index_of_a_step, subjects_of
-from .symbols import LETTER, bold_letters, indices_of, spelling_of, symbols_in, symbols_of
+from .symbols import LETTER, bold_letters, indices_of, plain_notation, spelling_of, symbols_in, symbols_of
 
 _MOST_ATTEMPTS = 14
+_INFIMUM = re.compile(
+    r"^\$(?P<value>(?P<function>[fF])[\^_]\{?(?:\*|\\star|\\ast|\\inf|\\min)\}?)\s*:?=\s*\\(?:inf|min)"
+    r"(?:_\{?[a-z](?:\s*\\in\s*\\mathbb\{R\}\^\{?[a-z]\}?)?\}?)?\s*(?P=function)(?:\([a-z]\))?(?:\s*>\s*-\s*\\infty)?\$$"
+)
 
 
 @dataclass
@@ -43,6 +47,7 @@ class Reading:
 
 def read(shows: str, clauses: Sequence[Clause]) -> Reading:
     """A clause that the reader stumbles on is left out. The claim has a problem if its conclusion is at fault."""
+    clauses = [*clauses, *_lower_bounds(clauses)]
     among = [shows, *(clause.text for clause in clauses if not clause.is_obscure)]
     entries = {text: entry_of(text, among) for text in among}
     # Without its "let", one index would be taken for every index.
@@ -69,6 +74,14 @@ def read(shows: str, clauses: Sequence[Clause]) -> Reading:
             break
     reading.unread = [clause for clause in clauses if clause not in reading.kept]
     return reading
+
+
+def _lower_bounds(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """The reader takes no infimum of a function, but what follows from it."""
+    for clause in (clause for clause in clauses if not clause.is_obscure):
+        if found := _INFIMUM.search(plain_notation(clause.text)):
+            bound = Clause(rf"${found['function']}(\zeta) \ge {found['value']}$ for all $\zeta$", "implied")
+            yield from [bound] * (bound not in clauses)
 
 
 def _may_be_a_clash(reading: Reading) -> bool:

@@ -30,6 +30,7 @@ ASSERTS = (
     "|enjoys?|holds?(?: true)?|(?:is|are) (?:true|satisfied|valid)|we can conclude|(?:is|are) such)"
 )
 _BOUND = r"(?: (?:[\w-]+ ){0,2}?(?:bounds?|inequalit(?:y|ies)|identit(?:y|ies)|estimates?|rate|guarantees?|relations?))"
+A_RELATION = "(?:following )?(?:inequality|bound|identity|estimate)"
 THE_FOLLOWING = rf"the following(?:{_BOUND}| (?:propert(?:y|ies)|statements?|results?))?"
 LEADS_IN = (
     rf"(?:{THE_FOLLOWING} )?(?:\b(?:ensures|guarantees) that the (?:@th )?iterates? )?"
