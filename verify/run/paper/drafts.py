@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 import unicodedata
@@ -48,6 +49,8 @@ def _drafted(conclusion: Conclusion, budget: Budget) -> Drafted:
     assert checked.reading is not None
     reading = checked.reading
     unread = [*(clause.text for clause in reading.unread), *checked.quotes, *checked.questions]
+    if reading.problem:  # nothing could be checked
+        unread += [clause.text for clause in conclusion.clauses if clause.force == "possible"]
     clauses = [(text, "unread", text) for text in dict.fromkeys(unread) if text != conclusion.shows]
     return Drafted([*(each for each in reading.entries if each[0] not in unread), *clauses], reading.problem)
 
@@ -116,12 +119,13 @@ class Draft:
 
     def _typed(self, text: str, entry: str, among: list[str], sources: Sources) -> str:
         """In the author's own notation, if that reads the same."""
-        typed = sources.typed(text)
-        try:
-            again = entry_of(expand_macros(self.paper, typed), among)
-        except ClaimError:
-            return entry
-        return typed if again.replace(" ", "") == entry.replace(" ", "") else entry
+        opening, typed = "Let " * entry.startswith("Let "), sources.typed(text)
+        for spelling in (typed, text):
+            with contextlib.suppress(ClaimError):
+                again = opening + entry_of(expand_macros(self.paper, spelling), among)
+                if again.replace(" ", "") == entry.replace(" ", ""):
+                    return opening + spelling
+        return entry
 
     def _uses(self, block: Block, n: int, entries: dict[str, Entry]) -> list[Entry]:
         """Takes out of `entries` each cited assumption or algorithm that they hold whole, as a context."""

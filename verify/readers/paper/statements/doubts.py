@@ -96,6 +96,9 @@ def _has_a_minimizer(statement: Statement, name: str) -> bool:
 
 def _under_a_binder(texts: list[str]) -> set[str]:
     bound = re.findall(rf"\\(?:sum|prod|min|max|sup|inf|lim)\s*_\s*\{{?\s*({LETTER})", plain_notation(" ".join(texts)))
+    bound += re.findall(
+        r"\\sum_\{[a-z]\s*=\s*[01]\}\^\{?([a-zA-Z])\b\}?", plain_notation(" ".join(texts[:1]))
+    )  # a length
     return {symbol for letter in bound for symbol in symbols_in(letter)}
 
 

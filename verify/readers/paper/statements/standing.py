@@ -19,6 +19,7 @@ from .symbols import indices_of, symbols_of
 Found = tuple[Said, Force]
 _MOST_REMARKS = 5  # on one symbol. With more than that, nothing is refuted.
 _MOST_SYMBOLS = 40
+_OPENING = 40  # characters of a sentence
 _FOLLOWED = ("standing", "guessed", "possible")  # their own symbols are looked up too
 _PREAMBLE = (
     rf"^(?:(?:in|for) the )?(?:{wording.EVERYWHERE}|{wording.IN_THIS_PART}|for simplicity)[\w ]*?,? "
@@ -90,7 +91,7 @@ class Standing:
 
     def _assumed_in(self, remark: Remark, symbol: str, at: int, bound: set[str]) -> Iterator[Found]:
         stands = self._stands(remark, at)
-        is_wide = stands or remark.block is not None or self._is_meant_to_last(remark)
+        is_wide = remark.block is not None or self._is_meant_to_last(remark)
         for said in self._clauses(remark):
             text = self.skeletons.spelt(said.skeleton)
             symbols = symbols_of([text])
@@ -102,8 +103,9 @@ class Standing:
 
     def _is_meant_to_last(self, remark: Remark) -> bool:
         is_wide = words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(remark.skeleton)
-        assumes = words(r"\b(?:assum\w+|restrict\w*|let)\b").search(remark.skeleton)
-        return bool(assumes and (is_wide or self.earlier.sets_the_scene(remark.position)))
+        assumes = words(r"\b(?:assum\w+|restrict\w*|let|consider the|all)\b").search(remark.skeleton)
+        opens_so = is_wide and is_wide.start() < _OPENING
+        return bool(opens_so or (assumes and (is_wide or self.earlier.sets_the_scene(remark.position))))
 
     def _stands(self, remark: Remark, at: int) -> bool:
         earlier, sentence = self.earlier, remark.skeleton

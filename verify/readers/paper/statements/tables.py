@@ -109,7 +109,8 @@ def _attempt(shows: str, clauses: list[Clause], entries: dict[str, str]) -> Read
         name = _definition(entries[clause.text])
         found.append((clause.text, "where" if name and name not in defined else "given", entries[clause.text]))
         defined.add(name)
-    found += [(text, "given", text) for text in _bold_vectors(shows, clauses, entries)]
+    for letter in _bold_vectors(shows, clauses, entries):
+        found.append((rf"$\mathbf{{{letter}}}$ is a vector", "given", f"${letter}$ is a vector"))
     table = {key: [entry for _, own, entry in found if own == key] for key in ("given", "where")}
     # A fault is reported under the number of its clause.
     numbers = {entries[clause.text]: str(n) for n, clause in enumerate(clauses)}
@@ -135,4 +136,4 @@ def _bold_vectors(shows: str, clauses: list[Clause], entries: dict[str, str]) ->
     texts = [shows, *(clause.text for clause in clauses)]
     plain = symbols_of(entries[text] for text in texts)
     letters = sorted(letter for letter in bold_letters(texts) if letter.islower() and letter.lstrip("\\") in plain)
-    return [f"${letter}$ is a vector" for letter in letters if not any(f"{letter} (" in entries[t] for t in texts)]
+    return [letter for letter in letters if not any(f"{letter} (" in entries[t] for t in texts)]
