@@ -124,6 +124,10 @@ PROVED = {
         r"Suppose that $a_k \le 1$ for all $k \ge 0$. Then $a_0 \le 1$.",
         r"Let $k \ge 0$ be such that $a_k \le 1$. Then $a_0 \le 1$.",
     ),
+    "a sure bound": (
+        r"Let $X$ be a random variable with $X \le 1$ always. Then $\mathbb{E}[X] \le 1$.",
+        r"Let $X$ be a random variable with $X \le 1$ often. Then $\mathbb{E}[X] \le 1$.",
+    ),
     "an infimum": (
         r"Let $f$ be differentiable, with $f^* = \inf_x f(x)$. Then $f(y) \ge f^*$.",
         r"Let $f$ be differentiable, with $f^* = \inf_{x \in C} f(x)$. Then $f(y) \ge f^*$.",
@@ -291,7 +295,7 @@ def test_synonyms(said, meant):
 
 
 def test_synonyms_about_chance():
-    said = ["X is a random variable with finite expectation and variance", r"X \le 1 always"]
+    said = ["X is a random variable with finite expectation and variance", r"X \le 1"]
     claims = [
         read_table({"id": "a", "shows": r"\mathbb{E}[X] \le 1", "given": given})
         for given in (said, ["X is a random variable drawn from some distribution", r"X \le 1"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .entries import Property
 
 IID = r"i\.? ?i\.? ?d\.?|independent,? (?:and )?identically[- ]distributed"
-SURELY = r"almost surely|always|a\.s\.?|(?:with probability|w\.p\.)\s+(?:one|1(?=\s*(?:$|[,;:]|\.(?!\d)|and\b|for\b)))"
+SURELY = r"almost surely|a\.s\.?|(?:with probability|w\.p\.)\s+(?:one|1(?=\s*(?:$|[,;:]|\.(?!\d)|and\b|for\b)))"
 WITH_PROBABILITY = r"(?:holds )?(?:with (?:a )?probability(?: of)?|w\.p\.|with prob\.)"
 BOUNDS = {
     r"at least|no less than|not less than|no smaller than|\\geq?(?:slant)?|≥|>=": r"\ge",

@@ -23,6 +23,8 @@ _CLASS_OF_FUNCTIONS = re.compile(
 def entry_of(text: str, among: Sequence[str]) -> str:
     """`among` has all the texts of its claim."""
     text = FORMULA.sub(lambda formula: f"${plain_notation(formula[1]).replace('&', ' ')}$", text)
+    if any("random variable" in each for each in among):
+        text = re.sub(r"(?<=\$) always$", " almost surely", text)
     text = _SAID_TWICE.sub(r"\1", text)
     text = _SEQUENCE.sub(r"(\g<term>)_{\g<index> \\ge \g<first>}", text)
     text = _CLASS_OF_FUNCTIONS.sub(_in_words, with_bold_apart(text, among))
