@@ -13,7 +13,7 @@ from verify.readers.files import load
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(toml|python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(toml|latex|python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def run_console(block, capsys):
@@ -46,14 +46,14 @@ def test_the_examples_of_a_page(page, tmp_path, monkeypatch, capsys):
     if "released" in page.parts:  # the changelog's upgrade step: a claim that survived may now be proved
         text = text.replace('== "survived"', 'in ("survived", "proved")').replace("[survived]", "[…]")
     for language, block in BLOCK.findall(text):
-        named = re.match(r"# (\S+\.toml)\n", block)
+        named = re.match(r"[#%] (\S+\.(?:toml|tex))\n", block)
         if language == "python":
             exec(block, namespace)
         elif language == "console":
             run_console(block, capsys)
         elif named:
             Path(named[1]).write_text(block)
-        else:
+        elif language == "toml":
             Path("example.toml").write_text(block)
             library = load(["example.toml"])
             assert library.claims

@@ -147,9 +147,9 @@ def test_list_runs_no_job(records, run):
     records["sound"]["job"] = Job("os:mkdir", ("ran",), 60)
     status, out, _ = run("list", "paper/main.tex")
     assert status == 0
-    assert out.startswith("paper/main.tex:5: to check: statement [sound]\npaper/parts/second.tex:2: unchecked: ")
+    assert out.startswith("paper/main.tex:5: to check: statement sound\npaper/parts/second.tex:2: unchecked: ")
     assert "3 statements: 1 to check, 2 unchecked.\n3 steps: 2 to check, 1 unchecked." in out
-    assert "[slip]" in run("list", "paper/main.tex", "-v")[1]
+    assert "step slip" in run("list", "paper/main.tex", "-v")[1]
     assert not Path("ran").exists()
 
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..exact.algebra import Rejected, require
-from ..run.records import Mend, Result
+from ..run.records import Mend, Result, StepRecord
+from .outcome import only_keys
 
 OF_A_PAPER = ("kind", "location", "message", "unread", "mends")
 
@@ -34,6 +35,9 @@ def recheck_form(record: Result) -> None:
     require(all(mend.keys() == Mend.__annotations__.keys() for mend in mends), "a mend is an edit, before and after")
     texts = [record["id"], record.get("message", ""), *unread, *(text for mend in mends for text in mend.values())]
     require(all(isinstance(text, str) for text in texts), "its id, message, unread clauses and mends must be text")
-    require("step" not in record or record["kind"] == "step", "a statement cannot rest on the evidence of a step")
+    if "step" in record:
+        require(record["kind"] == "step", "a statement cannot rest on the evidence of a step")
+        only_keys(record, ("id", "verdict", "passed", "cut_short", "step", *OF_A_PAPER), "a step")
+        only_keys(record["step"], StepRecord.__annotations__, "a step's evidence")
     is_certain = record["verdict"] in ("refuted", "undefined")
     require(not (unread and is_certain), f"with a clause unread it cannot be {record['verdict']}")

@@ -24,12 +24,15 @@ _OF_A_PAPER_ON_TRUST = (
 
 def _is_rechecked(record: Result) -> bool:
     """Whether its verdict rests on a proof or a witness, and not on a search."""
-    return "witness" in record or "path" in record or all(part["verdict"] == "proved" for part in parts_of(record))
+    has_evidence = any(key in record for key in ("witness", "path", "step"))
+    return has_evidence or all(part["verdict"] == "proved" for part in parts_of(record))
 
 
 def line(record: Result, outcome: Replayed) -> str:
     verdict, remark = record["verdict"], wording.headline(record)
-    if _is_rechecked(record) and verdict != "error":
+    if "step" in record:
+        basis = "by its certificate"
+    elif _is_rechecked(record) and verdict != "error":
         basis = f"by its {'proof' if verdict == 'proved' else 'witness'}"
     else:
         basis = "which only a new check can confirm"
@@ -41,6 +44,11 @@ def line(record: Result, outcome: Replayed) -> str:
 
 def statement(record: Result) -> list[str]:
     """Printed anew from what was checked, with the counterexample if there is one."""
+
+    if "step" in record:
+        step, label = record["step"], "mended" if record.get("mends") else "step"
+        rows = [(label, step["latex"]), *(("if", proviso) for proviso in step.get("provided", ()))]
+        return [wording.on_one_line(f"{label:>7}  {text}") for label, text in rows]
 
     def reprinted(part: Result) -> Result:
         return part | {"statement": reading_of(from_json(part["claim"]))} if "claim" in part else part

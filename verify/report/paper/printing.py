@@ -57,7 +57,8 @@ class Printer:
     def listing(self, listed: list[tuple[Record, bool]]) -> None:
         for record, is_to_check in listed:
             if self.verbose or record["kind"] == "statement" or len(listed) == 1:
-                said = ("to check", record["kind"]) if is_to_check else ("unchecked", wording.message(record))
+                name = f"{record['kind']} {record['id']}"
+                said = ("to check", name) if is_to_check else ("unchecked", wording.message(record))
                 self._headline(record, *said)
         self.terminal.line()
         for kind in wording.KINDS:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...logic.task import VERDICTS
-from ...run.paper.checking import ALARMS, has_verdict
+from ...run.paper.checking import has_verdict
 from ...run.records import Mend, Result, Unchecked
 from .. import wording
 
@@ -18,8 +18,8 @@ KINDS = ("statement", "step")
 CAUTION = "Unchecked does not mean correct: nothing is known of those."
 MEANINGS = {
     "proved": "rests on a checked certificate, for the statement or the step as it was read.",
-    "survived": "means that a search found no violation, which is not a proof.",
-    "suspect": "is a step that follows only after a small edit, or a statement with a counterexample that is in doubt.",
+    "survived": "is no proof: a search found no violation, or a step follows with a proviso that the paper omits.",
+    "suspect": "is a step that follows only after a small edit, a type error, or a counterexample that is in doubt.",
     "undefined": "has a side with no real value, where its hypotheses hold.",
     "refuted": "rests on an exact counterexample.",
     "unchecked": "got no verdict, and may be true or false.",
@@ -42,7 +42,7 @@ def message(record: Record) -> str:
 
 def name(record: Record) -> str:
     """Its id, unless that only repeats its place."""
-    return f"[{record['id']}]" * (record["id"] != "{file}:{line}".format(**record["location"]))
+    return f"[{record['id']}]" * (record["id"].removeprefix("step:") != "{file}:{line}".format(**record["location"]))
 
 
 def sentence(record: Record) -> str:
@@ -80,14 +80,13 @@ def unread_clauses(record: Result) -> list[str]:
 
 
 def grounds(record: Result) -> list[str]:
-    """What a step follows from."""
-    step, lines = record.get("step", {}), []
-    subject = "So mended, it" if record["verdict"] in ALARMS else "It"
-    if step.get("uses"):
-        lines.append(f"{subject} uses {wording.listed(step['uses'])}.")
-    if step.get("provided"):
-        lines.append(f"{subject} takes for granted that {wording.listed(step['provided'])}.")
-    return lines
+    """What a mended step follows from. The message of any other step says that itself."""
+    step = record.get("step", {})
+    if not (record.get("mends") and (step.get("uses") or step.get("provided"))):
+        return []
+    uses = f" from {wording.listed(step['uses'])}" if step.get("uses") else ""
+    provided = f", provided that {'; '.join(step['provided'])}" if step.get("provided") else ""
+    return [f"With the first mend, it follows{uses}{provided}."]
 
 
 def details(record: Result, with_evidence: bool) -> list[str]:
