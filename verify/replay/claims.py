@@ -61,7 +61,9 @@ class _Claim:
             self._claim(cast(Result, without(record, *OF_A_PAPER)))
 
     def _step(self, record: Result) -> None:
-        raise Rejected("this version cannot recheck a step")
+        from .steps import recheck_step
+
+        recheck_step(record)
 
     def _claim(self, record: Result) -> None:
         own = cast(Result, without(record, *_OF_A_CLAIM, *_OF_REPAIRS))

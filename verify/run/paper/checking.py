@@ -33,8 +33,9 @@ def is_alarm(record: Result | Unchecked) -> TypeGuard[Result]:
 def units_of(paper: Paper, budget: Budget) -> list[Unit]:
     """Statements come first: their jobs are the long ones, and one that started last would keep a core idle."""
     from .statements import statement_units
+    from .steps import step_units
 
-    return statement_units(paper, budget)
+    return [*statement_units(paper, budget), *step_units(paper, budget)]
 
 
 class PaperCheck:

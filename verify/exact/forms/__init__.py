@@ -1,0 +1,1 @@
+"""Normal forms of loose expressions: polynomials in whatever algebra cannot open."""

@@ -1,0 +1,1 @@
+"""Whether one step of a proof follows from its premises."""

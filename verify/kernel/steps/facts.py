@@ -1,0 +1,270 @@
+"""The textbook facts that a step may use. Each gives a relation, and the relations that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...exact.algebra import Rejected, require
+from ...exact.forms.events import sides_of
+from ...exact.forms.normal import Forms
+from ...exact.forms.signs import INDICATOR, POSITIVE, PROBABILITY, VARIANCE
+from ...logic.loose import (
+    EXTREMES,
+    HALF,
+    HOLE,
+    LINEAR,
+    MATRIX,
+    NOTHING,
+    ONE,
+    SCALAR,
+    SYMMETRIC,
+    VECTOR,
+    ZERO,
+    Expr,
+    Relation,
+    symbol,
+    total,
+)
+
+
+class Conclusion(NamedTuple):
+    holds: Relation
+    needs: tuple[Relation, ...] = ()
+    proviso: str = ""  # a condition that nothing checks
+
+
+FACTS: dict[str, Callable[..., Conclusion]] = {}
+NAMES: dict[str, str] = {}  # of those that a reader would want to be told of
+_INFINITY = symbol(r"\infty")
+
+
+def fact(name: str = "") -> Callable[[Callable[..., Conclusion]], Callable[..., Conclusion]]:
+    def register(function: Callable[..., Conclusion]) -> Callable[..., Conclusion]:
+        FACTS[function.__name__] = function
+        NAMES.update({function.__name__: name} if name else {})
+        return function
+
+    return register
+
+
+def _le(low: Expr, high: Expr) -> Relation:
+    return Relation(low, "le", high)
+
+
+def size(body: Expr, kind: Expr = NOTHING) -> Expr:
+    return Expr("abs", (body,)) if body.sort == SCALAR else Expr("norm", (body, kind))
+
+
+def _is_a_norm(kind: Expr) -> bool:
+    """‖·‖₀ and ‖·‖_{1/2} are none."""
+    return all(part.value is None or part.value >= 1 for part in kind.walk()) and kind.op != "div"
+
+
+@fact()
+def sign(forms: Forms, expr: Expr) -> Conclusion:
+    require(forms.signs(expr), "its sign is not evident")
+    return Conclusion(Relation(ZERO, "lt" if forms.signs(expr) == POSITIVE else "le", expr))
+
+
+@fact()
+def product(_: Forms, first: Expr, second: Expr) -> Conclusion:
+    require(first.sort == second.sort == SCALAR, "only numbers have a sign")
+    return Conclusion(_le(ZERO, first * second), (_le(ZERO, first), _le(ZERO, second)))
+
+
+@fact()
+def congruence(_: Forms, first: Expr, second: Expr) -> Conclusion:
+    require((first.op, first.name, first.sort) == (second.op, second.name, second.sort), "the functions differ")
+    pairs = [(n, a, b) for n, (a, b) in enumerate(zip(first.args, second.args, strict=True)) if a is not b]
+    is_a_label = first.op in ("apply", "grad", *LINEAR, *EXTREMES)
+    require(
+        first.op != "raw" and first.name != "unread" and all(n or not is_a_label for n, _, _ in pairs),
+        "only values can be equal",
+    )
+    return Conclusion(Relation(first, "eq", second), tuple(Relation(a, "eq", b) for _, a, b in pairs))
+
+
+@fact("monotonicity")
+def monotone(forms: Forms, low: Expr, high: Expr) -> Conclusion:
+    require(low.op == high.op and low.sort == high.sort == SCALAR, "the functions differ")
+    holds = _le(low, high)
+    if low.op in ("exp", "log", *EXTREMES):
+        require(low.args[:-1] == high.args[:-1], "the ranges differ")
+        return Conclusion(holds, (_le(low.args[-1], high.args[-1]),))
+    if low.op in ("least", "greatest"):
+        return Conclusion(holds, tuple(_le(a, b) for a, b in zip(low.args, high.args, strict=True)))
+    require(low.op == "pow", "this function is not monotone")
+    (a, exponent), (b, other) = low.args, high.args
+    if a is b:
+        return Conclusion(holds, (_le(ONE, a), _le(exponent, other)))
+    require(exponent is other, "both base and exponent differ")
+    if forms.signs(exponent):
+        is_a_root = exponent.value is not None and exponent.value.denominator % 2 == 0
+        return Conclusion(holds, (_le(a, b), *([] if is_a_root else [_le(ZERO, a)])))
+    require(forms.signs(forms.normal(-exponent)), "the sign of the exponent is not evident")
+    return Conclusion(holds, (_le(b, a), _le(ZERO, b)))  # b is not 0, as its inverse has a value
+
+
+@fact("monotonicity")
+def decaying(_: Forms, base: Expr, more: Expr, less: Expr) -> Conclusion:
+    require(base.sort == SCALAR, "only numbers are ordered")
+    return Conclusion(_le(base**more, base**less), (_le(ZERO, base), _le(base, ONE), _le(less, more)))
+
+
+@fact("comparing squares")
+def by_squares(_: Forms, low: Expr, high: Expr) -> Conclusion:
+    require(low.sort == high.sort == SCALAR, "only numbers are ordered")
+    return Conclusion(_le(low, high), (_le(ZERO, high), _le(low**2, high**2)))
+
+
+def _are_dual(first: Expr, second: Expr, sort: str) -> bool:
+    names = {first.name, second.name}
+    if sort != VECTOR:
+        return names == {"F"} or (names == {"", "*"} and NOTHING in (first, second))
+    return first is second is NOTHING or names in ({"1", r"\infty"}, {"primal", "*"})
+
+
+@fact("the Cauchy–Schwarz or Hölder inequality")
+def cauchy(_: Forms, first: Expr, second: Expr, power: Expr) -> Conclusion:
+    """Of two norms."""
+    require(first.op == second.op == "norm" and power.value in (1, 2), "it is about two norms")
+    (u, kind), (v, other) = first.args, second.args
+    require(_are_dual(kind, other, u.sort), "the norms are not dual")
+    return Conclusion(_le(Expr("abs", (Expr("dot", (u, v)),)) ** power, (first * second) ** power))
+
+
+@fact()
+def magnitude(_: Forms, value: Expr) -> Conclusion:
+    require(value.sort == SCALAR, "only numbers are ordered")
+    return Conclusion(_le(value, size(value)))
+
+
+@fact("the triangle inequality")
+def triangle(_: Forms, kind: Expr, *parts: Expr) -> Conclusion:
+    require(_is_a_norm(kind) and len({part.sort == SCALAR for part in parts}) == 1, "this is no norm")
+    return Conclusion(_le(size(total(*parts), kind), total(*(size(part, kind) for part in parts))))
+
+
+@fact("the operator norm")
+def operator(_: Forms, matrix: Expr, operand: Expr, kind: Expr, power: Expr) -> Conclusion:
+    require(
+        matrix.sort in (MATRIX, SYMMETRIC) and operand.sort != SCALAR and power.value in (1, 2), "it needs a matrix"
+    )
+    require(kind is NOTHING or (kind.name == "F" and operand.sort != VECTOR), "the norms do not agree")
+    return Conclusion(_le(size(matrix * operand, kind) ** power, (size(matrix) * size(operand, kind)) ** power))
+
+
+@fact("Jensen's inequality")
+def jensen(forms: Forms, function: Expr, average: Expr) -> Conclusion:
+    """`function` has a hole for its argument."""
+    require(average.op in LINEAR and (average.op != "integral" or forms.signs.runs_upward(average)), "no average")
+    is_squared = function.op == "pow" and function.args[1].value == 2
+    base = function.args[0] if is_squared else function
+    body = average.args[-1]
+    if base.op == "norm" or base is HOLE:
+        require(body.sort != SCALAR if base.op == "norm" else body.sort == SCALAR and is_squared, "the sorts differ")
+    require(base is HOLE or base.args[base.op in EXTREMES] is HOLE, "the argument is not plain")
+    others = base.free - {HOLE.name}
+    require(others.isdisjoint(average.args[0].free), "the function moves with the average")
+    outside, inside = (
+        function.substitute({HOLE.name: average}),
+        average.with_body(function.substitute({HOLE.name: body})),
+    )
+    if base is HOLE or (base.op == "norm" and _is_a_norm(base.args[1])) or base.op == "abs":
+        return Conclusion(_le(outside, average.with_body(ONE) * inside if is_squared else inside))
+    require(not is_squared and body.sort == SCALAR, "this function is neither convex nor concave")
+    if base.op in EXTREMES:
+        return Conclusion(_le(outside, inside) if base.op == "max" else _le(inside, outside))
+    mass = average.with_body(ONE)
+    outside = mass * function.substitute({HOLE.name: Expr("div", (average, mass))})
+    require(
+        base.op in ("exp", "log") or (base.op == "pow" and base.args[1] is HALF), "it is neither convex nor concave"
+    )
+    return Conclusion(_le(outside, inside) if base.op == "exp" else _le(inside, outside))
+
+
+@fact("1 + x ≤ eˣ")
+def tangent(_: Forms, value: Expr) -> Conclusion:
+    require(value.op in ("exp", "log") and value.sort == SCALAR, "it is about exp and log")
+    return Conclusion(_le(ONE + value.args[0], value) if value.op == "exp" else _le(value, value.args[0] - ONE))
+
+
+@fact("1 + x ≤ eˣ")
+def compound(_: Forms, base: Expr, exponent: Expr) -> Conclusion:
+    require(base.sort == SCALAR, "only numbers are ordered")
+    bound = Expr("exp", (exponent * (base - ONE),))
+    return Conclusion(_le(base**exponent, bound), (_le(ZERO, base), _le(ZERO, exponent)))
+
+
+@fact("√(a + b) ≤ √a + √b")
+def roots(_: Forms, *parts: Expr) -> Conclusion:
+    holds = _le(total(*parts) ** Fraction(1, 2), total(*(part ** Fraction(1, 2) for part in parts)))
+    return Conclusion(holds, tuple(_le(ZERO, part) for part in parts))
+
+
+@fact("the geometric sum")
+def geometric(_: Forms, variable: Expr, low: Expr, high: Expr, ratio: Expr) -> Conclusion:
+    """An endless one has a value only where its terms tend to 0."""
+    require(
+        variable.name not in ratio.free and ratio.sort == SCALAR and high is not NOTHING,
+        "the ratio is not a constant number",
+    )
+    last = ZERO if high is _INFINITY else ratio ** (high + ONE)
+    return Conclusion(
+        Relation((ONE - ratio) * Expr("sum", (variable, low, high, ratio**variable)), "eq", ratio**low - last)
+    )
+
+
+@fact("the definition of an extremum")
+def attained(_: Forms, extreme: Expr, point: Expr) -> Conclusion:
+    if extreme.op in ("least", "greatest"):
+        require(point in extreme.args, "this is none of the items")
+        return Conclusion(_le(point, extreme) if extreme.op == "greatest" else _le(extreme, point))
+    require(extreme.op in EXTREMES and extreme.args[0].name.split()[:2] in (["□"], ["□", r"\in"]), "no plain variable")
+    label, body = extreme.args
+    value = body.substitute({label.args[0].name: point})
+    proviso = "" if label.name == "□" else "the point lies in the range of the extremum"
+    return Conclusion(_le(value, extreme) if extreme.op == "max" else _le(extreme, value), proviso=proviso)
+
+
+@fact("max(a + b) ≤ max a + max b")
+def subadditive(_: Forms, label: Expr, *parts: Expr) -> Conclusion:
+    return Conclusion(_le(Expr("max", (label, total(*parts))), total(*(Expr("max", (label, part)) for part in parts))))
+
+
+def _event(chance: Expr) -> tuple[Expr, str, Expr]:
+    found = sides_of(chance.args[-1]) if chance.op == "apply" and chance.args[0].name == PROBABILITY else None
+    if found is None:
+        raise Rejected("this is not the probability that one number is below another")
+    return found
+
+
+@fact("Markov's inequality")
+def markov(forms: Forms, chance: Expr, label: Expr) -> Conclusion:
+    """a P(X ≥ a) ≤ E X, where a is not random."""
+    level, _, value = _event(chance)
+    require(level.free <= forms.setting.fixed and label.op == "raw", "the level may be random")
+    return Conclusion(_le(level * chance, Expr("mean", (label, value))), (_le(ZERO, value),))
+
+
+@fact("monotonicity")
+def implied(_: Forms, first: Expr, second: Expr) -> Conclusion:
+    (a, sign, b), (c, other, d) = _event(first), _event(second)
+    require(first.args[:-1] == second.args[:-1] and (sign, other) != (r"\le", "<"), "the events are of two kinds")
+    return Conclusion(_le(first, second), (_le(b - a, d - c),))
+
+
+@fact()
+def certain(_: Forms, chance: Expr) -> Conclusion:
+    require(chance.op == "apply" and chance.args[0].name in (PROBABILITY, INDICATOR), "this is no probability")
+    return Conclusion(_le(chance, ONE))
+
+
+@fact()
+def variance(_: Forms, spread: Expr, label: Expr) -> Conclusion:
+    is_plain = spread.op == "apply" and len(spread.args) == 2 and spread.args[1].sort == SCALAR and label.op == "raw"
+    require(is_plain and spread.args[0].name == VARIANCE, "this is not the variance of a number")
+    value = spread.args[1]
+    return Conclusion(Relation(spread, "eq", Expr("mean", (label, value**2)) - Expr("mean", (label, value)) ** 2))

@@ -1,0 +1,1 @@
+"""Formulas as proofs write them. What cannot be read stays an opaque symbol."""

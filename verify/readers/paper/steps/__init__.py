@@ -1,0 +1,1 @@
+"""The chains of a paper, each with what is in scope where it stands."""

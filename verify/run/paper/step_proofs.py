@@ -1,0 +1,92 @@
+"""The proofs of a chain's steps under one reading, and how one is written down so that it can be rechecked."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ...exact.algebra import Rejected
+from ...kernel.steps.certificate import Certificate, Scope, check_step, from_json, to_json
+from ...logic.loose import Expr, Relation
+from ...prove.steps.prover import StepProver, View, leanest
+from ...readers.loose.problems import Premise, Problem, Reading
+
+PROOF_WORK = 30_000
+
+
+class Attempt(NamedTuple):
+    certificate: Certificate | None
+    views: list[View]
+    reason: str = ""
+
+
+class Chain:
+    def __init__(self, problem: Problem, effort: float) -> None:
+        self.reading, self.effort = Reading(problem), effort
+        self.reading.add_customary_premises()
+        self.problem = self.reading.problem
+        self.scope = Scope(self.reading.premises, self.reading.fixed, self.reading.known)
+        self.prover = StepProver(self.scope)
+
+    def step(self, position: int, edited: int | None = None, new: Expr | None = None) -> Relation | None:
+        """With `new` in place of the side `edited`."""
+        left, right = (new if n == edited and new else self.reading.sides[n] for n in (position, position + 1))
+        return self.reading.step(left, self.problem.signs[position], right)
+
+    def attempt(self, step: Relation | None, share: float = 1.0) -> Attempt:
+        if step is None:
+            return Attempt(None, [], "only =, ≤, <, ⪯ and their mirror images are checked")
+        try:
+            certificate, views = self.prover.prove(step, PROOF_WORK * self.effort * share)
+            if certificate is not None:
+                return Attempt(self.leanest(step, certificate), [])
+        except Rejected as error:
+            return Attempt(None, [], f"it was not understood: {error}")
+        has_opaque = any(part.name == "unread" for part in step.gap.walk())
+        return Attempt(None, views, "a part of it was not read" if has_opaque else "it was not shown to follow")
+
+    def leanest(self, step: Relation, certificate: Certificate) -> Certificate:
+        return leanest(
+            step, self.scope, certificate, {n for n, each in enumerate(self.problem.premises) if each.proviso}
+        )
+
+    def evidence(self, position: int, certificate: Certificate, problem: Problem | None = None) -> dict[str, Any]:
+        """Of this problem, or of an edited one. It is what `recheck` takes, and has passed that."""
+        whole = {"problem": problem or self.problem, "position": position, **to_json(certificate)}
+        found = recheck(whole)
+        # The premises that it does not use only bear on how letters are read, and mostly not even that.
+        premises = tuple(each if n in found.premises else Premise("") for n, each in enumerate(self.problem.premises))
+        shorter = whole | {
+            "problem": whole["problem"]._replace(premises=premises[: max(found.premises, default=-1) + 1])
+        }
+        try:
+            kept = shorter if recheck(shorter) == found else whole
+        except Rejected:
+            kept = whole
+        return found._asdict() | {"certificate": kept}
+
+
+class Followed(NamedTuple):
+    latex: str
+    premises: list[int]
+    facts: list[str]
+    provided: list[str]
+
+
+def problem_from(data: Any) -> Problem:
+    sides, signs, premises, declared, provisos = data
+    premises = tuple(Premise(latex, tuple(variables), *rest) for latex, variables, *rest in premises)
+    return Problem(tuple(sides), tuple(signs), premises, tuple(map(tuple, declared)), tuple(provisos))
+
+
+def recheck(evidence: dict[str, Any]) -> Followed:
+    """Reads the text again, and raises `Rejected` unless the kernel accepts the certificate."""
+    problem, position = problem_from(evidence["problem"]), evidence["position"]
+    reading = Reading(problem)
+    step = reading.step(reading.sides[position], problem.signs[position], reading.sides[position + 1])
+    if step is None or position < 0:
+        raise Rejected("this is no step")
+    grounds = check_step(step, Scope(reading.premises, reading.fixed, reading.known), from_json(evidence))
+    used = sorted(grounds.premises)
+    provided = [*problem.provisos, *(problem.premises[n].proviso for n in used), *sorted(grounds.provisos)]
+    latex = " ".join((problem.sides[position], problem.signs[position], problem.sides[position + 1]))
+    return Followed(latex, used, sorted(grounds.facts), [each for each in dict.fromkeys(provided) if each])

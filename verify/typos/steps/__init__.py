@@ -1,0 +1,1 @@
+"""Slips in the steps of a proof."""

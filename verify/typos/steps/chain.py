@@ -1,0 +1,68 @@
+"""What a worker does with a chain: prove each step, or else look for the one small edit that makes it follow."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ...exact.algebra import Rejected
+from ...readers.loose.problems import KNOWN_ITERATES, MERGED_MEANS, Problem
+from ...run.paper.step_proofs import Attempt, Chain
+from .mends import mended_problem, mends_of
+
+_MOST_MENDS = 3
+Outcome = dict[str, Any]
+
+
+def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list[Outcome]:
+    """For each of these steps: a proof; or mends, with a proof once the first is made; or the reason for neither."""
+    outcomes: dict[int, Outcome] = {}
+    failed: dict[int, list[tuple[Chain, Attempt]]] = {position: [] for position in steps}
+    for chain in _readings(problem, effort):
+        for position in (position for position in steps if "certificate" not in outcomes.get(position, ())):
+            attempt = chain.attempt(chain.step(position), 0.6 if chain.problem.provisos else 1)
+            failed[position].append((chain, attempt))
+            outcomes.setdefault(position, {"reason": attempt.reason or "its certificate was not accepted"})
+            if attempt.certificate is not None:
+                with contextlib.suppress(Rejected):
+                    outcomes[position] = chain.evidence(position, attempt.certificate)
+    follows = {position: "certificate" in outcomes[position] for position in steps}
+    for position in steps:
+        for chain, attempt in failed[position][:2]:
+            if "reason" in outcomes[position] and attempt.views:
+                with contextlib.suppress(Rejected):
+                    outcomes |= _mended(chain, position, attempt, follows)
+    return json.loads(json.dumps([outcomes[position] for position in steps]))
+
+
+def _readings(problem: Problem, effort: float) -> Iterator[Chain]:
+    """As it is written, and then with what authors leave unsaid about expectations."""
+    yield (plain := Chain(problem, effort))
+    means = [part for side in plain.reading.sides for part in side.walk() if part.op == "mean"]
+    in_premises = (part for premise in plain.reading.premises for part in premise.gap.walk() if part.op == "mean")
+    labels = {mean.args[0] for mean in (*means, *in_premises) if mean.args[0].op == "raw"}
+    provisos = (MERGED_MEANS,) * bool(means and len(labels) > 1)
+    if provisos:
+        yield Chain(problem._replace(provisos=provisos), effort)
+    if any(part.op in ("dot", "norm", "transpose", "grad") for mean in means for part in mean.walk()):
+        chain = Chain(problem._replace(provisos=(*provisos, KNOWN_ITERATES)), effort)
+        yield from [chain] * bool(chain.reading.known)
+
+
+def _mended(chain: Chain, position: int, attempt: Attempt, follows: dict[int, bool]) -> dict[int, Outcome]:
+    mends = mends_of(chain, position, attempt.views, follows)
+    if not mends:
+        return {}
+    best = mends[0]
+    shown = [
+        {"side": mend.side, **mend.edit._asdict()} for mend in mends[:_MOST_MENDS] if mend.penalty < best.penalty + 2
+    ]
+    found = {
+        position: chain.evidence(
+            position, chain.leanest(best.step, best.certificate), mended_problem(chain, position, best)
+        )
+        | {"mends": shown}
+    }
+    return found | ({} if best.also_mends is None else {best.also_mends: {"follows_with": position}})
