@@ -248,5 +248,6 @@ def test_excerpts_drop_layout_and_keep_what_is_said():
         "a = b",
         r"\le \begin{cases} 1 & c \\ 2 & d \end{cases}",
     ]
+    assert excerpts.on_one_row(r"(a \right) &= \text{if $b$} \frac{1}{c") == r"(a ) = \text{if } b \text{} \frac{1}{c}"
     words = r"\emph{H\"older}'s bound~\ref{a}, \label{b}50\% of \unknown"
     assert excerpts.words(words) == r"Hölder's bound [a], 50% of \unknown"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ..logic.typing import from_json
@@ -13,6 +14,7 @@ from .paper.wording import CAUTION, KINDS, unread_clauses
 if TYPE_CHECKING:
     from ..replay.outcome import Replayed
 
+_NEEDLESS_SPACE = re.compile(r" (?=[_^{}),])|(?<=[_^{(]) ")
 _ON_TRUST = (
     "Not rechecked: that each id and source goes with the statement shown, the author's notes and expectations, "
     "reasons and diagnoses, and the counts and ranges of searches and simulations."
@@ -46,8 +48,12 @@ def statement(record: Result) -> list[str]:
     """Printed anew from what was checked, with the counterexample if there is one."""
 
     if "step" in record:
-        step, label = record["step"], "mended" if record.get("mends") else "step"
-        rows = [(label, step["latex"]), *(("if", proviso) for proviso in step.get("provided", ()))]
+        step = record["step"]
+        label = "mended" if record.get("mends") and "mismatch" not in step["certificate"] else "step"
+        rows = [
+            (label, _NEEDLESS_SPACE.sub("", step["latex"])),
+            *(("if", proviso) for proviso in step.get("provided", ())),
+        ]
         return [wording.on_one_line(f"{label:>7}  {text}") for label, text in rows]
 
     def reprinted(part: Result) -> Result:

@@ -100,8 +100,7 @@ def _around(blocks: list[Block], position: int) -> Block | None:
 def _entry(paper: Paper, finding: Finding, block: Block | None, anchor: str) -> Entry:
     record, start, end = finding.record, finding.start, finding.end
     if record["kind"] == "step":
-        whole = record.get("step", {}).get("latex") if has_verdict(record) else None
-        formula = excerpts.on_one_row(whole or paper.text[start:end])
+        formula = excerpts.step(paper, start, end)  # the record has a suspect step as mended
         return Entry(record, anchor, [Piece("words", "Step")], [Piece("display", formula)] * bool(formula))
     if block is None:
         return Entry(record, anchor, [Piece("words", "Statement")], excerpts.excerpt(paper, start, end))
