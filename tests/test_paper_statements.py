@@ -80,7 +80,6 @@ def test_records_replay(note, name):
 
 SQUARES = r"$2ab \le a^2 + b^2$"
 ROOT = r"$x^2 \ge x$"  # true from 1 on
-TANGENT = r"$f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle$"
 YOUNG = r"$2\langle u, v \rangle \le \|u\|^2 + \|v\|^2$"
 LARGE = r"\begin{assumption}\label{large} $x \ge 1$. \end{assumption}"
 HALVING = r"""\begin{algorithm}\caption{Halving}\label{half}\begin{algorithmic}
@@ -136,17 +135,13 @@ PROVED = {
         r"For $x > 0$, define $h(x) = x^2 + x$. Then $h(x) \ge x$.",
         r"For $x > 0$, define $h(x) = G(x) + x$. Then $h(x) \ge x$.",
     ),
-    "a first index": (
-        r"Let $c > 0$ and $x_{k+1} = x_k + c$. Then $(x_n - x_1)/(n - 1) \le c$.",
-        r"Let $c > 0$ and $x_{k+1} = x_k + c$. Then $(x_n - x_1)/(n - 1) \le c$ for all $n \ge 1$.",
-    ),
     "a general norm": (
         rf"Let $\|\cdot\|$ denote the Euclidean norm. {lemma(f'For all $u, v$, {YOUNG}.')}",
         rf"Let $\|\cdot\|$ denote an arbitrary norm. {lemma(f'For all $u, v$, {YOUNG}.')}",
     ),
     "a domain": (
-        rf"Let $f \colon \R^d \to \R$. If $f$ is convex and differentiable, then {TANGENT}.",
-        rf"Let $f \colon \Omega \to \R$. If $f$ is convex and differentiable, then {TANGENT}.",
+        r"Let $f \colon \R^d \to \R$. If $f$ is convex and $y$ minimizes $f$, then $f(y) \le f(x)$.",
+        r"Let $f \colon [0, 1] \to \R$. If $f$ is convex and $y$ minimizes $f$, then $f(y) \le f(x)$.",
     ),
     "a constant": (r"We have $e > 2$.", r"Let $e$ be the error of the method. Then $e > 2$."),
     "a matrix from earlier": (

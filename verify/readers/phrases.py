@@ -98,6 +98,7 @@ PROPERTIES = {
     f"smooth {_CONSTANT}": Property(parameter="smooth"),
     f"Lipschitz{_CONTINUOUS} {_LIPSCHITZ_CONSTANT}": Property(parameter="lipschitz"),
     f"(?:whose|its) gradient is @ ?- ?Lipschitz{_CONTINUOUS}": Property(parameter="smooth"),
+    f"(?:whose|its) gradient is Lipschitz{_CONTINUOUS} {_LIPSCHITZ_CONSTANT}": Property(parameter="smooth"),
     f"(?:with|has|have) (?:an? )?Lipschitz{_GRADIENT} {_LIPSCHITZ_CONSTANT}": Property(parameter="smooth"),
     f"(?:with|has|have) (?:an? )?@ ?- ?Lipschitz{_GRADIENT}": Property(parameter="smooth"),
     "(?:defined )?(?:on|over) (?P<value>\\\\mathbb ?\\{R\\}\\^\\{?[a-z]\\}?)(?=$|[\\s,;.])": Property(

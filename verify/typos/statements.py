@@ -12,8 +12,9 @@ from ..logic.terms import conjuncts, upward
 from ..logic.typing import from_json
 from ..readers.claim import Claim, Part
 from ..readers.paper.statements.conclusions import Conclusion
+from ..readers.paper.statements.paraphrases import says_nothing
 from ..readers.paper.statements.subjects import subjects_of
-from ..readers.paper.statements.symbols import FORMULA
+from ..readers.paper.statements.symbols import FORMULA, plain_notation
 from ..readers.paper.statements.tables import Reading, read
 from ..run.budget import Budget
 from ..run.paper.conclusions import Checked, check_conclusion
@@ -39,8 +40,10 @@ def check_statement(conclusions: tuple[Conclusion, ...], budget: Budget) -> Outc
     result = claim_result(claim, {name: part.result or {} for name, part in zip(names, parts, strict=True)})
     outcome = Outcome(result=result, quotes=list(dict.fromkeys(quote for part in parts for quote in part.quotes)))
     kept = list(dict.fromkeys(clause for reading in readings.values() for clause in reading.kept))
-    outcome["taken"] = [clause.text for clause in kept if clause.force in ("standing", "guessed")]
-    outcome["implied"] = [clause.text for clause in kept if clause.force == "implied"]
+    earlier = [clause.text for clause in kept if clause.force in ("standing", "guessed")]
+    outcome["taken"] = [text for text in dict.fromkeys(earlier) if not says_nothing(plain_notation(text))]
+    outcome["scopes"] = list(dict.fromkeys(scope for part in parts for scope in part.scopes))
+    outcome["holds_there"] = all(part.holds_there or (part.result or {})["verdict"] == "proved" for part in parts)
     if result["verdict"] == "refuted":
         reading = readings[result.get("part", "")]
         result |= _repairs(reading, result, budget)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ...logic.task import PASSING
+from ...readers.paper.statements.chords import is_of_chords
 from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
+from ...readers.paper.statements.domains import minimizes_only_over_sets, on_the_whole_space
 from ...readers.paper.statements.doubts import (
     may_hide_a_variable,
     other_meaning,
@@ -38,6 +39,8 @@ class Checked:
     quotes: list[str] = field(default_factory=list)
     needs_input: bool = True
     questions: list[str] = field(default_factory=list)  # what is open, where there is no text to quote
+    scopes: list[str] = field(default_factory=list)  # such as "where $t \ge 2$"
+    holds_there: bool = False
 
 
 def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
@@ -45,28 +48,49 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
         return Checked(reason=conclusion.obstacle, needs_input=False)
     assumed = [clause for clause in conclusion.clauses if clause.force in ASSUMED]
     others = [clause for clause in conclusion.clauses if clause.force not in ASSUMED]
-    reading = read(conclusion.shows, assumed)
-    if reading.problem:
-        besides = "; nor was {} read" * bool(reading.unread)
-        quotes = [conclusion.shows, *(clause.text for clause in reading.unread)]
-        return Checked(
-            reading, reason=f"restate the conclusion {{}}: {_literal(reading.problem)}{besides}", quotes=quotes
-        )
-    if changing := other_meaning(reading, others):
+    assumed, scope = on_the_whole_space(assumed)
+    return _check(conclusion.shows, assumed, others, [scope] * bool(scope), budget)
+
+
+def _check(shows: str, assumed: list[Clause], others: list[Clause], scopes: list[str], budget: Budget) -> Checked:
+    """`scopes` say in words what is assumed beyond the paper's text."""
+    reading = read(shows, assumed)
+    changing = "" if reading.problem else other_meaning(reading, others)
+    if (
+        changing
+        and not other_meaning(reading, others, but_for_domains=True)
+        and minimizes_only_over_sets(reading.texts)
+    ):
+        changing, scopes = "", scopes if _has_a_domain(scopes) else [*scopes, "for a function on the whole space"]
+    if reading.problem or (changing and reading.opaque_for):
+        return _not_read(reading)
+    if changing:
         return Checked(reading, reason="restate {}, which may change what its formulas mean", quotes=[changing])
-    unread = [*reading.unread, *(clause for clause in others if clause.force == "possible")]
     strangers = unintroduced(reading)
-    strangers += [c.text.partition(" is ")[0] for c in reading.kept if c.force == "implied" and " is " in c.text]
-    is_whole = not (reading.unread or strangers)
+    strangers += [
+        c.text.partition(" is ")[0]
+        for c in reading.kept
+        if c.force == "implied" and c.text.endswith(("vector", "function"))
+    ]
+    is_whole = not (strangers or any(clause.force == "stated" for clause in reading.unread))
     result = _checked(reading, budget, _SEARCH if is_whole else _GLANCE)
-    if result["verdict"] == "undefined" and (later := where_it_has_a_value(reading, result["witness"]["values"])):
-        narrower = read(conclusion.shows, [*assumed, *later])
-        if not narrower.problem and (again := _checked(narrower, budget, _GLANCE))["verdict"] == "proved":
-            return Checked(narrower, again, quotes=[clause.text for clause in narrower.unread])
     verdict = result["verdict"]
-    if verdict == "proved" or (verdict == "survived" and is_whole and not unread):
-        return Checked(reading, result, quotes=[clause.text for clause in reading.unread])
-    if verdict in ("undecided", "error") and is_whole:
+    ranges = where_it_has_a_value(reading, result["witness"]["values"]) if verdict == "undefined" else []
+    if ranges := [clause for clause in ranges if clause not in assumed]:
+        where = f"where {' and '.join(clause.text for clause in ranges)}"
+        narrower = _check(shows, [*assumed, *ranges], others, [*scopes, where], budget)
+        if narrower.result is not None:
+            return narrower
+    if verdict == "proved" and scopes:  # that is no proof of the statement
+        searched = check_task(reading.claim.tasks[""], replace(budget, searching=budget.searching * _GLANCE, proving=0))
+        if searched["verdict"] == "survived":
+            return Checked(reading, searched, quotes=[c.text for c in reading.unread], scopes=scopes, holds_there=True)
+        return Checked(reading, reason=_literal(f"it is proved only {', and '.join(scopes)}"), questions=scopes)
+    if verdict == "proved" or (verdict == "survived" and is_whole):
+        return Checked(reading, result, quotes=[clause.text for clause in reading.unread], scopes=scopes)
+    if reading.opaque_for:
+        return _not_read(reading)
+    if verdict in ("undecided", "error") and is_whole and not reading.unread:
         reason = _literal(f"it was read, but not decided: {_first_line(result)}")
         return Checked(reading, reason=reason, questions=[c.text for c in others if c.force != "convention"][:3])
     found = _WITHOUT.get(verdict, "")
@@ -75,29 +99,42 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
     if strangers:
         question = f"say what {', '.join(strangers)} {'are' if strangers[1:] else 'is'}"
         return Checked(reading, reason=_literal(question), questions=[question])
-    if verdict not in PASSING and may_hide_a_variable(reading):
+    if may_hide_a_variable(reading):
         question = "say what its hidden constant may depend on"
         return Checked(reading, reason=f"{question}; no absolute one serves", questions=[question])
-    return _in_the_best_light(reading, result, others, budget)
+    if _has_a_domain(scopes):
+        question = "say which of its points lie in the function's domain; it fails on the whole space"
+        return Checked(reading, reason=_literal(question), questions=[question])
+    if is_of_chords(shows) and not any(r"\bar{\zeta} \in" in text for text in reading.texts):
+        question = "say where the function is convex or concave; it is not so everywhere"
+        return Checked(reading, reason=question, questions=[question])
+    return replace(_in_the_best_light(reading, result, others, budget), scopes=scopes)
+
+
+def _has_a_domain(scopes: list[str]) -> bool:
+    return any(scope.endswith("whole space") for scope in scopes)
+
+
+def _not_read(reading: Reading) -> Checked:
+    problem, besides = _literal(reading.problem or reading.opaque_for), "; nor was {} read" * bool(reading.unread)
+    quotes = [reading.shows, *(clause.text for clause in reading.unread)]
+    return Checked(reading, reason=f"restate the conclusion {{}}: {problem}{besides}", quotes=quotes)
 
 
 def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause], budget: Budget) -> Checked:
     """A failure stands only if it outlasts every hypothesis that the author may have had in mind."""
     possible = [clause for clause in others if clause.force == "possible"]
     doubtful = [c for c in (*reading.kept, *others) if c.force in ("guessed", "earlier", "distant")]
-    fails = result["verdict"] not in PASSING
     found = _WITHOUT.get(result["verdict"], "")
-    more = [*possible, *unsaid_ranges(reading)] if fails else possible
+    more = [*possible, *unsaid_ranges(reading)]
     kinder = read(reading.shows, [*reading.kept, *more]) if more else reading
-    if kinder.problem or kinder.unread or (fails and doubtful):
+    if kinder.problem or kinder.unread or doubtful:
         return _asking(reading, kinder.unread or doubtful or more, found, "say whether it assumes")
     if more and (changing := other_meaning(kinder, others)):
         return _asking(reading, [Clause(changing)], found, "say whether it assumes")
     again = _checked(kinder, budget, _SEARCH) if more else result
-    if again["verdict"] == "refuted" and fails:
+    if again["verdict"] == "refuted":
         return Checked(kinder, again)
-    if again["verdict"] in PASSING and not fails:
-        return Checked(reading, result)
     if again["verdict"] == "undefined":
         where = "; ".join(again["witness"]["text"][:1])
         question = f"give the range of its variables: it has no value at {where}"

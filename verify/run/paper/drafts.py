@@ -49,10 +49,11 @@ def _drafted(conclusion: Conclusion, budget: Budget) -> Drafted:
     assert checked.reading is not None
     reading = checked.reading
     unread = [*(clause.text for clause in reading.unread), *checked.quotes, *checked.questions]
-    if reading.problem:  # nothing could be checked
+    problem = "" if checked.result else reading.problem or reading.opaque_for
+    if problem:  # nothing could be checked
         unread += [clause.text for clause in conclusion.clauses if clause.force == "possible"]
     clauses = [(text, "unread", text) for text in dict.fromkeys(unread) if text != conclusion.shows]
-    return Drafted([*(each for each in reading.entries if each[0] not in unread), *clauses], reading.problem)
+    return Drafted([*(each for each in reading.entries if each[0] not in unread), *clauses], problem)
 
 
 class Draft:

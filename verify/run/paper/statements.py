@@ -31,7 +31,8 @@ class Outcome(TypedDict, total=False):
     result: Result
     rewrites: list[Rewrite]  # one for each of its repairs
     taken: list[str]  # hypotheses that the statement itself does not have
-    implied: list[str]  # and those that go without saying
+    scopes: list[str]  # in words, what was assumed beyond the paper's text
+    holds_there: bool
     reason: str  # if there is no result; it has a {} for each of the first quotes
     needs_input: bool
     quotes: list[str]  # what was not read
@@ -96,8 +97,8 @@ class _Statement:
             message = f"{name} fails {'at ' * ('witness' in record)}{where}"
             return message + "".join(f"; likeliest repair: {mend['edit']}" for mend in record.get("mends", [])[:1])
         message = f"{name} holds" if record["verdict"] == "proved" else f"no counterexample to {name} was found"
-        if outcome["implied"]:
-            message += f", where {' and '.join(outcome['implied'])}"
+        if scopes := ", and ".join(outcome["scopes"]):
+            message = f"{name} is proved only {scopes}" if outcome["holds_there"] else f"{message} {scopes}"
         if outcome["taken"]:
             message += f", given {' and '.join(map(self._quoted, outcome['taken']))} from the earlier text"
         if outcome["quotes"]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import wording
+from .paraphrases import plainer
 from .skeleton import OPEN_LIST, items_of, sentences_of, trimmed, words
 
 LONGEST_SENTENCE = 2000  # characters of a skeleton
@@ -16,7 +17,7 @@ _OPENS = rf"(?:{wording.CHOOSES}|{wording.ASSUMES}|that|where)\b"
 _STARTS = (
     rf"{_OPENS}|{wording.FOR_ALL}.*#.*#|{_SUBJECT} {wording.VERBS}|(?:the )?{wording.KINDS} ?\(?&|{wording.STEP_SIZE} @"
     r"|#(?:$|,| and\b| for\b| with\b)|(?:an?|any|all|every|some) (?:[\w-]+ ){0,3}@(?:$|[, ])"
-    r"|(?:vectors?|matri(?:x|ces)|scalars?|integers?|constants?) @|an update\b"
+    r"|(?:vectors?|matri(?:x|ces)|scalars?|integers?|constants?) @|an update\b|# (?:an?|the) "
 )
 _JOINT = r"(?:[,;] (?:and |i\.e\.,? )?| and |(?<=[^,]) (?=where\b))"
 _ATTACHES = (
@@ -49,7 +50,7 @@ def hypotheses_in(sentence: str, binds: bool = False) -> Iterator[Said]:
     if opening := words(wording.OPENS).match(sentence):
         binds = not words(wording.ASSUMES).fullmatch(opening["verb"]) or "have" in opening[0]
         sentence = sentence[opening.end() :]
-    if not (sentence := trimmed(re.sub(r"^(?:that|where|and) |,? we have$", "", sentence))):
+    if not (sentence := plainer(trimmed(re.sub(r"^(?:that|where|and) |,? we have$", "", sentence)))):
         return
     # To cut these would free a clause from what governs it.
     if words(rf"{wording.TWISTS}|\b(?:if|when|whenever|implies|then|there)\b|{wording.BY_CHANCE}(?! surely)").search(
@@ -93,7 +94,7 @@ def _cut(sentence: str, joint: str, starts: str = "", needs_a_verb: bool = True)
 def _single(clause: str, binds: bool) -> Iterator[Said]:
     """A noun phrase becomes a sentence: "a convex function f" says that f is a convex function."""
     clause = words(r"^(?:any|all|every|each) (?=@)").sub("", clause)
-    clause = words(r"^by (%) (?=an? |the )|^(%) denotes? (?=an? |the )").sub(r"\1\2 is ", clause)
+    clause = words(r"^(%) denotes? (?=an? |the )").sub(r"\1 is ", clause)
     phrase = words(rf"{_NOUN_PHRASE}(?P<more>,? (?:with|on|over|that is|which is) .*)?").fullmatch(clause)
     if phrase and words("(?:algorithm|iteration|update|recursion|method|sequence) #").match(
         phrase["kind"] + phrase["names"]

@@ -9,6 +9,7 @@ from typing import Any
 from ....logic.statement import Statement
 from ....notation.latex import latex_name
 from ...estimates import has_no_value
+from .chords import is_of_chords
 from .conclusions import Clause
 from .meaning import changes_meaning, misread_bold
 from .subjects import defined_by, subjects_of
@@ -25,12 +26,15 @@ def numbers_of(statement: Statement) -> set[str]:
     return {name.partition("_")[0] for name in names}
 
 
-def other_meaning(reading: Reading, others: Sequence[Clause]) -> str:
+def other_meaning(reading: Reading, others: Sequence[Clause], but_for_domains: bool = False) -> str:
     """The first text that was not read, and may make the claim that was read another one."""
     numbers, texts = numbers_of(reading.statement), reading.texts
     for clause in (*reading.unread, *others):
-        if changes_meaning(clause, texts, numbers):
+        if changes_meaning(clause, texts, numbers, but_for_domains):
             return clause.text
+    own = [clause.text for clause in reading.unread if clause.force == "stated"]
+    if own and any(clause.force == "guessed" for clause in reading.kept):
+        return own[0]  # it may name another method
     if iterated := re.search(r"\\(?:log|ln|exp)\s*\^\s*\{\s*\([^()]*\)\s*\}", " ".join(texts)):
         return f"${iterated[0]}$"
     return f"the bold ${letter}$" if (letter := misread_bold(texts, numbers)) else ""
@@ -39,10 +43,10 @@ def other_meaning(reading: Reading, others: Sequence[Clause]) -> str:
 def unintroduced(reading: Reading) -> list[str]:
     """The symbols that no clause introduces. Nothing then says that the claim is about every value of them."""
     texts, variables = reading.texts, reading.statement.variables
-    known = {symbol for clause in reading.kept for symbol in subjects_of(clause.text)}
+    known = {symbol for clause in reading.kept if not _is_only_a_range(clause) for symbol in subjects_of(clause.text)}
     for clause in reading.kept:
-        if not any(map(defined_by, FORMULA.findall(clause.text))):
-            is_of_all = clause.binds or re.search(r"\bfor\b|dots", clause.text)
+        if not _is_only_a_range(clause) and not any(map(defined_by, FORMULA.findall(clause.text))):
+            is_of_all = clause.binds or re.search(r"\bfor\b|dots|^\$\s*\\mathbb\{E\}", clause.text)
             known |= {symbol for symbol in symbols_of([clause.text]) if is_of_all or symbol[-1] not in "_*"}
     known |= {f"{name}*" for name in known if _has_a_minimizer(reading.statement, name)}
     known |= {symbol[:-1] for symbol in known if symbol.endswith("_") and symbol[:-1] not in variables}
@@ -50,6 +54,11 @@ def unintroduced(reading: Reading) -> list[str]:
     unknown = symbols_of(texts) - known - indices_of(texts) - _under_a_binder(texts) - (_CONSTANTS - stems)
     found = [spelling_of(symbol) for symbol in sorted(unknown) if stem_of(symbol) in stems or symbol.endswith("_")]
     return found or _unrelated_terms(reading)
+
+
+def _is_only_a_range(clause: Clause) -> bool:
+    """What the author did not say introduces nothing."""
+    return clause.force == "implied" and " for all " not in clause.text
 
 
 def _unrelated_terms(reading: Reading) -> list[str]:
@@ -62,7 +71,7 @@ def _unrelated_terms(reading: Reading) -> list[str]:
         is_marked = "check" in name and not any(r"\check" in text for text in reading.texts)
         if is_marked or (is_a_term and name not in said and name.partition("_")[0] not in statement.sequences):
             found.append(f"${latex_name(name.replace('_check', ''))}$")
-        elif variable.kind == "sequence" and not re.search(r"\bfor\b|dots|sequence|Let|\(\w+_", entries):
+        elif variable.kind == "sequence" and not re.search(r"\bfor\b|dots|sequence|Let|\\mathbb\{E\}|\(\w+_", entries):
             found.append(spelling_of(f"{name.partition('_')[0]}_"))
     return found
 
@@ -115,6 +124,8 @@ def unsaid_ranges(reading: Reading) -> list[Clause]:
     found = []
     for name, variable in statement.variables.items():
         letter = _letter(name, reading)
+        if is_of_chords(reading.shows) and re.search("zeta|omega", name):
+            continue
         if not variable.is_number or not re.fullmatch(LETTER, letter):
             found += _positive(name, statement) if variable.is_number or variable.kind == "sequence" else []
             continue
@@ -132,6 +143,8 @@ def unsaid_ranges(reading: Reading) -> list[Clause]:
     if {"mu", "L"} <= {name for name, variable in statement.variables.items() if variable.is_number}:
         classes = [variable.parameters for variable in statement.variables.values()]
         found += [r"$\mu \le L$"] * (not any({"smooth", "strongly_convex"} <= each.keys() for each in classes))
+    counts = {name for name, variable in statement.variables.items() if variable.is_number}
+    found += [rf"${name} \le {name.upper()}$" for name in "knt" if {name, name.upper()} <= counts]
     moduli = {t.name for v in statement.variables.values() for t in v.parameters.values() if t.op == "sym"}
     return [Clause(text, "possible") for text in found if "\\le" in text or not symbols_of([text]) & moduli]
 

@@ -26,6 +26,14 @@ _IS_GENERAL = (
     rf"\b(?:all|every|each|only|(?:to|on|with|consider)(?= (?:positive|non|convex|smooth|symmetric|bounded)))"
     rf" (?:[\w-]+ ){{0,3}}{_OF_ALL}(?! @)|\b{_OF_ALL} (?:\w+ )?(?:is|are|will|denotes?|to be)\b"
 )
+_IS_A_RULE = (
+    rf"^(?:here,? )?(?:all|every|each) (?:[\w-]+ ){{0,2}}{_OF_ALL}(?! @)|\bletters (?:\w+ )?(?:denote|are"
+    r"|stand|for|to)\b"
+)
+_LOOKS_AHEAD = (
+    r"^(?:in|for) the (?:next|following) (?:\w+ )?(?:lemma|theorem|proposition|result|statement)s?,? "
+    r"(?!we (?:show|prove|give|bound|state|establish|present|derive))"
+)
 _DESCRIBES = r"\b(?:let|denote|all|every)\b|@ (?:is|are|will)\b|#"
 _KINDS = (
     "function|matrix|matrices|vector|set|variable|point|constant|parameter|operator|domain|sequence|size|graph|norm"
@@ -36,6 +44,7 @@ _INTRODUCES = (
     rf"\b(?:let|denote[ds]?(?: by)?|define|write|call(?:ed)?|where|fix|given|consider|(?:{_KINDS})s?) {_NAMES}(?!-)"
     rf"|{_NAMES} (?:is|are|be|denotes?|to denote|stands for|for the)\b"
 )
+_SHORT_NAMES = {"sgd": "stochasticgd", "pgd": "projectedgd", "ogd": "onlinegd"}
 _DECLARES = re.compile(r"\\in\b|\\subset|\\colon|\\sim\b|:|=|\\triangleq|\\coloneqq|\\gets")
 
 
@@ -138,10 +147,12 @@ class Earlier:
         is_stated_as_one = remark.block is not None and remark.block.kind == "assumption"
         is_everywhere = words(wording.EVERYWHERE).search(sentence)
         is_in_this_part = words(wording.IN_THIS_PART).search(sentence) and words(_DESCRIBES).search(sentence)
-        if not (is_stated_as_one or is_everywhere or is_in_this_part or words(wording.RESTRICTS).search(sentence)):
+        is_a_rule = words(rf"{wording.RESTRICTS}|{_LOOKS_AHEAD}|{_IS_A_RULE}").search(sentence)
+        if not (is_stated_as_one or is_everywhere or is_in_this_part or is_a_rule):
             return
         keys = {symbol for formula in formulas for symbol in symbols_in(formula)}
-        if words(_IS_GENERAL).search(sentence) or (is_stated_as_one and not keys):
+        is_of_none = not keys and (is_stated_as_one or words(rf"{_LOOKS_AHEAD}|{_IS_A_RULE}|&").search(sentence))
+        if words(_IS_GENERAL).search(sentence) or is_of_none:
             keys.add(ANY_SYMBOL)
         is_wide = is_stated_as_one or is_everywhere or is_in_this_part or self.sets_the_scene(remark.position)
         (self.assumed_widely if is_wide else self.assumed).add(keys, remark)
@@ -164,7 +175,8 @@ class Earlier:
 def name_of(method: str) -> str:
     """However it is spaced or set."""
     letters = re.sub(r"\\[a-zA-Z]+|[^a-zA-Z]", "", method).lower()
-    return re.sub("gd$|gradientmethod", "gradientdescent", letters)
+    letters = _SHORT_NAMES.get(letters, letters)
+    return re.sub("gd$|gradient(?:method|algorithm)", "gradientdescent", letters.removeprefix("the"))
 
 
 def _names_of(algorithm: Block) -> set[str]:

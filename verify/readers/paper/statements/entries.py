@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from .displays import states_a_relation
+from .paraphrases import as_a_class, without_its_role
 from .symbols import FORMULA, LETTER, NAME, plain_notation, with_bold_apart
 
 _SEQUENCE = re.compile(
@@ -25,7 +26,7 @@ def entry_of(text: str, among: Sequence[str]) -> str:
     text = FORMULA.sub(lambda formula: f"${plain_notation(formula[1]).replace('&', ' ')}$", text)
     if any("random variable" in each for each in among):
         text = re.sub(r"(?<=\$) always$", " almost surely", text)
-    text = _SAID_TWICE.sub(r"\1", text)
+    text = as_a_class(without_its_role(_SAID_TWICE.sub(r"\1", text)))
     text = _SEQUENCE.sub(r"(\g<term>)_{\g<index> \\ge \g<first>}", text)
     text = _CLASS_OF_FUNCTIONS.sub(_in_words, with_bold_apart(text, among))
     while (joined := _with_a_list_joined(text)) != text:

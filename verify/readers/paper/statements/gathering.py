@@ -15,6 +15,7 @@ from .clauses import Said
 from .conclusions import Clause, Conclusion, Force
 from .earlier import Earlier
 from .methods import with_methods_spelt_out
+from .problems import with_problems_spelt_out
 from .shapes import Part
 from .skeleton import Atom, Skeletons, sentences_of, words
 from .standing import Standing
@@ -60,16 +61,18 @@ class Gatherer:
         if len(stated) > MOST_CLAUSES:
             return Conclusion(self._text(part.shows), obstacle=f"it has more than {MOST_CLAUSES} hypotheses")
         stated, taken = with_methods_spelt_out(stated, part.shows, block, self._standing.earlier)
+        stated = [self._standing.with_its_problem(said, block.begin) for said in stated]
         cited |= {remark.block for remark in taken if remark.block is not None}
         found: list[tuple[Said, Force]] = [(said, "stated") for said in stated]
         found += [(said, "possible") for said in part.possible]
         found += self._inherited(block)
         found += self._standing.bearing_on(block, part.shows, stated, cited, taken)
-        clauses: dict[str, Clause] = {}
+        clauses: dict[tuple[str, bool], Clause] = {}
         for said, force in sorted(found, key=lambda each: get_args(Force).index(each[1])):  # the strongest counts
             text = self._text(said.skeleton)
-            clauses.setdefault(text, Clause(text, force, said.binds, said.is_obscure))
-        return Conclusion(self._text(part.shows), tuple(clauses.values()))
+            clauses.setdefault((text, force == "convention"), Clause(text, force, said.binds, said.is_obscure))
+        shows = self._text(part.shows)
+        return Conclusion(shows, tuple(with_problems_spelt_out(shows, list(clauses.values()))))
 
     def _inherited(self, block: Block) -> Iterator[tuple[Said, Force]]:
         """A corollary, a claim within a proof, or a statement that says "also" may go on from other hypotheses."""
@@ -82,7 +85,9 @@ class Gatherer:
             yield before, "earlier"
         if around is not None and around.kind == "proof":
             yield Said("what the proof around it assumes", is_obscure=True), "possible"
-        if words(r"\$|\b(?:informal|sketch|heuristic|for|if|when|with|under|case|asymptotic)").search(block.title):
+        if words(r"\$|\b(?:informal|sketch|heuristic|for|if|when|with|under|case|asymptotic|restate)|\\ref").search(
+            block.title
+        ):
             yield Said(f"its title, {self.skeletons.spelt(block.title)}", is_obscure=True), "distant"
         yield from ((Said(sentence, is_obscure=True), "distant") for sentence in self._afterthoughts(block))
         if self._lacks_text:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from .conclusions import ASSUMED, Clause
 from .subjects import defined_by, named_in, subjects_of
-from .symbols import FORMULA, bold_letters, plain_notation, stem_of, symbols_of
+from .symbols import FORMULA, bold_letters, indices_of, plain_notation, stem_of, symbols_of
 
 _BARS = r"(?:\\\||\\[lr]?Vert|\|\|)"
 _ANY_NORM = rf"{_BARS}[\s{{]*(?:\\,)?\\cdot(?:\\,)?[\s}}]*(?:\\right)?{_BARS}(?!\s*_)"
@@ -37,6 +37,15 @@ _NOT_EUCLIDEAN = re.compile(
 _OF_A_CLASS = re.compile(r"convex|concave|smooth|Lipschitz|minimi[sz]|optimi[sz]er|monotone|\\arg|argmin")
 _BY_CHANCE = re.compile(r"\\mathbb\s*\{[EP]\}|\\Pr|Var|Cov|probability")
 _IS_RANDOM = re.compile(r"random|\\sim|independent|i\.?i\.?d|sampl|drawn")
+_OVER_A_SET = (
+    r"\$[^$a-zA-Z]*\\(?:min|operatorname\{minimize\})(?:\\limits)?_\{[^$]{1,12}?\\in\s*(?!\s|\\mathbb\{R\}\^)"
+    r"|minimi[sz]\w+ [^.]{0,40}\$ over (?!\$\\mathbb\{R\}\^)"
+)
+_LETTERS = re.compile(
+    r"(?<!bold )(?<!boldface )\b(?:(?P<capital>capital|upper[- ]?case)|lower[- ]?case|small)(?: \w+)? letters"
+    r"[^,;.]*\b(?:matri|vector|operator|set)",
+    re.IGNORECASE,
+)
 # The letters that the formula reader knows, each with words that show that the paper means the same.
 _BUILT_IN = {"e": "Euler|natural", "pi": r"3\.14", "Gamma": "[Gg]amma function", "W": "Lambert", "I": "identity"}
 _BUILT_IN |= {"Pi": "rojection", "Pi_": "rojection"}
@@ -55,6 +64,8 @@ def _defining(word: str) -> re.Pattern[str]:
 def _is_our_smoothness(sentence: str, claim: str) -> bool:
     """An upper bound alone makes a function smooth only if it is convex."""
     by_gradients = re.search(r"Lipschitz|\\nabla[^$]*-\s*\{?\s*\\nabla|\\nabla\s*\^", sentence)
+    if any(word in sentence.partition("smooth")[2] and word not in claim for word in ("convex", "bounded", "negative")):
+        return False
     return bool(by_gradients or (re.search(_HALF, sentence) and "convex" in claim))
 
 
@@ -80,6 +91,20 @@ CONVENTIONS = {
         lambda sentence, _: re.search(rf"{_HALF}|\\nabla\s*\^|\\succeq|\\nabla[^$]*-\s*\\nabla", sentence),
     ),
     "smoothness": Convention(_defining(r"\$-smooth"), re.compile("smooth"), _is_our_smoothness),
+    "Lipschitz": Convention(
+        re.compile(r"(?<!\\nabla )\$\w\$ (?:is|to be) (?:\w+ ){0,3}\$[^$]*\$-Lipschitz (?:continuous )?(?:if|when)\b"),
+        re.compile(r"\$-Lipschitz(?! (?:continuous )?gradient)"),
+        lambda sentence, _: not re.search(r"\\nabla[^$]*-\s*\\nabla", sentence),
+    ),
+    "constraint": Convention(
+        re.compile(rf"(?:problem|consider|solv|minimi[sz]|goal|aim).*(?:{_OVER_A_SET}|subject to|s\.t\.)"),
+        re.compile(
+            r"(?:mi[sz]er of|mi[sz]es) \$[^$]*\$(?! (?:over|on|in) )|(?:mi[sz]er|minimum at) \$|min\}?"
+            r"(?:_\w)? ?[a-zA-Z]"
+        ),
+        lambda sentence, claim: False,
+    ),
+    "letters": Convention(_LETTERS, re.compile("(?!)"), lambda sentence, claim: False),
 }
 
 
@@ -90,11 +115,13 @@ def breaks_a_convention(clause: str, claim: str) -> bool:
     )
 
 
-def changes_meaning(clause: Clause, read: list[str], numbers: set[str]) -> bool:
+def changes_meaning(clause: Clause, read: list[str], numbers: set[str], but_for_domains: bool = False) -> bool:
     """`read` has the conclusion and the hypotheses that were read, and `numbers` the letters taken for numbers."""
     text, claim = plain_notation(clause.text), plain_notation(" ".join(read))
     if clause.force == "convention":
-        return breaks_a_convention(text, claim)
+        strangers = (numbers & symbols_of(read)) - _introduced(read) - indices_of(read)
+        cases = {bool(rule["capital"]) for rule in _LETTERS.finditer(text)}
+        return breaks_a_convention(text, claim) or any(len(s) == 1 and s.isupper() in cases for s in strangers)
     shared = symbols_of([text]) & symbols_of(read)
     subjects, is_stated = subjects_of(text) & shared, clause.force in ASSUMED
     if clause.force != "distant" or not subjects & _introduced(read):
@@ -105,7 +132,7 @@ def changes_meaning(clause: Clause, read: list[str], numbers: set[str]) -> bool:
         return False
     if any(symbol in _BUILT_IN and not re.search(_BUILT_IN[symbol], text) for symbol in subjects - _introduced(read)):
         return True
-    if is_stated and re.search(r"\b(?:instead|except|replac\w+|without|drop\w*|but|relax\w*)\b", text):
+    if is_stated and re.search(r"\b(?:instead|except|replac\w+|without|drop\w*|but|only|merely|just|relax\w*)\b", text):
         return True  # it may take back a hypothesis that was read
     if _NOT_EUCLIDEAN.search(text) and (subjects or "$" not in text or (is_stated and shared)):
         return True
@@ -115,6 +142,8 @@ def changes_meaning(clause: Clause, read: list[str], numbers: set[str]) -> bool:
         return True
     if _BY_CHANCE.search(claim) and subjects - _random(read) and (is_stated or _IS_RANDOM.search(text)):
         return True  # what was taken for a constant may be random
+    if but_for_domains:
+        return False
     classed = {symbol for each in read if _OF_A_CLASS.search(each) for symbol in symbols_of([each])}
     return _has_a_domain(text, classed & shared) and (is_stated or r"\mathbb{R}^" not in claim)
 
@@ -146,7 +175,9 @@ def _introduced(read: list[str]) -> set[str]:
 
 
 def _random(read: list[str]) -> set[str]:
-    return {s for text in read[1:] if _IS_RANDOM.search(text) for s in subjects_of(text)}
+    with_a_mean = re.findall(r"\\mathbb\{E\}[^$=]*=", plain_notation(" ".join(read[1:])))
+    named = {s for text in read[1:] if _IS_RANDOM.search(text) for s in subjects_of(text)}
+    return named | symbols_of(f"${mean}$" for mean in with_a_mean)
 
 
 def _defines_notation(clause: str, claim: str) -> bool:

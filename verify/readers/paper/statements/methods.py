@@ -11,10 +11,20 @@ from .citations import only_names_a_method
 from .clauses import Said
 from .earlier import Earlier, Remark, name_of
 from .skeleton import Atom, Skeletons, words
-from .subjects import defined_by, index_of_a_step, left_of, named_in
+from .subjects import defined_by, index_of_a_step, left_of, named_in, subjects_of
 from .symbols import LETTER, NAME, plain_notation, symbols_in
 
 _STEP = re.compile(rf"-\s*(?P<size>(?P<letter>{LETTER})(?:_\{{?[a-z]\}}?)?)\s*(?:\\cdot\s*)?(?=\\nabla|g_)")
+_PLAIN_RANGE = re.compile(
+    rf"{NAME.pattern}(?:>\s*0|\\in\s*(?:\\mathbb\{{R\}}\^\{{?[a-z]\}}?|\\mathcal\{{[A-Z]\}}|\\Omega|[A-Z]"
+    r"|\\partial .*))\s*"
+)
+_MOST_UPDATES = 8
+_SHAPES = {
+    "gradientdescent": r"=[^-+=]*(?:-\s*1[^-+=]*)?-[^-+]*(?:\\nabla|g)[^-+]*(?:-\s*1[^-+]*)?$(?<!\)\))(?<!\)\\right\))",
+    "projectedgradientdescent": r"\\Pi|[pP]roj|P\}?_|arg",
+    "proximalgradientdescent": r"[pP]rox|arg",
+}
 
 
 def with_methods_spelt_out(
@@ -23,7 +33,12 @@ def with_methods_spelt_out(
     """Also the earlier sentence that was taken for the method, if one was."""
     skeletons = earlier.skeletons
     updates, taken = _updates([said.skeleton for said in stated if not said.is_obscure], skeletons), []
+    described = {symbol for said in stated for symbol in subjects_of(skeletons.spelt(said.skeleton))}
     found: list[Said] = []
+    for remark in _sentences_around(updates, block, earlier):
+        taken.append(remark)
+        ranges = displayed_in(remark, skeletons, described)
+        found += [said for said in ranges if skeletons.atom(said.skeleton).text not in updates]
     for said in stated:
         name, rest = _method_in(said.skeleton, skeletons)
         if (
@@ -34,11 +49,8 @@ def with_methods_spelt_out(
             found.append(said)
             continue
         if name and not updates:
-            start = earlier.chapter(block.begin)
-            taken = earlier.algorithms.latest(name, start, block.begin) or earlier.updates.latest(
-                name, start, block.begin
-            )
-            displayed = [said for remark in taken for said in _method(remark, skeletons)]
+            taken = _where_it_is_displayed(name, block, earlier)
+            displayed = [said for remark in taken for said in _method(remark, skeletons, described)]
             updates = _updates([each.skeleton for each in displayed], skeletons)
             found += displayed
         known = {symbol for update in updates for symbol in symbols_in(update)}
@@ -55,22 +67,52 @@ def _method_in(clause: str, skeletons: Skeletons) -> tuple[str, str]:
     for token in words("%").findall(clause):
         if re.fullmatch(r"\\(?:math(?:tt|sf|rm)|text(?:tt|sc|sf))\s*\{[\w -]{3,}\}", skeletons.atom(token).text):
             return name_of(skeletons.atom(token).text), clause.replace(token, "")
+    if short := re.search(r"\b[A-Z][a-z]*[A-Z][A-Za-z]*\b", clause):
+        return name_of(short[0]), clause.replace(short[0], "")
     return "", clause
 
 
-def _method(remark: Remark, skeletons: Skeletons) -> list[Said]:
+def _sentences_around(updates: list[str], block: Block, earlier: Earlier) -> list[Remark]:
+    """Of an update that the statement cites or repeats. That sentence may give the start and the step size."""
+    symbols = [symbol for update in updates[:1] for symbol in named_in(update)]
+    remarks = (each for symbol in symbols for each in earlier.updates.latest(symbol, 0, block.begin, _MOST_UPDATES))
+    return [each for each in remarks if updates[0] in (a.text for a in earlier.skeletons.formulas(each.skeleton))][-1:]
+
+
+def _where_it_is_displayed(name: str, block: Block, earlier: Earlier) -> list[Remark]:
+    """An update that merely follows the name may be that of another method, so it must look the part."""
+    start = earlier.chapter(block.begin)
+    remarks = earlier.updates.latest(name, start, block.begin, _MOST_UPDATES)
+    shape = re.compile(_SHAPES.get(name.replace("subgradient", "gradient"), ""))
+    fitting = [
+        remark
+        for remark in remarks
+        if any(shape.search(plain_notation(atom.text)) for atom in earlier.skeletons.formulas(remark.skeleton))
+    ]
+    return earlier.algorithms.latest(name, start, block.begin) or fitting[-1:]
+
+
+def _method(remark: Remark, skeletons: Skeletons, described: set[str]) -> list[Said]:
     if remark.block is not None and remark.block.kind == "algorithm":
         return hypotheses_of_algorithm(remark.block, skeletons)
-    return displayed_in(remark, skeletons)
+    return displayed_in(remark, skeletons, described)
 
 
-def displayed_in(remark: Remark, skeletons: Skeletons) -> list[Said]:
-    """The equations of a sentence that displays an update. Its other relations may be conditions."""
-    return [
-        Said(token, binds=True, is_obscure=not defined_by(skeletons.atom(token).text))
-        for token in words("#").findall(remark.skeleton)
-        if not re.match(r"\s*[a-z]\s*(?:=\s*\d\s*,|\\ge)", skeletons.atom(token).text)
-    ]
+def displayed_in(remark: Remark, skeletons: Skeletons, described: set[str]) -> list[Said]:
+    """The relations of a sentence that displays an update.
+
+    A bound there may be only a condition, and a value may give way to what the statement has `described`.
+    """
+    found = []
+    for token in words("#").findall(remark.skeleton):
+        formula = skeletons.atom(token).text
+        is_a_value = defined_by(formula) and (index_of_a_step(formula) or not described.intersection(named_in(formula)))
+        is_a_range = _PLAIN_RANGE.fullmatch(plain_notation(formula)) and not words(wording.IS_LOCAL).search(
+            remark.skeleton
+        )
+        if not re.match(r"\s*[a-z]\s*(?:=\s*\d\s*,|\\ge)", formula):
+            found.append(Said(token, binds=True, is_obscure=not (is_a_value or is_a_range)))
+    return found
 
 
 def _updates(clauses: list[str], skeletons: Skeletons) -> list[str]:

@@ -6,13 +6,21 @@ import re
 from dataclasses import dataclass, field
 
 from . import wording
-from .assertions import assertion_in, is_short
+from .assertions import assertion_in, halves, is_an_order, is_short
+from .chords import chord_inequality
 from .clauses import MOST_LISTS, Said, hypotheses_in, without_its_title
-from .skeleton import NOTE, OPEN_LIST, Skeletons, items_of, sentences_of, tidied, trimmed, words
+from .ranges import ambiguity, bounds_alike, bounds_apart, subjects_in
+from .skeleton import NOTE, OPEN_LIST, Atom, Skeletons, items_of, sentences_of, tidied, trimmed, words
 from .subjects import defined_by, subjects_of
 
 NO_RELATION = "it concludes no inequality or equation"
 _IF = r"(?:if|when|whenever|provided|assuming|as long as|so long as|given that)\b"
+_IFF = r"(?:if,? and only if,?|iff|is equivalent to)"
+# Words that a formula then spells out.
+_GLOSS = (
+    rf"(?:^|, )(?P<words>(?:the (?:[\w-]+ ){{1,2}}(?:% )?|% )(?:is|are) (?!{wording.TWISTS})(?:firmly )?(?:%-)?[\w-]+)"
+    r"[,;:] (?:i\.e\.|that is|more precisely|namely)[,:]? (?:we have )?(?=#|for\b)"
+)
 _MOST_FORMULAS = 150
 _TWISTS = {
     r"\b(?:iff|only if|equivalent|necessary and sufficient)\b": "it states an equivalence",
@@ -39,7 +47,12 @@ class Shape:
         if len(words("@").findall(skeleton)) > _MOST_FORMULAS or skeleton.count(OPEN_LIST) > MOST_LISTS:
             self.parts.append(Part("", obstacle=f"it has more than {_MOST_FORMULAS} formulas, or {MOST_LISTS} lists"))
         else:
-            self._passage(without_its_title(re.sub(r"^\[citation\][.:]? ?", "", skeleton)), [], [])
+            restates = words(rf"\((?:restate\w+ (?:of )?)?({wording.REFERENCES})(?:,? restated)?\)[.:]? ?").match(
+                skeleton
+            )
+            possible = [Said(f"the assumptions of {restates[1]}", is_obscure=True)] if restates else []
+            body = re.sub(r"^\[citation\][.:]? ?", "", skeleton[restates.end() if restates else 0 :])
+            self._passage(without_its_title(body), [], possible)
 
     @property
     def hypotheses(self) -> list[Said]:
@@ -56,11 +69,15 @@ class Shape:
         first, conditions = len(self.parts), list[Said]()
         concluded = first  # how many parts there were at the latest hypothesis
         for sentence in map(self._with_its_verb_first, sentences_of(text)):
-            assumed, claimed = _halves(sentence)
+            assumed, claimed = halves(sentence)
             if sentence.startswith(NOTE) or words(r"\(.*\)?").fullmatch(sentence):
                 possible = [*possible, aside := Said(sentence, is_obscure=True)]
                 for part in self.parts[first:]:
                     part.possible.append(aside)
+                if self.parts and words(r"\b(?:holds?|true|in fact|same|converse\w*|we (?:\w+ )?have)\b").search(
+                    sentence
+                ):
+                    self.parts.append(Part(sentence, obstacle="its aside may claim more"))
                 continue
             if words(r"(?:here|where)\b").match(sentence) and self.parts[first:]:
                 stated = stated + (said := list(hypotheses_in(sentence, binds=True)))
@@ -79,6 +96,9 @@ class Shape:
                 has_its_own = words(rf"\b(?:{wording.CONDITIONS}|conversely|general)").search(sentence)
                 if has_its_own and not words(wording.ADDS).search(assumed):
                     possible, conditions = possible + conditions, []
+                if self.parts and not words(wording.ADDS).search(assumed):
+                    old = [said for said in stated if any(bounds_alike(self.skeletons, said, new) for new in own)]
+                    stated, possible = [said for said in stated if said not in old], possible + old
                 conditions = conditions + own + self._claim(claimed, stated + conditions + own, possible)
 
     def _with_its_verb_first(self, sentence: str) -> str:
@@ -107,6 +127,11 @@ class Shape:
             own = self._claim(claim[: equality.start()], stated, possible)
             self.parts.append(Part(claim[equality.end() :], obstacle="it says when equality holds"))
             return own
+        if self._both_ways(claim, stated, possible) or self._convexity(claim, stated, possible):
+            return []
+        if gloss := words(_GLOSS).search(claim):
+            possible = [*possible, Said(gloss["words"], is_obscure=True)]
+            claim = f"{claim[: gloss.start('words')]}we have {claim[gloss.end() :]}"
         riders = words(wording.IN_A_CONCLUSION).findall(claim)
         plain = trimmed(tidied(words(wording.IN_A_CONCLUSION).sub("", claim)))
         assertion = assertion_in(plain, self.skeletons)
@@ -117,13 +142,69 @@ class Shape:
             return []
         own = self._head(head)
         after, further = self._tail(tail)
-        for relation in relations:
+        if obstacle := ambiguity(self.skeletons, plain, [*own, *after], stated):
+            self.parts.append(Part(claim, list(stated), list(possible), obstacle))
+            return []
+        if self.parts:
+            stated, possible = self._ranging_afresh([*own, *after], stated, possible)
+        after, bounds = (
+            bounds_apart(self.skeletons, after, stated) if words(r",? ?(?:where|with)\b").match(tail) else (after, [])
+        )
+        possible = possible + bounds
+        for relation in [*relations, *(bound.skeleton for bound in bounds)]:
             shows = " ".join([*(r + "," for r in riders if claim.find(r) < claim.find(relation)), relation])
             shows = " ".join([shows, *(r for r in riders if claim.find(r) > claim.find(relation))])
             self.parts.append(Part(shows, [*stated, *own, *after], list(possible)))
         if further:
             self._claim(further, stated + own, possible + after)
         return own
+
+    def _both_ways(self, claim: str, stated: list[Said], possible: list[Said]) -> bool:
+        """An equivalence of two formulas is two implications. So is one of a function's convexity and an inequality."""
+        sides = words(rf"(?:we have(?: that)?:? )?(#|% is convex),? {_IFF} (.*)").fullmatch(claim)
+        if sides is None:
+            return False
+        ranges = rf"{wording.FOR_ALL} @(?:(?:,| and) @)*"
+        other = words(
+            rf"(?:(?P<before>{ranges})(?:,? we have(?: that)?)?[,:]? )?(?P<it>#)(?:,? (?P<after>{ranges}))?"
+        ).fullmatch(sides[2])
+        span = other and (other["before"] or other["after"])
+        if other is None or (other["before"] and other["after"]) or bool(span) != sides[1].endswith("convex"):
+            return False
+        if not all(
+            is_an_order(atom.text)
+            for atom in self.skeletons.formulas(f"{other['it']} {sides[1]}" if not span else other["it"])
+        ):
+            return False
+        formula = f"{other['it']} {span}" if span else other["it"]
+        possible = possible if stated else [*possible, Said("a range for its variables", is_obscure=True)]
+        self._claim(formula, [*stated, Said(sides[1])], possible)
+        self.parts, earlier = [], self.parts  # the converse ranges over nothing that the first direction did
+        self._claim(sides[1], [*stated, Said(formula)], possible)
+        self.parts = earlier + self.parts
+        return True
+
+    def _convexity(self, claim: str, stated: list[Said], possible: list[Said]) -> bool:
+        found = words(r"(?:the (?:function|map) )?(@) is (convex|concave)(?: (?:on|over) (%))?").fullmatch(claim)
+        if found is None:
+            return False
+        function, region = (token and self.skeletons.atom(token).text for token in (found[1], found[3]))
+        if not (own := chord_inequality(function, region, found[2])):
+            return False
+        shows, *ranges = (self.skeletons.token(Atom(formula)) for formula in own)
+        defines = [Said(found[1], binds=True)] if words("#").fullmatch(found[1]) else []
+        self.parts.append(
+            Part(shows, [*stated, *defines, *(Said(each, binds=True) for each in ranges)], list(possible))
+        )
+        return True
+
+    def _ranging_afresh(
+        self, own: list[Said], stated: list[Said], possible: list[Said]
+    ) -> tuple[list[Said], list[Said]]:
+        """A later "for all x > 0" is free of what an earlier conclusion assumed of x."""
+        again = subjects_in(self.skeletons, [said for said in own if said.is_a_range])
+        old = [said for said in stated if said in self.parts[-1].stated and again & subjects_in(self.skeletons, [said])]
+        return [said for said in stated if said not in old], possible + old
 
     def _list(self, claim: str, stated: list[Said], possible: list[Said]) -> list[Said]:
         lead, items, rest = items_of(claim)
@@ -149,14 +230,15 @@ class Shape:
             assumed = list(hypotheses_in(trimmed(rest.sub("", head[: subject.start()] if subject else head))))
             return assumed + (self._head(head[subject.end() :]) if subject else [])
         cuts = words(
-            rf"(?:^|,? and |, )(?={wording.CONDITIONS}|the |any )|(?<=\S) (?=(?:{wording.FOR_ALL}|if\b|under\b))"
+            rf"(?:^|,? and |, )(?={wording.CONDITIONS}|the |any |running |algorithm |(?-i:[A-Z]{{2}})|{wording.METHOD})"
+            rf"|(?<=\S) (?=(?:{wording.FOR_ALL}|if\b|under\b))"
         )
         starts = sorted({0, *(mark.end() for mark in cuts.finditer(head))})
         for start, end in zip(starts, [*starts[1:], len(head)], strict=True):
             phrase = trimmed(re.sub(r"\band $", "", head[start:end]))
             if words(_IF).match(phrase):
                 return found + self._head(head[start:])
-            opening = words(rf"(?:{wording.FOR_ALL}|(?!under|after){wording.CONDITIONS}) ?").match(phrase)
+            opening = words(rf"(?:{wording.FOR_ALL}|(?!under|after|running|in ){wording.CONDITIONS}) ?").match(phrase)
             binds = bool(words(r"for|given|where|letting").match(phrase))
             clauses = hypotheses_in(phrase[opening.end() :] if opening else phrase, binds)
             found += (said._replace(is_a_range=phrase.lower().startswith("for ")) for said in clauses)
@@ -183,29 +265,6 @@ class Shape:
                 tail, further = tail[: joint.start()], f"{rest}; {further}"
                 break
         return self._head(re.sub(r"^\((.*)\)$", r"\1", tail)), trimmed(further)
-
-
-def _halves(sentence: str) -> tuple[str, str]:
-    """What a sentence assumes before "then", and what it claims."""
-    is_opened = words(wording.OPENS).match(sentence)
-    if words("given ").match(sentence) and not words(rf"\bthen\b|{wording.LEADS_IN}|[,:] (?!and|such)").search(
-        sentence
-    ):
-        return sentence[len("given ") :], ""
-    start = is_opened.end() if is_opened else len(words(wording.LINKS).findall(sentence)[0])
-    hidden = re.sub(f"{OPEN_LIST}.*\ue006", lambda found: "_" * len(found[0]), sentence)
-    then = words(r"\b(?:and )?then\b").search(hidden, start)
-    if is_opened and then and words(r"^if\b|(?:that|:) if\b").search(hidden[start : then.start()]):
-        then = None
-    if then is None and is_opened:
-        then = words(r", (?=(?:we have|it holds)\b)").search(hidden, start)
-        return (sentence[: then.start()], sentence[then.end() :]) if then else (sentence, "")
-    if then is None:
-        implies = words(r"(#(?: and #)?) implies(?: that)? (?=#)").match(sentence, start)
-        return (f"if {implies[1]}", sentence[implies.end() :]) if implies else ("", sentence)
-    if not is_opened and not words(wording.CONDITIONS).match(sentence, start):
-        return "", sentence
-    return trimmed(sentence[: then.start()]), trimmed(sentence[then.end() :])
 
 
 def _without_an_assertion(claim: str) -> str:

@@ -8,11 +8,13 @@ from ..document import Block
 from . import wording
 from .citations import Citations
 from .clauses import Said, hypotheses_in
-from .conclusions import Force
+from .conclusions import ASSUMED, Force
 from .earlier import ANY_SYMBOL, Earlier, Remark
 from .meaning import CONVENTIONS
 from .methods import displayed_in
-from .skeleton import trimmed, words
+from .paraphrases import without_its_role
+from .problems import Problems
+from .skeleton import Atom, trimmed, words
 from .subjects import subjects_of
 from .symbols import indices_of, symbols_of
 
@@ -23,8 +25,9 @@ _OPENING = 40  # characters of a sentence
 _FOLLOWED = ("standing", "guessed", "possible")  # their own symbols are looked up too
 _PREAMBLE = (
     rf"^(?:(?:in|for) the )?(?:{wording.EVERYWHERE}|{wording.IN_THIS_PART}|for simplicity)[\w ]*?,? "
-    r"(?=(?:we|let|assume|suppose)\b)"
+    r"(?=(?:we|let|assume|suppose)\b|(?:the \w+ )?@ (?:is|are|denotes?)\b|assumptions? &)"
 )
+_LOCAL_CONVENTIONS = ("norm", "constraint")
 _WE_ASSUME = r"\bwe (?:will |shall |also |further |always )*assume\b"
 
 
@@ -32,6 +35,7 @@ class Standing:
     def __init__(self, earlier: Earlier, citations: Citations) -> None:
         self.earlier, self.citations, self.skeletons = earlier, citations, earlier.skeletons
         paper = earlier.paper
+        self._problems = Problems(paper)
         # An assumption that some statement cites holds only where it is cited.
         bodies = [self.skeletons.of(b.start, b.end) for b in paper.blocks if b.kind == "statement"]
         cited = {citations.block_of(label) for body in bodies for label in self.skeletons.labels(body)}
@@ -48,26 +52,38 @@ class Standing:
         everything = [self.skeletons.spelt(shows), *texts]
         indices = indices_of(everything)
         waiting, seen = [*sorted(symbols_of(everything)), ANY_SYMBOL], set[str]()
+        needed = set(waiting)
         while waiting and len(seen) < _MOST_SYMBOLS:
             if (symbol := waiting.pop(0)) in seen:
                 continue
             seen.add(symbol)
             found = list(self._assumptions(symbol, at, bound, cited))
             if symbol not in bound | indices:
-                found += self._introduction(symbol, at, symbol not in described, cited, taken)
+                found += self._introduction(symbol, at, described, cited, taken)
+            if symbol not in needed:  # only what may be a hypothesis led to it
+                found = [(said, "possible" if force in ASSUMED else force) for said, force in found]
             yield from found
-            assumed = (
-                self.skeletons.spelt(said.skeleton)
-                for said, force in found
-                if force in _FOLLOWED and not said.is_obscure
-            )
-            waiting += sorted(symbols_of(assumed))
+            for said, force in found:
+                if force in _FOLLOWED and not said.is_obscure:
+                    symbols = sorted(symbols_of([self.skeletons.spelt(said.skeleton)]))
+                    if force in ASSUMED:
+                        seen -= set(symbols) - needed
+                        needed.update(symbols)
+                    waiting += symbols
         if set(waiting) - seen:
             yield Said("what is said earlier of its many symbols", is_obscure=True), "possible"
         for name in CONVENTIONS:
             for remark in earlier.conventions.latest(name, 0, at):
-                if name != "norm" or self._is_near(remark, at):
+                if name not in _LOCAL_CONVENTIONS or self._is_near(remark, at):
                     yield Said(remark.skeleton, is_obscure=True), "convention"
+
+    def with_its_problem(self, said: Said, at: int) -> Said:
+        point = words("(%) (?:is|be|denotes?) ").match(said.skeleton)
+        problem = self._problems.solved_by(self.skeletons.spelt(said.skeleton), at) if point else None
+        if point is None or problem is None:
+            return said
+        name, region = (self.skeletons.token(Atom(formula)) for formula in (problem.name, problem.region))
+        return said._replace(skeleton=f"{point[1]} minimizes {name}" + f" over {region}" * bool(problem.region))
 
     def _is_near(self, remark: Remark, at: int) -> bool:
         earlier = self.earlier
@@ -95,7 +111,8 @@ class Standing:
         for said in self._clauses(remark):
             text = self.skeletons.spelt(said.skeleton)
             symbols = symbols_of([text])
-            if symbol in symbols or not symbols or (symbol == ANY_SYMBOL and said.is_obscure):
+            is_for_all = symbol == ANY_SYMBOL and (said.is_obscure or words("&").search(remark.skeleton))
+            if symbol in symbols or not symbols or is_for_all:
                 subjects = subjects_of(text) or symbols
                 is_fresh = not subjects & bound and not any(self._is_stale(each, remark, at) for each in subjects)
                 is_standing = stands and is_fresh and symbols and not said.is_obscure
@@ -119,7 +136,7 @@ class Standing:
             return False
         if words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(sentence):
             return "subsection" not in sentence
-        if earlier.sets_the_scene(remark.position) and words(r"we (?:\w+ )?consider the\b").match(sentence):
+        if earlier.sets_the_scene(remark.position) and words(rf"{wording.STUDIES} the\b").match(sentence):
             return True
         return bool(words(_WE_ASSUME).search(sentence)) and (is_near or earlier.sets_the_scene(remark.position))
 
@@ -130,22 +147,30 @@ class Standing:
 
     def _clauses(self, remark: Remark) -> list[Said]:
         sentence = words(_PREAMBLE).sub("", remark.skeleton)
-        assumes = words(wording.OPENS).match(sentence) or (remark.block and remark.block.kind == "assumption")
-        if assumes and not words(r"\bthen\b").search(sentence):
-            return list(hypotheses_in(sentence))
+        is_an_assumption = remark.block is not None and remark.block.kind == "assumption"
+        assumes = words(wording.OPENS).match(sentence) or is_an_assumption or sentence != remark.skeleton
+        poses = words(rf"{wording.STUDIES} [\w -]*problem").match(sentence)
+        if (assumes or poses) and not words(r"\bthen\b").search(sentence):
+            clauses = self.citations.followed(list(hypotheses_in(sentence)), set())
+            return [self.with_its_problem(said, self._end_of(remark)) for said in clauses]
+        if (text := self.skeletons.spelt(sentence)) != without_its_role(text):
+            return [Said(words("#").findall(sentence)[-1], binds=True)]
         return [Said(remark.skeleton, is_obscure=True)]
 
+    def _end_of(self, remark: Remark) -> int:
+        return max([remark.position, *(atom.end for atom in self.skeletons.formulas(remark.skeleton))])
+
     def _introduction(
-        self, symbol: str, at: int, is_undescribed: bool, cited: set[Block], taken: list[Remark]
+        self, symbol: str, at: int, described: set[str], cited: set[Block], taken: list[Remark]
     ) -> Iterator[Found]:
         """Only the latest can still hold, and only of a symbol that the statement itself says nothing of."""
-        earlier = self.earlier
+        earlier, is_undescribed = self.earlier, symbol not in described
         for remark in earlier.defined_aside.latest(symbol, earlier.section(at), at):
             if remark.block not in cited:
                 yield Said(remark.skeleton, is_obscure=True), "earlier"
         updates = earlier.updates.latest(symbol, earlier.section(at), at) if is_undescribed and not taken else []
         for remark in updates:
-            yield from ((said, "guessed") for said in displayed_in(remark, self.skeletons))
+            yield from ((said, "guessed") for said in displayed_in(remark, self.skeletons, described))
         for remark in earlier.introduced.latest(symbol, 0, at):
             if remark.block in cited or remark in taken or remark in updates:
                 continue

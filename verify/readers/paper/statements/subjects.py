@@ -60,6 +60,33 @@ def subjects_of(clause: str) -> set[str]:
     return {
         symbol
         for formula in formulas
-        if verb is None or formula.start() < verb.start() or clause[formula.end() :].startswith("-")
+        if verb is None or formula.start() < verb.start() or _is_a_constant(clause, formula)
         for symbol in named_in(formula[1])
     }
+
+
+def _is_a_constant(clause: str, formula: re.Match[str]) -> bool:
+    leads = ("below by ", "bounded by ", "diameter ", "diameter at most ", "constant ", "modulus ", "minimizer ")
+    return clause.startswith("-", formula.end()) or clause.endswith(leads, 0, formula.start())
+
+
+def definition_and_bound(formula: str) -> tuple[str, str] | None:
+    """Of q = 1 - a < 1: that q = 1 - a, and that q < 1."""
+    signs = list(signs_of(formula))
+    if len(signs) != 2 or signs[1][0] in _DEFINES or not (name := defined_by(formula[: signs[1].start()])):
+        return None
+    return formula[: signs[1].start()], f"{name} {formula[signs[1].start() :]}"
+
+
+def bounded_sides(clause: str) -> set[tuple[str, str]]:
+    """Of a clause that is one formula: each variable that it bounds, with "below" or "above"."""
+    formula = plain_notation(clause.strip("$"))
+    signs = [sign[0] for sign in signs_of(formula)]
+    sides = {"below" if re.match(r">|\\g", sign) else "above" for sign in signs}
+    if len(signs) > 1 or (signs == [r"\in"] and "," in formula.partition(r"\in")[2]):
+        sides = {"below", "above"}
+    elif signs == [r"\in"]:
+        sides = set()
+    elif not symbols_in(left_of(formula)):
+        sides = {"below", "above"} - sides
+    return {(symbol, side) for symbol in named_in(formula) for side in sides}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ....logic.statement import Statement
 from ....logic.types import ClaimError
@@ -14,13 +14,16 @@ from ...source import LONGEST_FORMULA, Formula
 from ...table import read_table
 from .conclusions import Clause
 from .entries import entry_of, only_names
+from .paraphrases import says_nothing
 from .subjects import defined_by, index_of_a_step, subjects_of
-from .symbols import LETTER, bold_letters, indices_of, plain_notation, spelling_of, symbols_in, symbols_of
+from .symbols import FORMULA, LETTER, bold_letters, indices_of, plain_notation, spelling_of, symbols_in, symbols_of
 
 _MOST_ATTEMPTS = 14
+_MOST_OPAQUE = 3
 _INFIMUM = re.compile(
     r"^\$(?P<value>(?P<function>[fF])[\^_]\{?(?:\*|\\star|\\ast|\\inf|\\min)\}?)\s*:?=\s*\\(?:inf|min)"
-    r"(?:_\{?[a-z](?:\s*\\in\s*\\mathbb\{R\}\^\{?[a-z]\}?)?\}?)?\s*(?P=function)(?:\([a-z]\))?(?:\s*>\s*-\s*\\infty)?\$$"
+    r"(?:_\{?[a-z](?:\s*\\in\s*\\mathbb\{R\}\^\{?[a-z]\}?)?\}?)?\s*(?P=function)(?:\([a-z]\))?"
+    r"(?:\s*>\s*-\s*\\infty)?\$$"
 )
 
 
@@ -31,6 +34,7 @@ class Reading:
     entries: list[tuple[str, str, str]]  # of each hypothesis: its clause, its key, and its text as it was read
     kept: list[Clause]
     unread: list[Clause] = field(default_factory=list)
+    opaque_for: str = ""  # the problem that it has unless an unknown function stands for every function
 
     @property
     def statement(self) -> Statement:
@@ -56,6 +60,37 @@ def read(shows: str, clauses: Sequence[Clause]) -> Reading:
         if (subjects := subjects_of(clause.text)) and subjects <= singled_out:
             entries[clause.text] = f"Let {entries[clause.text]}"
     kept = [c for c in clauses if not c.is_obscure and (_only_names(c) or _is_a_sentence(entries[c.text]))]
+    reading = first = _read(shows, kept, entries)
+    for _ in range(_MOST_OPAQUE):
+        opaque = _opaque(reading, among)
+        if opaque is None or opaque in kept:
+            break
+        entries[opaque.text] = opaque.text
+        reading = _read(shows, kept := [opaque, *kept], entries)
+    reading = first if reading.problem else replace(reading, opaque_for=first.problem)
+    reading.unread = [clause for clause in clauses if clause not in reading.kept]
+    return reading
+
+
+def _opaque(reading: Reading, among: list[str]) -> Clause | None:
+    """What holds of every function holds of one that is not understood."""
+    unknown = re.match(
+        r"(\S+) is not a known function|say what (\S+) is, as in '\S+ is differentiable", reading.problem
+    )
+    if unknown is None:
+        return None
+    name = unknown[1] or unknown[2]
+    if (
+        name in {defined_by(formula).partition("(")[0] for text in among for formula in FORMULA.findall(text)}
+        or "_" in name
+    ):
+        differentiated = re.search(rf"\\nabla\s*({LETTER})", " ".join(text for text in among if name[0] in text[:3]))
+        name = differentiated[1] if differentiated else name
+    has_a_gradient = re.search(rf"\\nabla\s*{re.escape(name)}", " ".join(among))
+    return Clause(f"${name}$ is a {'differentiable ' * bool(has_a_gradient)}function", "implied")
+
+
+def _read(shows: str, kept: list[Clause], entries: dict[str, str]) -> Reading:
     reading = _attempt(shows, kept, entries)
     for _ in range(_MOST_ATTEMPTS):
         culprit = re.match(r"(\d+): ", reading.claim.problem)
@@ -70,9 +105,7 @@ def read(shows: str, clauses: Sequence[Clause]) -> Reading:
         reading = _attempt(shows, kept := [*kept, *anywhere], entries)
     for left_out in kept[-_MOST_ATTEMPTS:] if _may_be_a_clash(reading) else ():
         if not (other := _attempt(shows, [c for c in kept if c is not left_out], entries)).claim.problem:
-            reading = other
-            break
-    reading.unread = [clause for clause in clauses if clause not in reading.kept]
+            return other
     return reading
 
 
@@ -89,7 +122,7 @@ def _may_be_a_clash(reading: Reading) -> bool:
 
 
 def _only_names(clause: Clause) -> bool:
-    return clause.binds and only_names(clause.text)
+    return (clause.binds and only_names(clause.text)) or says_nothing(plain_notation(clause.text))
 
 
 def _is_a_sentence(entry: str) -> bool:

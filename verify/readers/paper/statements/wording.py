@@ -22,7 +22,8 @@ FOR_ALL = r"for (?:all|any|every|each|arbitrary)\b"
 # Each opens a phrase that restricts the conclusion.
 CONDITIONS = (
     r"(?:if|when|whenever|provided(?: that)?|as long as|so long as|assuming(?: that)?|given(?: that)?|where|under"
-    r"|with|using|by (?:taking|choosing|setting)|choosing|setting|taking|letting|for|after)\b"
+    r"|with|using|by (?:taking|choosing|setting)|choosing|setting|taking|letting|for|after|running|in"
+    r"(?= the (?:same )?setting))\b"
 )
 ASSERTS = (
     "(?:we (?:also |then |always )?(?:have|get|obtain)|one (?:has|gets|obtains)|it (?:holds|follows|is true)"
@@ -35,7 +36,8 @@ THE_FOLLOWING = rf"the following(?:{_BOUND}| (?:propert(?:y|ies)|statements?|res
 LEADS_IN = (
     rf"(?:{THE_FOLLOWING} )?(?:\b(?:ensures|guarantees) that the (?:@th )?iterates? )?"
     rf"\b{ASSERTS}(?: {THE_FOLLOWING}| the{_BOUND})?(?: holds?)?(?:,? that)?(?![a-z])"
-    r"|\b(?:converges? (?:as|at the rate|with rate)|has (?:the )?convergence rate)\b"
+    r"|\b(?:converges? (?:as|at the rate|with rate|(?:sub)?linearly(?: as|,? i\.e\.|,? that is)?)|has "
+    r"(?:the )?convergence rate)(?![a-z])"
 )
 # With one of these, the relation is not simply asserted.
 TWISTS = (
@@ -66,17 +68,21 @@ EQUATION = r"(?:(?:the )?\b(?:equations?|eqn?s?\.|inequality|condition|recursion
 # What may stand around the name of a method, and say nothing more.
 ABOUT_A_METHOD = (
     r"\b(?:the|a|an|its|any|sequences?|iterates?|iterations?|points?|updated?|updates|of|in|by|from|be|is|are|we|run"
-    r"|running|generated|produced|computed|obtained|given|defined|denotes?|algorithm|method|rule|scheme|steps?|at|outputs?"
-    r"|according to|as|using|via|applied to|on|follows?|recursion|form|i\.e\.|consider|that|satisfying)(?![a-z])"
+    r"|running|generated|produced|computed|obtained|given|defined|denotes?|algorithm|method|rule|scheme"
+    r"|steps?|at|outputs?"
+    r"|according to|as|using|via|applied to|on|follows?|recursion|form|i\.e\.|consider|that|satisfying|let"
+    r"|last|final)(?![a-z])"
 )
 METHOD = (
     r"\b(?P<method>(?:(?:projected|stochastic|accelerated|proximal|online|mirror|coordinate|conditional|conjugate"
-    r"|generalized|normalized|preconditioned|noisy|inexact) )*(?:(?:sub)?gradient (?:descent|method)|GD)"
+    r"|generalized|normalized|preconditioned|noisy|inexact) )*(?:(?:sub)?gradient (?:descent|method"
+    r"|algorithm)|[SPO]?GD)"
     r"|Frank-+Wolfe|heavy[- ]ball|proximal point)\b"
 )
 STEP_SIZE = r"(?:an? |the )?(?P<constant>constant |fixed )?(?:adaptive )?(?:step[- ]?(?:size|length)s?|learning rates?)"
 
 # Outside statements.
+STUDIES = r"we (?:\w+ )?(?:consider|study|focus on|are interested in(?: solving)?|(?:aim|want|wish) to solve)"
 EVERYWHERE = (
     r"\b(?:throughout|henceforth|hereafter|from (?:now|here) on|in what follows|in the sequel|convention|standing"
     r"|(?:we|will|is|are) always|(?:rest|remainder) of (?:this|the)|unless (?:otherwise|stated|specified))\b"
@@ -84,7 +90,8 @@ EVERYWHERE = (
 IN_THIS_PART = r"\b(?:in|for) (?:this|these) (?:paper|work|note|article|book|thesis|chapter|section|lecture)s?\b"
 RESTRICTS = (
     r"\b(?:assum(?:e|ed|es|ing)|suppos\w+|restrict\w*|loss of generality|w\.?l\.?o\.?g|impos\w+|requires? that"
-    r"|we (?:\w+ )?(?:consider|focus|work|take|fix|set|choose|study|require|need|normali[sz]e)|must satisfy"
+    r"|we (?:\w+ )?(?:consider|are interested in|to solve|focus|work|take|fix|set|choose|study|require"
+    r"|need|normali[sz]e)|must satisfy"
     r"|(?:is|are) (?:taken|understood|required|chosen|normali[sz]ed)"
     r"|(?:assumption|hypothes[ie]|condition|requirement)s?(?::| (?:is|are) that| that #))"
 )
