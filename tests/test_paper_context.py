@@ -44,6 +44,18 @@ READ = {
         rf"Gradient descent is old. We set ${STEP} + x_k / 2$. \section{{B}}"
         + lemma(SMOOTH + f"Then GD satisfies {DESCENT}"),
     ),
+    "another objective": (
+        STEP,
+        rf"Gradient descent sets ${STEP}$." + lemma(SMOOTH + f"Then gradient descent on $f$ satisfies {DESCENT}"),
+        STEP,
+        rf"Gradient descent sets ${STEP}$." + lemma(SMOOTH + f"Then gradient descent on $g$ satisfies {DESCENT}"),
+    ),
+    "a word for a name": (
+        r"\mathrm{Gap}(x) :=",
+        r"We measure it by the gap $\mathrm{Gap}(x) := x^2$." + lemma(r"We have $\mathrm{Gap}(y) \ge 0$."),
+        r"\mathrm{Gap}(x) :=",
+        r"For squares we get the gap $\mathrm{Gap}(x) := x^2$." + lemma(r"We have $\mathrm{Gap}(y) \ge 0$."),
+    ),
     "an optimal solution": (
         "$x^*$ minimizes $f$",
         POSED % (r"\R^d", "f(x)") + lemma(rf"Let $f$ be convex, and let $x^*$ be a solution of \eqref{{p}}. {LEAST}"),
@@ -69,6 +81,12 @@ READ = {
         lemma(rf"Let $f$ be $L$-smooth and $x_{{k+1}} = x_k - g_k$. {MEAN % 'unbiased'}"),
         r"$\mathbb{E}[g_k",
         lemma(rf"Let $f$ be convex and $x_{{k+1}} = x_k - g_k$. {MEAN % 'not unbiased'}"),
+    ),
+    "chords of a domain": (
+        r"\bar{\zeta} \in [0, 1]",
+        lemma(r"The function $g(x) = x^3$ is convex on $[0, 1]$."),
+        r"\bar{\zeta} \in",
+        lemma(r"The function $g(x) = x^3$ is convex."),
     ),
     "a named quantity": (
         r"$\kappa = L/\mu$",
@@ -134,8 +152,8 @@ PROVED = {
         r"Let $x \ge 1$. Then the square is not larger, i.e., $x^2 \ge x$.",
     ),
     "an unknown function": (
-        r"For $x > 0$, we have $\psi(x) \le \psi(x) + x$.",
-        r"For $x > 0$, we have $\psi(x) \le x$.",
+        r"We have $\langle \nabla h(x), \nabla h(y) \rangle = \langle \nabla h(y), \nabla h(x) \rangle$.",
+        r"We have $H(x) H(y) = H(y) H(x)$.",
     ),
 }
 
@@ -149,6 +167,7 @@ def test_a_proof_holds_under_each_reading(last, body, near_miss):  # noqa: F811
 FALSE = lemma(rf"If $x > 0$, then {ROOT}.")
 NEVER_REFUTED = {
     "a rule for the next lemma": "In the next lemma, everything is whole. " + FALSE,
+    "a role": r"Let $b \in \R$ be the momentum parameter. Then $b^2 \le b$.",
     "a rule for all numbers": "All numbers are whole. " + FALSE,
     "a restatement": lemma(r"If $x \ge 1$, then $x > 0$.", "a") + FALSE.replace("If", r"(Lemma~\ref{a}, restated) If"),
     "a word with more in it": r"We call $f$ $L$-smooth if it is convex and $\nabla f$ is $L$-Lipschitz. "
@@ -172,6 +191,10 @@ def test_a_false_converse_is_refuted(last):  # noqa: F811
     [
         (r"Let $c > 0$ and $x_{k+1} = x_k + c$. Then $(x_n - x_1)/(n - 1) \le c$.", r"where $n \ge 2$"),
         (r"Let $f \colon \Omega \to \R$ be convex. Then $2f((x + y)/2) \le f(x) + f(y)$.", r"for $f$ defined beyond"),
+        (
+            r"Let $f$ be $L$-smooth and bounded below by $f^*$. Then $\|\nabla f(x)\|^2 \le 2L(f(x) - f^*)$.",
+            "where $f^*$ is attained",
+        ),
     ],
 )
 def test_a_proof_that_assumes_more_is_no_proof(last, body, scope):  # noqa: F811
@@ -179,3 +202,10 @@ def test_a_proof_that_assumes_more_is_no_proof(last, body, scope):  # noqa: F811
     assert record["verdict"] == "survived"
     assert f"proved only {scope}" in record["message"]
     assert not replay(record, Budget()).fault
+
+
+@pytest.mark.parametrize(("count", "is_read"), [("T", True), (r"\log T", False)])
+def test_only_a_plain_number_of_steps_says_nothing(tmp_path, count, is_read):
+    body = f"Gradient descent sets ${STEP}$." + lemma(rf"{SMOOTH} After ${count}$ steps of GD, $f(x_T) \le f(x_0)$.")
+    (conclusion,) = units_of(tmp_path, body)[-1].job.args[0]
+    assert (not read(conclusion.shows, conclusion.clauses).unread) == is_read

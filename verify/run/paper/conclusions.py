@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ...readers.paper.statements.chords import is_of_chords
+from ...readers.paper.statements.chords import ENDS, is_of_chords
 from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
 from ...readers.paper.statements.domains import minimizes_only_over_sets, on_the_whole_space
 from ...readers.paper.statements.doubts import (
@@ -15,6 +15,7 @@ from ...readers.paper.statements.doubts import (
     unsaid_ranges,
     where_it_has_a_value,
 )
+from ...readers.paper.statements.special_cases import special_cases
 from ...readers.paper.statements.tables import Reading, read
 from ..budget import Budget
 from ..records import Result
@@ -81,6 +82,10 @@ def _check(shows: str, assumed: list[Clause], others: list[Clause], scopes: list
         narrower = _check(shows, [*assumed, *ranges], others, [*scopes, where], budget)
         if narrower.result is not None:
             return narrower
+    for clauses, more in special_cases(shows, assumed) if verdict not in ("proved", "refuted") else ():
+        other = _check(shows, clauses, others, [*scopes, *more], budget)
+        if other.result and (other.holds_there or other.result["verdict"] == "proved"):
+            return other
     if verdict == "proved" and scopes:  # that is no proof of the statement
         searched = check_task(reading.claim.tasks[""], replace(budget, searching=budget.searching * _GLANCE, proving=0))
         if searched["verdict"] == "survived":
@@ -105,7 +110,7 @@ def _check(shows: str, assumed: list[Clause], others: list[Clause], scopes: list
     if _has_a_domain(scopes):
         question = "say which of its points lie in the function's domain; it fails on the whole space"
         return Checked(reading, reason=_literal(question), questions=[question])
-    if is_of_chords(shows) and not any(r"\bar{\zeta} \in" in text for text in reading.texts):
+    if is_of_chords(shows) and not any(rf"{ENDS} \in" in text for text in reading.texts):
         question = "say where the function is convex or concave; it is not so everywhere"
         return Checked(reading, reason=question, questions=[question])
     return replace(_in_the_best_light(reading, result, others, budget), scopes=scopes)

@@ -29,6 +29,8 @@ _COUNTS = (
     r"(?:each )?\$\s*([a-zA-Z])\s*(?:=|\\gets|\\leftarrow|\\in\s*\\\{)\s*(\d)"
     r"\s*(?:,|\$? ?(?:to|\\KwTo|\\TO|\\[lc]?dots))"
 )
+_SEES = r"(?:play|predict|observe|receive|suffer|incur)(?: with)?(?: (?:the|a|loss|cost|function|point))* %"
+_LOOKS_ON = rf"{_SEES}(?:(?:,|,? and) {_SEES})*"  # such a line changes nothing
 _ROLE = r"^(?:an? |the )?(?:(?:initial|starting) (?:point|iterate|guess|value)|number of (?:steps|iterations)|horizon) "
 
 
@@ -43,10 +45,11 @@ def hypotheses_of_algorithm(block: Block, skeletons: Skeletons) -> list[Said]:
         for sentence in sentences_of(line) if name != "for" else ():
             lead = words(_LEAD).match(sentence)
             sentence = sentence[lead.end() :] if lead else sentence
+            is_output = re.fullmatch(_OUTPUTS, name) or (lead and lead["output"])
             if not is_in_loop and (re.fullmatch(_INPUTS, name) or (lead and lead["input"])):
                 for each in re.split(r"[,;] (?:and )?(?=[a-zA-Z])| and (?=[a-z])", sentence):
                     said += hypotheses_in(words(_ROLE).sub("", each), binds=True)
-            elif (re.fullmatch(_OUTPUTS, name) or (lead and lead["output"])) and not words("#").search(sentence):
+            elif (is_output and not words("#").search(sentence)) or words(_LOOKS_ON).fullmatch(sentence):
                 continue
             elif not words("#(?:(?:[,;]| and) #)*").fullmatch(sentence) or not is_plain or (loops and not span):
                 said.append(Said(sentence, is_obscure=True))

@@ -11,6 +11,7 @@ _FUNCTION = re.compile(rf"\s*({LETTER})\s*(?:\(\s*{LETTER}\s*\))?\s*")
 _REGION = re.compile(r"\s*(?:\\mathbb\{R\}(?:\^\{?[a-z]\}?|_\{?\+\}?)?|(?:\\left)?[(\[][^,]*,[^,]*[)\]])\s*")
 # Their accents keep them apart from the paper's own letters.
 _FIRST, _SECOND, _WEIGHT = r"\hat{\zeta}", r"\bar{\zeta}", r"\hat{\omega}"
+ENDS = f"{_FIRST}, {_SECOND}"
 
 
 def chord_inequality(function: str, region: str | None, curvature: str) -> list[str]:
@@ -21,7 +22,7 @@ def chord_inequality(function: str, region: str | None, curvature: str) -> list[
     f, sign = named[1], r"\le" if curvature.lower() == "convex" else r"\ge"
     between = f"{f}({_WEIGHT} {_FIRST} + (1 - {_WEIGHT}) {_SECOND})"
     chord = rf"{_WEIGHT} \cdot {f}({_FIRST}) + (1 - {_WEIGHT}) \cdot {f}({_SECOND})"
-    points = rf"{_FIRST}, {_SECOND}" + (rf" \in {region}" if region else "")
+    points = ENDS + (rf" \in {region}" if region else "")
     return [f"{between} {sign} {chord}", points, rf"{_WEIGHT} \in [0, 1]"]
 
 

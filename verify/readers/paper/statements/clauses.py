@@ -52,6 +52,11 @@ def hypotheses_in(sentence: str, binds: bool = False) -> Iterator[Said]:
         sentence = sentence[opening.end() :]
     if not (sentence := plainer(trimmed(re.sub(r"^(?:that|where|and) |,? we have$", "", sentence)))):
         return
+    if count := words(r" for (%) (?:steps|iterations|rounds)\b|^after (%) (?:steps|iterations|rounds) of ").search(
+        sentence
+    ):
+        yield Said(f"{count[1] or count[2]} is a number of steps", binds=True)
+        sentence = sentence.replace(count[0], "")
     # To cut these would free a clause from what governs it.
     if words(rf"{wording.TWISTS}|\b(?:if|when|whenever|implies|then|there)\b|{wording.BY_CHANCE}(?! surely)").search(
         sentence

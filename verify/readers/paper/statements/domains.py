@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from .chords import ENDS
 from .conclusions import Clause
 from .subjects import subjects_of
 from .symbols import LETTER, plain_notation, symbols_of
@@ -78,6 +79,8 @@ def _widened(clause: str, names: list[str], region: str) -> list[str]:
     text = plain_notation(clause)
     if (minimizer := _MINIMIZER.fullmatch(text)) and minimizer["name"].strip() in names:
         return [f"{text} over ${region}$"]
+    if clause == f"${ENDS}$":
+        return [rf"${ENDS} \in {region}$"]
     if (described := _A_CONVEX_SET.fullmatch(text)) and described["set"] == region:
         return [f"${region}$ is a convex set"]
     if not (own := _domains_in(clause)):

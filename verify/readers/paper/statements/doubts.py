@@ -14,7 +14,7 @@ from .conclusions import Clause
 from .meaning import changes_meaning, misread_bold
 from .subjects import defined_by, subjects_of
 from .symbols import FORMULA, LETTER, indices_of, plain_notation, spelling_of, stem_of, symbols_in, symbols_of
-from .tables import Reading
+from .tables import Reading, is_an_infimum
 
 _COUNTS = "dkmnKNT"
 _CONSTANTS = {"e", "pi", "Gamma", "W", "I", "Pi_", "O"}
@@ -30,7 +30,7 @@ def other_meaning(reading: Reading, others: Sequence[Clause], but_for_domains: b
     """The first text that was not read, and may make the claim that was read another one."""
     numbers, texts = numbers_of(reading.statement), reading.texts
     for clause in (*reading.unread, *others):
-        if changes_meaning(clause, texts, numbers, but_for_domains):
+        if not is_an_infimum(clause) and changes_meaning(clause, texts, numbers, but_for_domains):
             return clause.text
     own = [clause.text for clause in reading.unread if clause.force == "stated"]
     if own and any(clause.force == "guessed" for clause in reading.kept):

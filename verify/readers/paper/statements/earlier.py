@@ -147,7 +147,7 @@ class Earlier:
         is_stated_as_one = remark.block is not None and remark.block.kind == "assumption"
         is_everywhere = words(wording.EVERYWHERE).search(sentence)
         is_in_this_part = words(wording.IN_THIS_PART).search(sentence) and words(_DESCRIBES).search(sentence)
-        is_a_rule = words(rf"{wording.RESTRICTS}|{_LOOKS_AHEAD}|{_IS_A_RULE}").search(sentence)
+        is_a_rule = words(rf"{wording.RESTRICTS}|{wording.STUDIES}|{_LOOKS_AHEAD}|{_IS_A_RULE}").search(sentence)
         if not (is_stated_as_one or is_everywhere or is_in_this_part or is_a_rule):
             return
         keys = {symbol for formula in formulas for symbol in symbols_in(formula)}

@@ -11,13 +11,13 @@ from .citations import only_names_a_method
 from .clauses import Said
 from .earlier import Earlier, Remark, name_of
 from .skeleton import Atom, Skeletons, words
-from .subjects import defined_by, index_of_a_step, left_of, named_in, subjects_of
+from .subjects import defined_by, definition_and_bound, index_of_a_step, left_of, named_in, subjects_of
 from .symbols import LETTER, NAME, plain_notation, symbols_in
 
 _STEP = re.compile(rf"-\s*(?P<size>(?P<letter>{LETTER})(?:_\{{?[a-z]\}}?)?)\s*(?:\\cdot\s*)?(?=\\nabla|g_)")
 _PLAIN_RANGE = re.compile(
     rf"{NAME.pattern}(?:>\s*0|\\in\s*(?:\\mathbb\{{R\}}\^\{{?[a-z]\}}?|\\mathcal\{{[A-Z]\}}|\\Omega|[A-Z]"
-    r"|\\partial .*))\s*"
+    r"|\\partial .*|.{0,20}arg.*))\s*"
 )
 _MOST_UPDATES = 8
 _SHAPES = {
@@ -43,20 +43,23 @@ def with_methods_spelt_out(
         name, rest = _method_in(said.skeleton, skeletons)
         if (
             said.is_obscure
+            or said.skeleton.endswith("number of steps")
             or not only_names_a_method(rest)
             or not (name or words("iterat|update|algorithm").search(rest))
         ):
             found.append(said)
             continue
+        displayed = []
         if name and not updates:
             taken = _where_it_is_displayed(name, block, earlier)
             displayed = [said for remark in taken for said in _method(remark, skeletons, described)]
             updates = _updates([each.skeleton for each in displayed], skeletons)
-            found += displayed
         known = {symbol for update in updates for symbol in symbols_in(update)}
         objective = words(r"\b(?:on|to) (%)").search(rest)
         if not updates or (objective and not known.issuperset(symbols_in(skeletons.atom(objective[1]).text))):
-            found.append(said)
+            found += [said, *(each._replace(is_obscure=True) for each in displayed)]
+        else:
+            found += displayed
     return [each for said in found for each in _step_size(said, updates, skeletons)], taken
 
 
@@ -107,9 +110,9 @@ def displayed_in(remark: Remark, skeletons: Skeletons, described: set[str]) -> l
     for token in words("#").findall(remark.skeleton):
         formula = skeletons.atom(token).text
         is_a_value = defined_by(formula) and (index_of_a_step(formula) or not described.intersection(named_in(formula)))
-        is_a_range = _PLAIN_RANGE.fullmatch(plain_notation(formula)) and not words(wording.IS_LOCAL).search(
-            remark.skeleton
-        )
+        is_a_range = _PLAIN_RANGE.fullmatch(plain_notation(formula).replace("&", "")) and not words(
+            wording.IS_LOCAL
+        ).search(remark.skeleton)
         if not re.match(r"\s*[a-z]\s*(?:=\s*\d\s*,|\\ge)", formula):
             found.append(Said(token, binds=True, is_obscure=not (is_a_value or is_a_range)))
     return found
@@ -136,6 +139,10 @@ def _step_size(said: Said, updates: list[str], skeletons: Skeletons) -> list[Sai
             return [ours(f"{steps[0]['size']} = {size}")]
         is_written_out = any("".join(size.split()) in "".join(update.split()) for update in updates)
         return [] if is_written_out and not match["rest"] else [said]
+    halves = definition_and_bound(size) or (size, "")
+    if (constant := halves[0].partition("=")[2].strip()) and re.fullmatch(LETTER, constant) and not match["rest"]:
+        bounds = [constant + halves[1].removeprefix(left_of(size))] * bool(halves[1])
+        return [ours(formula) for formula in (halves[0], f"{constant} > 0", *bounds)]
     found = [Said(match["size"] + match["rest"], binds=True)] if words("#").fullmatch(match["size"]) else []
     name = left_of(size)
     if not NAME.fullmatch(name) or not named_in(size):

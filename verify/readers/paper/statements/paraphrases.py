@@ -16,9 +16,10 @@ _GLOSS = (
     r"|satisf(?:y|ies) the [^ ,:]+(?: \(\w+\))? (?:condition|inequality)(?: with (?:constant|parameter) %)?)"
 )
 _GLOSSED = r"(?:(?:the|its|their) (?:[\w-]+ ){0,3}?(?:%(?: of %)? )?|% )?"
+_COUNT = "the (?:total |max |maximum )?number of (?:steps|iterations|rounds)"
 _UPDATE = r"(?:the (?:update|recursion|iteration|method|scheme|algorithm)(?: rule)?:? )?"
 _IN_A_SENTENCE = (
-    (rf"(?:^|(?<=, )|(?<=and )){_GLOSSED}{_GLOSS}{_THAT_IS} (?=#|{wording.FOR_ALL})", ""),
+    (rf"(?:^|(?<=, )|(?<=and )){_GLOSSED}{_GLOSS}(?:,? and {_GLOSS})?{_THAT_IS} (?=#|{wording.FOR_ALL})", ""),
     (r" ?\((?:but |and )?((?:not necessarily|possibly) [\w-]+)\)|,? but (not necessarily \w+)", r", \1\2"),
     (
         rf"^(?:{wording.STUDIES} )?(?:the |an? )?(?:[\w-]+ ){{0,4}}problems?(?: of the form)?:? (@)(?=$|,| where)",
@@ -33,10 +34,18 @@ _IN_A_SENTENCE = (
         r"|as|to)) (?=#)",
         "step size ",
     ),
+    (r"(?<=set),? and let (%) (?:be|denote) its diameter", r" with diameter \1"),
+    (r"^(%) (?:is|be|denotes?) the diameter of (%)", r"\2 has diameter \1"),
+    (
+        r"^(?:the )?(?:problem ?)?(\(?&\)?) (?:has|admits) (?:an? |at least one )(?:optimal )?(?:solution"
+        r"|minimizer),? (%)",
+        r"\2 is a solution of \1",
+    ),
+    (r"(?<= and )we (?=let |write |denote |define |set )", ""),
+    (rf"^{_COUNT} (?:is|be) (%)$|^(%) (?:is|be|denotes?) {_COUNT}$", r"\1\2 is a number of steps"),
     (r"^by (%) (?=an? |the )", r"\1 is "),
     (r"(?<= and )by (%) (?=an? |the )", r"\1 is "),
     (r"^(@ be .* and @) (?=an? )", r"\1 be "),
-    (r" for % (?:steps|iterations|rounds)\b|^after % (?:steps|iterations|rounds) of ", ""),
     (
         r"^(?:% (?:be|is|are|denotes?) )?(?:the |a |any )?(?:sequence(?: of iterates)?|iterates)(?: %)?"
         r"(?: (?:be|is|are))?(?: (?:generated|produced|defined|given|obtained))?(?: (?:of|by|from"
@@ -55,7 +64,7 @@ _ROLE = (
 )
 _OF = (
     r"(?: (?:of|to|at|after|against|from|between|and|with respect to|associated with|induced by)"
-    r"(?: [\w-]+){0,4}?(?: \$[^$=<>]*\$)?)*"
+    r"(?: [\w-]+){0,4}?(?: \$[^$=<>]*\$)?){0,4}"
 )
 _FORMULA = r"(?P<formula>\$[^$]*\$)"
 _NAMED = [
@@ -67,6 +76,7 @@ _NAMED = [
     )
 ]
 _IDLE = re.compile(
+    r"\$[a-zA-Z]\$ is a number of steps|"
     r"\$\\(?:Pi|operatorname\{[pP]roj\})_[^$]*\$ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection"
     r"(?: operator)?(?: on(?:to)? (?:the set )?\$[^$]*\$)?"
 )
@@ -110,12 +120,20 @@ def without_its_role(clause: str) -> str:
     for pattern in _NAMED:
         if (found := pattern.fullmatch(clause)) and re.search(r"[<>=]|\\(?:in|[lg]eq?)(?![a-z])", found["formula"]):
             says_no_more = not re.search(r"convex|smooth|Lipschitz|bounded|positive|negative|monoton", found["of"])
-            is_plain = not found["of"] and re.search("step|learning|momentum|point|parameter|constant", clause)
+            says_no_more &= "distance" not in clause or bool(re.search(r"\||Vert|dist\}", found["formula"]))
+            has_its_range = re.search(r">\s*0|0\s*<|[(\[]\s*0\s*,|\\in\s*\\mathbb\{R\}\^", found["formula"])
+            is_plain = has_its_range and not found["of"] and re.search("step|learning|point|parameter|constant", clause)
             if is_plain or (says_no_more and defined_by(found["formula"][1:-1])):
                 return found["formula"]
     return clause
 
 
+def ends_in_a_definition(sentence: str) -> bool:
+    """Of a skeleton, as in "We measure progress by the gap …"."""
+    is_conditional = words(rf"^{wording.CONDITIONS}|#.*#").search(sentence)
+    return not is_conditional and bool(words(rf"\b(?:(?:the|its|our) {_ROLE}|defined (?:as|by)):? #$").search(sentence))
+
+
 def says_nothing(clause: str) -> bool:
-    """It explains a notation that the formula reader has."""
+    """It only names a count, or explains a notation that the formula reader has."""
     return bool(_IDLE.fullmatch(clause))

@@ -12,7 +12,7 @@ from .conclusions import ASSUMED, Clause
 from .subjects import subjects_of
 from .symbols import LETTER, plain_notation, symbols_of
 
-_GAP = r"(?:\s|~|&|\\[,;: ]|\\q?quad(?![a-z])|\\left|\\right|\\[{}]|\\[bB]igg?[lr]?(?![a-z]))*"
+_GAP = r"(?:\s|~|&|\\[,;: ]|\\q?quad(?![a-z])|\\left|\\right|\\[{}]|\\[bB]igg?[lr]?(?![a-z]))*+"
 _PROBLEM = re.compile(
     rf"{_GAP}(?:\\min|\\operatorname\{{minimi[sz]e\}})_(?:\{{\s*{LETTER}\s*(?:\\in\s*"
     r"(?P<region>\\mathbb\{R\}\^\{?\w\}?"
@@ -39,6 +39,16 @@ def problem_in(formula: str) -> Problem | None:
         return None
     region = found["region"] if found["region"] and "mathbb" not in found["region"] else ""
     return Problem(found["name"], region, f"${found['objective']} = {found['value']}$" if found["value"] else "")
+
+
+def _posed_by(clause: str) -> Problem | None:
+    posed = re.fullmatch(r"\$([^$]*)\$ is a problem", clause)
+    return problem_in(posed[1]) if posed else None
+
+
+def objective_of(clause: str) -> set[str]:
+    problem = _posed_by(clause)
+    return symbols_of([f"${problem.name}$"]) if problem else set()
 
 
 class Problems:
@@ -71,11 +81,13 @@ def with_problems_spelt_out(shows: str, clauses: list[Clause]) -> Iterator[Claus
     assumed = [clause.text for clause in clauses if clause.force in ASSUMED and not clause.text.endswith("a problem")]
     described = {symbol for clause in clauses if clause.force == "stated" for symbol in subjects_of(clause.text)}
     for clause in clauses:
-        posed = re.fullmatch(r"\$([^$]*)\$ is a problem", clause.text)
-        if posed is None or (problem := problem_in(posed[1])) is None:
-            yield clause
+        if (problem := _posed_by(clause.text)) is None:
+            posed = re.fullmatch(rf"\$.*?min_\{{?\s*({LETTER}).*\$ is a problem", clause.text)
+            own = symbols_of([clause.text]) - symbols_of([f"${posed[1]}$"]) if posed else set()
+            if not posed or clause.force == "stated" or own & symbols_of([shows, *assumed]):
+                yield clause
             continue
-        own = symbols_of([f"${problem.name}$"])
+        own = objective_of(clause.text)
         if not own & symbols_of([shows, *assumed]):
             continue
         if problem.region:

@@ -12,10 +12,10 @@ from .conclusions import ASSUMED, Force
 from .earlier import ANY_SYMBOL, Earlier, Remark
 from .meaning import CONVENTIONS
 from .methods import displayed_in
-from .paraphrases import without_its_role
-from .problems import Problems
+from .paraphrases import ends_in_a_definition, without_its_role
+from .problems import Problems, objective_of
 from .skeleton import Atom, trimmed, words
-from .subjects import subjects_of
+from .subjects import defined_by, subjects_of
 from .symbols import indices_of, symbols_of
 
 Found = tuple[Said, Force]
@@ -113,7 +113,7 @@ class Standing:
             symbols = symbols_of([text])
             is_for_all = symbol == ANY_SYMBOL and (said.is_obscure or words("&").search(remark.skeleton))
             if symbol in symbols or not symbols or is_for_all:
-                subjects = subjects_of(text) or symbols
+                subjects = objective_of(text) or subjects_of(text) or symbols
                 is_fresh = not subjects & bound and not any(self._is_stale(each, remark, at) for each in subjects)
                 is_standing = stands and is_fresh and symbols and not said.is_obscure
                 yield said._replace(binds=False), "standing" if is_standing else "possible" if is_wide else "earlier"
@@ -136,7 +136,9 @@ class Standing:
             return False
         if words(f"{wording.EVERYWHERE}|{wording.IN_THIS_PART}").search(sentence):
             return "subsection" not in sentence
-        if earlier.sets_the_scene(remark.position) and words(rf"{wording.STUDIES} the\b").match(sentence):
+        if earlier.sets_the_scene(remark.position) and words(rf"{wording.STUDIES} (?:the\b|[\w -]*problem)").match(
+            sentence
+        ):
             return True
         return bool(words(_WE_ASSUME).search(sentence)) and (is_near or earlier.sets_the_scene(remark.position))
 
@@ -153,7 +155,9 @@ class Standing:
         if (assumes or poses) and not words(r"\bthen\b").search(sentence):
             clauses = self.citations.followed(list(hypotheses_in(sentence)), set())
             return [self.with_its_problem(said, self._end_of(remark)) for said in clauses]
-        if (text := self.skeletons.spelt(sentence)) != without_its_role(text):
+        if (text := self.skeletons.spelt(sentence)) != without_its_role(text) or (
+            ends_in_a_definition(sentence) and defined_by(self.skeletons.formulas(sentence)[-1].text)
+        ):
             return [Said(words("#").findall(sentence)[-1], binds=True)]
         return [Said(remark.skeleton, is_obscure=True)]
 

@@ -11,14 +11,16 @@ from ...vocabulary import ACCENT_OF, LETTERS
 FORMULA = re.compile(r"\$([^$]*)\$")  # in a clause, each formula stands between single dollars
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _GREEK = "|".join(sorted({*LETTERS, "ell", "varphi", "vartheta", "Pi", "Gamma"}, key=len, reverse=True))
-LETTER = rf"(?:\\(?:{_GREEK})(?![a-zA-Z])|[a-zA-Z])"
+_WORDS = "[Rr]eg|[Rr]egret|[Gg]ap|[Ee]rr"  # each is a name that a paper defines for itself
+LETTER = rf"(?:\\(?:{_GREEK})(?![a-zA-Z])|\\mathrm\{{(?:{_WORDS})\}}|[a-zA-Z])"
 _SCRIPT = rf"(?:{GROUP}|\\[a-zA-Z]+|[^\s{{}}\\])"
 _ACCENT = rf"\\(?:{'|'.join(name for name in ACCENT_OF if name.isascii())})(?![a-zA-Z])"
 _BOLD = r"\\(?:mathbf|boldsymbol|bm|pmb|vec|mathbfit)(?![a-zA-Z])"
 _STAR = r"\^\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)|_\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)"
 _NO_SYMBOL = re.compile(
     rf"\\mathbb\s*\{{[RNZSC]\}}(?:\s*[_^]\s*{_SCRIPT})*|\^\s*(?:T|\{{\s*T\s*\}})"
-    rf"|\\(?:text\w*|mathrm|mathsf|mathtt|mbox|operatorname\*?|mathbb|begin|end|label|tag|ref)\s*{GROUP}"
+    rf"|\\(?:text\w*|mathrm(?!\{{(?:{_WORDS})\}})|mathsf|mathtt|mbox|operatorname\*?|mathbb|begin|end|label"
+    rf"|tag|ref)\s*{GROUP}"
     r"|(?<=\\rVert)\s*_\s*\{?F\}?|(?<=\\\|)_\{?F\}?"
 )
 _SYMBOL = re.compile(
@@ -58,6 +60,13 @@ _SPELLINGS = [
         (rf"(\\(?:sum|prod))\s*(\^{GROUP})\s*(_{GROUP})", r"\1\3\2"),
         (r"\\(?:begin|end)\s*\{(?:dmath|dgroup|align|aligned|split|equation|gathered)\*?\}", " "),
         (r"\\(?:cdots|ldots|dotsc|dotsb)(?![a-zA-Z])|\.\.\.", r"\\dots "),
+        (rf"\\(?:operatorname|text(?:rm|up|sc|sf)?|math(?:sf|tt))\s*\{{({_WORDS})\}}", r"\\mathrm{\1}"),
+        (
+            r"(\\to|\\rightarrow)\s*(?:\\left)?\(\s*-\s*\\infty\s*,\s*\+?\s*\\infty\s*(?:\\right)?\]",
+            r"\1 \\mathbb{R} \\cup \\{+\\infty\\}",
+        ),
+        (r"\\text(?:normal|up|sc|sf|it|rm)\s*\{([a-zA-Z]{2,})\}", r"\\mathrm{\1}"),
+        (r"\\substack\s*\{([^{}\\]*)\}", r"\1"),
         (r"\\m(left|right)(?![a-zA-Z])", r"\\\1"),
     )
 ]

@@ -16,10 +16,9 @@ from .conclusions import Clause
 from .entries import entry_of, only_names
 from .paraphrases import says_nothing
 from .subjects import defined_by, index_of_a_step, subjects_of
-from .symbols import FORMULA, LETTER, bold_letters, indices_of, plain_notation, spelling_of, symbols_in, symbols_of
+from .symbols import LETTER, bold_letters, indices_of, plain_notation, spelling_of, symbols_in, symbols_of
 
 _MOST_ATTEMPTS = 14
-_MOST_OPAQUE = 3
 _INFIMUM = re.compile(
     r"^\$(?P<value>(?P<function>[fF])[\^_]\{?(?:\*|\\star|\\ast|\\inf|\\min)\}?)\s*:?=\s*\\(?:inf|min)"
     r"(?:_\{?[a-z](?:\s*\\in\s*\\mathbb\{R\}\^\{?[a-z]\}?)?\}?)?\s*(?P=function)(?:\([a-z]\))?"
@@ -60,34 +59,24 @@ def read(shows: str, clauses: Sequence[Clause]) -> Reading:
         if (subjects := subjects_of(clause.text)) and subjects <= singled_out:
             entries[clause.text] = f"Let {entries[clause.text]}"
     kept = [c for c in clauses if not c.is_obscure and (_only_names(c) or _is_a_sentence(entries[c.text]))]
-    reading = first = _read(shows, kept, entries)
-    for _ in range(_MOST_OPAQUE):
-        opaque = _opaque(reading, among)
-        if opaque is None or opaque in kept:
-            break
-        entries[opaque.text] = opaque.text
-        reading = _read(shows, kept := [opaque, *kept], entries)
-    reading = first if reading.problem else replace(reading, opaque_for=first.problem)
+    reading = _read(shows, kept, entries)
+    if unknown := _with_only_a_gradient(among, kept) if reading.problem else []:
+        entries |= {clause.text: clause.text for clause in unknown}
+        again = _read(shows, [*unknown, *kept], entries)
+        reading = reading if again.problem else replace(again, opaque_for=reading.problem)
     reading.unread = [clause for clause in clauses if clause not in reading.kept]
     return reading
 
 
-def _opaque(reading: Reading, among: list[str]) -> Clause | None:
-    """What holds of every function holds of one that is not understood."""
-    unknown = re.match(
-        r"(\S+) is not a known function|say what (\S+) is, as in '\S+ is differentiable", reading.problem
-    )
-    if unknown is None:
-        return None
-    name = unknown[1] or unknown[2]
-    if (
-        name in {defined_by(formula).partition("(")[0] for text in among for formula in FORMULA.findall(text)}
-        or "_" in name
-    ):
-        differentiated = re.search(rf"\\nabla\s*({LETTER})", " ".join(text for text in among if name[0] in text[:3]))
-        name = differentiated[1] if differentiated else name
-    has_a_gradient = re.search(rf"\\nabla\s*{re.escape(name)}", " ".join(among))
-    return Clause(f"${name}$ is a {'differentiable ' * bool(has_a_gradient)}function", "implied")
+def _with_only_a_gradient(among: list[str], kept: list[Clause]) -> list[Clause]:
+    """What holds of every differentiable function holds of one that is not understood.
+
+    One with no gradient does not stand for every function, since its values may be matrices.
+    """
+    described = {symbol for clause in kept for symbol in subjects_of(clause.text)}
+    names = sorted(set(re.findall(rf"\\nabla\s*({LETTER})\s*(?:\\left)?\(", plain_notation(" ".join(among)))))
+    unknown = (name for name in names if symbols_in(name)[0] not in described)
+    return [Clause(f"${name}$ is a differentiable function", "implied") for name in unknown]
 
 
 def _read(shows: str, kept: list[Clause], entries: dict[str, str]) -> Reading:
@@ -107,6 +96,10 @@ def _read(shows: str, kept: list[Clause], entries: dict[str, str]) -> Reading:
         if not (other := _attempt(shows, [c for c in kept if c is not left_out], entries)).claim.problem:
             return other
     return reading
+
+
+def is_an_infimum(clause: Clause) -> bool:
+    return bool(_INFIMUM.search(plain_notation(clause.text)))
 
 
 def _lower_bounds(clauses: Sequence[Clause]) -> Iterator[Clause]:

@@ -82,7 +82,10 @@ METHOD = (
 STEP_SIZE = r"(?:an? |the )?(?P<constant>constant |fixed )?(?:adaptive )?(?:step[- ]?(?:size|length)s?|learning rates?)"
 
 # Outside statements.
-STUDIES = r"we (?:\w+ )?(?:consider|study|focus on|are interested in(?: solving)?|(?:aim|want|wish) to solve)"
+STUDIES = (
+    r"(?:we (?:\w+ )?|this (?:paper|work|note) )(?:considers?|stud(?:y|ies)|focus(?:es)? on|deals? with"
+    r"|(?:is|are) (?:concerned with|interested in(?: solving)?)|(?:aim|want|wish) to solve)"
+)
 EVERYWHERE = (
     r"\b(?:throughout|henceforth|hereafter|from (?:now|here) on|in what follows|in the sequel|convention|standing"
     r"|(?:we|will|is|are) always|(?:rest|remainder) of (?:this|the)|unless (?:otherwise|stated|specified))\b"
@@ -90,7 +93,7 @@ EVERYWHERE = (
 IN_THIS_PART = r"\b(?:in|for) (?:this|these) (?:paper|work|note|article|book|thesis|chapter|section|lecture)s?\b"
 RESTRICTS = (
     r"\b(?:assum(?:e|ed|es|ing)|suppos\w+|restrict\w*|loss of generality|w\.?l\.?o\.?g|impos\w+|requires? that"
-    r"|we (?:\w+ )?(?:consider|are interested in|to solve|focus|work|take|fix|set|choose|study|require"
+    r"|we (?:\w+ )?(?:consider|focus|work|take|fix|set|choose|study|require"
     r"|need|normali[sz]e)|must satisfy"
     r"|(?:is|are) (?:taken|understood|required|chosen|normali[sz]ed)"
     r"|(?:assumption|hypothes[ie]|condition|requirement)s?(?::| (?:is|are) that| that #))"
