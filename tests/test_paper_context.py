@@ -10,6 +10,7 @@ from verify.readers.paper.statements.doubts import other_meaning
 from verify.readers.paper.statements.tables import read
 from verify.replay.claims import replay
 from verify.run.budget import Budget
+from verify.run.paper.drafts import draft_conclusions
 
 STEP = r"x_{k+1} = x_k - \eta \nabla f(x_k)"
 CITED = rf"We iterate \begin{{equation}}\label{{gd}} {STEP}, \end{{equation}} where $\eta %s$ is the step size."
@@ -209,3 +210,8 @@ def test_only_a_plain_number_of_steps_says_nothing(tmp_path, count, is_read):
     body = f"Gradient descent sets ${STEP}$." + lemma(rf"{SMOOTH} After ${count}$ steps of GD, $f(x_T) \le f(x_0)$.")
     (conclusion,) = units_of(tmp_path, body)[-1].job.args[0]
     assert (not read(conclusion.shows, conclusion.clauses).unread) == is_read
+
+
+def test_a_draft_knows_what_it_assumes(tmp_path):
+    (unit,) = units_of(tmp_path, lemma(r"We have $a / a \le 1$."))
+    assert [drafted.scopes for drafted in draft_conclusions(*unit.job.args)] == [[r"where $a \ne 0$"]]

@@ -50,7 +50,8 @@ def check_conclusion(conclusion: Conclusion, budget: Budget) -> Checked:
     assumed = [clause for clause in conclusion.clauses if clause.force in ASSUMED]
     others = [clause for clause in conclusion.clauses if clause.force not in ASSUMED]
     assumed, scope = on_the_whole_space(assumed)
-    return _check(conclusion.shows, assumed, others, [scope] * bool(scope), budget)
+    checked = _check(conclusion.shows, assumed, others, [scope] * bool(scope), budget)
+    return replace(checked, scopes=checked.scopes or [scope] * bool(scope))
 
 
 def _check(shows: str, assumed: list[Clause], others: list[Clause], scopes: list[str], budget: Budget) -> Checked:

@@ -37,6 +37,7 @@ class Drafted:
 
     clauses: list[tuple[str, str, str]] = field(default_factory=list)
     problem: str = ""
+    scopes: list[str] = field(default_factory=list)  # what its clauses assume beyond the paper's
 
 
 def draft_conclusions(conclusions: tuple[Conclusion, ...], budget: Budget) -> list[Drafted]:
@@ -53,7 +54,7 @@ def _drafted(conclusion: Conclusion, budget: Budget) -> Drafted:
     if problem:  # nothing could be checked
         unread += [clause.text for clause in conclusion.clauses if clause.force == "possible"]
     clauses = [(text, "unread", text) for text in dict.fromkeys(unread) if text != conclusion.shows]
-    return Drafted([*(each for each in reading.entries if each[0] not in unread), *clauses], problem)
+    return Drafted([*(each for each in reading.entries if each[0] not in unread), *clauses], problem, checked.scopes)
 
 
 class Draft:
@@ -102,6 +103,8 @@ class Draft:
                 lines.append(f"shows = {_quoted(self._typed(conclusion.shows, entry, among, sources))}\n")
             if outcome[n].problem:
                 lines.append(_comment(f"Restate its conclusion under `shows`: {outcome[n].problem}"))
+            if scopes := ", and ".join(outcome[n].scopes):
+                lines.append(_comment(f"This is less than the paper claims: it is stated only {scopes}."))
             entries = {
                 text: (
                     key,
