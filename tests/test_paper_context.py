@@ -89,6 +89,12 @@ READ = {
         r"\bar{\zeta} \in",
         lemma(r"The function $g(x) = x^3$ is convex."),
     ),
+    "one start for two sequences": (
+        "$x_0 = y_0$",
+        lemma(r"Let $x_0 = y_0 \in \R^d$, $x_{k+1} = y_k / 2$ and $y_{k+1} = x_{k+1}$. Then $\|x_k\| \le \|x_0\|$."),
+        "$x_0 = y_0$",
+        lemma(r"Let $x_0, y_0 \in \R^d$, $x_{k+1} = y_k / 2$ and $y_{k+1} = x_{k+1}$. Then $\|x_k\| \le \|x_0\|$."),
+    ),
     "a named quantity": (
         r"$\kappa = L/\mu$",
         r"The condition number is $\kappa = L/\mu$." + lemma(r"If $L > \mu > 0$, then $\kappa > 1$."),

@@ -22,6 +22,8 @@ from .standing import Standing
 
 LONGEST_STATEMENT = 20_000  # characters
 _MOST_PARTS = 12
+_START = r"\s*([a-z][_^](?:\d|\{-?\d\}))\s*"
+_SAME_START = re.compile(rf"\${_START}={_START}(\\in(?![a-z])[^$]*)\$")
 _NEARBY = 1000  # characters
 
 
@@ -32,6 +34,14 @@ def statement_ids(paper: Paper) -> Iterator[tuple[str, Block]]:
         name = block.label or "{}:{}".format(*paper.origins.locate(block.begin))
         counts[name] = counts.get(name, 0) + 1
         yield (name if counts[name] == 1 else f"{name} ({counts[name]})"), block
+
+
+def _with_starts_apart(clause: Clause) -> list[Clause]:
+    """x_0 = y_0 ∈ ℝᵈ says two things."""
+    found = _SAME_START.fullmatch(clause.text)
+    if found is None or clause.is_obscure:
+        return [clause]
+    return [clause._replace(text=text) for text in (f"${found[1]} = {found[2]}$", f"${found[2]} {found[3]}$")]
 
 
 class Gatherer:
@@ -72,7 +82,8 @@ class Gatherer:
             text = self._text(said.skeleton)
             clauses.setdefault((text, force == "convention"), Clause(text, force, said.binds, said.is_obscure))
         shows = self._text(part.shows)
-        return Conclusion(shows, tuple(with_problems_spelt_out(shows, list(clauses.values()))))
+        apart = [each for clause in clauses.values() for each in _with_starts_apart(clause)]
+        return Conclusion(shows, tuple(with_problems_spelt_out(shows, apart)))
 
     def _inherited(self, block: Block) -> Iterator[tuple[Said, Force]]:
         """A corollary, a claim within a proof, or a statement that says "also" may go on from other hypotheses."""
