@@ -27,14 +27,20 @@ from verify.run.paper.units import Finding, Unit
 from verify.run.workers import Pool, cores, in_order
 
 SLIPS = {
-    "sign": (r"(?<![\^_])(?<![\^_]\{)[+-](?![\d}])|(?<![\^_])(?<=[\s)}])[+-]", lambda old: "+-"[old == "+"]),
-    "constant": (r"(?<![\^_\d.a-z+-])(?<![\^_]\{)(?<!=)[1-9](?![\d.])", lambda old: str(2 * int(old) % 9 + (old == "9"))),
+    "sign": (r"(?<![\^_])(?<![\^_]\{)[+-](?![\d}])|(?<=[\s)}])[+-]", lambda old: "+-"[old == "+"]),
+    "constant": (r"(?<![\^_\d.a-z+=-])(?<![\^_]\{)[1-4](?![\d.])", lambda old: str(2 * int(old))),
     "factor 2": (r"(?<=[\s{(+-])2(?=\s*(?:[A-Za-z(]|\\(?!le|ge|right|cdot|tag|label|no|\\)))", lambda _: ""),
     "square": (r"\^(?:2|\{2\})", lambda _: ""),
-    "index": (r"(?<=[_^]\{[kt])\s*[+-]\s*1(?=\})|(?<=_)[kt](?![a-z])", lambda old: f"{{{old}+1}}" if old in "kt" else ""),
-    "letter": (r"\\(?:eta|gamma|alpha|beta|lambda|mu)(?![a-z_^])(?=\s*(?:\\(?:nabla|left|\||langle|sum)|[a-z]))", lambda _: ""),
+    "index": (
+        r"(?<=[_^]\{[kt])\s*[+-]\s*1(?=\})|(?<=_)[kt](?![a-z])",
+        lambda old: f"{{{old}+1}}" if old in "kt" else "",
+    ),
+    "letter": (
+        r"\\(?:eta|gamma|alpha|beta|lambda|mu)(?![a-z_^])(?=\s*(?:\\(?:nabla|left|\||langle|sum)|[a-z]))",
+        lambda _: "",
+    ),
     "relation": (r"\\[lg]eq?(?![a-z])", lambda old: old.replace("l", "g") if "l" in old else old.replace("g", "l")),
-}  # fmt: skip
+}
 _NOT_MATHS = re.compile(r"\\(?:label|tag\*?|text[a-z]*|mbox|ref|hspace)\{(?:[^{}]|\{[^{}]*\})*\}|\\\\\[[^]]*\]")
 
 
@@ -80,11 +86,7 @@ def plain(line: str) -> str:
 
 
 def outcome_of(slip: Slip, before: dict[str, Finding], after: dict[str, Finding]) -> str:
-    records = [
-        after[name].record
-        for name in slip.steps
-        if (name in after and "verdict" not in before[name].record) or (name in after and before[name].record["passed"])
-    ]
+    records = [after[name].record for name in slip.steps if name in after and before[name].record.get("passed", True)]
     alarms = [record for record in records if record.get("verdict") == "suspect"]
     if any(plain(mend["after"]) == plain(slip.before) for record in alarms for mend in record.get("mends", ())[:1]):
         return "mended first"
@@ -144,18 +146,19 @@ def main() -> None:
                 for slip, outcome in one_round(document, paper, steps, chance, pool):
                     counts.update([(slip.kind, outcome), ("all", outcome)])
                     if options.verbose and outcome in ("flagged", "missed"):
-                        print(
-                            f"{outcome} {slip.kind} {slip.place.file}:{slip.place.line}\n  - {slip.before.strip()}\n  + {slip.after.strip()}"
-                        )
-    print(f"{'slip':<10} {'planted':>8} {'harmless':>9} {'flagged':>8} {'mended first':>13}")
+                        print(outcome, slip.kind, "{}:{}".format(*slip.place))
+                        print(f"  - {slip.before.strip()}\n  + {slip.after.strip()}", flush=True)
+    print_table(counts)
+
+
+def print_table(counts: Counter[tuple[str, str]]) -> None:
+    """A harmless slip leaves the step true, as a weaker bound does. The shares are of the others."""
+    print(f"{'slip':<10} {'harmless':>9} {'harmful':>8} {'flagged':>8} {'mended first':>13}")
     for kind in (*SLIPS, "all"):
-        first, flagged, missed, harmless = (
-            counts[kind, name] for name in ("mended first", "flagged", "missed", "still follows")
-        )
-        harmful = max(1, first + flagged + missed)
-        print(
-            f"{kind:<10} {first + flagged + missed + harmless:>8} {harmless:>9} {(first + flagged) / harmful:>8.0%} {first / harmful:>13.0%}"
-        )
+        first, flagged = counts[kind, "mended first"], counts[kind, "flagged"]
+        harmful = first + flagged + counts[kind, "missed"]
+        shares = f"{(first + flagged) / max(1, harmful):>8.0%} {first / max(1, harmful):>13.0%}"
+        print(f"{kind:<10} {counts[kind, 'still follows']:>9} {harmful:>8} {shares}")
 
 
 if __name__ == "__main__":

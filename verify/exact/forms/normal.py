@@ -34,17 +34,20 @@ class Setting:
 class Forms:
     setting: Setting = field(default_factory=Setting)
     charge: Callable[[int], None] = lambda _: None  # is told of the work
+    plainer: Forms | None = None  # with the first few of the replacements. It does what the others do not touch.
 
     def __post_init__(self) -> None:
         self._known: dict[Expr, Polynomial] = {}
         self._products: dict[tuple[Monomial, Monomial], Polynomial] = {}
         self._replacing: Mapping[Expr, Expr] = {}
         self._rewriting = 0
+        own = self.setting.equal[len(self.plainer.setting.equal) :] if self.plainer else ()
+        self._touched = {name for old, _ in own for name in ([old.name] if old.op == "sym" else old.args[0].free)}
         self.averaged: dict[tuple, Polynomial] = {}  # what a sum or a mean made of a monomial
         self.known = frozenset[Expr]()
         self.known = frozenset(map(self._with_normal_args, self.setting.known))
-        self.signs = Signs(self)
-        self.signs.learn(self.setting.signs)
+        self.signs: Signs = self.plainer.signs if self.plainer else Signs(self)
+        self.signs.learn(() if self.plainer else self.setting.signs)
         self._replacing = {self._sole_atom(old): new for old, new in self.setting.equal}
         self._known, self._products, self.averaged = {}, {}, {}
 
@@ -55,6 +58,8 @@ class Forms:
     def __call__(self, expr: Expr) -> Polynomial:
         found = self._known.get(expr)
         if found is None:
+            if self.plainer is not None and self._touched.isdisjoint(expr.free):
+                return self.plainer(expr)
             self.charge(6 if expr.op in LINEAR else 3)
             found = self._known[expr] = self._convert(expr)
         return found

@@ -181,6 +181,7 @@ def _whole_part(forms: Forms, end: Expr) -> int | None:
 def _with_canonical_variable(forms: Forms, operator: Expr, body: Expr) -> Polynomial:
     """Named by how deeply other variables are bound within it, so that none is captured."""
     variable, low, high, _ = operator.args
+    forms.charge(body.size // 2)
     name = f"#{_height(body)}"
     while name in body.free - {variable.name}:
         name += "'"

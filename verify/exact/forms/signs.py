@@ -31,7 +31,7 @@ class Signs:
             elif polynomial := self.forms(expr):
                 shape = self._shape(polynomial)
                 self._of_shapes[shape] = max(sign, self._of_shapes.get(shape, UNKNOWN))
-        self._known.clear()
+            self._known.clear()
 
     def _shape(self, polynomial: Polynomial) -> Expr:
         """The same for all its positive multiples."""

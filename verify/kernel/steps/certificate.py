@@ -78,7 +78,12 @@ def setting_of(scope: Scope, certificate: Certificate) -> Setting:
     return Setting(signs, scope.fixed, equal, certificate.telescopes, scope.known)
 
 
-def signs_from(premise: Relation) -> Iterator[tuple[Expr, bool]]:
+@lru_cache(maxsize=1024)
+def signs_from(premise: Relation) -> tuple[tuple[Expr, bool], ...]:
+    return tuple(_signs_from(premise))
+
+
+def _signs_from(premise: Relation) -> Iterator[tuple[Expr, bool]]:
     """Of its gap; and of a symbol that is above something which is not negative."""
     low, high, is_strict = premise.low, premise.high, premise.sense == "lt"
     if premise.sense == "eq" or high.sort != SCALAR or low.sort != SCALAR:

@@ -10,6 +10,7 @@ from ...exact.forms.normal import Forms
 from ...exact.forms.signs import INDICATOR, PROBABILITY, VARIANCE
 from ...kernel.steps.certificate import Use
 from ...logic.loose import (
+    BINDERS,
     EXTREMES,
     HALF,
     HOLE,
@@ -36,9 +37,16 @@ class Written:
     """The parts of the two sides of a relation."""
 
     def __init__(self, forms: Forms, low: Expr, high: Expr, more: list[Expr]) -> None:
+        """Only those count whose symbols are left in the gap. `more` are the definitions that are written out."""
         self.forms, self.low, self.high = forms, low, high
-        self.below, self.above = list(low.walk()), list(high.walk())
-        self.parts = list(dict.fromkeys([*self.below, *self.above, *(part for each in more for part in each.walk())]))
+        left = forms.setting.fixed.union(*(poly.written(m).free for m in forms(high - low)), *(e.free for e in more))
+        bound = {part.args[0].name for side in (low, high) for part in side.walk() if part.op in BINDERS}
+
+        def parts_of(*exprs: Expr) -> list[Expr]:
+            return [part for expr in exprs for part in expr.walk() if part.free - bound <= left]
+
+        self.below, self.above = parts_of(low), parts_of(high)
+        self.parts = list(dict.fromkeys([*self.below, *self.above, *parts_of(*more)]))
         shared = set(self.below) & set(self.above)
         self.parts.sort(key=shared.__contains__)  # what changed comes first
 
@@ -46,13 +54,18 @@ class Written:
         return [part for part in self.parts if part.op in ops][:_MOST]
 
     def inner_products(self) -> list[tuple[Expr, Expr]]:
-        found = [(part.args[0], part.args[1]) for part in self.parts if part.op == "dot"]
-        for part in (part for part in self.parts if part.op == "mul"):
-            arrays = [factor for factor in part.args if factor.sort != SCALAR]
-            if len(arrays) > 1 and arrays[0].sort == ROW and arrays[-1].sort == VECTOR:
-                row = arrays[0].args[0] if arrays[0].op == "transpose" else Expr("transpose", (arrays[0],))
-                found.append((row, product(*arrays[1:])))
-        return found[:_MOST]
+        return [pair for part in self.parts if (pair := halves_of(part))][:_MOST]
+
+
+def halves_of(part: Expr) -> tuple[Expr, Expr] | None:
+    """Of an inner product, written with angles or with a transpose."""
+    if part.op == "dot":
+        return part.args[0], part.args[1]
+    arrays = [factor for factor in part.args if factor.sort != SCALAR] if part.op == "mul" else []
+    if len(arrays) < 2 or (arrays[0].sort, arrays[-1].sort) != (ROW, VECTOR):
+        return None
+    column = arrays[0].args[0] if arrays[0].op == "transpose" else Expr("transpose", (arrays[0],))
+    return column, product(*arrays[1:])
 
 
 def plain_facts(written: Written) -> Iterator[Use]:

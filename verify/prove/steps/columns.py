@@ -141,9 +141,10 @@ class Columns:
         for atom, power in monomial[0] if not monomial[1] else ():
             is_a_square = atom.op == "norm" and power == 2 and atom.args[0].sort == VECTOR and atom.args[1] is NOTHING
             if (atom.op == "dot" and power == 1) or is_a_square:
-                (left,), (right,) = self.forms(atom.args[0]), self.forms(atom.args[not is_a_square])
-                word, rest = poly.transposed(left[1]) + right[1], tuple(p for p in monomial[0] if p[0] is not atom)
-                yield from dict.fromkeys([(rest, word), (rest, poly.transposed(word))])
+                rest = tuple(pair for pair in monomial[0] if pair[0] is not atom)
+                for left, right in zip(self.forms(atom.args[0]), self.forms(atom.args[not is_a_square]), strict=False):
+                    word = poly.transposed(left[1]) + right[1]
+                    yield from dict.fromkeys([(rest, word), (rest, poly.transposed(word))])
 
     def _add(self, known: Known, context: Expr, value: Polynomial) -> None:
         self.columns.append(Column(Part(context, known.use), value))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
 from ...exact.forms.normal import Forms
 from ...kernel.steps.certificate import Scope, Use, instance
@@ -41,7 +42,13 @@ def choices(forms: Forms, scope: Scope, gap: Expr, left: set[str]) -> list[tuple
 
 
 def _are_compatible(scope: Scope, chosen: tuple[Use, ...]) -> bool:
-    return len({instance(scope, use).low for use in chosen}) == len(chosen)
+    """Each symbol has one definition, and none comes back to itself."""
+    bodies = {instance(scope, use).low: set(instance(scope, use).high.walk()) for use in chosen}
+    try:
+        TopologicalSorter({old: parts & bodies.keys() for old, parts in bodies.items()}).prepare()
+    except CycleError:
+        return False
+    return len(bodies) == len(chosen)
 
 
 def _definitions(forms: Forms, scope: Scope, expr: Expr) -> Iterator[Use]:

@@ -83,7 +83,8 @@ class View:
     def _system(self, goal: Relation, depth: int) -> System:
         forms, gap, is_an_equation = self.forms, self.forms(goal.gap), goal.sense == "eq"
         written = Written(forms, goal.low, goal.high, [each for pair in forms.setting.equal for each in pair])
-        indices = list(dict.fromkeys(part.args[0] for part in written.parts if part.op in BINDERS))
+        sums = (part for each in (goal.gap, *written.parts) for part in each.walk() if part.op in BINDERS)
+        indices = list(dict.fromkeys(part.args[0] for part in sums))
         columns = Columns(forms, indices)
         for use in self._uses(written, columns, goal, depth):
             with contextlib.suppress(Rejected):
@@ -229,9 +230,14 @@ class StepProver:
 
     def _view(self, step: Relation, chosen: tuple[Use, ...], telescopes: bool) -> View:
         start = Certificate((), (*self._zeros, *chosen), self._signs, telescopes)
+        return View(step, self.scope, start, self._forms_for(start))
+
+    def _forms_for(self, start: Certificate) -> Forms:
         if start not in self._forms:
-            self._forms[start] = Forms(setting_of(self.scope, start), self.meter)
-        return View(step, self.scope, start, self._forms[start])
+            fewer = replace(start, definitions=start.definitions[:-1])
+            plainer = self._forms_for(fewer) if len(start.definitions) > len(self._zeros) else None
+            self._forms[start] = Forms(setting_of(self.scope, start), self.meter, plainer)
+        return self._forms[start]
 
     def _views(self, step: Relation) -> Iterator[View]:
         yield (plain := self._view(step, (), False))

@@ -13,8 +13,8 @@ from ...exact.forms.normal import Forms
 from ...exact.forms.polynomials import Monomial, Polynomial
 from ...kernel.steps.certificate import Use
 from ...kernel.steps.facts import size
-from ...logic.loose import NOTHING, ONE, VECTOR, Expr, number, total
-from .candidates import Written, weighted
+from ...logic.loose import NOTHING, VECTOR, Expr, number, total
+from .candidates import Written, halves_of, weighted
 
 _MOST_HALVES = 8
 
@@ -39,7 +39,7 @@ def from_written(written: Written) -> Iterator[Use]:
     for u, v in [*pairs, *itertools.combinations(vectors, 2)]:
         yield from (_square(u + v), _square(u - v))
     for weight, part in terms:
-        for u, v in Written(written.forms, part, ONE, []).inner_products()[: part.op in ("dot", "mul")]:
+        for u, v in filter(None, [halves_of(part)]):
             for (own, vector), (first, second) in itertools.product(squares, ((u, v), (v, u))):
                 if written.forms(size(vector) ** 2) == written.forms(size(first) ** 2):
                     yield _square(Expr("div", (number(2) * own, weight)) * first + second)

@@ -66,3 +66,19 @@ def without_loose_braces(tokens: list[Token]) -> list[Token]:
         else:
             wanted = max(0, wanted - 1) or int(text == "]" and r"\sqrt" in texts[max(0, n - 3) : n])
     return [token for n, token in enumerate(tokens) if n not in dropped]
+
+
+def with_wide_sums(side: list[Token]) -> list[Token]:
+    """With brackets from the range of its last Σ to its end, if further terms stand there."""
+    outer = outermost(side)
+    starts = [n + 1 for n in outer if side[n].text == r"\sum"]
+    if not starts or not any(side[n].text in ("+", "-") for n in outer if n > starts[-1]):
+        return side
+    start = starts[-1]
+    while start + 1 < len(side) and side[start].text in ("_", "^"):
+        start += 2
+        depth = int(side[start - 1].text == "{")
+        while depth and start < len(side):
+            depth += (side[start].text == "{") - (side[start].text == "}")
+            start += 1
+    return [*side[:start], Token("(", 0, 0), *side[start:], Token(")", 0, 0)]

@@ -6,8 +6,9 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...logic.loose import NOTHING, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
+from ...logic.loose import EXTREMES, NOTHING, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
 from .chains import chains_of
+from .groups import with_wide_sums
 from .letters import INDICES, STEP_SIZES, is_parameter, letter_of
 from .meaning import DIRECTION, Meaning
 from .parser import parse
@@ -18,6 +19,7 @@ _SURE_FUNCTIONS = ("f", "F", "g", "h")
 _ITERATES = ("x", "w", r"\theta", "y", "z")
 _NO_PREMISE = Relation(ZERO, "eq", ZERO)
 MERGED_MEANS = "each 𝔼 is over all that is random, whatever stands below it"
+WIDE_SUMS = "each sum covers all the terms after it"
 KNOWN_ITERATES = "the current iterate is known under 𝔼"
 
 
@@ -26,6 +28,7 @@ class Premise(NamedTuple):
     variables: tuple[str, ...] = ()  # it holds for all values of these
     proviso: str = ""  # what must be so for it to hold here, if the paper does not say that it is
     is_far: bool = False  # it may be about another method or model, with the same letters
+    is_a_choice: bool = False  # as "let h = 1/n" is. Another choice for the same symbol is of another time.
 
 
 class Problem(NamedTuple):
@@ -33,7 +36,7 @@ class Problem(NamedTuple):
     signs: tuple[str, ...]
     premises: tuple[Premise, ...] = ()  # the nearest first
     declared: tuple[tuple[str, str], ...] = ()  # what the paper says that a letter is: a sort, "function" or "random"
-    provisos: tuple[str, ...] = ()  # of the whole reading: `MERGED_MEANS`, `KNOWN_ITERATES`
+    provisos: tuple[str, ...] = ()  # of the whole reading: some of those above
 
 
 def placeless(latex: str) -> list[Token]:
@@ -52,7 +55,7 @@ def relation(left: Expr, sign: str, right: Expr, variables: frozenset[str] = fro
 class Reading:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.tokens = problem, list(map(placeless, problem.sides))
-        own = list(map(parse, self.tokens))
+        own = [parse(with_wide_sums(side) if WIDE_SUMS in problem.provisos else side) for side in self.tokens]
         drafts = [_draft(premise, n) for n, premise in enumerate(problem.premises)]
         ordered = [Expr("loewner", (side,)) for side in own if any(sign in LOEWNER for sign in problem.signs)]
         chains = [own, *([side] for side in ordered), *([left, right] for left, _, right, _ in drafts)]
@@ -130,7 +133,13 @@ class Reading:
             for p in parts
             if p.op == "sym" and p.name in self.fixed and p.sort == SCALAR and is_parameter(p.name)
         }
-        for name in sorted(constants - {r"\pi", r"\infty"}):
+        bound = {
+            name
+            for part in parts
+            if part.op in EXTREMES and r"\ge" not in part.args[0].name
+            for name in part.args[0].free
+        }
+        for name in sorted(constants - bound - {r"\pi", r"\infty"}):
             if "?" not in name and not name.endswith("^"):
                 letter, variables = (f"{{{stem(name)}}}_i", ("i",)) if name.endswith("_") else (name, ())
                 yield from [Premise(rf"{letter} \ge 0")] * (name in counts)

@@ -23,7 +23,7 @@ def head(expr: Expr) -> str:
     function = expr.args[0].args[0] if expr.args[0].op == "pow" else expr.args[0]
     if function.op == "sym" and function.name[0] in "e^" and function.name != "e" and expr.args[1:]:  # a script
         return f"{head(expr.args[1])}{function.name}("
-    return f"{function.name}("
+    return f"{function.name}{function.args[0].name}(" if function.op == "grad" else f"{function.name}("
 
 
 def _body(expr: Expr) -> Expr:

@@ -119,7 +119,10 @@ _SPECIAL = _table(
         "I": r"\mathbf{I}",
     }
 )
-_UPRIGHT = "text|textrm|textit|textup|textnormal|textsc|textsf|texttt|emph|mbox|hbox|mathrm|mathsf|mathtt|operatorname"
+_UPRIGHT = (
+    "text|textrm|textit|textup|textnormal|textsc|textsf|texttt|emph|mbox|hbox|mathrm|mathsf|mathtt|"
+    "operatorname(?:withlimits)?"
+)
 _IGNORED = (
     "displaystyle|textstyle|scriptstyle|limits|nolimits|nonumber|notag|qedhere|qed|mathop|mathrel|mathbin|mathord|mathopen|"
     "mathclose|mathinner|ensuremath|smash|mathclap|mathllap|mathrlap|lefteqn|boxed|MoveEqLeft|allowbreak|displaybreak|"
@@ -189,6 +192,10 @@ def _scan(text: str, position: int, end: int) -> list[Token]:
             found.append(Token("{", start, position, "group"))
             if note := _NOTE.match(text, _closing(text, position, end) + 1, end):
                 notes[note.start()] = _closing(text, note.end(), end) + 1 if note["brace"] else note.end()
+        elif match[0] in "^_" and found and found[-1].text in RELATIONS and (note := _NOTE.match(text, start, end)):
+            # Above a relation stands a reason. Below it stands a sense of its own, such as "in probability".
+            position = _closing(text, note.end(), end) + 1 if note["brace"] else note.end()
+            found[-1] = found[-1]._replace(text=r"\rel") if match[0] == "_" else found[-1]
         elif kind != "blank":
             spelling = ROW if kind == "row" else "".join(match[0].split())
             # \frac12 and x^23 take one digit at a time.
@@ -208,6 +215,8 @@ def _add(found: list[Token], token: Token) -> None:
     before = found[-1] if found else Token("", 0, 0)
     if token.text == before.text == "|" and before.end == token.start and not (token.mark or before.mark):
         found[-1] = Token(r"\|", before.start, token.end)
+    elif token.text == "}" and before.text in RELATIONS and [t.text for t in found[-2:-1]] == ["{"]:
+        del found[-2]
     elif token.text in (r"\min", r"\max") and before.text == r"\arg":
         found[-1] = Token(rf"\arg{token.text[1:]}", before.start, token.end)
     elif (

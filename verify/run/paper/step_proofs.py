@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ...exact.algebra import Rejected
@@ -9,6 +10,7 @@ from ...kernel.steps.certificate import Certificate, Scope, check_step, from_jso
 from ...logic.loose import Expr, Relation
 from ...prove.steps.prover import StepProver, View, leanest
 from ...readers.loose.problems import Premise, Problem, Reading
+from ...readers.loose.sorts import head
 
 PROOF_WORK = 30_000
 
@@ -39,6 +41,8 @@ class Chain:
             certificate, views = self.prover.prove(step, PROOF_WORK * self.effort * share)
             if certificate is not None:
                 return Attempt(self.leanest(step, certificate), [])
+        except RecursionError:
+            return Attempt(None, [], "it is nested too deeply")
         except Rejected as error:
             return Attempt(None, [], f"it was not understood: {error}")
         has_opaque = any(part.name == "unread" for part in step.gap.walk())
@@ -87,6 +91,18 @@ def recheck(evidence: dict[str, Any]) -> Followed:
         raise Rejected("this is no step")
     grounds = check_step(step, Scope(reading.premises, reading.fixed, reading.known), from_json(evidence))
     used = sorted(grounds.premises)
+    _refuse_rivals([(problem.premises[n], reading.premises[n]) for n in used])
     provided = [*problem.provisos, *(problem.premises[n].proviso for n in used), *sorted(grounds.provisos)]
     latex = " ".join((problem.sides[position], problem.signs[position], problem.sides[position + 1]))
     return Followed(latex, used, sorted(grounds.facts), [each for each in dict.fromkeys(provided) if each])
+
+
+def _refuse_rivals(used: list[tuple[Premise, Relation]]) -> None:
+    """Two choices for one symbol are of different times, and from both anything might follow."""
+    equations = [(text, each) for text, each in used if each.sense == "eq" and each.low.op in ("sym", "apply")]
+    for (first, a), (second, b) in combinations(equations, 2):
+        is_general = bool(a.variables or b.variables) and head(a.low) == head(b.low)
+        is_a_start = any(index.op == "num" for each in (a, b) for index in each.low.args)
+        is_a_choice = first.is_a_choice or second.is_a_choice or first.is_far or second.is_far
+        if is_a_choice and first.latex != second.latex and (a.low is b.low or (is_general and not is_a_start)):
+            raise Rejected("it rests on two values of one symbol")

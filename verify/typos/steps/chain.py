@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...exact.algebra import Rejected
-from ...readers.loose.problems import KNOWN_ITERATES, MERGED_MEANS, Problem
+from ...readers.loose.groups import with_wide_sums
+from ...readers.loose.problems import KNOWN_ITERATES, MERGED_MEANS, WIDE_SUMS, Problem
 from ...run.paper.step_proofs import Attempt, Chain
-from .mends import mended_problem, mends_of
+from .mends import Mender, mended_problem
 
 _MOST_MENDS = 3
 Outcome = dict[str, Any]
@@ -22,7 +23,12 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
     failed: dict[int, list[tuple[Chain, Attempt]]] = {position: [] for position in steps}
     for chain in _readings(problem, effort):
         for position in (position for position in steps if "certificate" not in outcomes.get(position, ())):
-            attempt = chain.attempt(chain.step(position), 0.6 if chain.problem.provisos else 1)
+            step = chain.step(position)
+            if any(step == earlier.step(position) and earlier.scope == chain.scope for earlier, _ in failed[position]):
+                continue
+            if WIDE_SUMS in chain.problem.provisos and step == failed[position][0][0].step(position):
+                continue
+            attempt = chain.attempt(step, 0.4 if chain.problem.provisos else 1)
             failed[position].append((chain, attempt))
             outcomes.setdefault(position, {"reason": attempt.reason or "its certificate was not accepted"})
             if attempt.certificate is not None:
@@ -30,9 +36,9 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
                     outcomes[position] = chain.evidence(position, attempt.certificate)
     follows = {position: "certificate" in outcomes[position] for position in steps}
     for position in steps:
-        for chain, attempt in failed[position][:2]:
+        for chain, attempt in (each for each in failed[position] if set(each[0].problem.provisos) <= {MERGED_MEANS}):
             if "reason" in outcomes[position] and attempt.views:
-                with contextlib.suppress(Rejected):
+                with contextlib.suppress(Rejected, RecursionError):
                     outcomes |= _mended(chain, position, attempt, follows)
     return json.loads(json.dumps([outcomes[position] for position in steps]))
 
@@ -41,6 +47,8 @@ def _readings(problem: Problem, effort: float) -> Iterator[Chain]:
     """As it is written, and then with what authors leave unsaid about expectations."""
     yield (plain := Chain(problem, effort))
     means = [part for side in plain.reading.sides for part in side.walk() if part.op == "mean"]
+    if any(with_wide_sums(side) is not side for side in plain.reading.tokens):
+        yield Chain(problem._replace(provisos=(WIDE_SUMS,)), effort)
     in_premises = (part for premise in plain.reading.premises for part in premise.gap.walk() if part.op == "mean")
     labels = {mean.args[0] for mean in (*means, *in_premises) if mean.args[0].op == "raw"}
     provisos = (MERGED_MEANS,) * bool(means and len(labels) > 1)
@@ -52,7 +60,7 @@ def _readings(problem: Problem, effort: float) -> Iterator[Chain]:
 
 
 def _mended(chain: Chain, position: int, attempt: Attempt, follows: dict[int, bool]) -> dict[int, Outcome]:
-    mends = mends_of(chain, position, attempt.views, follows)
+    mends = Mender(chain, position, attempt.views).mends(follows)
     if not mends:
         return {}
     best = mends[0]

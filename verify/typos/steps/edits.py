@@ -105,7 +105,7 @@ def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[
         if before not in _SIGN_OF:
             yield Edit(n, n, "-", "sign", "a minus sign is added", 1.3)
         if not text[0].isdigit():
-            yield Edit(n, n, "2", "constant", "a factor 2 is added", 1.6)
+            yield Edit(n, n, "2", "constant", "a factor 2 is added", 1.4)
             yield Edit(n, n, r"\frac{1}{2}", "constant", "a factor 1/2 is added", 1.9)
         for letter in letters[:4] if not text[0].isdigit() else ():
             yield Edit(n, n, f"{letter} ", "letter", f"a factor {letter} is added", 2.4)
@@ -113,10 +113,10 @@ def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[
         yield from _numbers(texts, n, script, numbers, braced)
     elif text == "^" and "2" in (after, "".join(texts[n + 1 : n + 4]).strip("{}") if after == "{" else ""):
         yield Edit(n, n + (2 if after == "2" else 4), "", "power", "a square is removed", 1.4)
-    elif script and text in INDICES | {"T"} and after not in ("+", "-", "=", r"\in") and (before in "_^{(,"):
+    elif script and text in INDICES | {"T"} and after not in ("+", "-", "=", r"\in", "_") and (before in "_^{(,"):
         for sign in "+-":
             yield Edit(n, n + 1, braced(f"{text}{sign}1"), "index", f"the index {text} is {text}{_SIGN_OF[sign]}1", 1.5)
-    elif not script and text in letters and after != "_":
+    elif not script and text in letters and after != "_" and "d" not in (text, before):
         yield from (
             Edit(n, n + 1, f"{other} ", "letter", f"{text} is {other}", 2.2) for other in letters[:6] if other != text
         )
@@ -129,7 +129,7 @@ def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[
                 f"a factor {text} is removed",
                 2.3,
             )
-    ends_a_factor = text in (r"\|", "|", ")") or (is_letter(text) and is_parameter(text))
+    ends_a_factor = text in (r"\|", "|", ")", "]", r"\rangle", r"\nabla") or (is_letter(text) and after != "(")
     last = n + (2 if after == "_" and texts[n + 2 : n + 3] != ["{"] else 0)
     is_closing = text not in (r"\|", "|") or texts[:n].count(text) % 2 == 1
     if (
@@ -160,7 +160,7 @@ def _numbers(texts: list[str], n: int, script: str, others: set[str], braced: Ca
     far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]
     kind = "index" if script == "_" else "power" if script else "constant"
     for new in dict.fromkeys(each for each in (*near, *far) if each != value and each.denominator == 1):
-        cost = (1.2 if new in near else 1.8) + 0.2 * bool(script) + 0.3 * (new == 1)
+        cost = (1.2 if new in near else 1.8) + 0.2 * bool(script) + 0.15 * (new > value)  # plainer is likelier
         is_a_factor = (
             not script and (is_letter(after) or after in ("(", r"\|", r"\langle")) and before not in (r"\frac", "}")
         )

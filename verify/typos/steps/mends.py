@@ -7,23 +7,30 @@ too neat to be chance: terms cancel, and the sides are still not the same words.
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...exact.algebra import Rejected
 from ...exact.arithmetic import OutOfWork
+from ...exact.forms.polynomials import Monomial, Polynomial, written
 from ...kernel.steps.certificate import Certificate, check_step
-from ...logic.loose import Expr, Relation
+from ...logic.loose import Expr, Relation, stem
 from ...prove.steps.prover import View
 from ...prove.steps.weights import has_slack
+from ...readers.loose.letters import letter_of
 from ...readers.loose.problems import Problem, placeless
 from ...readers.loose.tokens import Token, spelt
 from ...run.paper.step_proofs import Chain
 from .edits import Edit, edits_of
+from .familiarity import Familiarity, words
 
-_EDIT_WORK, _MOST_VIEWS, _LARGEST_LAG = 60_000, 6, 0.8
+_EDIT_WORK, _MOST_VIEWS = 45_000, 4
+_LARGEST_LAG = 1.0  # behind the best so far, in units of an edit's cost
+_MOST_RETRIES = 2  # edits for which the whole search is run again
 _REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _SHOWN = {r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
+_ORDERS = ("O", "o", r"\Theta", r"\Omega", r"\omega")
 
 
 @dataclass
@@ -50,84 +57,152 @@ def mended_problem(chain: Chain, position: int, mend: Mend) -> Problem:
     return chain.problem._replace(sides=tuple(sides), signs=tuple(signs))
 
 
-def mends_of(chain: Chain, position: int, views: list[View], follows: dict[int, bool]) -> list[Mend]:
-    """The likeliest first. `follows` says of each other step whether it does."""
-    found = list(_reversal(chain, position, views[0].step))
-    chain.prover.meter.left = _EDIT_WORK * chain.effort
-    with contextlib.suppress(OutOfWork):
-        for mend in _of_the_sides(chain, position, views[:_MOST_VIEWS]):
-            found.append(mend)
-    for mend in found:
-        _weigh_by_the_neighbour(chain, position, mend, follows)
-    return sorted(found, key=lambda mend: mend.penalty)
+class Mender:
+    """Of one step that does not follow."""
 
+    def __init__(self, chain: Chain, position: int, views: list[View]) -> None:
+        self.chain, self.position, self.plain, self.views = chain, position, views[0], views
+        self.step = self.plain.step
+        self.found: list[Mend] = []
 
-def _reversal(chain: Chain, position: int, step: Relation) -> Iterator[Mend]:
-    signs = chain.problem.signs
-    if (new := _REVERSED.get(signs[position])) is None:
-        return
-    opposite = Relation(step.high, step.sense, step.low)
-    certificate = chain.attempt(opposite, 1 / 3).certificate
-    if certificate is not None and _is_trusted(chain, opposite, certificate):
-        edit = Edit(position, position + 1, new, "relation", f"{_SHOWN[signs[position]]} is {_SHOWN[new]}", 1.1)
-        yield Mend(None, edit, opposite, certificate, edit.cost - 0.5 * (new in signs))
+    def mends(self, follows: dict[int, bool]) -> list[Mend]:
+        """The likeliest first. `follows` says of each other step whether it does."""
+        if any(_hides_a_constant(atom) for powers, _ in self.plain.gap for atom, _ in powers):
+            return []
+        with contextlib.suppress(OutOfWork):
+            self.chain.prover.meter.left = _EDIT_WORK * self.chain.effort
+            self.views = list(filter(_may_be_mended, self.views[: 2 * _MOST_VIEWS]))[:_MOST_VIEWS]
+            self._try_the_reverse()
+            self._try_edits()
+        for mend in self.found:
+            self._weigh_by_the_neighbour(mend, follows)
+        return sorted(self.found, key=lambda mend: mend.penalty)
 
-
-def _of_the_sides(chain: Chain, position: int, views: list[View]) -> Iterator[Mend]:
-    tokens, seen, best = chain.reading.tokens, set[Expr](), float("inf")
-    pairs = (position + 1, position), (position, position + 1)
-    edits = [(side, edit) for side, other in pairs for edit in edits_of(tokens[side], tokens[other])]
-    for side, edit in sorted(edits, key=lambda pair: pair[1].cost):
-        if edit.cost > best + _LARGEST_LAG:
+    def _try_the_reverse(self) -> None:
+        signs, position = self.chain.problem.signs, self.position
+        new = _REVERSED.get(signs[position])
+        if new is None or not (self.views or new in signs):
             return
-        chain.prover.meter(len(tokens[side]))
-        new = chain.reading.side(_edited(tokens[side], edit))
-        step = chain.step(position, side, new)
-        if new in seen or step is None or step.low is step.high:
-            continue
-        seen.add(new)
-        for view in views:
+        opposite = Relation(self.step.high, self.step.sense, self.step.low)
+        certificate = self.chain.attempt(opposite, 1 if new in signs else 1 / 3).certificate
+        # A value may well be said to reach its extremum.
+        if certificate is not None and not any(part.use.name == "attained" for part in certificate.parts):
+            edit = Edit(position, position + 1, new, "relation", f"{_SHOWN[signs[position]]} is {_SHOWN[new]}", 0.9)
+            if new in signs or self._doubts(opposite, certificate) == 0:
+                self.found.append(Mend(None, edit, opposite, certificate, edit.cost - (new in signs)))
+
+    def _edits(self) -> Iterator[tuple[float, int, Edit, Relation, Expr]]:
+        """The likeliest first, each with its cost, its side, and the step and the side that it leaves."""
+        chain, position, tokens = self.chain, self.position, self.chain.reading.tokens
+        familiarity, seen = Familiarity(chain.reading), set[Expr]()
+        edits = [
+            (edit.cost + 0.15 * (side == position) - 1.2 * familiarity.gain(tokens[side], edit), side, other, edit)
+            for side, other in ((position + 1, position), (position, position + 1))
+            for edit in edits_of(tokens[side], tokens[other])
+        ]
+        for cost, side, other, edit in sorted(edits):
+            if cost > min((mend.penalty for mend in self.found), default=cost) + _LARGEST_LAG:
+                return
+            chain.prover.meter(len(tokens[side]))
+            new = chain.reading.side(edited := _edited(tokens[side], edit))
+            step = chain.step(position, side, new)
+            is_trivial = step is None or step.low is step.high or words(edited) == words(tokens[other])
+            if step and not is_trivial and new not in seen and _unread(step) <= _unread(self.step):
+                seen.add(new)
+                yield cost, side, edit, step, new
+
+    def _try_edits(self) -> None:
+        meter, retries = self.chain.prover.meter, _MOST_RETRIES
+        meter.left = _EDIT_WORK * self.chain.effort
+        for cost, side, edit, step, new in self._edits() if self.views else ():
             with contextlib.suppress(Rejected):
-                if (certificate := _telling_certificate(view, step, edit)) and _is_trusted(chain, step, certificate):
-                    penalty = (
-                        edit.cost
-                        + 0.1 * (side == position)
-                        + 0.3 * bool(certificate.parts)
-                        + has_slack(certificate.parts)
-                    )
-                    best = min(best, penalty)
-                    yield Mend(side, edit, step, certificate, penalty, new)
-                    break
+                certificate = next(filter(None, (self._certificate(view, step) for view in self.views)), None)
+                # The facts were gathered for the step as it was typed, and an edit of a symbol may call for others.
+                if certificate is None and retries and cost < 0.9:
+                    retries, left = retries - 1, meter.left
+                    certificate = self.chain.attempt(step, 1 / 2).certificate
+                    meter.left = left
+                if certificate is not None and self._is_telling(side, edit, step, certificate):
+                    penalty = cost + 0.2 * bool(certificate.parts) + has_slack(certificate.parts)
+                    self.found.append(Mend(side, edit, step, certificate, penalty, new))
 
-
-def _telling_certificate(view: View, step: Relation, edit: Edit) -> Certificate | None:
-    certificate = view.certificate(step, view.has_weighed_facts)
-    if certificate is None:
+    def _certificate(self, view: View, step: Relation) -> Certificate | None:
+        with contextlib.suppress(Rejected):
+            certificate = view.certificate(step, view.has_weighed_facts)
+            if certificate is not None and has_slack(certificate.parts):
+                return view.certificate(step, True, with_slack=False) or certificate
+            return certificate
         return None
-    if has_slack(certificate.parts):
-        certificate = view.certificate(step, True, with_slack=False) or certificate
-    if has_slack(certificate.parts) and len(view.forms(step.gap)) >= len(view.gap):
-        return None
-    if step.sense != "eq" and not certificate.parts and edit.kind != "sign":
-        return None  # the author says that something is given up here, and the edit would undo just that
-    return certificate
+
+    def _is_telling(self, side: int, edit: Edit, step: Relation, certificate: Certificate) -> bool:
+        forms, parts = self.plain.forms, certificate.parts
+        if any(forms(old) and not forms(new) for old, new in ((self.step.low, step.low), (self.step.high, step.high))):
+            return False
+        before, after = (self._varying(gap) for gap in (self.plain.gap, forms(step.gap)))
+        doubts, is_lone = self._doubts(step, certificate), self.chain.reading.sides[side].op in ("sym", "apply")
+        cancels = after < before or len(forms(step.gap)) < len(self.plain.gap) - 1
+        if doubts and not (cancels and before > 2):
+            return False
+        if is_lone and self.chain.leanest(step, certificate) != Certificate() and not cancels:
+            return False  # the edit would only make it name something else
+        if step.sense == "eq":
+            return True
+        if not parts:  # the author says that something is given up here, and the edit would undo just that
+            return edit.kind == "sign" or (before > 1 and edit.kind != "constant" and len(forms(step.low)) > 1)
+        if has_slack(parts):
+            return cancels
+        return bool(before) and any(part.use.name != "certain" for part in parts)
+
+    def _varying(self, gap: Polynomial) -> int:
+        """How many of its terms are more than constants."""
+        return sum(not written(monomial).free <= self.chain.scope.fixed for monomial in gap)
+
+    def _doubts(self, step: Relation, certificate: Certificate) -> int:
+        """How many of its premises, the usual signs apart, are not said just here."""
+        certificate = self.chain.leanest(step, certificate)
+        used = check_step(step, self.chain.scope, certificate).premises - set(certificate.signs)
+        premises = [self.chain.problem.premises[n] for n in used]
+        return sum(each.is_far or bool(each.proviso and not each.proviso.endswith("> 0")) for each in premises)
+
+    def _weigh_by_the_neighbour(self, mend: Mend, follows: dict[int, bool]) -> None:
+        """An edit of a side that two steps share should mend the other too, or at least not break it."""
+        neighbour = None if mend.side is None else mend.side - 1 if mend.side == self.position else mend.side
+        if neighbour is None or neighbour not in follows:
+            return
+        step = self.chain.step(neighbour, mend.side, mend.new)
+        will_follow = self.chain.attempt(step, 1 / 2).certificate is not None
+        if will_follow and not follows[neighbour]:
+            mend.penalty, mend.also_mends = mend.penalty - 2, neighbour
+        elif follows[neighbour] and not will_follow:
+            mend.penalty += 1.5
 
 
-def _is_trusted(chain: Chain, step: Relation, certificate: Certificate) -> bool:
-    try:
-        used = check_step(step, chain.scope, certificate).premises - set(certificate.signs)
-    except Rejected:
-        return False
-    return not any(chain.problem.premises[n].is_far for n in used)
+def _hides_a_constant(atom: Expr) -> bool:
+    return atom.op == "apply" and letter_of(atom.args[0].name) in _ORDERS
 
 
-def _weigh_by_the_neighbour(chain: Chain, position: int, mend: Mend, follows: dict[int, bool]) -> None:
-    """An edit of a side that two steps share should mend the other too, or at least not break it."""
-    neighbour = None if mend.side is None else mend.side - 1 if mend.side == position else mend.side
-    if neighbour is None or neighbour not in follows:
-        return
-    will_follow = chain.attempt(chain.step(neighbour, mend.side, mend.new), 1 / 2).certificate is not None
-    if will_follow and not follows[neighbour]:
-        mend.penalty, mend.also_mends = mend.penalty - 2, neighbour
-    elif follows[neighbour] and not will_follow:
-        mend.penalty += 1.5
+def _unread(step: Relation) -> int:
+    return sum(part.name == "unread" for part in step.gap.walk())
+
+
+def _may_be_mended(view: View) -> bool:
+    """No edit brings in a symbol or takes one out. So each term needs another about the same things, to cancel it."""
+
+    def about(monomial: Monomial) -> frozenset[str]:
+        return frozenset(map(stem, written(monomial).free - view.scope.fixed))
+
+    counts = Counter(stem(part.name) for part in _occurrences(view.step.gap))
+    columns = view.system.columns if view.has_weighed_facts else ()
+    subjects = Counter(map(about, view.gap)) + Counter({about(m): 1 for column in columns for m in column.value})
+    return all(
+        subjects[about(monomial)] > 1
+        or all(counts[name] > 1 for name in about(monomial))
+        or (view.step.sense != "eq" and view.forms.signs.of_powers(monomial[0]))
+        for monomial in view.gap
+    )
+
+
+def _occurrences(expr: Expr) -> Iterator[Expr]:
+    yield from [expr] * (expr.op == "sym")
+    for arg in expr.args:
+        yield from _occurrences(arg)

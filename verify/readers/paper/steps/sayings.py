@@ -34,6 +34,7 @@ _ASSERTING = (
     "then|have|has|get|gets|obtain|holds?|satisf(?:y|ies)|gives?|yields?|impl(?:y|ies)|follows?|thus|hence|therefore"
     "|so|since|because|using|used?|note|observe|bounded|achieves?|guarantees?|exists?|converges?|at (?:most|least)"
 )
+_CONDITIONAL = re.compile(r"\\forall|if|when|such that|for|provided|case|satisfying|assum|suppos", re.IGNORECASE)
 _CUE = re.compile(rf"\b(?:(?P<supposing>{_SUPPOSING})|{_ASSERTING})\b", re.IGNORECASE)
 _OPENS_A_HYPOTHESIS = re.compile(
     r"\W*(?:let|assume|suppose|consider|define|denote|fix|set|choose|take)\b", re.IGNORECASE
@@ -53,7 +54,7 @@ class Saying:
     block: Block | None  # the innermost
     sentence: tuple[int, int]
     is_hypothesis: bool = False  # of its statement
-    is_a_note: bool = False  # beside a row of a display
+    is_conditional: bool = False  # it follows "if", "for" or "such that", and so holds only for what is said next
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -69,7 +70,11 @@ class Saying:
         if not is_a_symbol(side):
             return ""
         name = next(names_in(side), "")
-        is_a_range = len(side) == 1 and (name in INDICES or name == "T") and len(chain.sides[1]) == 1
+        is_a_range = (
+            len(side) == 1
+            and (name in INDICES or name == "T")
+            and (len(chain.sides[1]) == 1 or is_a_symbol(chain.sides[1]))
+        )
         return "" if is_a_range else name
 
 
@@ -126,6 +131,14 @@ class Sayings:
         block = self.block_at(position)
         return (max(start, block.start), min(end, block.end)) if block else (start, end)
 
+    def math_at(self, position: int) -> Math:
+        """The last that starts here or before."""
+        maths = self.paper.maths
+        return maths[max(0, bisect_right(maths, position, key=lambda math: math.start) - 1)]
+
+    def opens_a_hypothesis(self, sentence: int) -> bool:
+        return bool(_OPENS_A_HYPOTHESIS.match(self.prose, sentence))
+
     def between(self, start: int, end: int) -> list[Saying]:
         return self.all[bisect_right(self.starts, start - 1) : bisect_right(self.starts, end - 1)]
 
@@ -155,7 +168,7 @@ class Sayings:
             math = Math(*match.span(1), is_display=False)
             self.tokens[math] = tokenize(self.paper.text, math.start, math.end)
             for chain in (chain for chain in chains_of(self.tokens[math]) if chain.is_whole):
-                yield Saying(chain, math, "supposed", self.block_at(math.start), match.span(), is_a_note=True)
+                yield Saying(chain, math, "supposed", self.block_at(math.start), match.span())
 
     def _of(self, math: Math) -> Iterator[Saying]:
         chains = chains_of(self.tokens[math])
@@ -187,6 +200,8 @@ class Sayings:
             )
             role = "supposed" if block is not None and block.kind == "algorithm" else role
             saying = Saying(chain, math, role, block, sentence)
+            cue = chain.after if is_aside else cues[-1][0] if is_supposed else ""
+            saying.is_conditional = bool(_CONDITIONAL.match(cue)) and not (block and block.kind == "algorithm")
             if block is not None and block.kind == "statement":
                 is_small = sum(map(len, chain.sides)) <= 12 and not math.is_display
                 is_by_the_way = (is_supposed or is_aside) and (bool(saying.defines) or is_small)

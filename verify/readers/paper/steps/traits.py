@@ -76,6 +76,15 @@ def formulas_of(trait: Trait) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield re.sub(r"\b[FCPXY]\b", lambda match: words[match[0]], template), (*POINTS, *indices)
 
 
+def in_words(trait: Trait) -> str:
+    subject, value = trait.subject.replace(" ", ""), trait.value.replace(" ", "")
+    return {
+        "minimized": f"{value} minimizes {subject}",
+        "stationary": f"∇{subject}({value}) = 0",
+        "projection": f"{subject} projects on a convex set that holds the other point",
+    }.get(trait.kind, f"{subject} is {trait.kind}")
+
+
 class Traits:
     def __init__(self, sayings: Sayings) -> None:
         self.sayings, self.prose = sayings, sayings.prose
@@ -89,6 +98,9 @@ class Traits:
             else:
                 self.declared.setdefault(name, []).append((position, kind))
         self.all.sort()
+
+    def between(self, start: int, end: int) -> list[Trait]:
+        return self.all[bisect_left(self.all, (start,)) : bisect_left(self.all, (end,))]
 
     def _tokens_between(self, start: int, end: int) -> list[tuple[int, list[Token]]]:
         maths = self._maths[bisect_left(self._starts, start) : bisect_left(self._starts, end)]

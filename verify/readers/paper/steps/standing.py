@@ -1,0 +1,85 @@
+"""What holds beyond the place where it is said: definitions, the ranges of constants, and what a letter is."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+
+from ....logic.loose import MATRIX, SYMMETRIC
+from ...loose.letters import letter_of
+from .premises import POINT_LETTERS, defined_for, is_a_range, is_a_value
+from .sayings import Saying, Sayings, is_a_symbol
+
+NEARBY = 6000  # characters
+_REMEMBERED = 40_000  # for this long, a letter stays a vector or a function
+_MOST_MEANINGS = 3  # of one letter: the nearest
+
+
+def is_local(saying: Saying) -> bool:
+    return saying.block is not None and saying.block.kind in ("statement", "proof", "aside")
+
+
+def _stands(saying: Saying) -> bool:
+    if saying.role == "doubted" or (saying.is_conditional and not (saying.block and saying.block.kind == "assumption")):
+        return False
+    if not saying.defines:
+        return is_a_range(saying) and not is_local(saying)
+    is_an_algorithm = saying.block is not None and saying.block.kind == "algorithm"
+    if is_a_value(saying) or is_a_symbol(saying.chain.sides[1]):
+        return is_an_algorithm
+    is_a_plain_point = letter_of(saying.defines) in POINT_LETTERS and len(saying.chain.sides[0]) == 1
+    if is_local(saying):
+        return saying.role == "supposed" and not is_a_plain_point
+    is_marked = saying.role == "supposed" or saying.chain.signs[0].text != "="
+    return is_an_algorithm or (
+        not is_a_plain_point and (is_marked or bool(defined_for(saying)) or saying.math.is_display)
+    )
+
+
+class Standing:
+    def __init__(self, sayings: Sayings, declared: dict[str, list[tuple[int, str]]]) -> None:
+        self.declared = declared
+        self._sections = [0, *(heading.position for heading in sayings.paper.headings if heading.level <= 1)]
+        self._by_letter: dict[tuple[str, bool], list[Saying]] = defaultdict(list)  # and by whether it defines
+        for saying in filter(_stands, sayings.all):
+            for name in [saying.defines] if saying.defines else saying.names:
+                self._by_letter[name, bool(saying.defines)].append(saying)
+
+    def about(self, names: set[str], positions: list[int]) -> list[Saying]:
+        """The nearest before these places: of these letters, and of the letters in their definitions."""
+        found: list[Saying] = []
+        for _ in range(2):
+            for known in (
+                self._by_letter.get((name, defines), []) for name in sorted(names) for defines in (True, False)
+            ):
+                for position in positions:
+                    count = bisect_left(known, position, key=lambda saying: saying.chain.start)
+                    found += reversed(known[max(0, count - _MOST_MEANINGS) : count])
+            names = {name for saying in found if saying.defines for name in saying.names} - names
+        return list(dict.fromkeys(found))
+
+    def is_far(self, saying: Saying, positions: list[int]) -> bool:
+        """In another section, unless the paper has no other definition of that letter."""
+        section = bisect_right(self._sections, saying.chain.start)
+        if section in (bisect_right(self._sections, position) for position in positions):
+            return False
+        rivals = self._by_letter[saying.defines, True] if saying.defines else []
+        is_alone = 0 < len(rivals) < 9 and all(
+            other.block is saying.block is not None or other is saying for other in rivals
+        )
+        return not is_alone and not (saying.block is not None and saying.block.kind == "assumption")
+
+    def kinds(self, names: frozenset[str], positions: list[int]) -> tuple[tuple[str, str], ...]:
+        """What each letter was last said to be. A matrix is never forgotten, since it must not commute."""
+        found = {}
+        for name, position in ((name, position) for name in sorted(names) for position in reversed(positions)):
+            said = self.declared.get(name, [])
+            count = bisect_right(said, (position, ""))
+            if count:
+                place, kind = said[count - 1]
+                together = [other for at, other in said[max(0, count - 4) : count] if place - at < 200]
+                is_near = position - place < NEARBY
+                kind = SYMMETRIC if SYMMETRIC in together and is_near else MATRIX if kind == SYMMETRIC else kind
+                if kind == MATRIX or is_near or (kind != "random" and position - place < _REMEMBERED):
+                    found[name] = kind
+        return tuple(found.items())
