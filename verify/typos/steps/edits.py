@@ -86,7 +86,7 @@ def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[
 
     if text in _SIGN_OF and not is_alone:
         is_unary = not n or before in (*OPENING, ",") or (before in ("|", r"\|") and texts[:n].count(before) % 2 == 1)
-        if not is_unary:
+        if not is_unary or text == "+":
             flipped = "+" if text == "-" else "-"
             yield Edit(
                 n,

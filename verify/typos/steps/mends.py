@@ -106,7 +106,9 @@ class Mender:
             chain.prover.meter(len(tokens[side]))
             new = chain.reading.side(edited := _edited(tokens[side], edit))
             step = chain.step(position, side, new)
-            is_trivial = step is None or step.low is step.high or words(edited) == words(tokens[other])
+            is_trivial = (
+                step is None or (step.low is step.high and bool(new.free)) or words(edited) == words(tokens[other])
+            )
             if step and not is_trivial and new not in seen and _unread(step) <= _unread(self.step):
                 seen.add(new)
                 yield cost, side, edit, step, new
@@ -136,8 +138,8 @@ class Mender:
 
     def _is_telling(self, side: int, edit: Edit, step: Relation, certificate: Certificate) -> bool:
         forms, parts = self.plain.forms, certificate.parts
-        if any(forms(old) and not forms(new) for old, new in ((self.step.low, step.low), (self.step.high, step.high))):
-            return False
+        if forms(self.step.low) and forms(self.step.high) and not (forms(step.low) and forms(step.high)):
+            return False  # the edit only makes a side vanish
         before, after = (self._varying(gap) for gap in (self.plain.gap, forms(step.gap)))
         doubts, is_lone = self._doubts(step, certificate), self.chain.reading.sides[side].op in ("sym", "apply")
         cancels = after < before or len(forms(step.gap)) < len(self.plain.gap) - 1
