@@ -29,6 +29,10 @@ class Meaning:
         self.sorts.learn(chain)
         for sides in drafts[1:]:
             self._learn_if_it_fits(chain, list(map(self.brackets, sides)))
+        gradients = {p.args[0].name for sides in drafts for side in sides for p in side.walk() if p.op == "grad"}
+        values = (p for side in chain for p in side.walk() if p.op == "apply" and p.args[0].name in gradients)
+        if points := [Expr("norm", (value.args[1], NOTHING)) for value in values if len(value.args) == 2]:
+            self._learn_if_it_fits(chain, points)
         self.sorts.suspect_capitals(chain)
 
     def _learn_if_it_fits(self, chain: list[Expr], premise: list[Expr]) -> None:

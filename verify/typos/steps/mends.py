@@ -10,6 +10,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from ...exact.algebra import Rejected
 from ...exact.arithmetic import OutOfWork
@@ -73,7 +74,8 @@ class Mender:
             self.chain.prover.meter.left = _EDIT_WORK * self.chain.effort
             self.views = list(filter(_may_be_mended, self.views[: 2 * _MOST_VIEWS]))[:_MOST_VIEWS]
             self._try_the_reverse()
-            self._try_edits()
+            if not _differ_in_one_place(*self.chain.reading.tokens[self.position : self.position + 2]):
+                self._try_edits()
         for mend in self.found:
             self._weigh_by_the_neighbour(mend, follows)
         return sorted(self.found, key=lambda mend: mend.penalty)
@@ -177,6 +179,12 @@ class Mender:
             mend.penalty, mend.also_mends = mend.penalty - 2, neighbour
         elif follows[neighbour] and not will_follow:
             mend.penalty += 1.5
+
+
+def _differ_in_one_place(left: list[Token], right: list[Token]) -> bool:
+    """Then that difference is what the step is about, as in a step by symmetry."""
+    changes = [op for op in SequenceMatcher(None, words(left), words(right), False).get_opcodes() if op[0] != "equal"]
+    return len(changes) == 1 and changes[0][2] - changes[0][1] + changes[0][4] - changes[0][3] <= 2
 
 
 def _hides_a_constant(atom: Expr) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...loose.letters import INDICES, STEP_SIZES, is_parameter, letter_of
 from ...loose.problems import Premise
 from ...loose.tokens import DEFINES, LOEWNER, ORDERS, Token, is_letter, spelt, tokenize
-from .sayings import Saying, Sayings, is_a_symbol, names_in
+from .sayings import Saying, Sayings, is_a_name, is_a_symbol, names_in
 
 POINT_LETTERS = frozenset(("a", "b", "u", "v", "w", "x", "y", "z", r"\theta"))
 _FOR_ALL = re.compile(r"[Ff]or (?:all|any|every|each)[a-z\s~$\\(]{0,30}\x00")
@@ -100,7 +100,7 @@ def defined_for(saying: Saying) -> set[str]:
     triples = zip(texts, texts[1:], texts[2:], strict=False)
     arguments = {text for a, text, b in triples if a in "(,;" and b in "),;" and is_letter(text)} - INDICES
     indices = set(names_in(left[1:])) & INDICES
-    if not saying.defines or texts[0] in (r"\mean", r"\Pr") or is_a_symbol(saying.chain.sides[1]):
+    if not saying.defines or texts[0] in (r"\mean", r"\Pr") or is_a_name(saying.chain.sides[1]):
         return set()
     is_a_schedule = letter_of(saying.defines) in STEP_SIZES
     return (arguments if arguments <= right else set()) | (indices if is_a_schedule else indices & right)

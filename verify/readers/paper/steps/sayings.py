@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from ...loose.chains import Chain, chains_of
@@ -88,6 +89,13 @@ def is_a_symbol(side: list[Token]) -> bool:
     plain = [text for text in outer if text not in ("^", "_", "'", r"\nabla", *ACCENTS)]
     is_accented = side[0].text in ACCENTS and not plain
     return side[0].text not in ("(", "[", "{") and (is_accented or (len(plain) == 1 and is_letter(plain[0])))
+
+
+def is_a_name(side: list[Token]) -> bool:
+    """A symbol that is no power and no value of a function."""
+    texts = [token.text for token in side]
+    is_a_power = any(text == "^" and after[0].isdigit() for text, after in pairwise(texts))
+    return is_a_symbol(side) and not is_a_power and "(" not in texts
 
 
 class Sayings:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from ....logic.loose import MATRIX, SYMMETRIC
 from ...loose.letters import letter_of
 from .premises import POINT_LETTERS, defined_for, is_a_range, is_a_value
-from .sayings import Saying, Sayings, is_a_symbol
+from .sayings import Saying, Sayings, is_a_name
 
 NEARBY = 6000  # characters
 _REMEMBERED = 40_000  # for this long, a letter stays a vector or a function
@@ -25,7 +25,7 @@ def _stands(saying: Saying) -> bool:
     if not saying.defines:
         return is_a_range(saying) and not is_local(saying)
     is_an_algorithm = saying.block is not None and saying.block.kind == "algorithm"
-    if is_a_value(saying) or is_a_symbol(saying.chain.sides[1]):
+    if is_a_value(saying) or is_a_name(saying.chain.sides[1]):
         return is_an_algorithm
     is_a_plain_point = letter_of(saying.defines) in POINT_LETTERS and len(saying.chain.sides[0]) == 1
     if is_local(saying):

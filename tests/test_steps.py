@@ -1,0 +1,201 @@
+"""The steps of a proof: what follows, its near miss, what is in scope, and which slips are found."""
+
+import copy
+
+import pytest
+
+from verify.exact.algebra import Rejected
+from verify.readers.paper.reading import read_paper
+from verify.replay.steps import recheck_step
+from verify.run.budget import Budget
+from verify.run.paper.steps import step_units
+from verify.typos.steps.chain import check_chain
+
+PASSING = ("proved", "survived")
+
+
+@pytest.fixture
+def check(tmp_path):
+    def records(proof, statement="It holds.", before=""):
+        (path := tmp_path / "main.tex").write_text(
+            f"\\newtheorem{{lemma}}{{Lemma}}\\begin{{document}}\n{before}\n\n"
+            f"\\begin{{lemma}} {statement} \\end{{lemma}}\n\\begin{{proof}}\n{proof}\n\\end{{proof}}\n\\end{{document}}"
+        )
+        units = step_units(read_paper(path), Budget())
+        return [each.record for unit in units for each in unit.findings(unit.job and check_chain(*unit.job.args))]
+
+    return records
+
+
+def verdicts(records):
+    return [record.get("verdict") for record in records]
+
+
+SMOOTH = (
+    r"Let $f$ be convex and $L$-smooth, let $\eta > 0$, and let $x_{k+1} = x_k - \eta \nabla f(x_k)$. Then it holds."
+)
+MATRICES = r"Let $A, B \in \mathbb{R}^{n \times n}$. Then it holds."
+POSITIVE = r"Let $a > 0$ and $b > 0$. Then it holds."
+# A step that follows, with ⟦the right piece¦a wrong one⟧.
+STEPS = [
+    (r"(a + b)^2 = a^2 + ⟦2¦3⟧ab + b^2", ""),
+    (r"\frac{1}{t} - \frac{1}{t+1} = \frac{1}{t(t⟦+¦-⟧1)}", ""),
+    (r"\|x - y\|^2 = \|x\|^2 ⟦-¦+⟧ 2 x^\top y + \|y\|^2", ""),
+    (r"\|x + y\|_⟦2¦1⟧^2 \cdot 2 = 2\|x\|_⟦2¦1⟧^2 + 4\langle x, y \rangle + 2\|y\|_⟦2¦1⟧^2", ""),
+    (r"2\langle x, y \rangle \le \rho \|x\|^2 + \frac{1}{⟦¦2⟧\rho} \|y\|^2", r"Let $\rho > 0$. Then it holds."),
+    (r"\langle x, y \rangle \le \|x\|_1 \|y\|_⟦\infty¦0⟧", ""),
+    (r"\|x - z\| \le \|x - y\| ⟦+¦-⟧ \|y - z\|", ""),
+    (r"\|Ax\| ⟦\le¦\ge⟧ \|A\| \|x\|", MATRICES),
+    (r"(AB)^\top x = ⟦B^\top A^\top¦A^\top B^\top⟧ x", MATRICES),
+    (r"(A + B)^2 = A^2 + AB + ⟦BA¦AB⟧ + B^2", MATRICES),
+    (r"\operatorname{tr}(AB) + 1 = 1 + \operatorname{tr}(⟦BA¦B⟧)", MATRICES),
+    (r"A - B \preceq 2A - ⟦2¦3⟧B", r"Let $B \preceq A$. Then it holds."),
+    (r"\sqrt{x^2} + 1 = ⟦|x|¦x⟧ + 1", ""),
+    (r"\log(ab) + 1 = \log a + \log b + ⟦1¦2⟧", POSITIVE),
+    (r"1 + \sqrt{a + b} ⟦\le¦\ge⟧ 1 + \sqrt{a} + \sqrt{b}", POSITIVE),
+    (r"2(1 - \mu)^n \le 2e^{-⟦¦2⟧\mu n}", r"Let $\mu \le 1$ and $n \ge 0$. Then it holds."),
+    (r"\sum_{t=1}^T (u_t - u_{t+1}) = u_1 - u_{T⟦+1¦⟧}", ""),
+    (r"\sum_{i=1}^n (u_i + c) = ⟦n¦⟧c + \sum_{j=1}^n u_j", ""),
+    (r"\sum_{i=1}^n u_i v_i + 1 = 1 + \sum_{i=1}^n v_i ⟦¦\sum_{i=1}^n⟧ u_i", ""),
+    (r"(1 - \rho) \sum_{k=0}^{n} \rho^k = 1 - \rho^{n⟦+1¦⟧}", ""),
+    (r"\Big\| \sum_{i=1}^n x_i \Big\|^2 \le ⟦n¦⟧ \sum_{i=1}^n \|x_i\|^2", ""),
+    (r"\int_0^1 t \|x\|^2 \, dt = \frac{1}{⟦2¦3⟧} \|x\|^2", ""),
+    (r"\mathbb{E}[⟦\eta¦Y⟧ X] + 1 = ⟦\eta¦Y⟧ \mathbb{E}[X] + 1", ""),
+    (r"(\mathbb{E}[X])^2 ⟦\le¦\ge⟧ \mathbb{E}[X^2]", ""),
+    (r"2 \Pr(|X| \ge t) \le \frac{⟦2¦1⟧}{t} \mathbb{E}|X|", r"Let $t > 0$. Then it holds."),
+    (r"\sup_w (g(w) + h(w)) ⟦\le¦\ge⟧ \sup_w g(w) + \sup_w h(w)", ""),
+    (r"2 g(x + y) = ⟦g(y + x) + g(x + y)¦2g(x) + 2g(y)⟧", ""),
+    (r"\foo{x} + \foo{x} = 2 \foo{⟦x¦y⟧}", ""),
+    (r"f(x_{k+1}) \le f(x_k) - \eta \Big(1 - \frac{L \eta}{⟦2¦4⟧}\Big) \|\nabla f(x_k)\|^2", SMOOTH),
+    (r"f\Big(\frac{1}{n} \sum_{i=1}^n y_i\Big) ⟦\le¦\ge⟧ \frac{1}{n} \sum_{i=1}^n f(y_i)", SMOOTH),
+]
+
+
+def spelt(template, choice):
+    pieces = template.replace("⟧", "⟦").split("⟦")
+    return "".join(piece.split("¦")[choice] if n % 2 else piece for n, piece in enumerate(pieces))
+
+
+@pytest.mark.parametrize(("template", "statement"), STEPS)
+def test_a_step_follows_and_its_near_miss_does_not(check, template, statement):
+    (right,), (wrong,) = (check(rf"We have \[ {spelt(template, n)} \]", statement) for n in (0, 1))
+    assert right.get("verdict") == "proved"
+    recheck_step(right)
+    assert wrong.get("verdict") not in PASSING
+
+
+GOAL = r"We have \[ 2 g(x) + 1 \le 2 h(x) + 1 \]"
+
+
+@pytest.mark.parametrize(
+    ("proof", "statement", "before", "follows"),
+    [
+        (GOAL, r"Assume that $g(x) \le h(x)$. Then it holds.", "", True),
+        (GOAL, r"If $g(x) \le h(x)$, then it holds.", "", True),
+        (GOAL, r"For all $x$, \[ g(x) \le h(x). \]", "", False),
+        (GOAL, r"If $x > 0$, then $g(x) \le h(x)$.", "", False),
+        (rf"Note that $g(x) \le h(x)$. {GOAL}", "", "", True),
+        (rf"{GOAL} since $g(x) \le h(x)$.", "", "", True),
+        (rf"{GOAL} and therefore $g(x) \le h(x)$.", "", "", False),
+        (rf"We must show that $g(x) \le h(x)$. {GOAL}", "", "", False),
+        (rf"It is not true that $g(x) \le h(x)$. {GOAL}", "", "", False),
+        (rf"Case 1: $g(x) \le h(x)$. This is easy. Case 2: the rest. {GOAL}", "", "", False),
+        (GOAL, "", r"\begin{proof} Note that $g(x) \le h(x)$. \end{proof}", False),
+        (r"We have \[ 2\|\nabla f(y)\| = \|\nabla f(y)\| \]", "", r"We stop if $\nabla f(x) = 0$.", False),
+        (r"We have \[ 2\|\nabla f(y)\| = \|\nabla f(y)\| \]", r"Let $\nabla f(x) = 0$. Then it holds.", "", False),
+        (r"We have \[ 2 g(y) = 2y^2 \]", "", r"Define $g(x) = x^2$.", True),
+        (r"Let $x = x + y$. We have \[ 2y + 1 = 1 + 3y \]", "", "", False),
+        (
+            r"We have \[ 2f(y) \ge 2f(x) + 2\langle \nabla f(x), y - x \rangle \]",
+            r"Let $f$ be convex. Then so.",
+            "",
+            True,
+        ),
+        (r"We have \[ 2f(y) \ge 2f(x) + 2\langle \nabla f(x), y - x \rangle \]", r"Then $f$ is convex.", "", False),
+    ],
+)
+def test_only_what_is_in_force_is_a_premise(check, proof, statement, before, follows):
+    assert (verdicts(check(proof, statement, before))[-1] in PASSING) is follows
+
+
+def test_a_sign_that_the_paper_does_not_state_is_a_proviso(check):
+    step = r"We have \[ a - \eta \|x\|^2 \le a + 0 \]"
+    (unsaid,), (said,) = check(step), check(step, r"Let $\eta > 0$. Then it holds.")
+    assert (unsaid["verdict"], unsaid["step"]["provided"]) == ("survived", [r"\eta > 0"])
+    assert (said["verdict"], said["step"]["provided"]) == ("proved", [])
+
+
+CHAIN = r"""We have \begin{align*}
+\|x_{k+1} - y\|^2 &= \|x_k - y - \eta \nabla f(x_k)\|^2 \\
+&= \|x_k - y\|^2 - 2\eta \langle \nabla f(x_k), x_k - y \rangle + \eta^2 \|\nabla f(x_k)\|^2 && \text{(expand)} \\
+&\le \|x_k - y\|^2 - 2\eta (f(x_k) - f(y)) \\
+&\quad + \eta^2 \|\nabla f(x_k)\|^2 .
+\end{align*}"""
+
+
+def test_a_chain_is_split_at_its_relations(check):
+    records = check(CHAIN, SMOOTH)
+    assert [(each["location"]["line"], each["verdict"]) for each in records] == [(n, "proved") for n in (7, 8, 9)]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        (r"- 2\eta \langle", r"+ 2\eta \langle", 8),
+        (r"- 2\eta \langle", r"- \eta \langle", 8),
+        (r"\rangle + \eta^2", r"\rangle + \eta", 8),
+        (r"&= \|x_k - y - \eta", r"&= \|x_{k+1} - y - \eta", 7),
+        (r"&\le \|x_k - y\|^2 - 2", r"&\le \|x_k - y\|^2 - 4", 9),
+        (r"&\le", r"&\ge", 9),
+    ],
+)
+def test_one_slip_gives_one_alarm_with_the_original_first(check, right, wrong, line):
+    slipped = CHAIN.replace(right, wrong)
+    (alarm,) = (each for each in check(slipped, SMOOTH) if each.get("verdict") == "suspect")
+    mend = alarm["mends"][0]
+    assert alarm["location"]["line"] == line
+    mended = slipped.replace(mend["before"], mend["after"])
+    assert mended.translate(str.maketrans("", "", " {}")) == CHAIN.translate(str.maketrans("", "", " {}"))
+    recheck_step(alarm)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"2 f(x_{k+1}) \le 2 f(x_k)",
+        r"\mathbb{E}[\sigma h(x)] = \mathbb{E}[-\sigma h(x)]",
+        r"\sup_y g(x, y) \le g(x, y^*) + 0",
+        r"\|x\| + \|y\| \le O(n) + \|y\|",
+        r"\tfrac{4}{3} n R + R \le 3 n R",
+    ],
+)
+def test_a_step_with_an_unread_reason_raises_no_alarm(check, step):
+    assert verdicts(check(rf"We have \[ {step} \]")) == [None]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (r"f(x) - \arg\min_y f(y) \le \epsilon", r"f(x) - \min_y f(y) \le \epsilon"),
+        (r"x_{k+1} = \min_x f(x) + \|x\|^2", r"x_{k+1} = \arg\min_x f(x) + \|x\|^2"),
+        (r"g(x) \le \|x\|^2 + \eta \nabla f(x)", r"g(x) \le \|x\|^2 + \eta \nabla f(x)^\top x"),
+    ],
+)
+def test_a_type_error_is_suspect(check, wrong, right):
+    (alarm,) = check("", rf"We have \[ {wrong} \]")
+    assert alarm["verdict"] == "suspect"
+    recheck_step(alarm)
+    assert check("", rf"We have \[ {right} \]") == []
+
+
+def test_a_forged_record_does_not_recheck(check):
+    record = check(CHAIN, SMOOTH)[-1]
+    other_text, no_parts, no_proviso = (copy.deepcopy(record) for _ in range(3))
+    sides = other_text["step"]["certificate"]["problem"][0]
+    sides[-1] = sides[-1].replace("- 2", "- 3")
+    other_text["step"]["latex"] = " ".join([sides[-2], r"\le", sides[-1]])
+    no_parts["step"]["certificate"]["parts"] = []
+    no_proviso["step"]["certificate"]["problem"][4] = ["something is so"]
+    for forged in (other_text, no_parts, no_proviso):
+        with pytest.raises(Rejected):
+            recheck_step(forged)
