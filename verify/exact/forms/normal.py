@@ -70,6 +70,7 @@ class Forms:
     def _convert(self, expr: Expr) -> Polynomial:
         op, args = expr.op, expr.args
         if op in LINEAR:
+            require(args[0] not in self._replacing, "a definition is of a bound variable")
             return operators.linear(self, expr)
         if op in EXTREMES:
             self._refuse_capture(expr)

@@ -32,6 +32,7 @@ from .instances import instances
 from .weights import System
 
 _MOST_VIEWS, _DEEPEST = 4, 2
+_AMPLE = 15_000  # with less work, fewer views are weighed
 
 
 class Meter:
@@ -219,8 +220,8 @@ class StepProver:
         views[1:] = sorted(views[1:], key=lambda view: len(view.gap) + len(view.start.definitions) / 2)
         distinct = {frozenset(view.gap): view for view in reversed(views)}
         views = [view for view in views if distinct[frozenset(view.gap)] is view]
-        for n, view in enumerate(views[:_MOST_VIEWS]):
-            self.meter.left = allowance / (2 + n)
+        for n, view in enumerate(views[: _MOST_VIEWS if allowance >= _AMPLE else 2]):
+            self.meter.left = allowance / (2 + 2 * n)
             try:
                 if found := view.certificate(step, with_facts=True):
                     return found, []

@@ -36,7 +36,9 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
                     outcomes[position] = chain.evidence(position, attempt.certificate)
     follows = {position: "certificate" in outcomes[position] for position in steps}
     for position in steps:
-        for chain, attempt in (each for each in failed[position] if set(each[0].problem.provisos) <= {MERGED_MEANS}):
+        for chain, attempt in [each for each in failed[position] if set(each[0].problem.provisos) <= {MERGED_MEANS}][
+            -1:
+        ]:
             if "reason" in outcomes[position] and attempt.views:
                 with contextlib.suppress(Rejected, RecursionError):
                     outcomes |= _mended(chain, position, attempt, follows)

@@ -1,8 +1,4 @@
-"""The small edits that make a step follow.
-
-Most steps that do not follow are right, for a reason that was not read. So an edit counts only if what it leaves is
-too neat to be chance: terms cancel, and the sides are still not the same words.
-"""
+"""The small edits that make a step follow."""
 
 from __future__ import annotations
 
@@ -14,8 +10,8 @@ from difflib import SequenceMatcher
 
 from ...exact.algebra import Rejected
 from ...exact.arithmetic import OutOfWork
-from ...exact.forms.polynomials import Monomial, Polynomial, written
-from ...kernel.steps.certificate import Certificate, check_step
+from ...exact.forms.polynomials import Monomial, written
+from ...kernel.steps.certificate import Certificate
 from ...logic.loose import Expr, Relation, stem
 from ...prove.steps.prover import View
 from ...prove.steps.weights import has_slack
@@ -23,12 +19,14 @@ from ...readers.loose.letters import letter_of
 from ...readers.loose.problems import Problem, placeless
 from ...readers.loose.tokens import Token, spelt
 from ...run.paper.step_proofs import Chain
+from .coincidence import is_a_general_truth, is_telling
 from .edits import Edit, edits_of
 from .familiarity import Familiarity, words
 
-_EDIT_WORK, _MOST_VIEWS = 45_000, 4
+_EDIT_WORK, _MOST_VIEWS = 32_000, 4
 _LARGEST_LAG = 1.0  # behind the best so far, in units of an edit's cost
-_MOST_RETRIES = 2  # edits for which the whole search is run again
+_MOST_WEIGHED = 4
+_MOST_RETRIES = 1  # edits for which the whole search is run again
 _REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _SHOWN = {r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
 _ORDERS = ("O", "o", r"\Theta", r"\Omega", r"\omega")
@@ -41,6 +39,7 @@ class Mend:
     step: Relation
     certificate: Certificate
     penalty: float
+    is_telling: bool  # if not, it counts only if it mends a neighbouring step too
     new: Expr | None = None  # the edited side
     also_mends: int | None = None  # a neighbouring step
 
@@ -76,9 +75,11 @@ class Mender:
             self._try_the_reverse()
             if not _differ_in_one_place(*self.chain.reading.tokens[self.position : self.position + 2]):
                 self._try_edits()
-        for mend in self.found:
+        best = sorted(self.found, key=lambda mend: mend.penalty)[:_MOST_WEIGHED]
+        for mend in best:
             self._weigh_by_the_neighbour(mend, follows)
-        return sorted(self.found, key=lambda mend: mend.penalty)
+        best.sort(key=lambda mend: mend.penalty)
+        return [mend for mend in best if mend.is_telling or mend.also_mends is not None]
 
     def _try_the_reverse(self) -> None:
         signs, position = self.chain.problem.signs, self.position
@@ -87,11 +88,10 @@ class Mender:
             return
         opposite = Relation(self.step.high, self.step.sense, self.step.low)
         certificate = self.chain.attempt(opposite, 1 if new in signs else 1 / 3).certificate
-        # A value may well be said to reach its extremum.
-        if certificate is not None and not any(part.use.name == "attained" for part in certificate.parts):
+        if certificate is not None and (new in signs or is_a_general_truth(self.chain, opposite, certificate)):
             edit = Edit(position, position + 1, new, "relation", f"{_SHOWN[signs[position]]} is {_SHOWN[new]}", 0.9)
-            if new in signs or self._doubts(opposite, certificate) == 0:
-                self.found.append(Mend(None, edit, opposite, certificate, edit.cost - (new in signs)))
+            penalty = edit.cost - (new in signs) + (signs.count(signs[position]) > 1)
+            self.found.append(Mend(None, edit, opposite, certificate, penalty, is_telling=True))
 
     def _edits(self) -> Iterator[tuple[float, int, Edit, Relation, Expr]]:
         """The likeliest first, each with its cost, its side, and the step and the side that it leaves."""
@@ -103,7 +103,7 @@ class Mender:
             for edit in edits_of(tokens[side], tokens[other])
         ]
         for cost, side, other, edit in sorted(edits):
-            if cost > min((mend.penalty for mend in self.found), default=cost) + _LARGEST_LAG:
+            if cost > min((each.penalty for each in self.found if each.is_telling), default=cost) + _LARGEST_LAG:
                 return
             chain.prover.meter(len(tokens[side]))
             new = chain.reading.side(edited := _edited(tokens[side], edit))
@@ -126,9 +126,10 @@ class Mender:
                     retries, left = retries - 1, meter.left
                     certificate = self.chain.attempt(step, 1 / 2).certificate
                     meter.left = left
-                if certificate is not None and self._is_telling(side, edit, step, certificate):
-                    penalty = cost + 0.2 * bool(certificate.parts) + has_slack(certificate.parts)
-                    self.found.append(Mend(side, edit, step, certificate, penalty, new))
+                if certificate is not None and not _only_makes_a_side_vanish(self.plain, step):
+                    telling = is_telling(self.chain, self.plain, side, edit, step, certificate)
+                    penalty = cost + 0.2 * bool(certificate.parts) + has_slack(certificate.parts) + 0.5 * (not telling)
+                    self.found.append(Mend(side, edit, step, certificate, penalty, telling, new))
 
     def _certificate(self, view: View, step: Relation) -> Certificate | None:
         with contextlib.suppress(Rejected):
@@ -137,36 +138,6 @@ class Mender:
                 return view.certificate(step, True, with_slack=False) or certificate
             return certificate
         return None
-
-    def _is_telling(self, side: int, edit: Edit, step: Relation, certificate: Certificate) -> bool:
-        forms, parts = self.plain.forms, certificate.parts
-        if forms(self.step.low) and forms(self.step.high) and not (forms(step.low) and forms(step.high)):
-            return False  # the edit only makes a side vanish
-        before, after = (self._varying(gap) for gap in (self.plain.gap, forms(step.gap)))
-        doubts, is_lone = self._doubts(step, certificate), self.chain.reading.sides[side].op in ("sym", "apply")
-        cancels = after < before or len(forms(step.gap)) < len(self.plain.gap) - 1
-        if doubts and not (cancels and before > 2):
-            return False
-        if is_lone and self.chain.leanest(step, certificate) != Certificate() and not cancels:
-            return False  # the edit would only make it name something else
-        if step.sense == "eq":
-            return True
-        if not parts:  # the author says that something is given up here, and the edit would undo just that
-            return edit.kind == "sign" or (before > 1 and edit.kind != "constant" and len(forms(step.low)) > 1)
-        if has_slack(parts):
-            return cancels
-        return bool(before) and any(part.use.name != "certain" for part in parts)
-
-    def _varying(self, gap: Polynomial) -> int:
-        """How many of its terms are more than constants."""
-        return sum(not written(monomial).free <= self.chain.scope.fixed for monomial in gap)
-
-    def _doubts(self, step: Relation, certificate: Certificate) -> int:
-        """How many of its premises, the usual signs apart, are not said just here."""
-        certificate = self.chain.leanest(step, certificate)
-        used = check_step(step, self.chain.scope, certificate).premises - set(certificate.signs)
-        premises = [self.chain.problem.premises[n] for n in used]
-        return sum(each.is_far or bool(each.proviso and not each.proviso.endswith("> 0")) for each in premises)
 
     def _weigh_by_the_neighbour(self, mend: Mend, follows: dict[int, bool]) -> None:
         """An edit of a side that two steps share should mend the other too, or at least not break it."""
@@ -185,6 +156,11 @@ def _differ_in_one_place(left: list[Token], right: list[Token]) -> bool:
     """Then that difference is what the step is about, as in a step by symmetry."""
     changes = [op for op in SequenceMatcher(None, words(left), words(right), False).get_opcodes() if op[0] != "equal"]
     return len(changes) == 1 and changes[0][2] - changes[0][1] + changes[0][4] - changes[0][3] <= 2
+
+
+def _only_makes_a_side_vanish(view: View, step: Relation) -> bool:
+    before, after = (all(map(view.forms, (each.low, each.high))) for each in (view.step, step))
+    return before and not after
 
 
 def _hides_a_constant(atom: Expr) -> bool:

@@ -1,0 +1,72 @@
+"""Whether an edit that makes a step follow is evidence of a slip.
+
+Most steps that do not follow are right, for a reason that was not read. So an edit counts only if what it leaves is
+too neat to be chance.
+"""
+
+from __future__ import annotations
+
+from ...exact.forms.polynomials import Polynomial, written
+from ...kernel.steps.certificate import Certificate, check_step
+from ...logic.loose import ZERO, Relation
+from ...prove.steps.prover import View
+from ...prove.steps.weights import has_slack
+from ...readers.loose.problems import Premise
+from ...run.paper.step_proofs import Chain
+from .edits import Edit
+
+
+def _premises(chain: Chain, step: Relation, certificate: Certificate) -> list[tuple[Premise, Relation]]:
+    """Those that it needs, but for the signs of symbols."""
+    used = check_step(step, chain.scope, chain.leanest(step, certificate)).premises
+    pairs = ((chain.problem.premises[n], chain.scope.premises[n]) for n in sorted(used))
+    return [(text, each) for text, each in pairs if not (each.low is ZERO and each.high.op == "sym")]
+
+
+def _is_doubtful(premise: Premise) -> bool:
+    return premise.is_far or bool(premise.proviso)
+
+
+def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -> bool:
+    """A proof by contradiction derives the opposite of what it supposed, and a value may well reach its extremum."""
+    return not any(part.use.name == "attained" for part in certificate.parts) and all(
+        each.variables and not _is_doubtful(text) and (each.sense != "eq" or each.low.op == "sym" or each.high is ZERO)
+        for text, each in _premises(chain, step, certificate)
+    )
+
+
+def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, certificate: Certificate) -> bool:
+    """`view` is of the step as it was typed."""
+
+    def varying(gap: Polynomial) -> int:
+        return sum(not written(monomial).free <= chain.scope.fixed for monomial in gap)
+
+    forms, parts, edited = view.forms, certificate.parts, chain.reading.sides[side]
+    before, after = varying(view.gap), varying(forms(step.gap))
+    cancels = after < before or len(forms(step.gap)) < len(view.gap) - 1
+    premises = _premises(chain, step, certificate)
+    if any(_is_doubtful(text) for text, _ in premises) and not (cancels and before > 2):
+        return False
+    if edited.op in ("sym", "apply", "num") and (view.step.gap.size < 12 or (premises and not cancels)):
+        return False  # the edit would only make it name something else
+    if edit.kind == "index" and any(not each.variables and each.sense != "eq" for _, each in premises):
+        return False  # that premise may be meant at another index too
+    if edit.kind == "letter" and _stands_for_brackets(chain, side, edit):
+        return False
+    if step.sense == "eq":
+        return True
+    if edit.kind == "letter" and not (premises and before > 2):
+        return False  # it may be a bound on the one letter by the other
+    if not parts:  # the author says that something is given up here, and the edit would undo just that
+        return edit.kind == "sign" or (before > 2 and edit.kind != "constant")
+    if has_slack(parts):
+        return cancels and all(map(forms, (step.low, step.high))) and (edit.kind != "index" or before > 3)
+    return bool(before) and any(part.use.name != "certain" for part in parts)
+
+
+def _stands_for_brackets(chain: Chain, side: int, edit: Edit) -> bool:
+    """A factor n on a term after a sum up to n says only that the sum covers that term."""
+    counts = {part.args[2].name for part in chain.reading.sides[side].walk() if part.op == "sum"}
+    return edit.new.strip() in counts and any(
+        token.text == r"\sum" for token in chain.reading.tokens[side][: edit.start]
+    )
