@@ -104,6 +104,10 @@ GOAL = r"We have \[ 2 g(x) + 1 \le 2 h(x) + 1 \]"
         (r"We have \[ 2\|\nabla f(y)\| = \|\nabla f(y)\| \]", "", r"We stop if $\nabla f(x) = 0$.", False),
         (r"We have \[ 2\|\nabla f(y)\| = \|\nabla f(y)\| \]", r"Let $\nabla f(x) = 0$. Then it holds.", "", False),
         (r"We have \[ 2 g(y) = 2y^2 \]", "", r"Define $g(x) = x^2$.", True),
+        (rf"{GOAL} which shows that $g(x) \le h(x)$.", "", "", False),
+        (rf"First suppose that $g(x) \le h(x)$. Next suppose otherwise. {GOAL}", "", "", False),
+        (rf"The bound $g(x) \le h(x)$ fails in general. {GOAL}", "", "", False),
+        (r"We have \[ 2u - 2v = 0 + 0 \]", "Let $u = O(n)$ and $v = O(n)$. Then it holds.", "", False),
         (r"Let $x = x + y$. We have \[ 2y + 1 = 1 + 3y \]", "", "", False),
         (
             r"We have \[ 2f(y) \ge 2f(x) + 2\langle \nabla f(x), y - x \rangle \]",
@@ -116,6 +120,34 @@ GOAL = r"We have \[ 2 g(x) + 1 \le 2 h(x) + 1 \]"
 )
 def test_only_what_is_in_force_is_a_premise(check, proof, statement, before, follows):
     assert (verdicts(check(proof, statement, before))[-1] in PASSING) is follows
+
+
+SQUARE = r"(A + B)^2 = A^2 + 2AB + B^2"
+TANGENT = r"2f(y) \ge 2f(x) + 2\langle \nabla f(x), y - x \rangle"
+EXPANDED = r"\|x + y\|^2 = \|x\|^2 + 2\langle x, y \rangle + \|y\|^2"
+PULLED_OUT = r"\mathbb{E}[\eta_t \|g_t\|^2] = \eta_t \mathbb{E}[\|g_t\|^2]"
+SUMMED = r"\sum_{k=1}^n u_k \le \sum_{k=1}^n v_k"
+
+
+@pytest.mark.parametrize(
+    ("step", "template"),
+    [
+        (SQUARE, r"Let $A$ and $B$ be ⟦numbers¦$d \times d$ matrices⟧."),
+        (r"x^\top A y + 1 = y^\top A x + 1", "Let $A$ be a ⟦¦non-⟧symmetric matrix."),
+        (r"|z + 1|^2 = z^2 + 2z + 1", r"Let $z \in \mathbb{⟦R¦C⟧}$."),
+        (TANGENT, "Let $f$ be $L$-smooth and ⟦¦let the constraint set be ⟧convex."),
+        (TANGENT, "Let $f$ be ⟦convex¦neither convex nor concave⟧."),
+        (EXPANDED, r"Let $\|\cdot\|$ be ⟦the Euclidean¦a⟧ norm."),
+        (PULLED_OUT, r"Let $\eta_t = 1/\sqrt{⟦t¦\sum_{s=1}^t \|g_s\|^2⟧}$."),
+        (PULLED_OUT, r"Let $\eta_t$ be ⟦given¦chosen by line search⟧."),
+        (SUMMED, r"Assume that $u_k \le v_k$ for all $k \ge ⟦1¦K⟧$."),
+        (SUMMED, r"Assume that ⟦¦with probability $p$, ⟧$u_k \le v_k$."),
+    ],
+)
+def test_what_the_statement_says_of_a_letter_is_heeded(check, step, template):
+    right, wrong = (check(rf"We have \[ {step} \]", f"{spelt(template, n)} Then it holds.") for n in (0, 1))
+    assert verdicts(right) == ["proved"]
+    assert verdicts(wrong) != ["proved"]
 
 
 def test_a_sign_that_the_paper_does_not_state_is_a_proviso(check):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import os
 import pickle
@@ -29,6 +30,7 @@ class Failure:
 
 
 def serve() -> None:
+    gc.set_threshold(20_000)  # checking makes many small objects and few cycles
     incoming, outgoing = _private_pipes()
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()

@@ -135,6 +135,7 @@ class Forms:
         require(variables.isdisjoint(defined), "a definition is of a bound variable")
 
     def atom(self, atom: Expr, exponent: poly.Exponent = 1) -> Polynomial:
+        exponent = poly.whole(exponent)
         if atom.sort != SCALAR:
             return poly.of_monomial(((), ((atom, False, exponent),)))
         return self.of_powers(((atom, exponent),))

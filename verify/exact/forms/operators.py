@@ -70,7 +70,12 @@ def _with_a_known_half(forms: Forms, mean: Expr, monomial: Monomial) -> Expr | N
         for u, v in (atom.args, atom.args[::-1]):
             if not _is_random(forms, v):
                 return Expr("dot", (mean.with_body(u), v))
-    return mean.with_body(atom.args[1]) if atom.op == "mean" and mean.args[0] is NOTHING else None
+    # Given an event, or over a law of its own, the inner mean is of something else.
+    is_a_tower = (
+        atom.op == "mean" and (atom.args[0].op, atom.args[0].name) == ("tuple", "|") and atom.args[0].args[0] is NOTHING
+    )
+    is_a_tower = is_a_tower and atom.args[0].args[1].op == "sym" and atom.args[0].args[1].name[0] in "\\XYZxyzw"
+    return mean.with_body(atom.args[1]) if is_a_tower and mean.args[0] is NOTHING else None
 
 
 def _over(forms: Forms, operator: Expr, monomial: Monomial) -> Polynomial:
@@ -84,12 +89,24 @@ def _over(forms: Forms, operator: Expr, monomial: Monomial) -> Polynomial:
             return forms(outer)
     if operator.op not in BINDERS:
         return forms.atom(operator.with_body(body))
-    closed = _closed_form(operator, monomial) or (_shifted(forms, operator, body) if operator.op == "sum" else None)
+    closed = None
+    if operator.op == "integral":
+        closed = _closed_form(operator, monomial)
+    elif all(_is_whole(forms(end)) for end in operator.args[1:3]):
+        closed = _closed_form(operator, monomial) or _shifted(forms, operator, body)
     if closed is not None:
         return forms(closed)
     if operator.op == "sum" and (outer := _sum_to_lift(forms, operator, monomial)) is not None:
         return forms(outer)
     return _with_canonical_variable(forms, operator, body)
+
+
+def _is_whole(end: Polynomial) -> bool:
+    """√n and n/2 need not be, and a sum up to one of those is not counted."""
+    powers = (pair for factors, _ in end for pair in factors)
+    return all(c.q == 1 for c in end.values()) and all(
+        power > 0 and power.denominator == 1 and atom.op != "log" for atom, power in powers
+    )
 
 
 def _sum_to_lift(forms: Forms, operator: Expr, monomial: Monomial) -> Expr | None:

@@ -55,8 +55,19 @@ def difference(first: Polynomial, second: Polynomial) -> Polynomial:
     return combined([(1, first), (-1, second)])
 
 
+class _Root(Fraction):
+    """Monomials are hashed all the time, and a plain fraction is slow at that."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash((self.numerator, self.denominator))
+
+
+_root = lru_cache(maxsize=1024)(_Root)
+
+
 def whole(exponent: Exponent) -> Exponent:
-    return exponent.numerator if exponent.denominator == 1 else exponent
+    """As every exponent of a monomial must be."""
+    return exponent.numerator if exponent.denominator == 1 else _root(exponent.numerator, exponent.denominator)
 
 
 def merged(first: Powers, second: Powers) -> Powers:
@@ -73,7 +84,7 @@ def _key_of_first(pair: tuple[Expr, Exponent]) -> int:
 
 
 def inverse(powers: Powers) -> Powers:
-    return tuple((atom, -exponent) for atom, exponent in powers)
+    return tuple((atom, whole(-exponent)) for atom, exponent in powers)
 
 
 def sort_of(letter: Letter) -> str:

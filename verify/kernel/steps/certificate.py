@@ -65,6 +65,7 @@ def check_step(step: Relation, scope: Scope, certificate: Certificate) -> Ground
     """Raises `Rejected` unless the step follows."""
     grounds = Grounds({*certificate.signs, *(int(use.name) for use in certificate.definitions)})
     forms = Forms(setting_of(scope, certificate))
+    grounds.provisos.update(proviso for use in certificate.definitions if (proviso := _at_a_number(use)))
     if not _check(forms, scope, step, certificate.parts, grounds) and step.sense == "lt":
         grounds.provisos.add("the sides are not equal")
     return grounds
@@ -116,9 +117,14 @@ def _at(premise: Relation, args: tuple[Expr, ...]) -> Relation:
 
 def conclusion_of(forms: Forms, scope: Scope, use: Use) -> Conclusion:
     if isinstance(use.name, int):
-        return Conclusion(instance(scope, use))
+        return Conclusion(instance(scope, use), proviso=_at_a_number(use))
     require(use.name in FACTS, "there is no such fact")
     return FACTS[use.name](forms, *use.args)
+
+
+def _at_a_number(use: Use) -> str:
+    """The first terms of a sequence are often an exception to its rule."""
+    return "what holds of every index holds of the first ones" * any(value.op == "num" for value in use.args)
 
 
 def _check(forms: Forms, scope: Scope, goal: Relation, parts: Argument, grounds: Grounds) -> bool:

@@ -62,6 +62,11 @@ def _is_a_norm(kind: Expr) -> bool:
     return all(part.value is None or part.value >= 1 for part in kind.walk()) and kind.op != "div"
 
 
+def _order_of(kind: Expr) -> str:
+    """What must be so of the p of ‖·‖_p."""
+    return next((f"{name} ≥ 1" for name in sorted(kind.free) if name in ("p", "q", "r")), "")
+
+
 @fact()
 def sign(forms: Forms, expr: Expr) -> Conclusion:
     require(forms.signs(expr), "its sign is not evident")
@@ -144,7 +149,9 @@ def magnitude(_: Forms, value: Expr) -> Conclusion:
 @fact("the triangle inequality")
 def triangle(_: Forms, kind: Expr, *parts: Expr) -> Conclusion:
     require(_is_a_norm(kind) and len({part.sort == SCALAR for part in parts}) == 1, "this is no norm")
-    return Conclusion(_le(size(total(*parts), kind), total(*(size(part, kind) for part in parts))))
+    return Conclusion(
+        _le(size(total(*parts), kind), total(*(size(part, kind) for part in parts))), proviso=_order_of(kind)
+    )
 
 
 @fact("the operator norm")
@@ -173,7 +180,8 @@ def jensen(forms: Forms, function: Expr, average: Expr) -> Conclusion:
         average.with_body(function.substitute({HOLE.name: body})),
     )
     if base is HOLE or (base.op == "norm" and _is_a_norm(base.args[1])) or base.op == "abs":
-        return Conclusion(_le(outside, average.with_body(ONE) * inside if is_squared else inside))
+        proviso = _order_of(base.args[1]) if base.op == "norm" else ""
+        return Conclusion(_le(outside, average.with_body(ONE) * inside if is_squared else inside), proviso=proviso)
     require(not is_squared and body.sort == SCALAR, "this function is neither convex nor concave")
     if base.op in EXTREMES:
         return Conclusion(_le(outside, inside) if base.op == "max" else _le(inside, outside))

@@ -227,7 +227,7 @@ def conditional_facts(written: Written, is_an_equation: bool) -> Iterator[Use]:
     ]
     for a, b in [(a, b) for a, b in pairs if a.op in ("norm", "abs", "apply", "exp", "log", "pow", *EXTREMES)][:_MOST]:
         is_whole = a.op == "pow" and a.args[1].value is not None and a.args[1].value.denominator == 1
-        if a.op != "apply" or a.args[0] is b.args[0]:
+        if (a.op != "apply" or a.args[0] is b.args[0]) and (is_an_equation or a.free == b.free):
             yield from [] if is_whole else [Use("congruence", (a, b))]
     if is_an_equation:
         return

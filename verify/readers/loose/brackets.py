@@ -21,7 +21,7 @@ class Brackets:
         parts = [part for side in own for part in side.walk()]
         elsewhere = [part for side in others for part in side.walk()]
         self.bare = _bare(parts)
-        said = {name for name, kind in declared.items() if kind == "function"}
+        said = {name for name, kind in declared.items() if kind in ("function", "map")}
         self.functions = _functions(parts) | ((_functions(elsewhere) | said) - self.bare)
         self.counts = {name for part in (*parts, *elsewhere) if part.op in BINDERS for name in part.args[2].free}
         self._ranges = _sole_ranges(parts)

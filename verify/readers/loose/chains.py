@@ -143,13 +143,13 @@ def _goes_on(chain: Chain, row: list[Token], piece: list[tuple[Token, bool]]) ->
     if first in RELATIONS or last in ("", *_OPERATORS):
         return True
     has_a_sign = any(is_outermost and token.text in RELATIONS for token, is_outermost in piece)
-    is_indented = row[0].text in ("&", WIDE) or not any(token.text == "&" for token in row)
+    is_indented = row[0].text in ("&", WIDE)
     return first in _OPERATORS and (first != "-" or is_indented or not has_a_sign or not chain.signs)
 
 
 def _without_repeated_signs(chain: Chain) -> Chain:
     """Some authors end a row with the relation that the next one begins with."""
     for n in reversed(range(1, len(chain.signs))):
-        if not chain.sides[n]:
+        if not chain.sides[n] and chain.signs[n - 1].text == chain.signs[n].text:
             del chain.sides[n], chain.signs[n - 1]
     return chain

@@ -32,3 +32,8 @@ def is_capital(name: str) -> bool:
 
 def is_bold(name: str) -> bool:
     return r"\mathbf" in name.partition("_")[0].partition("^")[0]
+
+
+def is_an_order(name: str) -> bool:
+    """Before a bracket, it hides a constant."""
+    return letter_of(name) in ("O", "o", r"\Theta", r"\Omega", r"\omega")

@@ -26,6 +26,7 @@ class Meaning:
         self._count = 0  # of the sorts that `_known` was made with
         chain = list(map(self.brackets, drafts[0]))
         self._has_dual_norm = any(p.op == "norm" and p.args[1].name == "*" for side in chain for p in side.walk())
+        self._has_dual_norm |= declared.get(r"\|") == "any norm"
         self.sorts.learn(chain)
         for sides in drafts[1:]:
             self._learn_if_it_fits(chain, list(map(self.brackets, sides)))

@@ -274,6 +274,8 @@ class Parser:
             raise Unreadable
         if inside.op == "tuple":
             return Expr("paren", (Expr("tuple", inside.args, inside.name),), opener + closer)
+        if opener == r"\{" and inside.op == "sym":  # a set, or a fractional part
+            return Expr("paren", (Expr("apply", (symbol(opener), inside)),))
         return inside if opener == "{" and inside.op == "sym" else Expr("paren", (inside,), opener + closer)
 
     def argument(self) -> list[Token]:

@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...exact.algebra import require
 from ...logic.loose import EXTREMES, NOTHING, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
 from .chains import chains_of
 from .groups import with_wide_sums
-from .letters import INDICES, STEP_SIZES, is_parameter, letter_of
+from .letters import INDICES, STEP_SIZES, is_an_order, is_parameter, letter_of
 from .meaning import DIRECTION, Meaning
 from .parser import parse
 from .tokens import DEFINES, LOEWNER, Token, tokenize
@@ -52,6 +53,10 @@ def relation(left: Expr, sign: str, right: Expr, variables: frozenset[str] = fro
     return Relation(low, _SENSES[sign], high, variables)
 
 
+def has_an_order(each: Relation) -> bool:
+    return any(part.op == "apply" and is_an_order(part.args[0].name) for part in each.gap.walk())
+
+
 class Reading:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.tokens = problem, list(map(placeless, problem.sides))
@@ -66,12 +71,20 @@ class Reading:
         self.known = self._iterates() if KNOWN_ITERATES in problem.provisos else frozenset[Expr]()
 
     def _premise(self, left: Expr, sign: str, right: Expr, variables: frozenset[str]) -> Relation:
-        return relation(self.meaning(left), sign, self.meaning(right), variables) or _NO_PREMISE
+        found = relation(self.meaning(left), sign, self.meaning(right), variables)
+        return _NO_PREMISE if found is None or has_an_order(found) else found
 
     def side(self, tokens: list[Token]) -> Expr:
         return self.meaning(parse(tokens))
 
     def step(self, left: Expr, sign: str, right: Expr) -> Relation | None:
+        """Raises `Rejected` if the paper says that the usual laws do not hold of one of its letters."""
+        for name, kind in self.problem.declared:
+            is_a_factor = kind == "map" and name in self.meaning.brackets.bare
+            require(
+                not (name in left.free | right.free and (kind == "complex" or is_a_factor)),
+                f"{name} is no real number or matrix",
+            )
         if sign not in LOEWNER:
             return relation(left, sign, right)
         left, right = (Expr("dot", (DIRECTION, side * DIRECTION)) for side in (left, right))
@@ -83,10 +96,14 @@ class Reading:
     def _fixed(self) -> frozenset[str]:
         """Constants, counters, step sizes and optimal points, unless something shows one of them to be random."""
         parts = self._parts()
-        random = {name for name, kind in self.problem.declared if kind == "random"}
+        random = {stem(name) for name, kind in self.problem.declared if kind == "random"}
         for label, body in (part.args for part in parts if part.op == "mean"):
             random |= label.free - INDICES - {"T"}
             random |= set(map(stem, body.free - INDICES)) if len(body.free - INDICES) == 1 else set()
+
+        for each in (each for each in self.premises if each.sense == "eq" and each.low.op == "sym" and each.low.args):
+            if any(part.sort != SCALAR or not is_parameter(part.name) for part in each.high.walk() if part.op == "sym"):
+                random.add(stem(each.low.name))  # a step size that adapts
 
         def is_fixed(part: Expr) -> bool:
             if part.args:
@@ -139,11 +156,18 @@ class Reading:
             if part.op in EXTREMES and r"\ge" not in part.args[0].name
             for name in part.args[0].free
         }
+        bound |= {
+            each.low.name for each in self.premises if each.sense != "eq" and not self._may_be_positive(each.high)
+        }
         for name in sorted(constants - bound - {r"\pi", r"\infty"}):
             if "?" not in name and not name.endswith("^"):
                 letter, variables = (f"{{{stem(name)}}}_i", ("i",)) if name.endswith("_") else (name, ())
                 yield from [Premise(rf"{letter} \ge 0")] * (name in counts)
                 yield Premise(f"{letter} > 0", variables, f"{stem(name)}{'_i' * bool(variables)} > 0")
+
+    @staticmethod
+    def _may_be_positive(bound: Expr) -> bool:
+        return bound is not ZERO and bound.op != "neg"
 
     def _coordinates(self) -> Iterator[Premise]:
         """⟨u, v⟩ is Σ u_i v_i, if the chain has both the vectors and a sum over their entries."""

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from ...logic.loose import BINDERS, LINEAR, MATRIX, ROW, SCALAR, SYMMETRIC, VECTOR, Expr, product, stem, summands
-from .letters import is_bold, is_capital, is_parameter
+from ...logic.loose import BINDERS, HALF, LINEAR, MATRIX, ROW, SCALAR, SYMMETRIC, VECTOR, Expr, product, stem, summands
+from .letters import is_bold, is_capital, is_parameter, letter_of
 
 CDOT = Expr("cdot")
 MATRICES = (MATRIX, SYMMETRIC)
@@ -38,6 +38,9 @@ class Sorts:
 
     def learn(self, sides: list[Expr]) -> None:
         parts = [*(part for side in sides for part in side.walk()), Expr("add", tuple(sides))]
+        for part in parts:  # what is said of a letter just here comes before what its use suggests
+            if part.op == "sym" and (said := self.declared.get(f"{part.name} here")):
+                self.known.setdefault(part.name, said)
         for part in parts:
             self._numbers_in(part)
         for part in parts:
@@ -61,16 +64,20 @@ class Sorts:
         name = head(part)
         if part.op != "sym" or (is_capital(name) and len(part.args) > 1):  # the second is an entry
             return ""
-        said = self.declared.get(stem(name.partition("?")[0]))
-        if said in MATRICES:
-            return said
+        said, of_the_letter = (self.declared.get(each) for each in (name, stem(name.partition("?")[0])))
+        if said in MATRICES or (said is None and of_the_letter in MATRICES):
+            return said or MATRIX
         if is_bold(name):
             return MATRIX if is_capital(name) else VECTOR
-        return VECTOR if stem(name) == r"\ones" or (said == VECTOR and not part.args and not is_parameter(name)) else ""
+        return VECTOR if stem(name) == r"\ones" or (said == VECTOR and not is_parameter(name)) else ""
 
     def _numbers_in(self, part: Expr) -> None:
         numbers: list[Expr] = []
         if part.op == "div":
+            # The m_t / √v_t of adaptive methods divides entry by entry.
+            roots = (each.args[0] for each in part.args[1].walk() if each.op == "pow" and each.args[1] is HALF)
+            for moment in (name for root in roots for name in root.free if name[-1] == "_" and letter_of(name) == "v"):
+                self.known.setdefault(moment, VECTOR)
             numbers = [part.args[1]]
         elif part.op == "pow":
             base, exponent = part.args

@@ -141,7 +141,7 @@ _PIECE = re.compile(
     |(?P<brace>\\(?:underbrace|overbrace)\s*\{{)
     |(?P<row>\\\\\*?(?:\[\s*-?[0-9.]+\s*[a-z]{{2}}\s*\])?)
     |(?P<environment>\\(?:begin|end)(?![a-zA-Z]))
-    |(?P<run>(?<![a-zA-Z\\])(?:Pr|KL|[Vv]ar|Cov|[Tt]r|exp|log|ln|det|diag|vol|poly|sup|inf|max|min|Reg|[A-Za-z][a-z]{{3,}})(?![a-zA-Z])(?=\s*(?:[(\[_]|\\left)))
+    |(?P<run>(?<![a-zA-Z\\])(?:Pr|KL(?=\s*(?:\(|\\left))|[Vv]ar|Cov|[Tt]r|exp|log|ln|det|diag|vol|poly|sup|inf|max|min|Reg|[A-Za-z][a-z]{{3,}})(?![a-zA-Z])(?=\s*(?:[(\[_]|\\left)))
     |\\(?:mathbf|boldsymbol|bm|mathit|textbf)\s*\{{\s*(?P<bold>[A-Za-z][a-z]{{2,}})\s*\}}
     |(?P<number>[0-9]+(?:\.[0-9]+)?)
     |\\not\s*=|\\vcentcolon\s*=|:\s*=|=:|[<>]=|\.\.\.|\\[a-zA-Z]+|\\.|.""",
@@ -215,6 +215,8 @@ def _add(found: list[Token], token: Token) -> None:
     before = found[-1] if found else Token("", 0, 0)
     if token.text == before.text == "|" and before.end == token.start and not (token.mark or before.mark):
         found[-1] = Token(r"\|", before.start, token.end)
+    elif token.text in RELATIONS and before.text == r"\rel" and token.start - before.end < 2:
+        pass  # \not has denied it
     elif token.text == "}" and before.text in RELATIONS and [t.text for t in found[-2:-1]] == ["{"]:
         del found[-2]
     elif token.text in (r"\min", r"\max") and before.text == r"\arg":

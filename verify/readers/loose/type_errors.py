@@ -49,7 +49,7 @@ def _cores(term: Expr) -> Iterator[Expr]:
         yield from _cores(term.args[0 if term.op == "div" else -1])
     elif term.op == "mul":
         varying = [arg for arg in term.args if not _is_constant(arg)]
-        yield from _cores(varying[0]) if len(varying) == 1 else ()
+        yield from _cores(varying[0]) if varying == [term.args[-1]] else ()  # a letter after it may be a vector
     else:
         yield term
 
@@ -79,7 +79,7 @@ def _minimum_as_point(left: Expr, right: Expr) -> Iterator[Mismatch]:
         left = left.args[0] if left.args[1].value is None else left
     if left.op == "sym" and right.op in EXTREMES and right.args[0].name.split()[:2] in (["□"], ["□", r"\in"]):
         variable, body = right.args[0].args[0].name, right.args[1]
-        is_an_objective = any(core.op in ("apply", "pow", "dot") and variable in core.free for core in _cores(body))
+        is_an_objective = any(core.op in ("apply", "pow") and variable in core.free for core in _cores(body))
         if letter_of(variable) in _POINTS and is_an_objective and letter_of(stem(left.name)) == letter_of(variable):
             says = f"{right.op} gives a value, but is taken for a point: arg{right.op} may be meant"
             yield Mismatch(says, "\\" + right.op, rf"\arg\{right.op}")

@@ -9,7 +9,7 @@ from ...exact.algebra import Rejected
 from ...kernel.steps.certificate import Certificate, Scope, check_step, from_json, to_json
 from ...logic.loose import Expr, Relation
 from ...prove.steps.prover import StepProver, View, leanest
-from ...readers.loose.problems import Premise, Problem, Reading
+from ...readers.loose.problems import Premise, Problem, Reading, has_an_order
 from ...readers.loose.sorts import head
 
 PROOF_WORK = 30_000
@@ -32,11 +32,14 @@ class Chain:
     def step(self, position: int, edited: int | None = None, new: Expr | None = None) -> Relation | None:
         """With `new` in place of the side `edited`."""
         left, right = (new if n == edited and new else self.reading.sides[n] for n in (position, position + 1))
-        return self.reading.step(left, self.problem.signs[position], right)
+        try:
+            return self.reading.step(left, self.problem.signs[position], right)
+        except Rejected:
+            return None
 
     def attempt(self, step: Relation | None, share: float = 1.0) -> Attempt:
         if step is None:
-            return Attempt(None, [], "only =, ≤, <, ⪯ and their mirror images are checked")
+            return Attempt(None, [], "only =, ≤, < and ⪯ between real numbers, vectors and matrices are checked")
         try:
             certificate, views = self.prover.prove(step, PROOF_WORK * self.effort * share)
             if certificate is not None:
@@ -93,6 +96,7 @@ def recheck(evidence: dict[str, Any]) -> Followed:
     used = sorted(grounds.premises)
     _refuse_rivals([(problem.premises[n], reading.premises[n]) for n in used])
     provided = [*problem.provisos, *(problem.premises[n].proviso for n in used), *sorted(grounds.provisos)]
+    provided += ["each order of growth stands for one and the same quantity"] * has_an_order(step)
     latex = " ".join((problem.sides[position], problem.signs[position], problem.sides[position + 1]))
     return Followed(latex, used, sorted(grounds.facts), [each for each in dict.fromkeys(provided) if each])
 

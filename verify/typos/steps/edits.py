@@ -74,9 +74,7 @@ def _constants(texts: list[str]) -> set[str]:
 
 def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[str]) -> Iterator[Edit]:
     text, before, after = texts[n], texts[n - 1] if n else "", texts[n + 1] if n + 1 < len(texts) else ""
-    is_alone = before in ("^", "_", r"\frac", r"\sqrt") or (
-        before == "}" and text != "{" and _is_a_denominator(texts, n)
-    )
+    is_alone = before in ("^", "_", r"\frac", r"\sqrt") or (n > 1 and text != "{" and _is_a_denominator(texts, n))
     starts_a_term = not script and (
         not n or before in ("+", "-", "(", "[", ",", r"\langle", r"\{") or (before == "{" and texts[n - 2] != "_")
     )
@@ -104,18 +102,42 @@ def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[
     if starts_a_term and text not in CLOSING:
         if before not in _SIGN_OF:
             yield Edit(n, n, "-", "sign", "a minus sign is added", 1.3)
-        if not text[0].isdigit():
+        if not text[0].isdigit() and text != r"\frac":
             yield Edit(n, n, "2", "constant", "a factor 2 is added", 1.4)
             yield Edit(n, n, r"\frac{1}{2}", "constant", "a factor 1/2 is added", 1.9)
         for letter in letters[:4] if not text[0].isdigit() else ():
             yield Edit(n, n, f"{letter} ", "letter", f"a factor {letter} is added", 2.4)
+    if is_alone and is_letter(text) and not script:
+        yield Edit(n, n + 1, f"{{2{text}}}", "constant", "a factor 2 is added", 1.3)
+    for half in ([r"\frac", "1", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"]):
+        if texts[n : n + len(half)] == half and texts[n + len(half) : n + len(half) + 1] not in (
+            [],
+            ["+"],
+            ["-"],
+            ["}"],
+            [")"],
+        ):
+            yield Edit(n, n + len(half), "", "constant", "a factor 1/2 is removed", 1.15)
     if text[0].isdigit():
         yield from _numbers(texts, n, script, numbers, braced)
     elif text == "^" and "2" in (after, "".join(texts[n + 1 : n + 4]).strip("{}") if after == "{" else ""):
         yield Edit(n, n + (2 if after == "2" else 4), "", "power", "a square is removed", 1.4)
-    elif script and text in INDICES | {"T"} and after not in ("+", "-", "=", r"\in", "_") and (before in "_^{(,"):
+    elif (
+        script
+        and text in INDICES | {"T"}
+        and after != "_"
+        and (is_alone or after not in ("+", "-", "=", r"\in"))
+        and (before in "_^{(,")
+    ):
         for sign in "+-":
-            yield Edit(n, n + 1, braced(f"{text}{sign}1"), "index", f"the index {text} is {text}{_SIGN_OF[sign]}1", 1.5)
+            yield Edit(
+                n,
+                n + 1,
+                braced(f"{text}{sign}1"),
+                "index",
+                f"the index {text} is {text}{_SIGN_OF[sign]}1",
+                1.5 + 0.5 * (r"\sum" in texts[max(0, n - 9) : n] and script == "^"),
+            )
     elif not script and text in letters and after != "_" and "d" not in (text, before):
         yield from (
             Edit(n, n + 1, f"{other} ", "letter", f"{text} is {other}", 2.2) for other in letters[:6] if other != text
@@ -159,6 +181,15 @@ def _numbers(texts: list[str], n: int, script: str, others: set[str], braced: Ca
     near = [value + 1, value - 1] + ([] if script == "_" else [value / 2, value * 2])
     far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]
     kind = "index" if script == "_" else "power" if script else "constant"
+    # 2/2 is nobody's intention.
+    beside = (
+        {other for other in texts[max(0, n - 3) : n + 4] if other[0].isdigit()}
+        if r"\frac" in texts[max(0, n - 5) : n]
+        else set()
+    )
+    if len([other for other in texts[max(0, n - 5) : n + 5] if is_letter(other)]) < 2 or text == "1":
+        near = [each for each in near if str(each) not in beside]
+        far = [each for each in far if str(each) not in beside]
     for new in dict.fromkeys(each for each in (*near, *far) if each != value and each.denominator == 1):
         cost = (1.2 if new in near else 1.8) + 0.2 * bool(script) + 0.15 * (new > value)  # plainer is likelier
         is_a_factor = (

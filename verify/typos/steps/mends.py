@@ -15,7 +15,7 @@ from ...kernel.steps.certificate import Certificate
 from ...logic.loose import Expr, Relation, stem
 from ...prove.steps.prover import View
 from ...prove.steps.weights import has_slack
-from ...readers.loose.letters import letter_of
+from ...readers.loose.letters import is_an_order
 from ...readers.loose.problems import Problem, placeless
 from ...readers.loose.tokens import Token, spelt
 from ...run.paper.step_proofs import Chain
@@ -29,7 +29,6 @@ _MOST_WEIGHED = 4
 _MOST_RETRIES = 1  # edits for which the whole search is run again
 _REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _SHOWN = {r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
-_ORDERS = ("O", "o", r"\Theta", r"\Omega", r"\omega")
 
 
 @dataclass
@@ -164,7 +163,7 @@ def _only_makes_a_side_vanish(view: View, step: Relation) -> bool:
 
 
 def _hides_a_constant(atom: Expr) -> bool:
-    return atom.op == "apply" and letter_of(atom.args[0].name) in _ORDERS
+    return atom.op == "apply" and is_an_order(atom.args[0].name)
 
 
 def _unread(step: Relation) -> int:

@@ -13,6 +13,12 @@ from .sayings import Saying, Sayings, is_a_name, is_a_symbol, names_in
 
 POINT_LETTERS = frozenset(("a", "b", "u", "v", "w", "x", "y", "z", r"\theta"))
 _FOR_ALL = re.compile(r"[Ff]or (?:all|any|every|each)[a-z\s~$\\(]{0,30}\x00")
+_RESTRICTS = re.compile(
+    r"probability|\bevent\b|\b(?:even|odd)\b|sufficiently|large enough|small enough|for some\W*\x00+\W*(?:$|we)"
+)
+_USUAL_RANGE = re.compile(
+    r"\S+ (?:(?:\\ge|>|=) [01](?![\d.])|\\in (?:\[|\\\{ [01]|\\mathbb)|\\le [A-Zn]$)|[01] (?:\\le|<) "
+)
 _UPWARD = ("<", r"\le", r"\preceq")
 Link = tuple[list[Token], str, list[Token], Token]
 
@@ -86,6 +92,23 @@ def is_a_range(saying: Saying) -> bool:
         return False
     is_a_sign = is_a_symbol(sides[0]) and [token.text for token in sides[1]] == ["0"]
     return is_a_sign or all(map(is_parameter, saying.names - {r"\mathbb{N}", r"\mathbb{R}"}))
+
+
+def is_restricted(saying: Saying, sayings: Sayings) -> bool:
+    """Whether its sentence says that it holds only of some indices, or only with some probability."""
+    if _RESTRICTS.search(sayings.prose, *saying.sentence):
+        return True
+    others = [other for other in sayings.between(*saying.sentence) if other is not saying and other.is_conditional]
+    indices = subscripts(saying)
+    return any(other.names & indices and not _is_the_usual_range(other) for other in others)
+
+
+def _is_the_usual_range(saying: Saying) -> bool:
+    """From 0 or 1 on, and perhaps up to some count."""
+    text = " ".join(
+        f"{spelt(side)} {sign.text}" for side, sign in zip(saying.chain.sides, saying.chain.signs, strict=False)
+    )
+    return bool(_USUAL_RANGE.match(f"{text} {spelt(saying.chain.sides[-1])}"))
 
 
 def is_a_value(saying: Saying) -> bool:

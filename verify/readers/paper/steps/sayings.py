@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,10 +22,13 @@ FORMULA = "\x00"  # stands for each character of a formula in the prose
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!s\.t)(?<!Eq)(?<!resp)(?<!w\.r\.t)[.!?](?=\s|$)|\n\n|\\item\b")
 _DOUBTS = re.compile(
     r"\b(?:(?:to|will|shall|we|us|must|now|first|next) (?:show|prove|establish|verify|check|ensure|guarantee)|claim"
-    r"|suffic(?:es|ient to)|enough to|needs?|wants?|wish|goal|aim|hope|would|might|contradict\w*|contrary|not|never"
-    r"|cannot|unless|whether|iff|only if|equivalent\w*|either|subject to|requires?|wrong|false|incorrect\w*)\b"
-    r"|n't|\bor\W*$",
+    r"|suffic(?:es|ient to)|enough to|needs?|wants?|wish|goal|aim|hope|would|might|were|contradict\w*|contrary|not"
+    r"|never|cannot|unless|conjectur\w+|whether|iff|only if|equivalent\w*|either|subject to|requires?|wrong|false"
+    r"|incorrect\w*)\b|n't|\bor\W*$",
     re.IGNORECASE,
+)
+_DENIED = re.compile(
+    r"\W*(?:or|iff|if and only)\b|[^\x00,;]*\b(?:false|fails?|not|cannot|wrong|violated|conjectur\w+)\b"
 )
 _SUPPOSING = (
     r"let|assum\w+|suppos\w+|if|when|whenever|where|with|such that|defin\w+|denot\w+|given|choo?s\w+|set|setting|fix"
@@ -144,6 +147,15 @@ class Sayings:
         maths = self.paper.maths
         return maths[max(0, bisect_right(maths, position, key=lambda math: math.start) - 1)]
 
+    def inline_between(self, start: int, end: int) -> list[tuple[int, list[Token]]]:
+        """Each inline formula that starts in this stretch, with its place."""
+        first, last = (bisect_left(self.paper.maths, edge, key=lambda math: math.start) for edge in (start, end))
+        maths = (math for math in self.paper.maths[first:last] if not math.is_display)
+        return [(math.start, self.tokens[math]) for math in maths if self.tokens[math]]
+
+    def is_in_doubt(self, position: int) -> bool:
+        return bool(_DOUBTS.search(self.prose, self.sentence_at(position)[0], position))
+
     def opens_a_hypothesis(self, sentence: int) -> bool:
         return bool(_OPENS_A_HYPOTHESIS.match(self.prose, sentence))
 
@@ -157,6 +169,10 @@ class Sayings:
         if _CONCLUDES.search(lead) or re.search(r"\b(?:iff|only if)\b", rest):
             return False
         block = self.block_at(position)
+        if block is not None and _is_of_one_part(
+            self.prose[block.start : start], lead + rest, self.prose[end : block.end]
+        ):
+            return False
         goes_on = block is not None and bool(re.search(r"[\w\x00]", self.prose[end : block.end]))
         is_an_item = self.prose[:start].endswith(r"\item") and block is not None
         if is_an_item and block is not None:
@@ -191,9 +207,7 @@ class Sayings:
             and math.is_display
         ):
             is_supposed = not re.match("for|if|when|given", cues[-1][0], re.IGNORECASE)
-        is_doubted = bool(
-            _DOUBTS.search(lead) or re.match(r"\W*(?:or|iff|if and only|is false|does not|cannot)\b", rest)
-        )
+        is_doubted = bool(_DOUBTS.search(lead) or _DENIED.match(rest))
         is_doubted |= any(
             chain.after in (r"\iff", r"\lor", "or", r"\exists") or "s.t" in chain.after or "subject" in chain.after
             for chain in chains
@@ -213,8 +227,17 @@ class Sayings:
             if block is not None and block.kind == "statement":
                 is_small = sum(map(len, chain.sides)) <= 12 and not math.is_display
                 is_by_the_way = (is_supposed or is_aside) and (bool(saying.defines) or is_small)
+                is_by_the_way &= (
+                    not saying.is_conditional or len(re.findall(r"\b[Ii]f\b", self.prose[block.start : block.end])) < 2
+                )
                 saying.is_hypothesis = not is_doubted and (self.is_hypothesis(math.start) or is_by_the_way)
             yield saying
+
+
+def _is_of_one_part(before: str, sentence: str, after: str) -> bool:
+    """Of a statement with several conclusions, each with hypotheses of its own."""
+    concludes = [bool(re.search(r"\bthen\b", text, re.IGNORECASE)) for text in (before, sentence, after)]
+    return concludes[0] or (concludes[1] and concludes[2])
 
 
 def _parents(blocks: list[Block]) -> list[int]:

@@ -11,23 +11,47 @@ from ...loose.problems import Premise, Problem
 from ...loose.tokens import spelt, tokenize
 from ..document import Block, Paper
 from .customs import customary
-from .premises import POINT_LETTERS, Source, defined_for, is_a_range, is_a_value, quantified, sources_of, subscripts
+from .premises import (
+    POINT_LETTERS,
+    Source,
+    defined_for,
+    is_a_range,
+    is_a_value,
+    is_restricted,
+    quantified,
+    sources_of,
+    subscripts,
+)
 from .sayings import Saying, Sayings, names_in
 from .standing import NEARBY, Standing, is_local
 from .traits import Traits, formulas_of, in_words
 
 MOST_PREMISES = 60
 _MOST_ASSUMPTIONS, _MOST_REPEATED = 6, 8
-_CASE = re.compile(r"\b(?:[Cc]ase \w|[Oo]therwise|[Cc]onversely|If\b|When\b|Now (?:suppose|assume)|[Ii]nducti\w+ step)")
+_CASE = re.compile(
+    r"\b(?:[Cc]ase \w|[Oo]therwise|[Cc]onversely|If\b|When\b|Suppose|Assume|[Ii]nducti\w+ step"
+    r"|(?:Now|Next|First|Then|Finally),? (?:we )?(?:suppose|assume))"
+)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 _REASONS = re.compile(r"[^.\n]{0,160}?\b(?:(?:in)?equalit(?:y|ies)|steps?|lines?|Here|due to|we (?:have )?used)\b")
+
+
+_GIVES_A_REASON = re.compile(
+    r"\b(?:since|because|as|us(?:e[sd]?|ing)|by|due to|from|where|here|for|recall\w*)\b", re.IGNORECASE
+)
+_DRAWS = re.compile(
+    r"\b(?:so|thus|hence|therefore|consequently|impl\w+|gives?|yields?|shows?|proves?|means|obtain|get|conclude|deduce"
+    r"|rearrang\w+|i\.e|that is|namely|then|equality if|equivalent\w*|which|this)\b",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"\W*(?:If|When|For)\b(?! (?:all|any|every|each)\b)")
 
 
 class Scopes:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.sayings = paper, Sayings(paper)
         self.traits = Traits(self.sayings)
-        self.standing = Standing(self.sayings, self.traits.declared)
+        self.standing = Standing(self.sayings)
         self.headings = [0, *(heading.position for heading in paper.headings if heading.level <= 2)]
         self.assumptions = [block for block in paper.blocks if block.kind == "assumption"]
 
@@ -53,7 +77,9 @@ class _Scope:
         self._over = range(cases[0], cases[-1]) if cases else range(0)  # cases that have ended
         self._case = cases[-1] if cases else None
         self.traits = [
-            each for each in scopes.traits.between(self.opening, self.closing) if self._is_open(each.position)
+            each
+            for each in scopes.traits.between(self.opening, self.closing)
+            if self._is_open(each.position) and not self.sayings.is_in_doubt(each.position)
         ]
         self.names = set(saying.names)
 
@@ -78,19 +104,23 @@ class _Scope:
         cited, lemmas = self._cited()
         wanted = self.names.union(*(each.names for each in (*near, *cited) if each.defines in self.names))
         standing = [each for each in self.scopes.standing.about(wanted, self.positions) if self._is_elsewhere(each)]
+        own = {_shape(each) for each in (*near, *cited) if each.defines and each.role == "supposed"}
+        standing = [each for each in standing if not each.defines or _shape(each) not in own]
         definitions = [each for each in (*near, *cited, *standing) if each.defines in self.saying.names]
         self.names.update(*(each.names for each in definitions))
         for each in filter(self._is_related, near):
-            yield from sources_of(each, self._variables(each))
+            yield from sources_of(each, self._variables(each), self._condition(each))
         for each in filter(self._is_related, cited):
-            yield from sources_of(each, self._variables(each) | (set() if is_a_value(each) else subscripts(each)))
+            yield from sources_of(
+                each, self._variables(each) | (set() if is_a_value(each) else subscripts(each)), self._condition(each)
+            )
         yield from self._of_traits()
         for each in filter(self._is_related, standing):
             is_far = is_local(each) or self.scopes.standing.is_far(each, self.positions)
             meaning = (
                 f"{each.defines} is as it is defined elsewhere" if each.defines else "a range given elsewhere holds"
             )
-            yield from sources_of(each, self._variables(each), meaning * is_far, is_far)
+            yield from sources_of(each, self._variables(each), meaning * is_far or self._condition(each), is_far)
         for each in filter(self._is_related, near[:_MOST_REPEATED]):
             if each.role == "asserted" and subscripts(each) and not is_a_range(each) and not is_a_value(each):
                 yield from sources_of(each, subscripts(each), "an earlier formula holds at other indices too")
@@ -99,22 +129,27 @@ class _Scope:
         words = self.sayings.prose[max(self.opening, self.start - 400) : self.closing]
         yield from customary(latex, words + self.paper.text[self.start : self.saying.math.end])
 
+    def _condition(self, saying: Saying) -> str:
+        if saying.sentence == self.saying.sentence:
+            return ""
+        is_of_a_case = saying.block is self.block and bool(_CONDITION.match(self.sayings.prose, *saying.sentence))
+        is_limited = (is_of_a_case and not is_a_range(saying)) or is_restricted(saying, self.sayings)
+        return "the conditions of the formula that it uses hold here" * is_limited
+
     def _reasons(self) -> list[Saying]:
         """Of what follows the chain, only the reasons that are given for it count, and not what is drawn from it."""
         after = self.sayings.between(self.start + 1, self.closing)
         beside = (each for each in after if each.math is self.saying.math and re.match("[a-z(]", each.chain.after))
-        inline = (each for each in after if not each.math.is_display and not self._is_drawn(each))
+        inline = (
+            each
+            for each in after
+            if not each.math.is_display and (each.chain.start < self.saying.math.end or self._is_a_reason(each))
+        )
         return [*beside, *inline]
 
-    def _is_drawn(self, saying: Saying) -> bool:
-        between = self.sayings.prose[self.saying.math.end : saying.chain.start]
-        return bool(
-            re.search(
-                r"\b(?:so|thus|hence|therefore|impl\w+|gives?|yields?|i\.e|that is|namely|then)\b[^.]*$",
-                between,
-                re.IGNORECASE,
-            )
-        )
+    def _is_a_reason(self, saying: Saying) -> bool:
+        between = self.sayings.prose[max(self.saying.math.end, saying.sentence[0]) : saying.chain.start]
+        return bool(_GIVES_A_REASON.search(between)) and not _DRAWS.search(between)
 
     def _hypotheses(self) -> list[Saying]:
         if (statement := self.statement) is None:
@@ -132,6 +167,9 @@ class _Scope:
                 and each.sentence[0] <= self._case + 1 <= each.sentence[1]
             )
             is_assumed = self.block is not None and self.sayings.opens_a_hypothesis(each.sentence[0])
+            is_assumed &= not re.search(
+                r"\b(?:set of|those|number of)\b", self.sayings.prose[each.sentence[0] : each.chain.start]
+            )
             is_fleeting = (each.is_conditional and not is_a_range(each)) or (is_a_value(each) and self.block is None)
             if self._is_open(each.chain.start) and (not is_fleeting or is_this_sentence or is_this_case or is_assumed):
                 yield each
@@ -213,6 +251,11 @@ class _Scope:
         for trait in (*self.traits, *(trait._replace(kind="convex and smooth") for trait in smooth)):
             if trait.kind == "positive" or not self.names.isdisjoint(names_in(tokenize(trait.subject))):
                 yield from (Source(Premise(*each), trait.position, in_words(trait)) for each in formulas_of(trait))
+
+
+def _shape(definition: Saying) -> tuple[str, bool]:
+    """Its letter, and whether it is of every term or point. x_0 = 0 does not stand in for the update of x."""
+    return definition.defines, bool(defined_for(definition)) or len(definition.chain.sides[0]) == 1
 
 
 def _words(saying: Saying) -> list[str]:

@@ -5,18 +5,22 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
-from ....logic.loose import MATRIX, SYMMETRIC
+from ....logic.loose import MATRIX, SYMMETRIC, VECTOR
 from ...loose.letters import letter_of
+from .declarations import declarations
 from .premises import POINT_LETTERS, defined_for, is_a_range, is_a_value
 from .sayings import Saying, Sayings, is_a_name
 
 NEARBY = 6000  # characters
 _REMEMBERED = 40_000  # for this long, a letter stays a vector or a function
+_LOCAL = ("statement", "proof", "aside")
+_JUST_SAID = 1500
+_LASTING = (VECTOR, "function", "any norm")
 _MOST_MEANINGS = 3  # of one letter: the nearest
 
 
 def is_local(saying: Saying) -> bool:
-    return saying.block is not None and saying.block.kind in ("statement", "proof", "aside")
+    return saying.block is not None and saying.block.kind in _LOCAL
 
 
 def _stands(saying: Saying) -> bool:
@@ -37,8 +41,8 @@ def _stands(saying: Saying) -> bool:
 
 
 class Standing:
-    def __init__(self, sayings: Sayings, declared: dict[str, list[tuple[int, str]]]) -> None:
-        self.declared = declared
+    def __init__(self, sayings: Sayings) -> None:
+        self.declared, self._block_at = declarations(sayings), sayings.block_at
         self._sections = [0, *(heading.position for heading in sayings.paper.headings if heading.level <= 1)]
         self._by_letter: dict[tuple[str, bool], list[Saying]] = defaultdict(list)  # and by whether it defines
         for saying in filter(_stands, sayings.all):
@@ -72,14 +76,25 @@ class Standing:
     def kinds(self, names: frozenset[str], positions: list[int]) -> tuple[tuple[str, str], ...]:
         """What each letter was last said to be. A matrix is never forgotten, since it must not commute."""
         found = {}
-        for name, position in ((name, position) for name in sorted(names) for position in reversed(positions)):
-            said = self.declared.get(name, [])
-            count = bisect_right(said, (position, ""))
-            if count:
+        blocks = list(map(self._block_at, positions))
+        for name in sorted({r"\|", *names, *(f"{name}_" for name in names)}):
+            for position in reversed(positions):
+                said = self.declared.get(name, [])
+                if not (count := bisect_right(said, (position, ""))):
+                    continue
                 place, kind = said[count - 1]
-                together = [other for at, other in said[max(0, count - 4) : count] if place - at < 200]
-                is_near = position - place < NEARBY
-                kind = SYMMETRIC if SYMMETRIC in together and is_near else MATRIX if kind == SYMMETRIC else kind
-                if kind == MATRIX or is_near or (kind != "random" and position - place < _REMEMBERED):
+                block = self._block_at(place)
+                is_in_force = position - place < NEARBY and (
+                    block is None or block in blocks or block.kind not in _LOCAL
+                )
+                together = [
+                    other
+                    for at, other in said[max(0, count - 4) : count]
+                    if place - at < 200 and self._block_at(at) is block
+                ]
+                kind = SYMMETRIC if SYMMETRIC in together and is_in_force else MATRIX if kind == SYMMETRIC else kind
+                if kind == MATRIX or is_in_force or (kind in _LASTING and position - place < _REMEMBERED):
                     found[name] = kind
+                if is_in_force and position - place < _JUST_SAID and kind in (VECTOR, MATRIX, SYMMETRIC):
+                    found[f"{name} here"] = kind
         return tuple(found.items())

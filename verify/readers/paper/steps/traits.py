@@ -1,4 +1,4 @@
-"""What the prose says of a letter: that f is convex, that η is a step size, that A is a matrix."""
+"""What the prose says of a function, such as that it is convex, and the inequalities that this means."""
 
 from __future__ import annotations
 
@@ -7,13 +7,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....logic.loose import MATRIX, SYMMETRIC, VECTOR
-from ...loose.chains import chains_of
-from ...loose.groups import outermost
-from ...loose.letters import INDICES, is_capital
-from ...loose.parser import parse
-from ...loose.tokens import RELATIONS, Token, spelt
-from .sayings import Sayings, is_a_symbol, names_in
+from ...loose.letters import INDICES
+from ...loose.tokens import RELATIONS, spelt
+from .declarations import function_in, items_of, step_sizes
+from .sayings import Sayings, is_a_symbol
 
 # In these, F is the function, C the constant and P the optimal point. X, Y and W are any points, and any weight.
 _TANGENT = r"F(X) + \langle \nabla F(X), Y - X \rangle"
@@ -45,17 +42,21 @@ _SMOOTH = rf"(?:Lipschitz[- ])?smooth|gradient[- ]Lipschitz|Lipschitz(?:[- ]cont
 _TRAIT = re.compile(
     rf"(?P<constant>{_MATH}){_STYLE}(?:(?P<strong>strongly{_STYLE}convex)|(?P<smooth>{_SMOOTH})"
     r"|(?P<lipschitz>Lipschitz(?![- ](?:continuous )?Hessian)))"
-    r"|(?<![\w-])(?<!not )(?<!non )(?<!necessarily )(?<!geodesically )"
+    r"|(?<![\w-])"
     rf"(?P<shape>convex|concave)\b{_NOT_OF_A_FUNCTION}"
 )
-_OPTIMUM = re.compile(r"minimi[sz]e[rs]|optimi[sz]er|optimum|optimal (?:point|solution)|global minimum")
-_NOUNS = re.compile(
-    r"(?P<symmetric>symmetric|positive[- ](?:semi-?\s*)?definite|\bPSD\b|Laplacian|covariance matri)"
-    r"|(?P<matrix>matri(?:x|ces))|(?P<random>random (?:variable|vector)|Rademacher|noise)"
-    r"|(?P<step>step[- ]?sizes?|learning rates?)"
+# All that may stand between a function and what is said of it.
+_LINK = re.compile(
+    r"(?:[\s~,{}$()-]|\\[a-z]*|\x00+[$\\)]*(?=[\s{}~-]*(?:strongly|smooth|Lipschitz|gradient))"
+    r"|(?:on|over)[\s~$\\(]*\x00+|(?:is|be|are|has|have|with|an?|and|both|also|each|all|which|that|closed|proper"
+    r"|twice|continuous(?:ly)?|differentiable|functions?|loss(?:es)?|real-valued|lower|semi-?continuous|strongly"
+    r"|strictly|convex|concave|smooth|Lipschitz|gradients?|its|whose|the|domain|assumed|to)\b)*+"
 )
-_BEFORE_A_NOUN = re.compile(r"[$\\()\s]*(?:is|are|be|denotes?)\s+(?:(?!not|of|the (?!\w+ matri))[\w,-]+\s+){0,4}")
-_AFTER_A_NOUN = re.compile(r"\w*\}?(?:\s+matri\w+)?[\s~$\\(]*")
+_QUALIFIED = re.compile(
+    r"\w*[}\s]*(?:relative|locally|on average|in expectation|near|around|for some|in (?:a neighbo|its|each|the))"
+)
+_IN_ANOTHER_NORM = re.compile(r"[\w}\s]{0,20}(?:with respect to|w\.r\.t\.)[^.]{0,40}?_\s*\{?(?:1|p|\\infty)")
+_OPTIMUM = re.compile(r"minimi[sz]e[rs]|optimi[sz]er|optimum|optimal (?:point|solution)|global minimum")
 
 
 class Trait(NamedTuple):
@@ -88,29 +89,17 @@ def in_words(trait: Trait) -> str:
 class Traits:
     def __init__(self, sayings: Sayings) -> None:
         self.sayings, self.prose = sayings, sayings.prose
-        self._maths = sayings.paper.maths
-        self._starts = [math.start for math in self._maths]
-        self.all = sorted([*self._of_functions(), *self._of_optima()])
-        self.declared: dict[str, list[tuple[int, str]]] = {}  # by letter: each place, and what it is said to be there
-        for position, name, kind in sorted([*self._nouns(), *self._spaces()]):
-            if kind == "step":
-                self.all.append(Trait(position, "positive", name))
-            else:
-                self.declared.setdefault(name, []).append((position, kind))
-        self.all.sort()
+        steps = (Trait(position, "positive", name) for position, name in step_sizes(sayings))
+        self.all = sorted([*self._of_functions(), *self._of_optima(), *steps])
 
     def between(self, start: int, end: int) -> list[Trait]:
         return self.all[bisect_left(self.all, (start,)) : bisect_left(self.all, (end,))]
-
-    def _tokens_between(self, start: int, end: int) -> list[tuple[int, list[Token]]]:
-        maths = self._maths[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-        return [(math.start, tokens) for math in maths if (tokens := self.sayings.tokens[math]) and not math.is_display]
 
     def _of_functions(self) -> Iterator[Trait]:
         for match in _TRAIT.finditer(self.prose):
             constant = ""
             if match["constant"]:
-                (_, tokens), *_ = self._tokens_between(*match.span("constant")) or [(0, [])]
+                (_, tokens), *_ = self.sayings.inline_between(*match.span("constant")) or [(0, [])]
                 constant = spelt(tokens)
                 if not tokens or len(tokens) > 8 or any(token.text in RELATIONS for token in tokens):
                     continue
@@ -130,112 +119,54 @@ class Traits:
 
     def _subjects(self, match: re.Match[str]) -> list[str]:
         start, end = self.sayings.sentence_at(match.start())
-        if noun := re.compile(r"[\w\s,{}-]{0,40}?(?:functions?|loss(?:es)?|objective)\}?[\s~$\\(]*\x00").match(
-            self.prose, match.end(), end
+        lead = self.prose[start : match.start()]
+        if _QUALIFIED.match(self.prose, match.end()) or re.search(
+            r"(?:\bnot|non|ly|of|nor|neither|quasi|log)[\s{-]*$|Hessian", lead.removesuffix("strictly ")[-60:]
         ):
-            found = self._tokens_between(noun.end() - 1, noun.end())
-            if found and (name := _function(found[0][1])):
-                return [name]
-        for position, tokens in reversed(self._tokens_between(start, match.start())):
+            return []
+        if _IN_ANOTHER_NORM.match(self.sayings.paper.text, match.end()):
+            return []
+        noun = re.compile(r"[\w\s,{}-]{0,40}?(?:functions?|loss(?:es)?|objective)\}?[\s~$\\(]*\x00").match(
+            self.prose, match.end(), end
+        )
+        for _, tokens in self.sayings.inline_between(noun.end() - 1, noun.end()) if noun else ():
+            return [name] if (name := function_in(tokens)) else []
+        for position, tokens in reversed(self.sayings.inline_between(start, match.start())):
             is_a_constant = re.compile(rf"\x00+[$\\)]*{_STYLE}(?:strongly|smooth|Lipschitz|gradient)").match(
                 self.prose, position
             )
             if not is_a_constant and not re.search(
-                r"\b(?:on|over|in|to)[\s~$\\(]*$", self.prose[max(start, position - 12) : position]
+                r"\b(?:on|over)[\s~$\\(]*$", self.prose[max(start, position - 12) : position]
             ):
-                return [name for piece in _split(tokens) if (name := _function(piece))]
+                is_linked = _LINK.fullmatch(self.prose, self.sayings.math_at(position).end, match.start())
+                is_a_part = re.search(r"(?:sum|difference|product|composition) of\W*$", self.prose[start:position])
+                return [
+                    name for piece in items_of(tokens) if is_linked and not is_a_part and (name := function_in(piece))
+                ]
         return []
 
     def _of_optima(self) -> Iterator[Trait]:
         for match in _OPTIMUM.finditer(self.prose):
             start, end = self.sayings.sentence_at(match.start())
-            before, after = self._tokens_between(start, match.start())[-1:], self._tokens_between(match.end(), end)[:1]
-            lead = re.compile(r"\x00+[$\\)]*\s+(?:(?:is|be|denotes?)\s+(?:an?|the|any)\s+(?:\w+\s+)?)?$")
+            before, after = (
+                self.sayings.inline_between(start, match.start())[-1:],
+                self.sayings.inline_between(match.end(), end)[:1],
+            )
+            lead = re.compile(r"\x00+[$\\)]*\s+(?:(?:is|be|denotes?)\s+(?:an?|the|any)\s+(?:(?:global|unique)\s+)?)?$")
             if before and after and lead.match(self.prose, before[0][0], match.start()):
                 tail = re.compile(r"\s+(?:of\s+)?[$\\(]*\x00+[$\\)]*(?P<where>\s+(?:over|on|in|subject)\b)?").match(
                     self.prose, match.end()
                 )
-                if tail and is_a_symbol(before[0][1]) and (name := _function(after[0][1])):
+                if tail and is_a_symbol(before[0][1]) and (name := function_in(after[0][1])):
                     yield Trait(match.start(), "minimized", name, spelt(before[0][1]))
-                    if not tail["where"] and self._is_unconstrained(name, match.start()):
+                    is_free = not re.search(r"constrain|subject|such that|among|feasible", self.prose[start:end])
+                    if is_free and not tail["where"] and self._is_unconstrained(name, match.start()):
                         yield Trait(match.start(), "stationary", name, spelt(before[0][1]))
 
     def _is_unconstrained(self, function: str, position: int) -> bool:
         """Whether the function was last given all of space as its domain."""
-        for _, tokens in reversed(self._tokens_between(max(0, position - 3000), position)):
+        for _, tokens in reversed(self.sayings.inline_between(max(0, position - 3000), position)):
             texts = [token.text for token in tokens]
-            if ":" in texts and _function(tokens) == function:
+            if ":" in texts and function_in(tokens) == function:
                 return texts[texts.index(":") + 1 :][:1] == [r"\mathbb{R}"]
         return False
-
-    def _nouns(self) -> Iterator[tuple[int, str, str]]:
-        for match in _NOUNS.finditer(self.prose):
-            gap = _AFTER_A_NOUN.match(self.prose, match.end())
-            found = self._tokens_between(gap.end(), gap.end() + 1) if gap else []
-            for position, tokens in self._tokens_between(max(0, match.start() - 120), match.start())[-1:]:
-                end = self._maths[bisect_left(self._starts, position)].end
-                found += [(position, tokens)] * bool(_BEFORE_A_NOUN.fullmatch(self.prose, end, match.start()))
-            for _, tokens in found:
-                for piece in (piece for piece in _split(tokens) if piece and is_a_symbol(piece)):
-                    kind = {"symmetric": SYMMETRIC, "matrix": MATRIX}.get(match.lastgroup or "", match.lastgroup or "")
-                    name = spelt(piece) if kind == "step" else parse(piece).name.rstrip("_^")
-                    if name and (kind in ("step", "random") or is_capital(name)):
-                        yield match.start(), name, kind
-
-    def _spaces(self) -> Iterator[tuple[int, str, str]]:
-        """As in A ∈ ℝ^{n × d}, A ⪰ 0, X ∼ P and f : C → ℝ."""
-        for math, tokens in self.sayings.tokens.items():
-            texts = [token.text for token in tokens]
-            if ":" in texts and r"\to" in texts and (name := _function(tokens)):
-                yield math.start, name.split()[0], "function"
-            if math.is_display or not {r"\in", r"\sim", r"\succeq", r"\succ", r"\preceq"}.intersection(texts):
-                continue
-            waiting: list[list[Token]] = []
-            for chain in chains_of(tokens):
-                waiting.append(chain.sides[0])
-                if chain.is_whole:
-                    kind = _kind_of(chain.signs[0].text, [token.text for token in chain.sides[1]])
-                    symbols = [parse(side) for side in waiting if side and is_a_symbol(side)]
-                    yield from (
-                        (math.start, each.name.rstrip("_^"), kind) for each in symbols if kind and each.op == "sym"
-                    )
-                    waiting = []
-
-
-def _kind_of(sign: str, space: list[str]) -> str:
-    if sign != r"\in":
-        return "random" if sign == r"\sim" else SYMMETRIC if "succ" in sign or "prec" in sign else ""
-    if space[0] == r"\mathbb{S}" and "-" not in space:
-        return SYMMETRIC
-    if space[0] != r"\mathbb{R}":
-        return ""
-    return (
-        "scalar"
-        if "^" not in space or space[-1] == "+"
-        else MATRIX
-        if r"\cdot" in space and space[-1] == "}"
-        else VECTOR
-    )
-
-
-def _split(tokens: list[Token]) -> list[list[Token]]:
-    """The items of a list, before any relation or colon."""
-    pieces, start = [], 0
-    for n in outermost(tokens):
-        if tokens[n].text in (",", ":", ".", *RELATIONS):
-            pieces.append(tokens[start:n])
-            start = n + 1
-            if tokens[n].text != ",":
-                return pieces
-    return [*pieces, tokens[start:]]
-
-
-def _function(tokens: list[Token]) -> str:
-    """The f of f, f(x) or f : C → ℝ."""
-    piece = _split(tokens)[0]
-    if not piece or not is_a_symbol(piece) or not any(names_in(piece)):
-        return ""
-    texts = [token.text for token in piece]
-    opens = [n for n, text in enumerate(texts) if text == "(" and texts[:n].count("{") == texts[:n].count("}")]
-    has_several = opens and any(text in (",", ";") for text in texts[opens[0] :])
-    return "" if has_several else spelt(piece[: opens[0] if opens else None])
