@@ -145,7 +145,7 @@ def main() -> None:
             for _ in range(options.rounds):
                 for slip, outcome in one_round(document, paper, steps, chance, pool):
                     counts.update([(slip.kind, outcome), ("all", outcome)])
-                    if options.verbose and outcome in ("flagged", "missed"):
+                    if options.verbose and outcome != "mended first":
                         print(outcome, slip.kind, "{}:{}".format(*slip.place))
                         print(f"  - {slip.before.strip()}\n  + {slip.after.strip()}", flush=True)
     print_table(counts)

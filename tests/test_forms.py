@@ -132,9 +132,11 @@ def test_a_normal_form_has_the_value_of_its_expression():
     assert compared > 400
 
 
-def arguments(chance, name):
-    def any_of(sort=SCALAR):
-        return drawn(chance, sort, chance.randint(0, 1), I if name == "jensen" else None)
+def arguments(chance):
+    """For each fact, a way to draw some."""
+
+    def any_of(sort=SCALAR, index=None):
+        return drawn(chance, sort, chance.randint(0, 1), index)
 
     def pair(make):
         return make(any_of()), make(any_of())
@@ -152,25 +154,23 @@ def arguments(chance, name):
         "cauchy": lambda: (*(Expr("norm", (any_of(VECTOR), NOTHING)) for _ in "uv"), number(chance.randint(1, 2))),
         "triangle": lambda: (NOTHING, any_of(VECTOR), any_of(VECTOR), any_of(VECTOR)),
         "operator": lambda: (any_of(MATRIX), any_of(VECTOR), NOTHING, number(chance.randint(1, 2))),
-        "jensen": lambda: (function, average.with_body(any_of(VECTOR if function is square else SCALAR))),
+        "jensen": lambda: (function, average.with_body(any_of(VECTOR if function is square else SCALAR, I))),
         "tangent": lambda: (Expr(chance.choice(["exp", "log"]), (any_of(),)),),
         "compound": lambda: (any_of(), any_of()),
         "roots": lambda: (any_of(), any_of()),
         "geometric": lambda: (I, number(chance.randint(0, 2)), N, any_of()),
+        "power_sum": lambda: (I, N, number(Fraction(chance.randint(1, 6), 3))),
         "subadditive": lambda: (NOTHING, any_of(), any_of()),
-    }[name]()
+    }
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize(
-    "name",
-    "monotone decaying by_squares cauchy triangle operator jensen tangent compound roots geometric subadditive".split(),  # noqa: SIM905
-)
+@pytest.mark.parametrize("name", arguments(random.Random(0)))
 def test_a_fact_holds_wherever_its_needs_do(name):
     tried = 0
     for seed in range(120):
         try:
-            holds, needs, _ = FACTS[name](Forms(SETTING), *arguments(random.Random(seed), name))
+            holds, needs, _ = FACTS[name](Forms(SETTING), *arguments(random.Random(seed))[name]())
         except Rejected:
             continue
         gap, *needed = (defined(each.gap, seed) for each in (holds, *needs))

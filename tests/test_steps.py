@@ -64,6 +64,10 @@ STEPS = [
     (r"(\mathbb{E}[X])^2 ⟦\le¦\ge⟧ \mathbb{E}[X^2]", ""),
     (r"2 \Pr(|X| \ge t) \le \frac{⟦2¦1⟧}{t} \mathbb{E}|X|", r"Let $t > 0$. Then it holds."),
     (r"\sup_w (g(w) + h(w)) ⟦\le¦\ge⟧ \sup_w g(w) + \sup_w h(w)", ""),
+    (r"\|\beta u + (1 - \beta) v\|^2 \le \beta \|u\|^2 + (1 - \beta) \|v\|^2", r"Let $\beta \in [0, ⟦1¦2⟧]$. Then so."),
+    (r"\sum_{t=1}^T \frac{1}{\sqrt{t}} \le ⟦2¦⟧ \sqrt{T}", ""),
+    (r"2 u_n \le 2 \rho^{n⟦¦+1⟧} u_0", r"Let $\rho > 0$ and $u_{k+1} \le \rho u_k$ for all $k \ge 0$. Then so."),
+    (r"f(x) - f(y) ⟦\le¦\ge⟧ \langle g, x - y \rangle", r"Let $g \in \partial f(x)$. Then it holds."),
     (r"2 g(x + y) = ⟦g(y + x) + g(x + y)¦2g(x) + 2g(y)⟧", ""),
     (r"\foo{x} + \foo{x} = 2 \foo{⟦x¦y⟧}", ""),
     (r"f(x_{k+1}) \le f(x_k) - \eta \Big(1 - \frac{L \eta}{⟦2¦4⟧}\Big) \|\nabla f(x_k)\|^2", SMOOTH),
@@ -78,7 +82,7 @@ def spelt(template, choice):
 
 @pytest.mark.parametrize(("template", "statement"), STEPS)
 def test_a_step_follows_and_its_near_miss_does_not(check, template, statement):
-    (right,), (wrong,) = (check(rf"We have \[ {spelt(template, n)} \]", statement) for n in (0, 1))
+    (right,), (wrong,) = (check(rf"We have \[ {spelt(template, n)} \]", spelt(statement, n)) for n in (0, 1))
     assert right.get("verdict") == "proved"
     recheck_step(right)
     assert wrong.get("verdict") not in PASSING

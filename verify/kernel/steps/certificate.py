@@ -107,12 +107,23 @@ def instance(scope: Scope, use: Use) -> Relation:
 
 @lru_cache(maxsize=4096)
 def _at(premise: Relation, args: tuple[Expr, ...]) -> Relation:
-    pairs = list(zip(args[::2], args[1::2], strict=True))
-    sorts = {part.name: part.sort for part in premise.gap.walk() if part.op == "sym"} if pairs else {}
-    for variable, value in pairs:
-        require(variable.name in premise.variables, "a premise is not about every value of this name")
-        require((sorts.get(variable.name, SCALAR) == SCALAR) == (value.sort == SCALAR) or value is ZERO, "wrong sort")
-    return premise.at({variable.name: value for variable, value in pairs})
+    values = {variable.name: value for variable, value in zip(args[::2], args[1::2], strict=True)}
+    require(values.keys() <= premise.variables, "a premise is not about every value of this name")
+    require(has_sorts_of(premise, args), "a number is put for a vector, or a vector for a number")
+    return premise.at(values)
+
+
+def has_sorts_of(premise: Relation, args: tuple[Expr, ...]) -> bool:
+    """Whether these values suit its variables. One that is only an argument of functions may take any."""
+    sorts = _sorts_of_operands(premise)
+    pairs = zip(args[::2], args[1::2], strict=True)
+    return all((sorts.get(name.name, value.sort) == SCALAR) == (value.sort == SCALAR) for name, value in pairs)
+
+
+@lru_cache(maxsize=1024)
+def _sorts_of_operands(premise: Relation) -> dict[str, str]:
+    operands = (arg for part in premise.gap.walk() if part.op != "apply" for arg in part.args)
+    return {operand.name: operand.sort for operand in operands if operand.op == "sym"}
 
 
 def conclusion_of(forms: Forms, scope: Scope, use: Use) -> Conclusion:

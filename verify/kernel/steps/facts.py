@@ -24,6 +24,7 @@ from ...logic.loose import (
     ZERO,
     Expr,
     Relation,
+    number,
     symbol,
     total,
 )
@@ -223,6 +224,44 @@ def geometric(_: Forms, variable: Expr, low: Expr, high: Expr, ratio: Expr) -> C
     return Conclusion(
         Relation((ONE - ratio) * Expr("sum", (variable, low, high, ratio**variable)), "eq", ratio**low - last)
     )
+
+
+@fact("the integral test")
+def power_sum(_: Forms, variable: Expr, high: Expr, power: Expr) -> Conclusion:
+    """Σ t^(−p) from 1, for p > 0. The bound with a logarithm has a value only if the sum has a term."""
+    p, is_endless = power.value, high is _INFINITY
+    if p is None or p <= 0 or high is NOTHING or (is_endless and p <= 1):
+        raise Rejected("the terms do not fall like a power")
+    bound = (
+        high ** (1 - p) * number(1 / (1 - p))
+        if p < 1
+        else ONE + Expr("log", (high,))
+        if p == 1
+        else number(p / (p - 1))
+    )
+    return Conclusion(_le(Expr("sum", (variable, ONE, high, variable**-p)), bound))
+
+
+@fact("induction")
+def unrolled(_: Forms, index: Expr, term: Expr, ratio: Expr, first: Expr, last: Expr) -> Conclusion:
+    """From a_{j+1} ≤ ρ a_j, where j is a letter that nothing else speaks of."""
+    require(
+        index.name.startswith("%") and index.name not in ratio.free | first.free | last.free, "the index is not new"
+    )
+    require(term.sort == ratio.sort == SCALAR, "only numbers are ordered")
+    at_first, at_last, following = (term.substitute({index.name: each}) for each in (first, last, index + ONE))
+    return Conclusion(
+        _le(at_last, ratio ** (last - first) * at_first), (_le(ZERO, ratio), _le(following, ratio * term))
+    )
+
+
+@fact("the definition of an extremum")
+def averaged(_: Forms, extreme: Expr, series: Expr) -> Conclusion:
+    require(extreme.op in EXTREMES and series.op == "sum" and series.args[-1] is extreme.args[-1], "the terms differ")
+    require(extreme.args[0].args[:1] == series.args[:1], "the indices differ")
+    scaled = series.with_body(ONE) * extreme
+    holds = _le(series, scaled) if extreme.op == "max" else _le(scaled, series)
+    return Conclusion(holds, proviso="the extremum and the sum have the same range")
 
 
 @fact("the definition of an extremum")

@@ -26,6 +26,7 @@ from ...logic.loose import (
     number,
     product,
     summands,
+    symbol,
     total,
 )
 
@@ -201,6 +202,7 @@ def _extremes(written: Written) -> Iterator[Use]:
                 if part.op == "sym" and part.name[:1] == variable.name[:1] and part.sort == variable.sort
             ]
         yield from (Use("attained", (extreme, point)) for point in list(dict.fromkeys(points))[:4])
+    yield from (Use("averaged", pair) for pair in itertools.product(extremes, written.of_kind("sum")))
     for first, second in itertools.permutations(extremes, 2):
         if first.args[0] is second.args[0]:
             a, b = (each.args[1] if each.op == "max" else -each.args[1] for each in (first, second))
@@ -210,10 +212,31 @@ def _extremes(written: Written) -> Iterator[Use]:
 def _geometric(written: Written) -> Iterator[Use]:
     for each in (each for each in written.of_kind("sum") if each.args[2] is not NOTHING):
         variable, low, high, body = each.args
+        for powers, _ in written.forms(body):
+            if (exponent := dict(powers).get(variable, 0)) < 0:
+                yield Use("power_sum", (variable, high, number(-exponent)))
         for power in (part for part in body.walk() if part.op == "pow" and variable.name in part.args[1].free):
             slope = written.forms(power.args[1]).get((((variable, 1),), ()))
             if slope is not None and variable.name not in power.args[0].free:
                 yield Use("geometric", (variable, low, high, power.args[0] ** poly.as_fraction(slope)))
+
+
+def _unrolled(written: Written) -> Iterator[Use]:
+    """A power with a counter in its exponent may come from a contraction, applied again and again."""
+    index = symbol("%index")
+    for power in (part for part in written.above if part.op == "pow" and part.args[1].value is None):
+        for name, term in itertools.product(sorted(power.args[1].free), _varying_factors(written)):
+            if name in term.free and name not in power.args[0].free:
+                general = term.substitute({name: index})
+                for first in (number(n) for n in (0, 1, -1)):
+                    start = written.forms(general.substitute({index.name: first}))
+                    if any(written.forms(part) == start for part in written.above if part.op == term.op):
+                        yield Use("unrolled", (index, general, power.args[0], first, symbol(name)))
+
+
+def _varying_factors(written: Written) -> list[Expr]:
+    factors = written.low.args if written.low.op == "mul" else (written.low,)
+    return [factor for factor in factors if not factor.free <= written.forms.setting.fixed][:2]
 
 
 def conditional_facts(written: Written, is_an_equation: bool) -> Iterator[Use]:
@@ -231,6 +254,7 @@ def conditional_facts(written: Written, is_an_equation: bool) -> Iterator[Use]:
             yield from [] if is_whole else [Use("congruence", (a, b))]
     if is_an_equation:
         return
+    yield from itertools.islice(_unrolled(written), 2)
     yield from (Use("implied", (a, b)) for a, b in pairs if a.op == "apply" and a.args[0].name == PROBABILITY)
     inverses = [(a.args[1] ** -1, b.args[1] ** -1) for a, b in pairs if a.op == "div" and a.args[1] is not b.args[1]]
     pairs = [

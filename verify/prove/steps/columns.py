@@ -27,6 +27,7 @@ class Known(NamedTuple):
 class Column(NamedTuple):
     part: Part
     value: Polynomial
+    is_direct: bool = True  # it cancels a term of the gap itself, and not one that another column brings
 
 
 class Columns:
@@ -34,12 +35,13 @@ class Columns:
         """`indices` are the letters that the step sums over."""
         self.forms, self.indices = forms, indices
         self.columns: list[Column] = []
+        self._is_direct = True
         self._by_atom: dict[Expr, list[tuple[Known, Monomial, bool]]] = defaultdict(list)
         self._by_letter: dict[Letter, list[tuple[Known, Monomial, bool]]] = defaultdict(list)
         self._wrapped: dict[tuple[Expr, Monomial], Polynomial] = {}
         self._facts: set[frozenset] = set()
         self._seen: set[tuple[int, Expr, Monomial]] = set()
-        self._wanted: set[tuple[Monomial, bool]] = set()
+        self._wanted: set[tuple[Monomial, bool, Expr]] = set()
 
     def core(self, powers: Powers) -> Powers:
         """Without its constants."""
@@ -66,16 +68,16 @@ class Columns:
 
     def grow(self, gap: Polynomial, is_an_equation: bool, outside: Expr = HOLE) -> None:
         wanted = [(monomial, coefficient > 0) for monomial, coefficient in gap.items()]
-        for _ in range(_ROUNDS):
-            before = len(self.columns)
+        for count in range(_ROUNDS):
+            self._is_direct, before = not count, len(self.columns)
             for monomial, is_positive in wanted:
                 is_harmless = is_positive and not is_an_equation and self.is_nonnegative(monomial)
                 if (
                     not is_harmless
-                    and (monomial, is_positive) not in self._wanted
+                    and (monomial, is_positive, outside) not in self._wanted
                     and len(self.columns) < _MOST_COLUMNS
                 ):
-                    self._wanted.add((monomial, is_positive))
+                    self._wanted.add((monomial, is_positive, outside))
                     with contextlib.suppress(Rejected):
                         self._cancel(monomial, is_positive, outside)
             added = self.columns[before:]
@@ -147,9 +149,9 @@ class Columns:
                     yield from dict.fromkeys([(rest, word), (rest, poly.transposed(word))])
 
     def _add(self, known: Known, context: Expr, value: Polynomial) -> None:
-        self.columns.append(Column(Part(context, known.use), value))
+        self.columns.append(Column(Part(context, known.use), value, self._is_direct))
         if known.is_equation:
-            self.columns.append(Column(Part(number(-1) * context, known.use), poly.scaled(value, -1)))
+            self.columns.append(Column(Part(number(-1) * context, known.use), poly.scaled(value, -1), self._is_direct))
 
     def places(self, monomial: Monomial) -> Iterator[tuple[Expr, Monomial, bool]]:
         """The term itself and what its sums and means hold, each with its context, and whether that keeps signs."""

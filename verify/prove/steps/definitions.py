@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from ...exact.forms.normal import Forms
-from ...kernel.steps.certificate import Scope, Use, instance
+from ...kernel.steps.certificate import Scope, Use, has_sorts_of, instance
 from ...logic.loose import Expr
 from .instances import matches, use_of
 
@@ -59,6 +59,8 @@ def _definitions(forms: Forms, scope: Scope, expr: Expr) -> Iterator[Use]:
             for position, premise in enumerate(scope.premises)
             if premise.sense == "eq" and (premise.low.op, premise.low.name) == (part.op, part.name)
             for binding in itertools.islice(matches(forms, premise.low, part, premise.variables, {}), 1)
-            if premise.variables & premise.high.free <= binding.keys() and is_a_definition(premise.low, premise.high)
+            if has_sorts_of(premise, use_of(position, binding).args)
+            and premise.variables & premise.high.free <= binding.keys()
+            and is_a_definition(premise.low, premise.high)
         )
         yield from itertools.islice(uses, 2)

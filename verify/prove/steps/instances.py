@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ...exact.algebra import Rejected
 from ...exact.forms.normal import Forms
-from ...kernel.steps.certificate import Use
+from ...kernel.steps.certificate import Use, has_sorts_of
 from ...logic.loose import DIRECTION, SCALAR, VECTOR, Expr, Relation, symbol
 
 Binding = dict[str, Expr]
@@ -50,7 +50,12 @@ def instances(forms: Forms, position: int, premise: Relation, parts: list[Expr])
         own = {part.name: part for part in parts if part.op == "sym" and not part.args}
         named = {name: own[letter] for name in variables if (letter := name.partition("?")[0]) in own}
         whole = [named | binding for binding in partial[:4] or [{}] if len(named | binding) == len(variables)]
-    return list(dict.fromkeys(use_of(position, binding) for binding in whole))[:_MOST_INSTANCES]
+    points = [part for part in parts if part.op == "sym" and part.sort == VECTOR][:5]
+    for binding in [binding for binding in partial if len(binding) == len(variables) - 1][:3]:
+        if not any(binding.items() <= other.items() for other in whole):  # or any of its points
+            whole += [binding | dict.fromkeys(variables - binding.keys(), point) for point in points]
+    uses = dict.fromkeys(use_of(position, binding) for binding in whole)
+    return [use for use in uses if has_sorts_of(premise, use.args)][:_MOST_INSTANCES]
 
 
 def matches(forms: Forms, pattern: Expr, expr: Expr, variables: frozenset[str], known: Binding) -> Iterator[Binding]:
@@ -59,7 +64,7 @@ def matches(forms: Forms, pattern: Expr, expr: Expr, variables: frozenset[str], 
         if _agree(forms, pattern.substitute(known), expr):
             yield known
     elif pattern.op == "sym" and not pattern.args:
-        if (pattern.sort == SCALAR) == (expr.sort == SCALAR) and expr.op != "tuple":
+        if (pattern.sort == SCALAR or expr.sort != SCALAR) and expr.op != "tuple":
             yield known | {pattern.name: expr}
     elif (offset := _offset(pattern, unknown)) is not None and expr.sort == SCALAR:
         with contextlib.suppress(Rejected):

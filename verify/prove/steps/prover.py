@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -24,7 +25,7 @@ from ...kernel.steps.certificate import (
     setting_of,
     signs_from,
 )
-from ...logic.loose import BINDERS, HOLE, SCALAR, ZERO, Relation
+from ...logic.loose import BINDERS, HOLE, SCALAR, ZERO, Expr, Relation
 from . import candidates, definitions, squares
 from .candidates import Written
 from .columns import Column, Columns
@@ -63,10 +64,12 @@ class View:
     def has_weighed_facts(self) -> bool:
         return "system" in vars(self)
 
-    def certificate(self, step: Relation, with_facts: bool, with_slack: bool = True) -> Certificate | None:
+    def certificate(
+        self, step: Relation, with_facts: bool, with_slack: bool = True, widely: bool = True
+    ) -> Certificate | None:
         """For this step, or for one that differs from it by an edit."""
         gap = self.forms(step.gap)
-        parts = () if self.forms.is_zero(gap) else self.system.solve(gap, with_slack) if with_facts else None
+        parts = () if self.forms.is_zero(gap) else self.system.solve(gap, with_slack, widely) if with_facts else None
         return None if parts is None else replace(self.start, parts=parts)
 
     def _prove(self, goal: Relation, depth: int) -> Argument | None:
@@ -140,16 +143,25 @@ class View:
                     forms_by_context[operators].append(((poly.merged(inner[0], outer), inner[1]), coefficient))
             for monomials in forms_by_context.values():
                 yield from _safely(squares.by_elimination(self.forms, monomials))
+            for use in [use for use in premises if use.args][: 4 * (not depth)]:  # a premise may leave a square
+                with contextlib.suppress(Rejected):
+                    rest = self.forms(goal.gap - instance(self.scope, use).gap)
+                    yield from squares.by_elimination(self.forms, list(rest.items()))
         if depth < _DEEPEST:
             yield from _safely(candidates.conditional_facts(written, goal.sense == "eq"))
 
     def _premises(self, written: Written, goal: Relation) -> Iterator[Use]:
         names = frozenset().union(*(part.free for part in (goal.gap, *(new for _, new in self.forms.setting.equal))))
+        gradients = (part for part in written.parts if part.op == "apply" and part.args[0].op == "grad")
+        parts = [
+            *written.parts,
+            *(Expr("apply", (each.args[0].args[0], *each.args[1:]), each.name) for each in gradients),
+        ]
         for position, premise in enumerate(self.scope.premises):
             own = premise.gap.free - premise.variables
             is_related = not own or not (own - self.scope.fixed or own).isdisjoint(names)
             if is_related and (premise.sense == "eq" or goal.sense != "eq"):
-                yield from instances(self.forms, position, premise, written.parts)
+                yield from instances(self.forms, position, premise, parts)
 
     def _products(self, written: Written, premises: list[Use]) -> Iterator[Use]:
         """A bound on a norm is squared. One on constants is multiplied by each square, and by each other bound."""
@@ -177,6 +189,9 @@ class View:
             for part in written.parts
             if part.op == "pow" and part.args[1].value == 2 and signs(part) and not part.free <= fixed
         ][:4]
+        others += (
+            [(use, use.args[0]) for use in itertools.islice(squares.from_written(written), 4)] if constants else []
+        )
         others += [(use, holds.gap) for use, holds in bounds if not holds.gap.free <= fixed][:8]
         for first, a in [*constants, *((Use("sign", (part,)), part) for part in factors[:3])]:
             yield from (Use("product", (a, b), (by(first), by(second))) for second, b in others)

@@ -36,6 +36,7 @@ def from_written(written: Written) -> Iterator[Use]:
     ]
     pairs = written.inner_products()
     vectors = list(dict.fromkeys(vector for _, vector in squares if vector.sort == VECTOR))[:6]
+    vectors.sort(key=lambda vector: vector.size)
     for u, v in [*pairs, *itertools.combinations(vectors, 2)]:
         yield from (_square(u + v), _square(u - v))
     for weight, part in terms:

@@ -22,7 +22,8 @@ class System:
 
     def __init__(self, forms: Forms, columns: list[Column], denominator: Powers, is_an_equation: bool) -> None:
         self.forms, self.denominator, self.is_an_equation = forms, denominator, is_an_equation
-        self.columns = [Column(part, forms.cleared(value, denominator)) for part, value in columns]
+        self.columns = [each._replace(value=forms.cleared(each.value, denominator)) for each in columns]
+        self._direct = [each for each in self.columns if each.is_direct]
         self._has_slack = not is_an_equation and bool(forms.signs.of_powers(denominator))
         self._signed = {(m, c > 0) for column in self.columns for m, c in column.value.items()}
         self._nonnegative: dict[Monomial, bool] = {}
@@ -32,15 +33,22 @@ class System:
             self._nonnegative[monomial] = not monomial[1] and bool(self.forms.signs.of_powers(monomial[0]))
         return self._has_slack and self._nonnegative[monomial]
 
-    def solve(self, gap: Polynomial, with_slack: bool = True) -> Argument | None:
+    def solve(self, gap: Polynomial, with_slack: bool = True, widely: bool = True) -> Argument | None:
+        """With the direct columns, which give the plainest proof; and then, if `widely`, with all."""
         target = self.forms.cleared(gap, self.denominator)
+        found = self._solve(target, self._direct, with_slack)
+        if found is None and widely and len(self.columns) > len(self._direct):
+            return self._solve(target, self.columns, with_slack)
+        return found
+
+    def _solve(self, target: Polynomial, columns: list[Column], with_slack: bool) -> Argument | None:
 
         def may_be_left(monomial: Monomial, is_positive: bool) -> bool:
             return with_slack and is_positive and self._may_be_left(monomial)
 
         if not all((m, c > 0) in self._signed or may_be_left(m, c > 0) for m, c in target.items()):
             return None
-        columns, count = self.columns, -1
+        count = -1
         while count != len(columns):  # a column is of no use if nothing can make up for one of its terms
             count = len(columns)
             self.forms.charge(count)

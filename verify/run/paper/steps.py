@@ -22,7 +22,7 @@ from .units import Finding, Unit
 def step_units(paper: Paper, budget: Budget) -> list[Unit]:
     scopes, writer, units = Scopes(paper), _Writer(paper), []
     for saying in scopes.sayings.all:
-        mismatches = dict(_mismatches(saying))
+        mismatches = dict(_mismatches(saying, scopes.sayings.prose[slice(*saying.sentence)]))
         for position, found in list(mismatches.items())[:1]:
             finding = writer.of_a_mismatch(saying, position, found)
             units.append(Unit((finding.record["id"],), None, lambda _, finding=finding: [finding]))  # type: ignore[misc]
@@ -34,12 +34,13 @@ def step_units(paper: Paper, budget: Budget) -> list[Unit]:
     return units
 
 
-def _mismatches(saying: Saying) -> Iterator[tuple[int, Mismatch]]:
+def _mismatches(saying: Saying, sentence: str) -> Iterator[tuple[int, Mismatch]]:
     sides = saying.chain.sides
     for position, sign in enumerate(saying.chain.signs):
         left, right = sides[position : position + 2]
         if may_have_one([*left, *right]) and (found := mismatch(left, sign.text, right)):
-            yield position, found
+            is_called_a_value = "arg" in found.new and "value" in sentence
+            yield from [(position, found)] * (not is_called_a_value)
 
 
 class _Writer:

@@ -60,7 +60,10 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
     if not parts:  # the author says that something is given up here, and the edit would undo just that
         return edit.kind == "sign" or (before > 2 and edit.kind != "constant")
     if has_slack(parts):
-        return cancels and all(map(forms, (step.low, step.high))) and (edit.kind != "index" or before > 3)
+        is_general = all(each.variables or each.sense != "eq" or each.high is not ZERO for _, each in premises)
+        return (
+            cancels and is_general and all(map(forms, (step.low, step.high))) and (edit.kind != "index" or before > 3)
+        )
     return bool(before) and any(part.use.name != "certain" for part in parts)
 
 

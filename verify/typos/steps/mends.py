@@ -23,8 +23,9 @@ from .coincidence import is_a_general_truth, is_telling
 from .edits import Edit, edits_of
 from .familiarity import Familiarity, words
 
-_EDIT_WORK, _MOST_VIEWS = 32_000, 4
+_EDIT_WORK, _MOST_VIEWS = 40_000, 3
 _LARGEST_LAG = 1.0  # behind the best so far, in units of an edit's cost
+_LIKELY = 1.0  # an edit that costs less is tried with all the facts
 _MOST_WEIGHED = 4
 _MOST_RETRIES = 1  # edits for which the whole search is run again
 _REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
@@ -119,7 +120,9 @@ class Mender:
         meter.left = _EDIT_WORK * self.chain.effort
         for cost, side, edit, step, new in self._edits() if self.views else ():
             with contextlib.suppress(Rejected):
-                certificate = next(filter(None, (self._certificate(view, step) for view in self.views)), None)
+                certificate = next(
+                    filter(None, (self._certificate(view, step, cost < _LIKELY) for view in self.views)), None
+                )
                 # The facts were gathered for the step as it was typed, and an edit of a symbol may call for others.
                 if certificate is None and retries and cost < 0.9:
                     retries, left = retries - 1, meter.left
@@ -127,14 +130,16 @@ class Mender:
                     meter.left = left
                 if certificate is not None and not _only_makes_a_side_vanish(self.plain, step):
                     telling = is_telling(self.chain, self.plain, side, edit, step, certificate)
-                    penalty = cost + 0.2 * bool(certificate.parts) + has_slack(certificate.parts) + 0.5 * (not telling)
+                    penalty = (
+                        cost + 0.2 * min(4, len(certificate.parts)) + has_slack(certificate.parts) + 0.5 * (not telling)
+                    )
                     self.found.append(Mend(side, edit, step, certificate, penalty, telling, new))
 
-    def _certificate(self, view: View, step: Relation) -> Certificate | None:
+    def _certificate(self, view: View, step: Relation, widely: bool) -> Certificate | None:
         with contextlib.suppress(Rejected):
-            certificate = view.certificate(step, view.has_weighed_facts)
+            certificate = view.certificate(step, view.has_weighed_facts, widely=widely)
             if certificate is not None and has_slack(certificate.parts):
-                return view.certificate(step, True, with_slack=False) or certificate
+                return view.certificate(step, True, with_slack=False, widely=widely) or certificate
             return certificate
         return None
 
@@ -145,7 +150,9 @@ class Mender:
             return
         step = self.chain.step(neighbour, mend.side, mend.new)
         will_follow = self.chain.attempt(step, 1 / 2).certificate is not None
-        if will_follow and not follows[neighbour]:
+        # Between two bounds, any edit that moves a side toward one of its neighbours would do.
+        is_exact = step is not None and step.low is not step.high and "eq" in (step.sense, self.step.sense)
+        if will_follow and not follows[neighbour] and (mend.is_telling or is_exact):
             mend.penalty, mend.also_mends = mend.penalty - 2, neighbour
         elif follows[neighbour] and not will_follow:
             mend.penalty += 1.5

@@ -19,6 +19,7 @@ _RESTRICTS = re.compile(
 _USUAL_RANGE = re.compile(
     r"\S+ (?:(?:\\ge|>|=) [01](?![\d.])|\\in (?:\[|\\\{ [01]|\\mathbb)|\\le [A-Zn]$)|[01] (?:\\le|<) "
 )
+_SUBGRADIENT = re.compile(r"(.+) \\in \\partial (\S+(?: _ \S+)?) \( ([^(),;]+) \)")
 _UPWARD = ("<", r"\le", r"\preceq")
 Link = tuple[list[Token], str, list[Token], Token]
 
@@ -30,6 +31,12 @@ class Source(NamedTuple):
 
 
 def sources_of(saying: Saying, variables: set[str], proviso: str = "", is_far: bool = False) -> Iterator[Source]:
+    if subgradient := _SUBGRADIENT.fullmatch(
+        " ".join([spelt(saying.chain.sides[0]), saying.chain.signs[0].text, spelt(saying.chain.sides[1])])
+    ):
+        g, f, x, y = *subgradient.groups(), r"\mathfrak{y}"
+        latex = rf"{f} ( {y} ) \ge {f} ( {x} ) + \langle {g} , {y} - ( {x} ) \rangle"
+        yield Source(Premise(latex, (y, *sorted(subscripts(saying))), proviso, is_far), saying.chain.signs[0].start)
     for left, sign, right, token in _links(saying):
         if _says_nothing(left, sign, right):
             continue
@@ -122,7 +129,7 @@ def defined_for(saying: Saying) -> set[str]:
     texts = [token.text for token in left]
     triples = zip(texts, texts[1:], texts[2:], strict=False)
     arguments = {text for a, text, b in triples if a in "(,;" and b in "),;" and is_letter(text)} - INDICES
-    indices = set(names_in(left[1:])) & INDICES
+    indices = set(names_in(left[1:])) & (INDICES - {r"\tau"} if "t" in right else INDICES)
     if not saying.defines or texts[0] in (r"\mean", r"\Pr") or is_a_name(saying.chain.sides[1]):
         return set()
     is_a_schedule = letter_of(saying.defines) in STEP_SIZES

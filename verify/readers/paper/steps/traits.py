@@ -80,6 +80,7 @@ def formulas_of(trait: Trait) -> Iterator[tuple[str, tuple[str, ...]]]:
 def in_words(trait: Trait) -> str:
     subject, value = trait.subject.replace(" ", ""), trait.value.replace(" ", "")
     return {
+        "positive": f"{subject} > 0",
         "minimized": f"{value} minimizes {subject}",
         "stationary": f"∇{subject}({value}) = 0",
         "projection": f"{subject} projects on a convex set that holds the other point",
