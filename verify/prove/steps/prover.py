@@ -25,7 +25,7 @@ from ...kernel.steps.certificate import (
     setting_of,
     signs_from,
 )
-from ...logic.loose import BINDERS, HOLE, SCALAR, ZERO, Expr, Relation
+from ...logic.loose import BINDERS, HOLE, SCALAR, ZERO, Expr, Relation, summands
 from . import candidates, definitions, squares
 from .candidates import Written
 from .columns import Column, Columns
@@ -33,6 +33,7 @@ from .instances import instances
 from .weights import System
 
 _MOST_VIEWS, _DEEPEST = 4, 2
+_LAST_WORK = 4000
 _AMPLE = 15_000  # with less work, fewer views are weighed
 
 
@@ -51,8 +52,8 @@ class Meter:
 class View:
     """A step with one choice of definitions written out."""
 
-    def __init__(self, step: Relation, scope: Scope, start: Certificate, forms: Forms) -> None:
-        self.step, self.scope, self.start, self.forms = step, scope, start, forms
+    def __init__(self, step: Relation, scope: Scope, start: Certificate, forms: Forms, meter: Meter) -> None:
+        self.step, self.scope, self.start, self.forms, self.meter = step, scope, start, forms, meter
         self.gap = self.forms(step.gap)
         self._proofs: dict[Relation, Argument | None] = {}
 
@@ -97,7 +98,12 @@ class View:
                     proofs := self._proofs_of(use, needs, depth)
                 ) is not None:
                     columns.learn(use._replace(proofs=proofs), holds)
-        columns.grow(gap, is_an_equation)
+        try:
+            columns.grow(gap, is_an_equation)
+        except OutOfWork:
+            if depth or not columns.columns:
+                raise
+            self.meter.left = _LAST_WORK  # the columns so far are the likeliest
         found = columns.columns
         if (denominator := forms.denominator(gap)) and not is_an_equation:
             if forms.signs.of_powers(denominator):
@@ -176,6 +182,7 @@ class View:
             return (Part(HOLE, use),)
 
         for use, holds in bounds:
+            yield from (Use("sign", (term,)) for term in summands(holds.low) if term.op == "pow" and signs(term))
             if holds.low is not ZERO and signs(holds.low) and holds.low.op != "pow":
                 yield Use("monotone", (holds.low**2, holds.high**2), (by(use), by(Use("sign", (holds.low,)))))
         constants = [(use, holds.gap) for use, holds in bounds if holds.gap.free <= fixed and holds.low is not ZERO][:3]
@@ -246,7 +253,7 @@ class StepProver:
 
     def _view(self, step: Relation, chosen: tuple[Use, ...], telescopes: bool) -> View:
         start = Certificate((), (*self._zeros, *chosen), self._signs, telescopes)
-        return View(step, self.scope, start, self._forms_for(start))
+        return View(step, self.scope, start, self._forms_for(start), self.meter)
 
     def _forms_for(self, start: Certificate) -> Forms:
         if start not in self._forms:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from ...logic.loose import BINDERS, MATRIX, NOTHING, SYMMETRIC, Expr, stem, symbol
 from .letters import is_bold, is_capital, is_parameter
+from .tokens import ORDERS
 
 _SELDOM_FUNCTIONS = re.compile(r"\\(?:eta|alpha|beta|gamma|lambda|mu|tau|(?:var)?epsilon|kappa|delta)|[cnmktsij]")
 _OFTEN_FUNCTIONS = (r"\sigma", r"\rho", "p", "q")
@@ -68,6 +69,8 @@ class Brackets:
             return Expr("mul", (self._turned(self(function), True), self(draft.args[1])))
         args = inside.args if inside.op == "tuple" else (inside,)
         value = Expr("apply", tuple(map(self, (function, *args))), inside.name if inside.op == "tuple" else "")
+        if function is symbol("P") and inside.op == "tuple" and inside.name in ORDERS:
+            value = Expr("apply", (symbol(r"\Pr"), NOTHING, self(inside)))
         for script in reversed(scripts):
             others = list(map(self, script.args))
             others[script.op == "apply"] = value

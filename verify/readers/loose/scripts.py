@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ...logic.loose import NOTHING, ZERO, Expr, stem, symbol
 from .groups import is_a_word, opaque
+from .letters import INDICES
 from .tokens import Token, is_letter
 
 Read = Callable[[list[Token]], Expr]
@@ -53,7 +54,8 @@ def with_superscript(base: Expr, above: list[Token], read: Read) -> Expr:
         base = _renamed(base, mark) if base.op == "sym" else Expr("apply", (symbol(mark), base))
         return with_superscript(base, above[marks:], read) if above[marks:] else base
     is_in_brackets = len(texts) > 2 and texts[0] == "(" and ")" not in texts[:-1] and texts[-1] == ")"
-    if base.op == "sym" and base.name != "e" and is_in_brackets:
+    is_an_exponent = base.name == "e" and not (texts[1:2] and texts[1] in INDICES and len(texts) in (3, 5))
+    if base.op == "sym" and is_in_brackets and not is_an_exponent:
         return Expr("sym", (*base.args, *_indices(above[1:-1], read)), f"{base.name}^")
     exponent = read(above)
     if exponent.op == "tuple" and base.op == "sym":

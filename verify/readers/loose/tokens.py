@@ -124,7 +124,7 @@ _UPRIGHT = (
     "operatorname(?:withlimits)?"
 )
 _IGNORED = (
-    "displaystyle|textstyle|scriptstyle|limits|nolimits|nonumber|notag|qedhere|qed|mathop|mathrel|mathbin|mathord|mathopen|"
+    "displaystyle|textstyle|(?:script)+style|limits|nolimits|nonumber|notag|qedhere|qed|mathop|mathrel|mathbin|mathord|mathopen|"
     "mathclose|mathinner|ensuremath|smash|mathclap|mathllap|mathrlap|lefteqn|boxed|MoveEqLeft|allowbreak|displaybreak|"
     "footnotemark|thinspace|enspace|relax|protect|xspace|nobreak|small|footnotesize|scriptsize|normalsize|middle|"
     "IEEEnonumber|IEEEyesnumber|noindent|strut|mathstrut|nulldelimiterspace|substack"
