@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from ...exact.forms import polynomials as poly
+from ...exact.forms.arrays import is_euclidean
 from ...exact.forms.normal import Forms
 from ...exact.forms.signs import INDICATOR, PROBABILITY, VARIANCE
 from ...kernel.steps.certificate import Use
@@ -234,6 +235,10 @@ def _unrolled(written: Written) -> Iterator[Use]:
                         yield Use("unrolled", (index, general, power.args[0], first, symbol(name)))
 
 
+def _multiplies_out(part: Expr) -> bool:
+    return part.op == "pow" and part.args[1] is TWO and part.args[0].op == "norm" and is_euclidean(part.args[0])
+
+
 def _varying_factors(written: Written) -> list[Expr]:
     factors = written.low.args if written.low.op == "mul" else (written.low,)
     return [factor for factor in factors if not factor.free <= written.forms.setting.fixed][:2]
@@ -257,9 +262,8 @@ def conditional_facts(written: Written, is_an_equation: bool) -> Iterator[Use]:
     yield from itertools.islice(_unrolled(written), 2)
     yield from (Use("implied", (a, b)) for a, b in pairs if a.op == "apply" and a.args[0].name == PROBABILITY)
     inverses = [(a.args[1] ** -1, b.args[1] ** -1) for a, b in pairs if a.op == "div" and a.args[1] is not b.args[1]]
-    pairs = [
-        (a, b) for a, b in pairs if a.op in ("exp", "log", "pow", "least", "greatest", *EXTREMES) and a.sort == SCALAR
-    ]
+    monotone = ("exp", "log", "pow", "least", "greatest", *EXTREMES)
+    pairs = [(a, b) for a, b in pairs if a.op in monotone and a.sort == SCALAR and not _multiplies_out(a)]
     for a, b in [
         *pairs,
         *(pair for pair in inverses if any(each.args[0].free - written.forms.setting.fixed for each in pair)),

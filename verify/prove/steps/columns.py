@@ -14,7 +14,7 @@ from ...exact.forms.polynomials import Letter, Monomial, Polynomial, Powers
 from ...kernel.steps.certificate import Part, Use, filled
 from ...logic.loose import BINDERS, HOLE, LINEAR, NOTHING, SCALAR, VECTOR, Expr, Relation, number, product
 
-_MOST_COLUMNS, _ROUNDS = 220, 3
+_MOST_COLUMNS, _ROUNDS = 180, 3
 
 
 class Known(NamedTuple):
@@ -30,6 +30,12 @@ class Column(NamedTuple):
     is_direct: bool = True  # it cancels a term of the gap itself, and not one that another column brings
 
 
+def _shape(value: Polynomial, is_an_equation: bool) -> frozenset:
+    """The same for all its positive multiples."""
+    scale = max(map(abs, value.values()), default=1)
+    return frozenset([is_an_equation, *((monomial, float(c / scale)) for monomial, c in value.items())])
+
+
 class Columns:
     def __init__(self, forms: Forms, indices: list[Expr]) -> None:
         """`indices` are the letters that the step sums over."""
@@ -40,8 +46,9 @@ class Columns:
         self._by_letter: dict[Letter, list[tuple[Known, Monomial, bool]]] = defaultdict(list)
         self._wrapped: dict[tuple[Expr, Monomial], Polynomial] = {}
         self._facts: set[frozenset] = set()
+        self._values: set[frozenset] = set()
         self._seen: set[tuple[int, Expr, Monomial]] = set()
-        self._wanted: set[tuple[Monomial, bool, Expr]] = set()
+        self._most = _MOST_COLUMNS
 
     def core(self, powers: Powers) -> Powers:
         """Without its constants."""
@@ -49,12 +56,11 @@ class Columns:
 
     def learn(self, use: Use, holds: Relation) -> None:
         value = self.forms(holds.gap)
-        if (
-            not value
-            or (shape := frozenset([holds.sense == "eq", *((m, str(c)) for m, c in value.items())])) in self._facts
-        ):
+        if not value or (shape := _shape(value, holds.sense == "eq")) in self._facts:
             return
         self._facts.add(shape)
+        if holds.sense == "le" and len(value) == 1 and self.forms.signs.of_polynomial(value):
+            return  # such a term may be left over anyway
         known = Known(use, holds.gap, value, holds.sense == "eq")
         is_constant = not any(self.core(powers) or word for powers, word in value)
         for monomial, coefficient in value.items():
@@ -66,29 +72,21 @@ class Columns:
             for atom, _ in atoms if not monomial[1] else ():
                 self._by_atom[atom].append((known, monomial, coefficient > 0))
 
-    def grow(self, gap: Polynomial, is_an_equation: bool, outside: Expr = HOLE) -> None:
+    def grow(self, gap: Polynomial, is_an_equation: bool, outside: Expr = HOLE) -> Iterator[None]:
+        """Yields after each round. A later one cancels the terms that the one before has brought."""
         wanted = [(monomial, coefficient > 0) for monomial, coefficient in gap.items()]
+        self._most, tried = len(self.columns) + _MOST_COLUMNS, set()
         for count in range(_ROUNDS):
             self._is_direct, before = not count, len(self.columns)
             for monomial, is_positive in wanted:
                 is_harmless = is_positive and not is_an_equation and self.is_nonnegative(monomial)
-                if (
-                    not is_harmless
-                    and (monomial, is_positive, outside) not in self._wanted
-                    and len(self.columns) < _MOST_COLUMNS
-                ):
-                    self._wanted.add((monomial, is_positive, outside))
+                if (monomial, is_positive) not in tried and not is_harmless and len(self.columns) < self._most:
+                    tried.add((monomial, is_positive))
                     with contextlib.suppress(Rejected):
                         self._cancel(monomial, is_positive, outside)
-            added = self.columns[before:]
-            wanted = [
-                (m, c < 0)
-                for column in added
-                for m, c in column.value.items()
-                if m not in gap or (gap[m] > 0) != (c > 0)
-            ]
-            if outside is not HOLE:
-                break
+            terms = (pair for column in self.columns[before:] for pair in column.value.items())
+            wanted = [(m, c < 0) for m, c in terms if m not in gap or (gap[m] > 0) != (c > 0)]
+            yield
 
     def is_nonnegative(self, monomial: Monomial) -> bool:
         return not monomial[1] and bool(self.forms.signs.of_powers(monomial[0]))
@@ -123,7 +121,7 @@ class Columns:
                                     self._add(known, whole, self.forms(filled(whole, known.gap)))
 
     def _is_new(self, known: Known, context: Expr, factor: Monomial) -> bool:
-        is_new = (key := (id(known), context, factor)) not in self._seen and len(self.columns) < _MOST_COLUMNS
+        is_new = (key := (id(known), context, factor)) not in self._seen and len(self.columns) < self._most
         self._seen.add(key)
         return is_new
 
@@ -149,6 +147,9 @@ class Columns:
                     yield from dict.fromkeys([(rest, word), (rest, poly.transposed(word))])
 
     def _add(self, known: Known, context: Expr, value: Polynomial) -> None:
+        if (shape := _shape(value, known.is_equation)) in self._values:
+            return
+        self._values.add(shape)
         self.columns.append(Column(Part(context, known.use), value, self._is_direct))
         if known.is_equation:
             self.columns.append(Column(Part(number(-1) * context, known.use), poly.scaled(value, -1), self._is_direct))

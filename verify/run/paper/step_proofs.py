@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from ...exact.algebra import Rejected
 from ...kernel.steps.certificate import Certificate, Scope, check_step, from_json, to_json
 from ...logic.loose import Expr, Relation
-from ...prove.steps.prover import StepProver, View, leanest
+from ...prove.steps.prover import StepProver, leanest
+from ...prove.steps.views import View
 from ...readers.loose.problems import Premise, Problem, Reading, has_an_order
 from ...readers.loose.sorts import head
 

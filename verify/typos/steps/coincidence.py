@@ -9,7 +9,7 @@ from __future__ import annotations
 from ...exact.forms.polynomials import Polynomial, written
 from ...kernel.steps.certificate import Certificate, check_step
 from ...logic.loose import ZERO, Relation
-from ...prove.steps.prover import View
+from ...prove.steps.views import View
 from ...prove.steps.weights import has_slack
 from ...readers.loose.problems import Premise
 from ...run.paper.step_proofs import Chain

@@ -13,7 +13,7 @@ from ...exact.arithmetic import OutOfWork
 from ...exact.forms.polynomials import Monomial, written
 from ...kernel.steps.certificate import Certificate
 from ...logic.loose import Expr, Relation, stem
-from ...prove.steps.prover import View
+from ...prove.steps.views import View
 from ...prove.steps.weights import has_slack
 from ...readers.loose.letters import is_an_order
 from ...readers.loose.problems import Problem, placeless
