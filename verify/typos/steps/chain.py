@@ -35,13 +35,12 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
                 with contextlib.suppress(Rejected):
                     outcomes[position] = chain.evidence(position, attempt.certificate)
     follows = {position: "certificate" in outcomes[position] for position in steps}
-    for position in steps:
-        for chain, attempt in [each for each in failed[position] if set(each[0].problem.provisos) <= {MERGED_MEANS}][
-            -1:
-        ]:
-            if "reason" in outcomes[position] and attempt.views:
-                with contextlib.suppress(Rejected, RecursionError):
-                    outcomes |= _mended(chain, position, attempt, follows)
+    for position in (position for position in steps if "reason" in outcomes[position]):
+        chain, attempt = next(
+            each for each in reversed(failed[position]) if set(each[0].problem.provisos) <= {MERGED_MEANS}
+        )
+        with contextlib.suppress(Rejected, RecursionError):
+            outcomes |= _mended(chain, position, attempt, follows)
     return json.loads(json.dumps([outcomes[position] for position in steps]))
 
 
@@ -62,17 +61,13 @@ def _readings(problem: Problem, effort: float) -> Iterator[Chain]:
 
 
 def _mended(chain: Chain, position: int, attempt: Attempt, follows: dict[int, bool]) -> dict[int, Outcome]:
-    mends = Mender(chain, position, attempt.views).mends(follows)
+    mends = Mender(chain, position, attempt.views).mends(follows) if attempt.views else []
     if not mends:
         return {}
     best = mends[0]
-    shown = [
-        {"side": mend.side, **mend.edit._asdict()} for mend in mends[:_MOST_MENDS] if mend.penalty < best.penalty + 2
-    ]
-    found = {
-        position: chain.evidence(
-            position, chain.leanest(best.step, best.certificate), mended_problem(chain, position, best)
-        )
-        | {"mends": shown}
-    }
+    evidence = chain.evidence(
+        position, chain.leanest(best.step, best.certificate), mended_problem(chain, position, best)
+    )
+    shown = (mend for mend in mends[:_MOST_MENDS] if mend.penalty < best.penalty + 1)
+    found = {position: evidence | {"mends": [{"side": mend.side, **mend.edit._asdict()} for mend in shown]}}
     return found | ({} if best.also_mends is None else {best.also_mends: {"follows_with": position}})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from ...readers.loose.letters import INDICES, is_parameter
 from ...readers.loose.tokens import CLOSING, OPENING, Token, is_letter
 
 _SIGN_OF = {"+": "+", "-": "−"}
+_BARS, _ENDS_OF_A_TERM = ("|", r"\|"), ("", "+", "-", *CLOSING)
+_HALVES = [r"\frac", "1", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"]
+_SQUARES = ["^", "2"], ["^", "{", "2", "}"]
 
 
 class Edit(NamedTuple):
@@ -34,7 +37,7 @@ def edits_of(side: list[Token], other: list[Token]) -> Iterator[Edit]:
     for start, end in _terms(side):
         if _signed(texts[start:end]) not in repeated:
             for n in range(start, end):
-                yield from _at(texts, n, scripts[n], numbers, letters)
+                yield from _Place(texts, n, scripts[n]).edits(numbers, letters)
 
 
 def _terms(side: list[Token]) -> list[tuple[int, int]]:
@@ -72,130 +75,125 @@ def _constants(texts: list[str]) -> set[str]:
     }
 
 
-def _at(texts: list[str], n: int, script: str, numbers: set[str], letters: list[str]) -> Iterator[Edit]:
-    text, before, after = texts[n], texts[n - 1] if n else "", texts[n + 1] if n + 1 < len(texts) else ""
-    is_alone = before in ("^", "_", r"\frac", r"\sqrt") or (n > 1 and text != "{" and _is_a_denominator(texts, n))
-    starts_a_term = not script and (
-        not n or before in ("+", "-", "(", "[", ",", r"\langle", r"\{") or (before == "{" and texts[n - 2] != "_")
-    )
-
-    def braced(new: str) -> str:
-        return f"{{{new}}}" if is_alone and len(new) > 1 else new
-
-    if text in _SIGN_OF and not is_alone:
-        is_unary = not n or before in (*OPENING, ",") or (before in ("|", r"\|") and texts[:n].count(before) % 2 == 1)
-        if not is_unary or text == "+":
-            flipped = "+" if text == "-" else "-"
-            yield Edit(
-                n,
-                n + 1,
-                flipped,
-                "index" if script == "_" else "sign",
-                f"{_SIGN_OF[text]} is {_SIGN_OF[flipped]}",
-                1 + bool(script),
-            )
-        elif text == "-":
-            yield Edit(n, n + 1, "", "sign", "a minus sign is removed", 1.2)
-        if script and after[:1].isdigit() and before in INDICES | {"T", "K", "N"}:
-            yield Edit(n, n + 2, "", "index", f"the index {before}{_SIGN_OF[text]}{after} is {before}", 1.4)
-        return
-    if starts_a_term and text not in CLOSING:
-        if before not in _SIGN_OF:
-            yield Edit(n, n, "-", "sign", "a minus sign is added", 1.3)
-        if not text[0].isdigit() and text != r"\frac":
-            yield Edit(n, n, "2", "constant", "a factor 2 is added", 1.4)
-            yield Edit(n, n, r"\frac{1}{2}", "constant", "a factor 1/2 is added", 1.9)
-        for letter in letters[:4] if not text[0].isdigit() else ():
-            yield Edit(n, n, f"{letter} ", "letter", f"a factor {letter} is added", 2.4)
-    if is_alone and is_letter(text) and not script:
-        yield Edit(n, n + 1, f"{{2{text}}}", "constant", "a factor 2 is added", 1.3)
-    for half in ([r"\frac", "1", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"]):
-        if texts[n : n + len(half)] == half and texts[n + len(half) : n + len(half) + 1] not in (
-            [],
-            ["+"],
-            ["-"],
-            ["}"],
-            [")"],
-        ):
-            yield Edit(n, n + len(half), "", "constant", "a factor 1/2 is removed", 1.15)
-    if text[0].isdigit():
-        yield from _numbers(texts, n, script, numbers, braced)
-    elif text == "^" and "2" in (after, "".join(texts[n + 1 : n + 4]).strip("{}") if after == "{" else ""):
-        yield Edit(n, n + (2 if after == "2" else 4), "", "power", "a square is removed", 1.4)
-    elif (
-        script
-        and text in INDICES | {"T"}
-        and after != "_"
-        and (is_alone or after not in ("+", "-", "=", r"\in"))
-        and (before in "_^{(,")
-    ):
-        for sign in "+-":
-            yield Edit(
-                n,
-                n + 1,
-                braced(f"{text}{sign}1"),
-                "index",
-                f"the index {text} is {text}{_SIGN_OF[sign]}1",
-                1.5 + 0.5 * (r"\sum" in texts[max(0, n - 9) : n] and script == "^"),
-            )
-    elif not script and text in letters and after != "_" and "d" not in (text, before):
-        yield from (
-            Edit(n, n + 1, f"{other} ", "letter", f"{text} is {other}", 2.2) for other in letters[:6] if other != text
-        )
-        if not is_alone and not (starts_a_term and after in ("", "+", "-", *CLOSING)):
-            yield Edit(
-                n,
-                n + 1 + 2 * (after == "^" and texts[n + 2 : n + 3] != ["{"]),
-                "",
-                "letter",
-                f"a factor {text} is removed",
-                2.3,
-            )
-    ends_a_factor = text in (r"\|", "|", ")", "]", r"\rangle", r"\nabla") or (is_letter(text) and after != "(")
-    last = n + (2 if after == "_" and texts[n + 2 : n + 3] != ["{"] else 0)
-    is_closing = text not in (r"\|", "|") or texts[:n].count(text) % 2 == 1
-    if (
-        ends_a_factor
-        and is_closing
-        and not script
-        and not is_alone
-        and texts[last + 1 : last + 2] not in (["^"], ["_"])
-    ):
-        yield Edit(last + 1, last + 1, "^2", "power", "a square is added", 1.3 if text == r"\|" else 1.5)
-
-
 def _is_a_denominator(texts: list[str], n: int) -> bool:
+    """Whether it follows the first argument of a fraction."""
     depth = 0
-    for position in range(n - 1, -1, -1):
+    for position in range(n - 1, 0, -1):
         depth += (texts[position] == "}") - (texts[position] == "{")
         if depth == 0:
-            return texts[position - 1 : position] == [r"\frac"]
+            return texts[position - 1] == r"\frac"
     return False
 
 
-def _numbers(texts: list[str], n: int, script: str, others: set[str], braced: Callable[[str], str]) -> Iterator[Edit]:
-    text, value = texts[n], Fraction(texts[n])
-    before, after = texts[n - 1] if n else "", texts[n + 1] if n + 1 < len(texts) else ""
-    if script == "_" and any(bar in texts[max(0, n - 5) : n] for bar in (r"\|", "|")) and before in "_{":
-        return  # it names a norm
-    near = [value + 1, value - 1] + ([] if script == "_" else [value / 2, value * 2])
-    far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]
-    kind = "index" if script == "_" else "power" if script else "constant"
-    # 2/2 is nobody's intention.
-    beside = (
-        {other for other in texts[max(0, n - 3) : n + 4] if other[0].isdigit()}
-        if r"\frac" in texts[max(0, n - 5) : n]
-        else set()
-    )
-    if len([other for other in texts[max(0, n - 5) : n + 5] if is_letter(other)]) < 2 or text == "1":
-        near = [each for each in near if str(each) not in beside]
-        far = [each for each in far if str(each) not in beside]
-    for new in dict.fromkeys(each for each in (*near, *far) if each != value and each.denominator == 1):
-        cost = (1.2 if new in near else 1.8) + 0.2 * bool(script) + 0.15 * (new > value)  # plainer is likelier
-        is_a_factor = (
-            not script and (is_letter(after) or after in ("(", r"\|", r"\langle")) and before not in (r"\frac", "}")
+class _Place:
+    """One token of a side."""
+
+    def __init__(self, texts: list[str], n: int, script: str) -> None:
+        self.texts, self.n, self.script, self.text = texts, n, script, texts[n]
+        self.before, self.after = texts[n - 1] if n else "", self._at(n + 1)
+        # It is a whole argument with no braces, so that anything longer needs them.
+        self.is_alone = self.before in ("^", "_", r"\frac", r"\sqrt") or (
+            self.text != "{" and _is_a_denominator(texts, n)
         )
-        if new == 1 and is_a_factor:
-            yield Edit(n, n + 1, "", kind, f"a factor {text} is removed", cost)
-        elif new > (script == "^") or (new == 0 and script == "_" and before not in _SIGN_OF):
-            yield Edit(n, n + 1, braced(str(new)), kind, f"{text} is {new}", cost)
+        opens = self.before in ("", "+", "-", "(", "[", ",", r"\langle", r"\{", "{")
+        self.starts_a_term = opens and not script and self.text not in CLOSING
+
+    def _at(self, position: int) -> str:
+        return self.texts[position] if position < len(self.texts) else ""
+
+    def _edit(self, length: int, new: str, kind: str, says: str, cost: float) -> Edit:
+        is_long = self.is_alone and length and len(new) > 1
+        return Edit(self.n, self.n + length, f"{{{new}}}" if is_long else new, kind, says, cost)
+
+    def edits(self, numbers: set[str], letters: list[str]) -> Iterator[Edit]:
+        if self.text in _SIGN_OF:
+            yield from () if self.is_alone else self._signs()
+            return
+        yield from (*self._factors(letters), *self._squares())
+        if self.text[0].isdigit():
+            yield from self._numbers(numbers)
+        elif self.script and self.text in INDICES | {"T"}:
+            yield from self._indices()
+        elif not self.script and self.text in letters and self.after != "_" and "d" not in (self.text, self.before):
+            yield from self._letters(letters)
+
+    def _is_opening_bar(self, position: int) -> bool:
+        return self.texts[position] in _BARS and self.texts[:position].count(self.texts[position]) % 2 == 0
+
+    def _signs(self) -> Iterator[Edit]:
+        text, before = self.text, self.before
+        if text == "-" and (before in ("", *OPENING, ",") or self._is_opening_bar(self.n - 1)):
+            yield self._edit(1, "", "sign", "a minus sign is removed", 1.2)
+        else:
+            new, kind = "+" if text == "-" else "-", "index" if self.script == "_" else "sign"
+            yield self._edit(1, new, kind, f"{_SIGN_OF[text]} is {_SIGN_OF[new]}", 1 + bool(self.script))
+        if self.script and self.after[:1].isdigit() and before in INDICES | {"T", "K", "N"}:
+            yield self._edit(2, "", "index", f"the index {before}{_SIGN_OF[text]}{self.after} is {before}", 1.4)
+
+    def _factors(self, letters: list[str]) -> Iterator[Edit]:
+        if self.starts_a_term and self.before not in _SIGN_OF:
+            yield self._edit(0, "-", "sign", "a minus sign is added", 1.3)
+        if self.starts_a_term and not self.text[0].isdigit():
+            if self.text != r"\frac":
+                yield self._edit(0, "2", "constant", "a factor 2 is added", 1.4)
+                yield self._edit(0, r"\frac{1}{2}", "constant", "a factor 1/2 is added", 1.9)
+            yield from (self._edit(0, f"{each} ", "letter", f"a factor {each} is added", 2.4) for each in letters[:4])
+        if self.is_alone and is_letter(self.text) and not self.script:
+            yield self._edit(1, f"2{self.text}", "constant", "a factor 2 is added", 1.3)
+        for half in _HALVES:
+            end = self.n + len(half)
+            if self.texts[self.n : end] == half and self._at(end) not in _ENDS_OF_A_TERM:
+                yield self._edit(len(half), "", "constant", "a factor 1/2 is removed", 1.15)
+
+    def _squares(self) -> Iterator[Edit]:
+        n, text = self.n, self.text
+        for square in _SQUARES:
+            if self.texts[n : n + len(square)] == square:
+                yield Edit(n, n + len(square), "", "power", "a square is removed", 1.4)
+        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla") or (is_letter(text) and self.after != "(")
+        end = n + 1
+        if self.after == "_":
+            end = (
+                n + 3
+                if self._at(n + 2) != "{"
+                else next((m + 1 for m in range(n, len(self.texts)) if self.texts[m] == "}"), end)
+            )
+        if ends_a_factor and not (
+            self._is_opening_bar(n) or self.script or self.is_alone or self._at(end) in ("^", "_")
+        ):
+            yield Edit(end, end, "^2", "power", "a square is added", 1.3 if text == r"\|" else 1.5)
+
+    def _indices(self) -> Iterator[Edit]:
+        goes_on = self.after == "_" or (not self.is_alone and self.after in ("+", "-", "=", r"\in"))
+        if self.before in ("_", "^", "{", "(", ",") and not goes_on:
+            is_a_limit = self.script == "^" and r"\sum" in self.texts[max(0, self.n - 9) : self.n]
+            for sign, shown in _SIGN_OF.items():
+                says = f"the index {self.text} is {self.text}{shown}1"
+                yield self._edit(1, f"{self.text}{sign}1", "index", says, 1.5 + 0.5 * is_a_limit)
+
+    def _letters(self, letters: list[str]) -> Iterator[Edit]:
+        for other in (other for other in letters[:6] if other != self.text):
+            yield Edit(self.n, self.n + 1, f"{other} ", "letter", f"{self.text} is {other}", 2.2)
+        if not self.is_alone and not (self.starts_a_term and self.after in _ENDS_OF_A_TERM):
+            has_a_power = self.after == "^" and self._at(self.n + 2) != "{"
+            yield self._edit(1 + 2 * has_a_power, "", "letter", f"a factor {self.text} is removed", 2.3)
+
+    def _numbers(self, others: set[str]) -> Iterator[Edit]:
+        script, value, lead = self.script, Fraction(self.text), self.texts[max(0, self.n - 5) : self.n]
+        if script == "_" and self.before in ("_", "{") and any(bar in lead for bar in _BARS):
+            return  # it names a norm
+        near = [value + 1, value - 1, *([] if script == "_" else [value / 2, value * 2])]
+        far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]
+        kind = {"_": "index", "^": "power"}.get(script, "constant")
+        least = 0 if script == "_" and self.before not in _SIGN_OF else 2 if script == "^" else 1
+        is_a_numerator = value == 1 and r"\frac" in lead[-2:]  # and 2/2 is nobody's intention
+        beside = self.texts[self.n : self.n + 4] if is_a_numerator else [self.text]
+        is_a_factor = (
+            not script and not self.is_alone and (is_letter(self.after) or self.after in ("(", r"\|", r"\langle"))
+        )
+        for new in dict.fromkeys(each for each in (*near, *far) if each.denominator == 1 and each >= least):
+            cost = (1.2 if new in near else 1.8) + 0.2 * bool(script) + 0.15 * (new > value)  # plainer is likelier
+            if new == 1 != value and is_a_factor:
+                yield self._edit(1, "", kind, f"a factor {self.text} is removed", cost)
+            elif str(new) not in beside:
+                yield self._edit(1, str(new), kind, f"{self.text} is {new}", cost)

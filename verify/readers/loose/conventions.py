@@ -1,0 +1,100 @@
+"""What goes without saying of a chain's symbols: which are not random, which positive, and which are coordinates."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from ...logic.loose import DIRECTION, EXTREMES, NOTHING, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
+from .letters import INDICES, STEP_SIZES, is_parameter, letter_of
+
+_SURE_FUNCTIONS = frozenset("fFgh")
+_ITERATES = ("x", "w", r"\theta", "y", "z")
+
+
+def _parts(sides: list[Expr], premises: list[Relation]) -> list[Expr]:
+    return [part for each in (*sides, *(premise.gap for premise in premises)) for part in each.walk()]
+
+
+def _is_a_constant(part: Expr) -> bool:
+    return part.op == "sym" and part.sort == SCALAR and is_parameter(part.name)
+
+
+def fixed_names(sides: list[Expr], premises: list[Relation], random: set[str], functions: set[str]) -> frozenset[str]:
+    """Constants, counters, step sizes and optimal points, unless something shows one of them to be random."""
+    parts, random = _parts(sides, premises), set(random)
+    for label, body in (part.args for part in parts if part.op == "mean"):
+        random |= label.free - INDICES - {"T"}
+        if len(body.free - INDICES) == 1:
+            random |= set(map(stem, body.free - INDICES))
+    for each in (each for each in premises if each.sense == "eq" and each.low.op == "sym" and each.low.args):
+        if not all(_is_a_constant(part) for part in each.high.walk() if part.op == "sym"):
+            random.add(stem(each.low.name))  # a step size that adapts
+
+    def is_fixed(part: Expr) -> bool:
+        if part.args:
+            return _is_a_constant(part) and letter_of(part.name) in (*STEP_SIZES, "L")
+        is_an_optimum = part.name.endswith(("^{*}", "_{*}"))
+        return _is_a_constant(part) or is_an_optimum or part.name in {DIRECTION} | (_SURE_FUNCTIONS & functions)
+
+    return frozenset(
+        part.name for part in parts if part.op == "sym" and stem(part.name) not in random and is_fixed(part)
+    )
+
+
+def current_iterates(sides: list[Expr], premises: list[Relation]) -> frozenset[Expr]:
+    """Plain points, and x_t; or x_{t−1}, where that is written too."""
+    symbols = (part for part in _parts(sides, premises) if part.op == "sym" and part.sort == VECTOR)
+    points = [each for each in symbols if letter_of(each.name) in _ITERATES and "?" not in "".join(each.free)]
+    earlier = {
+        each for each in points if each.args and each.args[-1].op == "add" and each.args[-1].args[-1].op == "neg"
+    }
+    names = {each.name for each in earlier}
+    current = (each for each in points if not each.args or (each.args[-1].op == "sym" and each.name not in names))
+    return frozenset((*earlier, *current))
+
+
+def signs(
+    sides: list[Expr], premises: list[Relation], fixed: frozenset[str]
+) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """A count is not negative. Other constants are usually positive, but that is a proviso.
+
+    Each comes as a formula, its variables and its proviso.
+    """
+    parts = _parts(sides, [premise for premise in premises if premise.sense == "eq"])
+    counts = {part.args[2].name for part in parts if part.op == "sum"}
+    labels = (part.args[0] for part in parts if part.op in EXTREMES)
+    bound = {name for label in labels if r"\ge" not in label.name for name in label.free}
+    negative = {
+        each.low.name for each in premises if each.sense != "eq" and (each.high is ZERO or each.high.op == "neg")
+    }
+    constants = {part.name for part in parts if _is_a_constant(part)} & fixed
+    for name in sorted(constants - bound - negative - {r"\pi", r"\infty"}):
+        if "?" in name or name.endswith("^"):
+            continue
+        if name in counts:
+            yield rf"{name} \ge 0", (), ""
+        if name.endswith("_"):
+            yield f"{{{stem(name)}}}_i > 0", ("i",), f"{name}i > 0"
+        else:
+            yield f"{name} > 0", (), f"{name} > 0"
+
+
+def coordinates(sides: list[Expr]) -> set[str]:
+    """⟨u, v⟩ is Σ u_i v_i, if the chain has both the vectors and a sum over their entries."""
+    parts, found = _parts(sides, []), set()
+    vectors = sorted({part.name for part in parts if part.op == "sym" and part.sort == VECTOR and not part.args})
+    for index, low, high, body in (part.args for part in parts if part.op == "sum"):
+        if low is not NOTHING and (low.value != 1 or high.op != "sym"):
+            continue
+        inner, i, entries = set(body.walk()), index.name, {}
+        for name in vectors:
+            if Expr("sym", (index,), f"{name}_", SCALAR) in inner:
+                entries[name] = f"{{{name}}}_{{{i}}}"
+            elif Expr("apply", (symbol(name), index), sort=SCALAR) in inner:
+                entries[name] = f"{name}({i})"
+        sign = rf"\sum_{{{i}}}" if low is NOTHING else rf"\sum_{{{i}=1}}^{{{high.name}}}"
+        for u, v in itertools.combinations_with_replacement(entries, 2):
+            found.add(rf"\langle {u}, {v} \rangle = {sign} {entries[u]} {entries[v]}")
+        found |= {rf"\|{u}\|_1 = {sign} |{entry}|" for u, entry in entries.items()}
+    return found
