@@ -20,6 +20,7 @@ _NO_PREMISE = Relation(ZERO, "eq", ZERO)
 MERGED_MEANS = "each 𝔼 is over all that is random, whatever stands below it"
 WIDE_SUMS = "each sum covers all the terms after it"
 KNOWN_ITERATES = "the current iterate is known under 𝔼"
+SPECIAL = "special"  # declared of a letter whose powers obey a law that is not read, as a projection's do
 
 
 class Premise(NamedTuple):

@@ -81,19 +81,21 @@ class _Writer:
     ) -> list[Finding]:
         if isinstance(outcomes, Failure):
             outcomes = [{"reason": outcomes.reason}] * len(steps)
+        by_position = dict(zip(steps, outcomes, strict=True))
         return [
-            self._finding(saying, position, self._record(saying, position, name, sources, outcome))
-            for position, name, outcome in zip(steps, ids, outcomes, strict=True)
+            self._finding(saying, position, self._record(saying, position, name, sources, by_position))
+            for position, name in zip(steps, ids, strict=True)
         ]
 
     def _record(
-        self, saying: Saying, position: int, name: str, sources: list[Source], outcome: dict[str, Any]
+        self, saying: Saying, position: int, name: str, sources: list[Source], outcomes: dict[int, Any]
     ) -> Result | Unchecked:
-        place = self._place(saying.chain.signs[position])
+        place, outcome = self._place(saying.chain.signs[position]), outcomes[position]
         if "certificate" not in outcome:
-            other = outcome.get("follows_with")
-            line = 0 if other is None else self._place(saying.chain.signs[other])["line"]
-            reason = outcome.get("reason") or f"it follows once the slip on line {line} is mended"
+            while "follows_with" in outcome:
+                outcome = outcomes[outcome["follows_with"]]
+            slip = self._place(self._edited_token(saying, outcome["mends"][0])) if "mends" in outcome else place
+            reason = outcome.get("reason") or f"it follows once the slip on line {slip['line']} is mended"
             return Unchecked(id=name, kind="step", location=place, reason=reason)
         stated = [sources[n] for n in outcome["premises"] if n < len(sources) and sources[n].position >= 0]
         uses = [*dict.fromkeys(self._cited(source, place) for source in stated), *outcome["facts"]]
@@ -123,8 +125,11 @@ class _Writer:
     def _edit(self, saying: Saying, edit: dict[str, Any]) -> Mend:
         tokens = saying.chain.signs if edit["side"] is None else saying.chain.sides[edit["side"]]
         start, end = edit["start"], edit["end"]
+        text, new = self.paper.text, edit["new"]
         if start < end:
-            return self._mend(edit["says"], tokens[start].start, tokens[end - 1].end, edit["new"])
+            first, last = tokens[start].start, tokens[end - 1].end
+            has_braces = text[first - 1] + text[last : last + 1] == "{}" == new[:1] + new[-1:]
+            return self._mend(edit["says"], first, last, new[1:-1] if has_braces else new)
         # A token's own place is within its font and its size, so an insertion goes after the token before.
         position = (
             tokens[start - 1].end
@@ -133,7 +138,8 @@ class _Writer:
             if edit["side"]
             else tokens[0].start
         )
-        return self._mend(edit["says"], position, position, edit["new"])
+        position += text.startswith(" ", position) and not new.startswith("^")
+        return self._mend(edit["says"], position, position, new)
 
     def _mend(self, says: str, start: int, end: int, new: str) -> Mend:
         """With macros expanded, if it is one of them that the edit is in."""

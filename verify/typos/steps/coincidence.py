@@ -11,7 +11,7 @@ from ...kernel.steps.certificate import Certificate, check_step
 from ...logic.loose import ZERO, Relation
 from ...prove.steps.views import View
 from ...prove.steps.weights import has_slack
-from ...readers.loose.problems import Premise
+from ...readers.loose.problems import SPECIAL, Premise
 from ...run.paper.step_proofs import Chain
 from .edits import Edit
 
@@ -51,6 +51,8 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return False  # the edit would only make it name something else
     if edit.kind == "index" and any(not each.variables and each.sense != "eq" for _, each in premises):
         return False  # that premise may be meant at another index too
+    if edit.kind == "power" and SPECIAL in dict(chain.problem.declared).values():
+        return False
     if edit.kind == "letter" and _stands_for_brackets(chain, side, edit):
         return False
     if step.sense == "eq":

@@ -150,6 +150,8 @@ class _Place:
         for square in _SQUARES:
             if self.texts[n : n + len(square)] == square:
                 yield Edit(n, n + len(square), "", "power", "a square is removed", 1.4)
+        if self.is_alone and is_letter(text) and not self.script:
+            yield self._edit(1, f"{text}^2", "power", "a square is added", 1.5)
         ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla") or (is_letter(text) and self.after != "(")
         end = n + 1
         if self.after == "_":

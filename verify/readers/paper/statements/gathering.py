@@ -19,11 +19,13 @@ from .problems import with_problems_spelt_out
 from .shapes import Part
 from .skeleton import Atom, Skeletons, sentences_of, words
 from .standing import Standing
+from .symbols import symbols_of
 
 LONGEST_STATEMENT = 20_000  # characters
 _MOST_PARTS = 12
 _START = r"\s*([a-z][_^](?:\d|\{-?\d\}))\s*"
 _SAME_START = re.compile(rf"\${_START}={_START}(\\in(?![a-z])[^$]*)\$")
+_AFTER_A_RANGE = re.compile(r"(\$[^$]+\$ for (?:all|every|each|any) \$[^$]+\$),? and (\$[^$]+(?:[<>]|\\[lg]e)[^$]+\$)")
 _NEARBY = 1000  # characters
 
 
@@ -36,12 +38,14 @@ def statement_ids(paper: Paper) -> Iterator[tuple[str, Block]]:
         yield (name if counts[name] == 1 else f"{name} ({counts[name]})"), block
 
 
-def _with_starts_apart(clause: Clause) -> list[Clause]:
-    """x_0 = y_0 ∈ ℝᵈ says two things."""
-    found = _SAME_START.fullmatch(clause.text)
-    if found is None or clause.is_obscure:
-        return [clause]
-    return [clause._replace(text=text) for text in (f"${found[1]} = {found[2]}$", f"${found[2]} {found[3]}$")]
+def _apart(clause: Clause) -> list[Clause]:
+    """x_0 = y_0 ∈ ℝᵈ says two things. So does "A for all t and B", if B has no letter of A or of t."""
+    texts = [clause.text]
+    if found := _SAME_START.fullmatch(clause.text):
+        texts = [f"${found[1]} = {found[2]}$", f"${found[2]} {found[3]}$"]
+    elif (found := _AFTER_A_RANGE.fullmatch(clause.text)) and symbols_of([found[1]]).isdisjoint(symbols_of([found[2]])):
+        texts = [found[1], found[2]]
+    return [clause] if clause.is_obscure else [clause._replace(text=text) for text in texts]
 
 
 class Gatherer:
@@ -82,7 +86,7 @@ class Gatherer:
             text = self._text(said.skeleton)
             clauses.setdefault((text, force == "convention"), Clause(text, force, said.binds, said.is_obscure))
         shows = self._text(part.shows)
-        apart = [each for clause in clauses.values() for each in _with_starts_apart(clause)]
+        apart = [each for clause in clauses.values() for each in _apart(clause)]
         return Conclusion(shows, tuple(with_problems_spelt_out(shows, apart)))
 
     def _inherited(self, block: Block) -> Iterator[tuple[Said, Force]]:

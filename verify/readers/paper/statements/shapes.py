@@ -268,7 +268,11 @@ class Shape:
 
 
 def _without_an_assertion(claim: str) -> str:
-    return (_twist(claim) if words("#").search(claim) else "") or NO_RELATION
+    return (
+        (_twist(claim) or "none of its relations was read as its conclusion")
+        if words("#").search(claim)
+        else NO_RELATION
+    )
 
 
 def _twist(text: str) -> str:

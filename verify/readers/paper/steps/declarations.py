@@ -11,19 +11,28 @@ from ...loose.chains import chains_of
 from ...loose.groups import outermost
 from ...loose.letters import STEP_SIZES, is_capital
 from ...loose.parser import parse
+from ...loose.problems import SPECIAL
 from ...loose.tokens import RELATIONS, Token, spelt
 from .sayings import Sayings, is_a_symbol, names_in
 
 Declaration = tuple[int, str, str]  # a place, a name, and what that is said to be
 _NOUNS = re.compile(
     r"(?P<symmetric>(?<![\w-])(?<!not )(?<!necessarily )(?:symmetric|positive[- ](?:semi-?\s*)?definite|PSD|Laplacian))"
-    r"|(?P<matrix>matri(?:x|ces)|(?<!non)(?<!non-)linear (?:operator|map))"
+    r"|(?P<matrix>matri(?:x|ces)|(?<!non)(?<!non-)linear (?:operator|map)|Hessians?|Jacobians?|covariances?"
+    r"|preconditioners?|projectors?|Gramians?|Fisher information|rotations?)"
     r"|(?P<map>non-?expansive|non-?linear (?:operator|map)|contraction)|(?P<complex>complex\b)"
-    r"|(?P<random>random\b|Rademacher|noise|stopping time|adaptive)"
+    r"|(?P<random>random\b|Rademacher|noise|stopping time|adaptive|drawn|sampled|distributed"
+    r"|uniform(?:ly)?\b|Bernoulli|Gaussian|i\.i\.d"
+    r"|\b(?:[Dd]raw|[Ss]ample)(?=[\s~$\\(]*\x00+[$\\)]*\s+(?:from|uniform|at random|according)))"
 )
+# Such a letter obeys a law of its own, as P² = P, which is not read.
+_SPECIAL = re.compile(r"projection|projector|idempotent|orthogonal|unitary|unit vector|Bernoulli|Rademacher|indicator")
+_OF_TWO_VALUES = re.compile(r"\\in \\\{ (?:0 , 1|\\pm 1|[-+]? ?1 , [-+]? ?1) \\\}")
 _ADAPTS = re.compile(r"Ada[A-Z]?[a-z]|adaptive|line[- ]search|Armijo|backtracking|Polyak step|depends? on")
 _STEP_SIZE = re.compile(r"step[- ]?sizes?|learning rates?")
-_BEFORE_A_NOUN = re.compile(r"[$\\()\s]*(?:is|are|be|denotes?)\s+(?:(?!not |of |for |with |that )\S+\s+){0,5}")
+_BEFORE_A_NOUN = re.compile(
+    r"[$\\()\s]*(?:(?:is|are|be|denotes?)\s+(?:(?!not |of |for |with |that )\S+\s+){0,5}|(?:the|an?)\s+(?:\w+\s+)?)"
+)
 _AFTER_A_NOUN = re.compile(r"\w*\}?(?:\s+(?:matri|variable|vector|number|map|operator)\w*)?[\s~$\\(]*")
 _AND = re.compile(r"[$\\()\s,]*(?:and)?[$\\()\s]*")
 _USUAL_NORM = re.compile(r"Euclidean|Hilbert|spectral|operator norm|Frobenius|\b2-norm|inner product")
@@ -34,7 +43,7 @@ def declarations(sayings: Sayings) -> dict[str, list[tuple[int, str]]]:
     """By name, in order. A name ends in _ if it was declared with an index."""
     found = defaultdict(list)
     for position, name, kind in sorted(
-        [*_by_nouns(sayings), *_by_spaces(sayings), *_adaptive(sayings), *_norms(sayings)]
+        [*_by_nouns(sayings), *_by_spaces(sayings), *_adaptive(sayings), *_norms(sayings), *_special(sayings)]
     ):
         found[name].append((position, kind))
     return found
@@ -65,6 +74,14 @@ def _by_nouns(sayings: Sayings) -> Iterator[Declaration]:
         for name in (parse(each).name for each in _named_by(sayings, match)):
             if name and (kind not in (MATRIX, SYMMETRIC) or is_capital(name)):
                 yield match.start(), name, kind
+
+
+def _special(sayings: Sayings) -> Iterator[Declaration]:
+    named = [(match.start(), each) for match in _SPECIAL.finditer(sayings.prose) for each in _named_by(sayings, match)]
+    for math, tokens in sayings.tokens.items():
+        if not math.is_display and _OF_TWO_VALUES.search(spelt(tokens)):
+            named += [(math.start, each) for each in items_of(tokens) if each and is_a_symbol(each)]
+    yield from ((position, f"{name} is", SPECIAL) for position, each in named if (name := parse(each).name))
 
 
 def _adaptive(sayings: Sayings) -> Iterator[Declaration]:

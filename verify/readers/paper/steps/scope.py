@@ -11,6 +11,7 @@ from ...loose.problems import Premise, Problem
 from ...loose.tokens import spelt, tokenize
 from ..document import Block, Paper
 from .customs import customary
+from .indices import singled_out, summed_over
 from .premises import (
     POINT_LETTERS,
     Source,
@@ -108,8 +109,11 @@ class _Scope:
         standing = [each for each in standing if not each.defines or _shape(each) not in own]
         definitions = [each for each in (*near, *cited, *standing) if each.defines in self.saying.names]
         self.names.update(*(each.names for each in definitions))
+        summed = summed_over([self.saying, *definitions])
+        particular = summed & self._singled_out() if summed else summed
+        near = [each for each in near if particular.isdisjoint(self._own_indices(each))]
         for each in filter(self._is_related, near):
-            yield from sources_of(each, self._variables(each), self._condition(each))
+            yield from sources_of(each, self._variables(each), self._condition(each) or self._of_one_term(each, summed))
         for each in filter(self._is_related, cited):
             yield from sources_of(
                 each, self._variables(each) | (set() if is_a_value(each) else subscripts(each)), self._condition(each)
@@ -128,6 +132,25 @@ class _Scope:
         latex = " ".join(side for each in (self.saying, *definitions) for side in _words(each))
         words = self.sayings.prose[max(self.opening, self.start - 400) : self.closing]
         yield from customary(latex, words + self.paper.text[self.start : self.saying.math.end])
+
+    def _singled_out(self) -> set[str]:
+        found = singled_out(self.sayings, self.opening, self.start)
+        return found | (
+            singled_out(self.sayings, self.statement.start, self.statement.end) if self.statement else found
+        )
+
+    def _own_indices(self, saying: Saying) -> frozenset[str]:
+        """Those that it is not said to hold of whatever their value."""
+        return (saying.names & INDICES) - self._variables(saying) - summed_over([saying])
+
+    def _of_one_term(self, saying: Saying, summed: set[str]) -> str:
+        """What is supposed of uᵢ, with no "for all", may be meant of one i only."""
+        is_supposed = saying.role == "supposed" or saying.is_hypothesis
+        is_a_reason = saying.chain.start > self.start
+        doubtful = sorted(summed & subscripts(saying) & self._own_indices(saying))
+        if is_supposed and not is_a_reason and doubtful:
+            return f"what is supposed of one {doubtful[0]} holds of each"
+        return ""
 
     def _condition(self, saying: Saying) -> str:
         if saying.sentence == self.saying.sentence:

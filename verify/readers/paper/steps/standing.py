@@ -77,7 +77,7 @@ class Standing:
         """What each letter was last said to be. A matrix is never forgotten, since it must not commute."""
         found = {}
         blocks = list(map(self._block_at, positions))
-        for name in sorted({r"\|", *names, *(f"{name}_" for name in names)}):
+        for name in sorted({r"\|", *(name + ending for name in names for ending in ("", "_", " is", "_ is"))}):
             for position in reversed(positions):
                 said = self.declared.get(name, [])
                 if not (count := bisect_right(said, (position, ""))):

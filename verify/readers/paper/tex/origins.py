@@ -130,7 +130,8 @@ class Transcript:
         if is_insertion:
             start = max(start - 1, 0)
         segments = self._segments(start, max(end, start + 1))
-        if not segments or any(self.made[segment] for segment in segments):
+        follows_a_call = is_insertion and bool(segments) and self._ends_a_call(segments[0], end)
+        if not segments or (not follows_a_call and any(self.made[segment] for segment in segments)):
             return None
         spans = [self._span(segment, start, max(end, start + 1)) for segment in segments]
         first, last = spans[0][0], spans[-1][1]
@@ -144,6 +145,14 @@ class Transcript:
         line_end = text.find("\n", last)
         head, tail = text[line_start:first], text[last : line_end if line_end >= 0 else len(text)]
         return head + text[first:last] + tail, _joined(_joined(head, new), tail)
+
+    def _ends_a_call(self, segment: int, position: int) -> bool:
+        """Whether the call that made this segment gives nothing but spaces from this position on."""
+        following = segment + 1
+        if following == len(self.positions):
+            return False
+        rest = self.pieces[0][position : self.positions[following]]
+        return not rest.strip() and self.ends[following] > self.ends[segment]
 
     def _segments(self, start: int, end: int) -> range:
         if start >= end:
