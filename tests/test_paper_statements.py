@@ -69,8 +69,20 @@ def test_the_note(note):
 def test_repairs_are_in_the_authors_notation(note):
     assert note["lem:log"]["mends"][0]["after"] == r"If $x \ge 0$, then"
     square = note["thm:strong"]["mends"][0]
-    assert square["after"] == square["before"] + "^2"
-    assert square["after"].endswith(r"\norm{x_0 - \xs}^2")
+    assert square["after"] == square["before"].replace(r"\norm{x_0 - \xs}", r"\norm{x_0 - \xs}^2") != square["before"]
+
+
+def test_a_factor_goes_where_an_author_would_put_it(tmp_path):
+    text = r"Let $f$ be $\mu$-strongly convex with minimizer $x^*$. For all $x$, $f(x) - f(x^*) \ge \mu \|x - x^*\|^2$."
+    first, *others = record_of(units_of(tmp_path, lemma(text))[0])["mends"]
+    assert first["after"] == first["before"].replace(r"\ge \mu", r"\ge \frac{\mu}{2}") != first["before"]
+    assert r"\mu < 0" not in [each["after"] for each in others]
+
+
+@pytest.mark.parametrize(("last_part", "verdict"), [(r"$\eta > 0$", "proved"), ("$t > 1$", None)])
+def test_a_range_ends_before_a_formula_about_other_letters(last, last_part, verdict):
+    text = rf"Suppose $\|g_t\| \le G$ for all $t$ and {last_part}. Then $\sum_{{t=1}}^T \eta \|g_t\|^2 \le \eta T G^2$."
+    assert last(text).get("verdict") == verdict
 
 
 @pytest.mark.parametrize("name", ["lem:young", "lem:log"])

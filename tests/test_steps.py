@@ -70,6 +70,20 @@ STEPS = [
     (r"f(x) - f(y) ⟦\le¦\ge⟧ \langle g, x - y \rangle", r"Let $g \in \partial f(x)$. Then it holds."),
     (r"2 g(x + y) = ⟦g(y + x) + g(x + y)¦2g(x) + 2g(y)⟧", ""),
     (r"\foo{x} + \foo{x} = 2 \foo{⟦x¦y⟧}", ""),
+    (r"\sum_{i=1}^n a_i b_i \le \sqrt{\sum_{i=1}^n a_i^2} \sqrt{\sum_{j=1}^{⟦n¦n-1⟧} b_j^2}", ""),
+    (r"\sum_{i \in S} |a_i| |b_i| \le \sqrt{\sum_{i \in S} a_i^2 \cdot \sum_{i \in ⟦S¦V⟧} b_i^2}", ""),
+    (r"\mathbb{E}[XY]^2 \le \mathbb{E}[X^2] \mathbb{E}[Y⟦^2¦⟧]", ""),
+    (r"\mathbb{E}\Big\|\sum_{i=1}^n g_i\Big\|^2 \le ⟦n¦⟧ \sum_{i=1}^n \mathbb{E}\|g_i\|^2", ""),
+    (r"\sum_{t=1}^T t^{-2} ⟦\le¦\ge⟧ \sum_{t=1}^\infty t^{-2}", ""),
+    (r"\sum_{h \in H} 2 e^{-n} = 2|⟦H¦S⟧| e^{-n}", ""),
+    (r"\mathbb{E}[\mathbb{1}_{\{X > t\}}] + 1 = \Pr(X ⟦>¦\ge⟧ t) + 1", ""),
+    (r"\Pr(|X| \ge t) \le \Pr(X \ge t) + \Pr(X ⟦\le¦\ge⟧ -t)", ""),
+    (r"\Pr(X \ge t) \le e^{-\lambda t} \mathbb{E}[e^{\lambda X}]", r"Let $\lambda ⟦>¦<⟧ 0$. Then it holds."),
+    (r"\Pr(|X| \ge t) \le \frac{\mathbb{E}[X^2]}{⟦¦2⟧t^2}", r"Let $t > 0$. Then it holds."),
+    (r"(1 + \sqrt{2}) \|x\|^2 \le ⟦2.42¦2.41⟧ \|x\|^2", ""),
+    (r"u + \underbrace{\langle g, x \rangle}_{⟦\le¦\ge⟧ 0} \le u + 0", ""),
+    (r"2 \prod_{i=1}^n e^{X_i} = 2 \exp\Big(\sum_{i=⟦1¦2⟧}^n X_i\Big)", ""),
+    (r"2 x^\frac{1}{2} x^\frac1⟦2¦3⟧ = x + x", ""),
     (r"f(x_{k+1}) \le f(x_k) - \eta \Big(1 - \frac{L \eta}{⟦2¦4⟧}\Big) \|\nabla f(x_k)\|^2", SMOOTH),
     (r"f\Big(\frac{1}{n} \sum_{i=1}^n y_i\Big) ⟦\le¦\ge⟧ \frac{1}{n} \sum_{i=1}^n f(y_i)", SMOOTH),
 ]
@@ -145,7 +159,11 @@ SUMMED = r"\sum_{k=1}^n u_k \le \sum_{k=1}^n v_k"
         (PULLED_OUT, r"Let $\eta_t = 1/\sqrt{⟦t¦\sum_{s=1}^t \|g_s\|^2⟧}$."),
         (PULLED_OUT, r"Let $\eta_t$ be ⟦given¦chosen by line search⟧."),
         (SUMMED, r"Assume that $u_k \le v_k$ for all $k \ge ⟦1¦K⟧$."),
-        (SUMMED, r"Assume that ⟦¦with probability $p$, ⟧$u_k \le v_k$."),
+        (SUMMED, r"Assume that ⟦¦with probability $p$, ⟧$u_k \le v_k$ for all $k$."),
+        (SUMMED, r"Assume that $u_k \le v_k$⟦ for all $k$¦⟧."),
+        (SUMMED, r"Let $k$ be ⟦any index, and let $u_k \le v_k$ for all $k$¦the first index with $u_k \le v_k$⟧."),
+        (r"\mathbb{E}[\lambda X] = \lambda \mathbb{E}[X]", r"Let $\lambda$ be ⟦given¦drawn from $[0, 1]$⟧."),
+        (SQUARE, r"Let $A$ be the ⟦radius¦Hessian⟧ and $B$ the ⟦width¦preconditioner⟧."),
     ],
 )
 def test_what_the_statement_says_of_a_letter_is_heeded(check, step, template):
@@ -159,6 +177,54 @@ def test_a_sign_that_the_paper_does_not_state_is_a_proviso(check):
     (unsaid,), (said,) = check(step), check(step, r"Let $\eta > 0$. Then it holds.")
     assert (unsaid["verdict"], unsaid["step"]["provided"]) == ("survived", [r"\eta > 0"])
     assert (said["verdict"], said["step"]["provided"]) == ("proved", [])
+
+
+NOISE = r"\mathbb{E}\Big\|\sum_{i=1}^n (⟦g_i - \nabla f(x)¦\nabla f(x_i) - \nabla f(x)⟧)\Big\|^2"
+
+
+@pytest.mark.parametrize(
+    ("template", "before", "proviso"),
+    [
+        (r"\sum_{t=1}^T u_t = \sum_{t=1}^m u_t + \sum_{t=m⟦+1¦⟧}^T u_t", "", "is split"),
+        (r"\Pr(\max_i X_i > t) \le \sum_{i=1}^n \Pr(X_i > ⟦¦2⟧t)", "", "same range"),
+        (r"\Pr(\exists i \in [n] : X_i > t) ⟦\le¦\ge⟧ \sum_{i=1}^n \Pr(X_i > t)", "", "same range"),
+        (r"\frac{\pi^2}{6} + u \le ⟦1.65¦1.64⟧ + u", "", "usual constant"),
+        (r"\sum_{k=0}^n \gamma^k \le \frac{1}{1 - \gamma}", r"Let $\gamma > ⟦0¦1⟧$.", r"1 - \gamma > 0"),
+        (r"2 d(a, b) \le 2 d(a, c) + ⟦2¦⟧ d(b, c) \tag{triangle}", "", "a metric"),
+        (NOISE + r" = \sum_{i=1}^n " + NOISE.replace(r"\sum_{i=1}^n", ""), "", "uncorrelated"),
+        (r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|", r"We ⟦¦do not ⟧assume that $f$ is $L$-smooth.", "L-smooth"),
+    ],
+)
+def test_what_is_only_usual_is_a_proviso(check, template, before, proviso):
+    (right,), (wrong,) = (check(rf"We have \[ {spelt(template, n)} \]", before=spelt(before, n)) for n in (0, 1))
+    assert right["verdict"] == "survived"
+    assert proviso in right["message"]
+    recheck_step(right)
+    assert wrong.get("verdict") not in PASSING
+
+
+def test_a_brace_names_its_terms(check):
+    proof = r"Write \[ u = \underbrace{\|x\|^2 + a}_{⟦T_1¦n⟧} + b. \] We have \[ ⟦T_1¦n⟧ + b \ge a + b \]"
+    assert [verdicts(check(spelt(proof, n)))[-1] for n in (0, 1)] == ["proved", None]
+
+
+def test_a_slip_between_two_steps_is_shown_at_the_first(check):
+    rows = [r"2(a + b)^2 &= 2(a + b)(a - b)", r"&= 2a^2 + 4ab + 2b^2"]
+    first, second = check("We have \\begin{align*}" + " \\\\\n".join(rows) + r"\end{align*}")
+    assert first["message"] == "this step holds if − is +"
+    assert second["reason"] == "it follows once the slip on line 6 is mended"
+
+
+def test_a_repair_is_typed_after_a_macro(check):
+    step = r"We have \[ \sz{x - y}^2 + c = \sz{x}^2 - 2\langle x, y \rangle + \sz{y} + c \]"
+    (alarm,) = check(step, before=r"\newcommand{\sz}[1]{\left\lVert #1 \right\rVert}")
+    assert alarm["mends"][0]["after"] == step.replace(r"\sz{y}", r"\sz{y}^2")
+
+
+def test_a_letter_with_a_law_of_its_own_raises_no_alarm(check):
+    step = r"We have \[ (I - P)^2 = I - 2P + P \]"
+    found = [verdicts(check(step, f"Let $P$ be a {kind} matrix. Then so.")) for kind in ("projection", "square")]
+    assert found == [[None], ["suspect"]]
 
 
 CHAIN = r"""We have \begin{align*}

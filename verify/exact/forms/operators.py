@@ -10,6 +10,7 @@ from ...logic.loose import BINDERS, NOTHING, ONE, ROW, Expr, number, stem, symbo
 from . import arrays
 from . import polynomials as poly
 from .polynomials import Monomial, Polynomial
+from .signs import INDICATOR, PROBABILITY
 
 if TYPE_CHECKING:
     from .normal import Forms
@@ -48,6 +49,8 @@ def _moves(forms: Forms, operator: Expr, atom: Expr) -> bool:
     is_named = not below.free.isdisjoint(map(stem, atom.free))
     if operator.op == "total" and below.args:
         return is_named
+    if below.name.startswith(r"□ \in") and below.args[0].name in operator.args[-1].free:
+        return is_named  # its variable is written out, as that of a sum is
     # What an extremum or a bare Σ ranges over may have no name, so only plain constants are safe from it.
     return is_named or not atom.free <= fixed or any(part.op == "sym" and part.args for part in atom.walk())
 
@@ -85,6 +88,9 @@ def _over(forms: Forms, operator: Expr, monomial: Monomial) -> Polynomial:
     if operator.op == "mean":
         if body is ONE:
             return poly.constant(1)
+        is_an_event = body.op == "apply" and body.args[0].name == INDICATOR and body.args[1] is NOTHING
+        if is_an_event and operator.args[0].op == "raw":
+            return forms(body.with_args((symbol(PROBABILITY), operator.args[0], body.args[2])))
         if outer := _sum_to_lift(forms, operator, monomial) or _with_a_known_half(forms, operator, monomial):
             return forms(outer)
     if operator.op not in BINDERS:
@@ -92,6 +98,8 @@ def _over(forms: Forms, operator: Expr, monomial: Monomial) -> Polynomial:
     closed = None
     if operator.op == "integral":
         closed = _closed_form(operator, monomial)
+    elif body is ONE and operator.args[2] is NOTHING and operator.args[1].name == "□":
+        closed = Expr("abs", operator.args[1].args)  # the size of a set
     elif all(_is_whole(forms(end)) for end in operator.args[1:3]):
         closed = _closed_form(operator, monomial) or _shifted(forms, operator, body)
     if closed is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from flint import fmpq
 
@@ -56,13 +56,12 @@ def difference(first: Polynomial, second: Polynomial) -> Polynomial:
 
 
 class _Root(Fraction):
-    """Monomials are hashed all the time, and a plain fraction is slow at that."""
+    """Monomials are hashed all the time, and a plain fraction is slow at that. Equal ones are one object."""
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash((self.numerator, self.denominator))
+    __hash__ = object.__hash__
 
 
-_root = lru_cache(maxsize=1024)(_Root)
+_root = cache(_Root)
 
 
 def whole(exponent: Exponent) -> Exponent:

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...exact.algebra import Rejected, require
-from ...exact.forms.events import sides_of
+from ...exact.forms.constants import enclosure
 from ...exact.forms.normal import Forms
-from ...exact.forms.signs import INDICATOR, POSITIVE, PROBABILITY, VARIANCE
+from ...exact.forms.signs import POSITIVE
 from ...logic.loose import (
     EXTREMES,
     HALF,
@@ -50,7 +50,7 @@ def fact(name: str = "") -> Callable[[Callable[..., Conclusion]], Callable[..., 
     return register
 
 
-def _le(low: Expr, high: Expr) -> Relation:
+def at_most(low: Expr, high: Expr) -> Relation:
     return Relation(low, "le", high)
 
 
@@ -77,7 +77,7 @@ def sign(forms: Forms, expr: Expr) -> Conclusion:
 @fact()
 def product(_: Forms, first: Expr, second: Expr) -> Conclusion:
     require(first.sort == second.sort == SCALAR, "only numbers have a sign")
-    return Conclusion(_le(ZERO, first * second), (_le(ZERO, first), _le(ZERO, second)))
+    return Conclusion(at_most(ZERO, first * second), (at_most(ZERO, first), at_most(ZERO, second)))
 
 
 @fact()
@@ -95,34 +95,34 @@ def congruence(_: Forms, first: Expr, second: Expr) -> Conclusion:
 @fact("monotonicity")
 def monotone(forms: Forms, low: Expr, high: Expr) -> Conclusion:
     require(low.op == high.op and low.sort == high.sort == SCALAR, "the functions differ")
-    holds = _le(low, high)
+    holds = at_most(low, high)
     if low.op in ("exp", "log", *EXTREMES):
         require(low.args[:-1] == high.args[:-1], "the ranges differ")
-        return Conclusion(holds, (_le(low.args[-1], high.args[-1]),))
+        return Conclusion(holds, (at_most(low.args[-1], high.args[-1]),))
     if low.op in ("least", "greatest"):
-        return Conclusion(holds, tuple(_le(a, b) for a, b in zip(low.args, high.args, strict=True)))
+        return Conclusion(holds, tuple(at_most(a, b) for a, b in zip(low.args, high.args, strict=True)))
     require(low.op == "pow", "this function is not monotone")
     (a, exponent), (b, other) = low.args, high.args
     if a is b:
-        return Conclusion(holds, (_le(ONE, a), _le(exponent, other)))
+        return Conclusion(holds, (at_most(ONE, a), at_most(exponent, other)))
     require(exponent is other, "both base and exponent differ")
     if forms.signs(exponent):
         is_a_root = exponent.value is not None and exponent.value.denominator % 2 == 0
-        return Conclusion(holds, (_le(a, b), *([] if is_a_root else [_le(ZERO, a)])))
+        return Conclusion(holds, (at_most(a, b), *([] if is_a_root else [at_most(ZERO, a)])))
     require(forms.signs(forms.normal(-exponent)), "the sign of the exponent is not evident")
-    return Conclusion(holds, (_le(b, a), _le(ZERO, b)))  # b is not 0, as its inverse has a value
+    return Conclusion(holds, (at_most(b, a), at_most(ZERO, b)))  # b is not 0, as its inverse has a value
 
 
 @fact("monotonicity")
 def decaying(_: Forms, base: Expr, more: Expr, less: Expr) -> Conclusion:
     require(base.sort == SCALAR, "only numbers are ordered")
-    return Conclusion(_le(base**more, base**less), (_le(ZERO, base), _le(base, ONE), _le(less, more)))
+    return Conclusion(at_most(base**more, base**less), (at_most(ZERO, base), at_most(base, ONE), at_most(less, more)))
 
 
 @fact("comparing squares")
 def by_squares(_: Forms, low: Expr, high: Expr) -> Conclusion:
     require(low.sort == high.sort == SCALAR, "only numbers are ordered")
-    return Conclusion(_le(low, high), (_le(ZERO, high), _le(low**2, high**2)))
+    return Conclusion(at_most(low, high), (at_most(ZERO, high), at_most(low**2, high**2)))
 
 
 def _are_dual(first: Expr, second: Expr, sort: str) -> bool:
@@ -138,20 +138,20 @@ def cauchy(_: Forms, first: Expr, second: Expr, power: Expr) -> Conclusion:
     require(first.op == second.op == "norm" and power.value in (1, 2), "it is about two norms")
     (u, kind), (v, other) = first.args, second.args
     require(_are_dual(kind, other, u.sort), "the norms are not dual")
-    return Conclusion(_le(Expr("abs", (Expr("dot", (u, v)),)) ** power, (first * second) ** power))
+    return Conclusion(at_most(Expr("abs", (Expr("dot", (u, v)),)) ** power, (first * second) ** power))
 
 
 @fact()
 def magnitude(_: Forms, value: Expr) -> Conclusion:
     require(value.sort == SCALAR, "only numbers are ordered")
-    return Conclusion(_le(value, size(value)))
+    return Conclusion(at_most(value, size(value)))
 
 
 @fact("the triangle inequality")
 def triangle(_: Forms, kind: Expr, *parts: Expr) -> Conclusion:
     require(_is_a_norm(kind) and len({part.sort == SCALAR for part in parts}) == 1, "this is no norm")
     return Conclusion(
-        _le(size(total(*parts), kind), total(*(size(part, kind) for part in parts))), proviso=_order_of(kind)
+        at_most(size(total(*parts), kind), total(*(size(part, kind) for part in parts))), proviso=_order_of(kind)
     )
 
 
@@ -161,7 +161,7 @@ def operator(_: Forms, matrix: Expr, operand: Expr, kind: Expr, power: Expr) -> 
         matrix.sort in (MATRIX, SYMMETRIC) and operand.sort != SCALAR and power.value in (1, 2), "it needs a matrix"
     )
     require(kind is NOTHING or (kind.name == "F" and operand.sort != VECTOR), "the norms do not agree")
-    return Conclusion(_le(size(matrix * operand, kind) ** power, (size(matrix) * size(operand, kind)) ** power))
+    return Conclusion(at_most(size(matrix * operand, kind) ** power, (size(matrix) * size(operand, kind)) ** power))
 
 
 @fact("Jensen's inequality")
@@ -182,35 +182,35 @@ def jensen(forms: Forms, function: Expr, average: Expr) -> Conclusion:
     )
     if base is HOLE or (base.op == "norm" and _is_a_norm(base.args[1])) or base.op == "abs":
         proviso = _order_of(base.args[1]) if base.op == "norm" else ""
-        return Conclusion(_le(outside, average.with_body(ONE) * inside if is_squared else inside), proviso=proviso)
+        return Conclusion(at_most(outside, average.with_body(ONE) * inside if is_squared else inside), proviso=proviso)
     require(not is_squared and body.sort == SCALAR, "this function is neither convex nor concave")
     if base.op in EXTREMES:
-        return Conclusion(_le(outside, inside) if base.op == "max" else _le(inside, outside))
+        return Conclusion(at_most(outside, inside) if base.op == "max" else at_most(inside, outside))
     mass = average.with_body(ONE)
     outside = mass * function.substitute({HOLE.name: Expr("div", (average, mass))})
     require(
         base.op in ("exp", "log") or (base.op == "pow" and base.args[1] is HALF), "it is neither convex nor concave"
     )
-    return Conclusion(_le(outside, inside) if base.op == "exp" else _le(inside, outside))
+    return Conclusion(at_most(outside, inside) if base.op == "exp" else at_most(inside, outside))
 
 
 @fact("1 + x ≤ eˣ")
 def tangent(_: Forms, value: Expr) -> Conclusion:
     require(value.op in ("exp", "log") and value.sort == SCALAR, "it is about exp and log")
-    return Conclusion(_le(ONE + value.args[0], value) if value.op == "exp" else _le(value, value.args[0] - ONE))
+    return Conclusion(at_most(ONE + value.args[0], value) if value.op == "exp" else at_most(value, value.args[0] - ONE))
 
 
 @fact("1 + x ≤ eˣ")
 def compound(_: Forms, base: Expr, exponent: Expr) -> Conclusion:
     require(base.sort == SCALAR, "only numbers are ordered")
     bound = Expr("exp", (exponent * (base - ONE),))
-    return Conclusion(_le(base**exponent, bound), (_le(ZERO, base), _le(ZERO, exponent)))
+    return Conclusion(at_most(base**exponent, bound), (at_most(ZERO, base), at_most(ZERO, exponent)))
 
 
 @fact("√(a + b) ≤ √a + √b")
 def roots(_: Forms, *parts: Expr) -> Conclusion:
-    holds = _le(total(*parts) ** Fraction(1, 2), total(*(part ** Fraction(1, 2) for part in parts)))
-    return Conclusion(holds, tuple(_le(ZERO, part) for part in parts))
+    holds = at_most(total(*parts) ** Fraction(1, 2), total(*(part ** Fraction(1, 2) for part in parts)))
+    return Conclusion(holds, tuple(at_most(ZERO, part) for part in parts))
 
 
 @fact("the geometric sum")
@@ -239,7 +239,7 @@ def power_sum(_: Forms, variable: Expr, high: Expr, power: Expr) -> Conclusion:
         if p == 1
         else number(p / (p - 1))
     )
-    return Conclusion(_le(Expr("sum", (variable, ONE, high, variable**-p)), bound))
+    return Conclusion(at_most(Expr("sum", (variable, ONE, high, variable**-p)), bound))
 
 
 @fact("induction")
@@ -251,7 +251,7 @@ def unrolled(_: Forms, index: Expr, term: Expr, ratio: Expr, first: Expr, last: 
     require(term.sort == ratio.sort == SCALAR, "only numbers are ordered")
     at_first, at_last, following = (term.substitute({index.name: each}) for each in (first, last, index + ONE))
     return Conclusion(
-        _le(at_last, ratio ** (last - first) * at_first), (_le(ZERO, ratio), _le(following, ratio * term))
+        at_most(at_last, ratio ** (last - first) * at_first), (at_most(ZERO, ratio), at_most(following, ratio * term))
     )
 
 
@@ -260,7 +260,7 @@ def averaged(_: Forms, extreme: Expr, series: Expr) -> Conclusion:
     require(extreme.op in EXTREMES and series.op == "sum" and series.args[-1] is extreme.args[-1], "the terms differ")
     require(extreme.args[0].args[:1] == series.args[:1], "the indices differ")
     scaled = series.with_body(ONE) * extreme
-    holds = _le(series, scaled) if extreme.op == "max" else _le(scaled, series)
+    holds = at_most(series, scaled) if extreme.op == "max" else at_most(scaled, series)
     return Conclusion(holds, proviso="the extremum and the sum have the same range")
 
 
@@ -268,50 +268,42 @@ def averaged(_: Forms, extreme: Expr, series: Expr) -> Conclusion:
 def attained(_: Forms, extreme: Expr, point: Expr) -> Conclusion:
     if extreme.op in ("least", "greatest"):
         require(point in extreme.args, "this is none of the items")
-        return Conclusion(_le(point, extreme) if extreme.op == "greatest" else _le(extreme, point))
+        return Conclusion(at_most(point, extreme) if extreme.op == "greatest" else at_most(extreme, point))
     require(extreme.op in EXTREMES and extreme.args[0].name.split()[:2] in (["□"], ["□", r"\in"]), "no plain variable")
     label, body = extreme.args
     value = body.substitute({label.args[0].name: point})
     proviso = "" if label.name == "□" else "the point lies in the range of the extremum"
-    return Conclusion(_le(value, extreme) if extreme.op == "max" else _le(extreme, value), proviso=proviso)
+    return Conclusion(at_most(value, extreme) if extreme.op == "max" else at_most(extreme, value), proviso=proviso)
 
 
 @fact("max(a + b) ≤ max a + max b")
 def subadditive(_: Forms, label: Expr, *parts: Expr) -> Conclusion:
-    return Conclusion(_le(Expr("max", (label, total(*parts))), total(*(Expr("max", (label, part)) for part in parts))))
+    return Conclusion(
+        at_most(Expr("max", (label, total(*parts))), total(*(Expr("max", (label, part)) for part in parts)))
+    )
 
 
-def _event(chance: Expr) -> tuple[Expr, str, Expr]:
-    found = sides_of(chance.args[-1]) if chance.op == "apply" and chance.args[0].name == PROBABILITY else None
-    if found is None:
-        raise Rejected("this is not the probability that one number is below another")
-    return found
-
-
-@fact("Markov's inequality")
-def markov(forms: Forms, chance: Expr, label: Expr) -> Conclusion:
-    """a P(X ≥ a) ≤ E X, where a is not random."""
-    level, _, value = _event(chance)
-    require(level.free <= forms.setting.fixed and label.op == "raw", "the level may be random")
-    return Conclusion(_le(level * chance, Expr("mean", (label, value))), (_le(ZERO, value),))
-
-
-@fact("monotonicity")
-def implied(_: Forms, first: Expr, second: Expr) -> Conclusion:
-    (a, sign, b), (c, other, d) = _event(first), _event(second)
-    require(first.args[:-1] == second.args[:-1] and (sign, other) != (r"\le", "<"), "the events are of two kinds")
-    return Conclusion(_le(first, second), (_le(b - a, d - c),))
+@fact("the Cauchy–Schwarz or Hölder inequality")
+def cauchy_of_terms(forms: Forms, average: Expr, first: Expr, second: Expr, power: Expr) -> Conclusion:
+    """For a sum, a mean or an integral of products."""
+    require(average.op in LINEAR and (average.op != "integral" or forms.signs.runs_upward(average)), "no average")
+    require(first.sort == second.sort == SCALAR and power.value in (1, 2), "it is about numbers")
+    a, b = (average.with_body(each**2) ** (power * HALF) for each in (first, second))
+    return Conclusion(at_most(average.with_body(first * second) ** power, a * b))
 
 
 @fact()
-def certain(_: Forms, chance: Expr) -> Conclusion:
-    require(chance.op == "apply" and chance.args[0].name in (PROBABILITY, INDICATOR), "this is no probability")
-    return Conclusion(_le(chance, ONE))
+def split(_: Forms, series: Expr, middle: Expr) -> Conclusion:
+    require(series.op == "sum" and series.args[2] is not NOTHING and middle is not _INFINITY, "it has no two ends")
+    variable, low, high, body = series.args
+    require(middle.sort == SCALAR and variable.name not in middle.free, "this is no index")
+    halves = (series.with_args((variable, *ends, body)) for ends in ((low, middle), (middle + ONE, high)))
+    proviso = "" if high is _INFINITY else "the sum is split at an index within its range"
+    return Conclusion(Relation(series, "eq", total(*halves)), proviso=proviso)
 
 
-@fact()
-def variance(_: Forms, spread: Expr, label: Expr) -> Conclusion:
-    is_plain = spread.op == "apply" and len(spread.args) == 2 and spread.args[1].sort == SCALAR and label.op == "raw"
-    require(is_plain and spread.args[0].name == VARIANCE, "this is not the variance of a number")
-    value = spread.args[1]
-    return Conclusion(Relation(spread, "eq", Expr("mean", (label, value**2)) - Expr("mean", (label, value)) ** 2))
+@fact("computation")
+def computed(_: Forms, value: Expr) -> Conclusion:
+    require(enclosure(value) > 0, "it is not surely positive")
+    proviso = " and ".join(sorted(value.free)).replace(r"\pi", "π")
+    return Conclusion(Relation(ZERO, "lt", value), proviso=proviso and f"by {proviso} the usual constant is meant")

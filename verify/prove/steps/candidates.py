@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ...exact.forms import polynomials as poly
 from ...exact.forms.arrays import is_euclidean
 from ...exact.forms.normal import Forms
-from ...exact.forms.signs import INDICATOR, PROBABILITY, VARIANCE
+from ...exact.forms.signs import PROBABILITY
 from ...kernel.steps.certificate import Use
 from ...logic.loose import (
     BINDERS,
@@ -78,15 +78,9 @@ def plain_facts(written: Written) -> Iterator[Use]:
             yield from (Use("magnitude", (value,)) for value in (part.args[0], -part.args[0]))
         elif part.op in ("least", "greatest"):
             yield from (Use("attained", (part, item)) for item in part.args)
-    label = next((mean.args[0] for mean in written.of_kind("mean")), NOTHING)
-    for part in (part for part in written.parts if part.op == "apply"):
-        if part.args[0].name in (PROBABILITY, INDICATOR):
-            yield from (Use("certain", (part,)), Use("markov", (part, label)))
-        elif part.args[0].name == VARIANCE:
-            yield Use("variance", (part, label))
     for part in written.of_kind("exp", "log"):
         yield Use("tangent", (part,))
-    for source in (_cauchy, _triangles, _operators, _jensen, _extremes, _geometric):
+    for source in (_cauchy, _triangles, _operators, _jensen, _extremes):
         yield from source(written)
 
 
@@ -208,18 +202,6 @@ def _extremes(written: Written) -> Iterator[Use]:
         if first.args[0] is second.args[0]:
             a, b = (each.args[1] if each.op == "max" else -each.args[1] for each in (first, second))
             yield from (Use("subadditive", (first.args[0], a, other)) for other in (b, b - a))
-
-
-def _geometric(written: Written) -> Iterator[Use]:
-    for each in (each for each in written.of_kind("sum") if each.args[2] is not NOTHING):
-        variable, low, high, body = each.args
-        for powers, _ in written.forms(body):
-            if (exponent := dict(powers).get(variable, 0)) < 0:
-                yield Use("power_sum", (variable, high, number(-exponent)))
-        for power in (part for part in body.walk() if part.op == "pow" and variable.name in part.args[1].free):
-            slope = written.forms(power.args[1]).get((((variable, 1),), ()))
-            if slope is not None and variable.name not in power.args[0].free:
-                yield Use("geometric", (variable, low, high, power.args[0] ** poly.as_fraction(slope)))
 
 
 def _unrolled(written: Written) -> Iterator[Use]:

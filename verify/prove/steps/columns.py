@@ -22,6 +22,7 @@ class Known(NamedTuple):
     gap: Expr
     value: Polynomial
     is_equation: bool
+    around: Expr = HOLE  # the sums and means that it is already under
 
 
 class Column(NamedTuple):
@@ -37,9 +38,9 @@ def _shape(value: Polynomial, is_an_equation: bool) -> frozenset:
 
 
 class Columns:
-    def __init__(self, forms: Forms, indices: list[Expr]) -> None:
-        """`indices` are the letters that the step sums over."""
-        self.forms, self.indices = forms, indices
+    def __init__(self, forms: Forms, indices: list[Expr], surroundings: list[Expr]) -> None:
+        """`indices` are the letters that the step sums over, and `surroundings` its sums and means that hold a sum."""
+        self.forms, self.indices, self.surroundings = forms, indices, surroundings
         self.columns: list[Column] = []
         self._is_direct = True
         self._by_atom: dict[Expr, list[tuple[Known, Monomial, bool]]] = defaultdict(list)
@@ -59,9 +60,16 @@ class Columns:
         if not value or (shape := _shape(value, holds.sense == "eq")) in self._facts:
             return
         self._facts.add(shape)
-        if holds.sense == "le" and len(value) == 1 and self.forms.signs.of_polynomial(value):
+        if holds.sense == "le" and len(value) == 1 and self.is_nonnegative(*value) and poly.leading(value) > 0:
             return  # such a term may be left over anyway
-        known = Known(use, holds.gap, value, holds.sense == "eq")
+        self._index(known := Known(use, holds.gap, value, holds.sense == "eq"))
+        # In normal form the fact's own sums may stand outside these, where no term shows its place.
+        if any(atom.op == "sum" for powers, _ in value for atom, _ in powers):
+            for around in self.surroundings:
+                self._index(known._replace(value=self._within(around, value), around=around))
+
+    def _index(self, known: Known) -> None:
+        value = known.value
         is_constant = not any(self.core(powers) or word for powers, word in value)
         for monomial, coefficient in value.items():
             if monomial[1]:
@@ -118,7 +126,7 @@ class Columns:
                             whole = filled(context, Expr("mul", (poly.written(factor), *before, HOLE, *after)))
                             if self._is_new(known, whole, factor):
                                 with contextlib.suppress(Rejected):
-                                    self._add(known, whole, self.forms(filled(whole, known.gap)))
+                                    self._add(known, whole, self.forms(filled(whole, filled(known.around, known.gap))))
 
     def _is_new(self, known: Known, context: Expr, factor: Monomial) -> bool:
         is_new = (key := (id(known), context, factor)) not in self._seen and len(self.columns) < self._most
@@ -150,6 +158,7 @@ class Columns:
         if (shape := _shape(value, known.is_equation)) in self._values:
             return
         self._values.add(shape)
+        context = filled(context, known.around)
         self.columns.append(Column(Part(context, known.use), value, self._is_direct))
         if known.is_equation:
             self.columns.append(Column(Part(number(-1) * context, known.use), poly.scaled(value, -1), self._is_direct))

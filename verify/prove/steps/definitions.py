@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from ...exact.forms.normal import Forms
@@ -14,6 +15,7 @@ from .instances import matches, use_of
 _MOST_DEFINITIONS = 7
 
 
+@lru_cache(maxsize=1024)
 def is_a_definition(low: Expr, high: Expr) -> bool:
     return low.op in ("sym", "apply") and low not in set(high.walk())
 

@@ -16,13 +16,14 @@ from ...exact.forms.normal import Forms
 from ...exact.forms.polynomials import Polynomial
 from ...kernel.steps.certificate import Argument, Certificate, Part, Scope, Use, conclusion_of, instance
 from ...logic.loose import BINDERS, HOLE, SCALAR, ZERO, Expr, Relation, summands
-from . import candidates, squares
+from . import candidates, series, squares
 from .candidates import Written
 from .columns import Column, Columns
 from .instances import instances
 from .weights import System
 
-_DEEPEST, _LAST_WORK = 2, 4000
+_DEEPEST, _LAST_WORK, _MOST_SURROUNDINGS = 2, 4000, 3
+_EQUATIONS = ("geometric", "variance", "split", "uncorrelated")
 
 
 class Meter:
@@ -78,7 +79,7 @@ class View:
         written = Written(forms, goal.low, goal.high, [each for pair in forms.setting.equal for each in pair])
         sums = (part for each in (goal.gap, *written.parts) for part in each.walk() if part.op in BINDERS)
         indices = list(dict.fromkeys(part.args[0] for part in sums))
-        columns = Columns(forms, indices)
+        columns = Columns(forms, indices, list(dict.fromkeys(_surroundings(goal.gap)))[:_MOST_SURROUNDINGS])
         self._learn(columns, self._uses(written, columns, goal, depth), is_an_equation, depth)
         rounds = _rounds(columns, gap, is_an_equation)
         next(rounds)
@@ -126,12 +127,11 @@ class View:
         premises = list(self._premises(written, goal))
         yield from premises
         if goal.sense == "eq":
-            yield from (
-                use for use in _safely(candidates.plain_facts(written)) if use.name in ("geometric", "variance")
-            )
+            yield from (use for use in _safely(series.facts(written)) if use.name in _EQUATIONS)
         else:
             yield from _safely(self._products(written, premises))
             yield from _safely(candidates.plain_facts(written))
+            yield from _safely(series.facts(written))
             yield from _safely(squares.from_written(written))
             forms_by_context = defaultdict(list)
             for monomial, coefficient in self.forms(goal.gap).items():
@@ -194,6 +194,18 @@ class View:
         others += [(use, holds.gap) for use, holds in bounds if not holds.gap.free <= fixed][:8]
         for first, a in [*constants, *((Use("sign", (part,)), part) for part in factors[:3])]:
             yield from (Use("product", (a, b), (by(first), by(second))) for second, b in others)
+
+
+def _surroundings(expr: Expr) -> Iterator[Expr]:
+    """Each nest of sums and means that has a further sum within it, with a hole for that."""
+    if expr.op in ("sum", "mean"):
+        body = expr.args[-1]
+        if any(part.op == "sum" for part in body.walk()):
+            yield expr.with_body(HOLE)
+            yield from map(expr.with_body, _surroundings(body))
+    elif expr.op in ("add", "neg", "mul", "div"):
+        for arg in expr.args:
+            yield from _surroundings(arg)
 
 
 def _rounds(columns: Columns, gap: Polynomial, is_an_equation: bool) -> Iterator[None]:

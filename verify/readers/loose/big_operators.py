@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...logic.loose import EXTREMES, NOTHING, ONE, Expr, stem, symbol, total
 from .groups import Unreadable, opaque, outermost
-from .tokens import Token, is_letter
+from .tokens import ORDERS, Token, is_letter
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -24,6 +24,11 @@ def read(parser: Parser) -> Expr:
     below, above = (script or [] for script in parser.scripts())
     label = opaque([*below, *([Token("^", 0, 0), *above] if above else [])])
     if sign in (r"\Pr", r"\indicator"):
+        if sign == r"\indicator" and not above and any(token.text in ORDERS for token in below):
+            inside = parser.inner(below)
+            return Expr(
+                "paren", (Expr("apply", (symbol(sign), NOTHING, inside.args[0] if inside.op == "paren" else inside)),)
+            )
         event = parser.bracket() if parser.next in (*_BRACKETS, "{") else NOTHING
         value = Expr("apply", (symbol(sign), label, event.args[0] if event.op == "paren" else event))
         return parser.scripted(Expr("paren", (value,)))
@@ -40,6 +45,9 @@ def read(parser: Parser) -> Expr:
         raise Unreadable
     variable = label.args[0].name if label.args else ""
     body = _reach(parser, variable)
+    power = body.args[0] if body.op == "paren" else body
+    if sign == r"\prod" and power.op == "exp":
+        return Expr("exp", (_sum(parser, below, above, label, power.args[0]),))
     if sign in OPAQUE:
         return Expr("apply", (symbol(sign), label, body))
     if sign == r"\sum":
@@ -68,6 +76,8 @@ def _sum(parser: Parser, below: list[Token], above: list[Token], label: Expr, bo
             return Expr("sum", (symbol(texts[0]), *ends, body))
     if not above and len(texts) == 5 and texts[1:3] == [r"\in", "["] and is_letter(texts[0]) and is_letter(texts[3]):
         return Expr("sum", (symbol(texts[0]), ONE, symbol(texts[3]), body))
+    if not above and len(texts) == 5 and texts[0].isdigit() and texts[1::2] == [r"\le"] * 2 and is_letter(texts[2]):
+        return Expr("sum", (symbol(texts[2]), parser.inner(below[:1]), parser.inner(below[4:]), body))
     if above and texts[1:4:2] == [",", "="] and is_letter(texts[0]) and is_letter(texts[2]) and len(texts) == 5:
         return _sum(parser, [below[0], *below[3:]], above, label, _sum(parser, below[2:], above, label, body))
     if (
@@ -109,5 +119,7 @@ def _integral(parser: Parser, below: list[Token], above: list[Token]) -> Expr:
     if not end or [token.text for token in rest[end + 2 : end + 3]] in (["("], ["_"], ["^"], ["'"]):
         raise Unreadable
     parser.at += end + 2
+    if [token.text for token in below[:2]] == [rest[end + 1].text, "="]:
+        below = below[2:]
     ends = (parser.inner(below), parser.inner(above)) if above else (opaque(below), NOTHING)
     return Expr("integral", (symbol(rest[end + 1].text), *ends, parser.inner(rest[:end])))

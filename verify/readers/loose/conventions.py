@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
 
-from ...logic.loose import DIRECTION, EXTREMES, NOTHING, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
+from ...logic.loose import DIRECTION, EXTREMES, NOTHING, ONE, SCALAR, VECTOR, ZERO, Expr, Relation, stem, symbol
 from .letters import INDICES, STEP_SIZES, is_parameter, letter_of
 
 _SURE_FUNCTIONS = frozenset("fFgh")
@@ -63,8 +64,8 @@ def signs(
     """
     parts = _parts(sides, [premise for premise in premises if premise.sense == "eq"])
     counts = {part.args[2].name for part in parts if part.op == "sum"}
-    labels = (part.args[0] for part in parts if part.op in EXTREMES)
-    bound = {name for label in labels if r"\ge" not in label.name for name in label.free}
+    labels = (part.args[0] for part in _parts(sides, []) if part.op in EXTREMES)
+    bound = {name for label in labels if r"\ge" not in label.name for name in _variables_of(label)} - counts
     negative = {
         each.low.name for each in premises if each.sense != "eq" and (each.high is ZERO or each.high.op == "neg")
     }
@@ -78,6 +79,35 @@ def signs(
             yield f"{{{stem(name)}}}_i > 0", ("i",), f"{name}i > 0"
         else:
             yield f"{name} > 0", (), f"{name} > 0"
+
+
+def complements(sides: list[Expr], premises: list[Relation], fixed: frozenset[str]) -> set[Expr]:
+    """Such as 1 − γ and t − 1, below a fraction or under an exponent. They are usually positive too."""
+    parts = _parts(sides, [])
+    below = [part.args[1] for part in parts if part.op == "div"]
+    below += [factor for each in below if each.op == "mul" for factor in each.args]
+    bases = [part.args[0] for part in parts if part.op == "pow" and (part.args[1].value is None or part in below)]
+    bounds = [each for each in premises if each.sense != "eq" and each.gap.free <= fixed]
+
+    def is_one(part: Expr) -> bool:
+        if part.op != "add" or len(part.args) != 2 or part.args[1].op != "neg" or not part.free <= fixed:
+            return False
+        first, second = part.args[0], part.args[1].args[0]
+        is_denied = any(
+            each.low.free <= first.free and each.low is not ZERO and each.high.free & part.free - first.free
+            for each in bounds
+        )
+        return (first is ONE and bool(second.free) and not is_denied) or (
+            first.name in INDICES | {"T"} and second is ONE
+        )
+
+    return set(filter(is_one, (*below, *bases)))
+
+
+def _variables_of(label: Expr) -> list[str]:
+    """The letters before its first relation: the w of ‖w‖ ≤ B, and the i of i ∈ [n]."""
+    lead = re.split(r"\\in\b|\\le\b|<|=|:", label.name)[0]
+    return [each.name for each in label.args[: lead.count("□") or None]]
 
 
 def coordinates(sides: list[Expr]) -> set[str]:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...logic.loose import NOTHING, Expr, stem, symbol
 from .tokens import ACCENTS, CLOSING, OPENING, RELATIONS, WORDS, Token, is_letter
 
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2} | dict.fromkeys(("^", "_", r"\sqrt", r"\log", r"\exp", r"\tr", *ACCENTS), 1)
+_LONGEST_GROUP = 20
 _TAKE_NONE = (r"\cdot", r"\top", r"\nabla", r"\infty", r"\sum", r"\quad", *OPENING, *CLOSING, *RELATIONS)
 
 
@@ -24,6 +27,18 @@ def outermost(tokens: list[Token]) -> list[int]:
         elif depth == 0:
             found.append(n)
     return found
+
+
+def short_groups(tokens: list[Token]) -> Iterator[list[Token]]:
+    """What stands in each pair of brackets or braces, if it is a few tokens with a minus sign."""
+    starts = []
+    for n, token in enumerate(tokens):
+        if token.text in OPENING:
+            starts.append(n + 1)
+        elif token.text in CLOSING and starts:
+            group = tokens[starts.pop() : n]
+            if len(group) <= _LONGEST_GROUP and any(each.text == "-" for each in group):
+                yield group
 
 
 def in_print(token: Token) -> str:

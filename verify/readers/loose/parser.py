@@ -15,12 +15,13 @@ from .groups import Unreadable, in_print, is_a_word, opaque, outermost, without_
 from .tokens import ACCENTS, CLOSING, OPENING, RELATIONS, WORDS, Token, is_letter
 
 LONGEST_SIDE, DEEPEST = 1500, 40  # in tokens, and in brackets
+_ARGUMENTS = {r"\frac": 2, r"\sqrt": 1}
 BARS = ("|", r"\|")
 _SEPARATORS = (",", ";", ":", r"\mid", WORDS, r"\forall", r"\exists", *RELATIONS)
 # Each may bind more loosely than + does, or hides terms.
 _SPOILS_A_SUM = (
     r"\dots", r"\pm", r"\mp", r"\cup", r"\cap", r"\setminus", r"\backslash", r"\wedge", r"\vee", r"\land", r"\lor",
-    r"\oplus", r"\bmod", r"\mod", r"\pmod", r"\choose", r"\atop", r"\bigcup", r"\bigcap",
+    r"\oplus", r"\bmod", r"\mod", r"\pmod", r"\atop", r"\bigcup", r"\bigcap",
 )  # fmt: skip
 _SPOILS_A_PRODUCT = (
     r"\odot",
@@ -47,6 +48,9 @@ def _parse(given: tuple[Token, ...], depth: int) -> Expr:
     outer = outermost(tokens)
     if over := [n for n in outer if tokens[n].text == r"\over"]:
         return Expr("div", (parse(tokens[: over[0]], depth + 1), parse(tokens[over[0] + 1 :], depth + 1)))
+    if choose := [n for n in outer if tokens[n].text == r"\choose"]:
+        halves = tokens[: choose[0]], tokens[choose[0] + 1 :]
+        return Expr("apply", (symbol(r"\binom"), *(parse(half, depth + 1) for half in halves)))
     if any(tokens[n].text in (*_SPOILS_A_SUM, r"\unreadable") for n in outer):
         return _unread(tokens)
     for heeds_sizes in (True, False):  # authors write \lVert at both ends
@@ -293,7 +297,12 @@ class Parser:
         return found.get("_"), found.get("^")
 
     def _with_its_accent(self) -> list[Token]:
-        argument = self.argument()
+        """Or with its arguments, since x^\\frac12 needs no braces."""
+        start, argument = self.at, self.argument()
+        if self.at == start + 1 and (count := _ARGUMENTS.get(argument[0].text)):
+            for _ in range(count):
+                self.argument()
+            return self.tokens[start : self.at]
         return [*argument, *self.argument()] if argument and argument[-1].text in ACCENTS else argument
 
     def scripted(self, base: Expr) -> Expr:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...exact.algebra import require
 from ...logic.loose import ZERO, Expr, Relation, stem, symbol
 from . import conventions
 from .chains import chains_of
-from .groups import with_wide_sums
+from .groups import short_groups, with_wide_sums
 from .letters import is_an_order
 from .meaning import DIRECTION, Meaning
 from .parser import parse
-from .tokens import DEFINES, LOEWNER, Token, tokenize
+from .tokens import DEFINES, LOEWNER, Token, spelt, tokenize
 
 _SENSES = {"<": "lt", r"\le": "le", "=": "eq", r"\ge": "le", ">": "lt"} | dict.fromkeys(DEFINES, "eq")
 _ALL_COORDINATES = "the sum runs over all coordinates"
@@ -40,7 +41,12 @@ class Problem(NamedTuple):
 
 
 def placeless(latex: str) -> list[Token]:
-    return [Token(token.text, 0, 0, token.mark) for token in tokenize(latex)]
+    return list(_placeless(latex))
+
+
+@lru_cache(maxsize=2048)  # each reading of a chain, and its neighbours, have the same premises
+def _placeless(latex: str) -> tuple[Token, ...]:
+    return tuple(Token(token.text, 0, 0, token.mark) for token in tokenize(latex))
 
 
 def relation(left: Expr, sign: str, right: Expr, variables: frozenset[str] = frozenset()) -> Relation | None:
@@ -92,12 +98,17 @@ class Reading:
 
     def add_customary_premises(self) -> None:
         signs = [Premise(*each) for each in conventions.signs(self.sides, self.premises, self.fixed)]
+        if wanted := conventions.complements(self.sides, self.premises, self.fixed):
+            groups = {self.side(group): spelt(group) for side in self.tokens for group in short_groups(side)}
+            texts = sorted(f"{groups[each]} > 0" for each in wanted & groups.keys())
+            signs += [Premise(text, (), text) for text in texts]
         sums = [Premise(latex, (), _ALL_COORDINATES) for latex in sorted(conventions.coordinates(self.sides))]
         for premise in (*signs, *sums):
             self.premises.append(self._premise(*_draft(premise, len(self.premises))))
         self.problem = self.problem._replace(premises=(*self.problem.premises, *signs, *sums))
 
 
+@lru_cache(maxsize=2048)
 def _draft(premise: Premise, position: int) -> tuple[Expr, str, Expr, frozenset[str]]:
     """Its variables are renamed, so that they are not taken for the step's letters."""
     chains = chains_of(placeless(premise.latex))

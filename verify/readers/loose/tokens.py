@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..source import closing_brace
@@ -85,6 +85,8 @@ _SAME = _table(
         r"\sqrt": "√",
     }
 )
+# Above a letter, these are no relations.
+_MARKS = {name: rf"\operatorname{{{name[1:]}}}" for name in (r"\perp", r"\downarrow", r"\uparrow", r"\parallel")}
 _NAMED = _table(
     {
         r"\log": "log ln",
@@ -148,6 +150,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _NOTE = re.compile(r"\s*[_^]\s*(?:(?P<brace>(?:\\[a-zA-Z]+\s*)?\{)|\\[a-zA-Z]+|\S)")
+_BRACE = re.compile(r"\\(?:underbrace|overbrace)\s*\{")
 _ARGUMENT = re.compile(r"\s*(?:(?P<brace>\{)|\\[a-zA-Z]+|\S)")
 _BY_DEFINITION = re.compile(r"def|\\Delta|\\triangle", re.IGNORECASE)
 _OF_LAWS = ("d", "D", "p", "P", "law", "dist", "st", "iid")
@@ -159,6 +162,17 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 def is_letter(text: str) -> bool:
     return (len(text) == 1 and text.isalpha()) or text in GREEK or text.startswith((r"\math", r"\operatorname"))
+
+
+def braces_in(text: str, start: int, end: int) -> Iterator[tuple[list[Token], list[Token]]]:
+    """What each underbrace or overbrace spans, and its note."""
+    for match in _BRACE.finditer(text, start, end):
+        close = _closing(text, match.end(), end)
+        if note := _NOTE.match(text, close + 1, end):
+            span = (note.end(), _closing(text, note.end(), end)) if note["brace"] else (note.end() - 1, note.end())
+            is_plain = note["brace"] == "{" or not note[0].strip()[1:].lstrip().startswith("\\")
+            if is_plain and (body := tokenize(text, match.end(), close)) and (words := tokenize(text, *span)):
+                yield body, words
 
 
 def _closing(text: str, start: int, end: int) -> int:
@@ -206,7 +220,8 @@ def _scan(text: str, position: int, end: int) -> list[Token]:
             mark = mark or {r"\lv": "open", r"\lV": "open", r"\rv": "close", r"\rV": "close"}.get(spelling[:3], "")
             spelling = {"<": r"\langle", ">": r"\rangle"}.get(spelling, spelling) if mark else spelling
             mark = spelling if spelling in (r"\sup", r"\inf") else mark
-            _add(found, Token(_SAME.get(spelling, spelling), start, position, mark))
+            is_a_mark = spelling in _MARKS and "^" in [token.text for token in found[-2:] if token.text != "{"][-1:]
+            _add(found, Token(_MARKS[spelling] if is_a_mark else _SAME.get(spelling, spelling), start, position, mark))
             mark = ""
     return found
 
@@ -219,6 +234,8 @@ def _add(found: list[Token], token: Token) -> None:
         pass  # \not has denied it
     elif token.text == "}" and before.text in RELATIONS and [t.text for t in found[-2:-1]] == ["{"]:
         del found[-2]
+        if [t.text for t in found[-3:-1]] in (["_"], [ROW, "_"], ["&", "_"]):  # it is set low, below nothing
+            del found[-2]
     elif token.text in (r"\min", r"\max") and before.text == r"\arg":
         found[-1] = Token(rf"\arg{token.text[1:]}", before.start, token.end)
     elif (
@@ -237,6 +254,8 @@ def _words(text: str, match: re.Match[str], close: int) -> list[Token]:
     is_math = style.startswith(("math", "operatorname"))
     if not word:
         return []
+    if re.fullmatch(r"\$[^$]*\$", word):  # a formula in a box
+        return _scan(text, match.end(), close)
     if word.replace(" ", "").replace("\\", "") in _NAMED:
         return [Token(_NAMED[word.replace(" ", "").replace("\\", "")], *place)]
     if re.fullmatch(r"[A-Za-z]", word):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from verify.logic.types import ClaimError
 
-from .document import Paper
+from .document import Location, Paper
 from .formulas import find_maths
 from .structure import add_structure
 from .tex import body, choices, conditionals, definitions, environments, includes, numbers, programming, theorems
@@ -46,7 +48,7 @@ def read_paper(path: Path) -> Paper:
         tex = _expanded(files, content, stand_ins("latex"))
     except Refused as refusal:
         raise ClaimError(f"{path} {refusal}") from refusal
-    paper = Paper(tex.out.finish(), tex.out, files.main, unread=list(tex.unread), macros=tex.scopes.meanings)
+    paper = Paper(tex.out.finish(), tex.out, files.main, unread=_once_each(tex.unread), macros=tex.scopes.meanings)
     paper.title = expand_macros(paper, spelled(tex.declared.title))
     paper.maths, problems = find_maths(paper.text)
     paper.unread += [(tex.out.locate(position), problem) for position, problem in problems]
@@ -87,3 +89,14 @@ def _head(path: Path) -> bytes:
             return file.read(4096)
     except OSError:
         return b""
+
+
+def _once_each(notes: Iterable[tuple[Location, str]]) -> list[tuple[Location, str]]:
+    """A macro that cannot be read may be used on every page."""
+    places = defaultdict(list)
+    for place, problem in notes:
+        places[problem].append(place)
+    return [
+        (first, problem + f" (and on {len(later)} more line{'s' * (len(later) > 1)})" * bool(later))
+        for problem, (first, *later) in places.items()
+    ]

@@ -5,15 +5,17 @@ from __future__ import annotations
 import contextlib
 import json
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from ...exact.algebra import Rejected
+from ...logic.loose import Relation
 from ...readers.loose.groups import with_wide_sums
 from ...readers.loose.problems import KNOWN_ITERATES, MERGED_MEANS, WIDE_SUMS, Problem
 from ...run.paper.step_proofs import Attempt, Chain
-from .mends import Mender, mended_problem
+from .mends import Mended, Mender, mended_problem
 
-_MOST_MENDS = 3
+_MOST_MENDS, _LAST_CHANCE = 3, 4
 Outcome = dict[str, Any]
 
 
@@ -28,7 +30,7 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
                 continue
             if WIDE_SUMS in chain.problem.provisos and step == failed[position][0][0].step(position):
                 continue
-            attempt = chain.attempt(step, 0.4 if chain.problem.provisos else 1)
+            attempt = chain.attempt(step, _share(chain, step))
             failed[position].append((chain, attempt))
             outcomes.setdefault(position, {"reason": attempt.reason or "its certificate was not accepted"})
             if attempt.certificate is not None:
@@ -60,14 +62,30 @@ def _readings(problem: Problem, effort: float) -> Iterator[Chain]:
         yield from [chain] * bool(chain.reading.known)
 
 
+def _share(chain: Chain, step: Relation | None) -> float:
+    """Of the usual work. The likeliest reading of a step has all of it."""
+    if not chain.problem.provisos:
+        labels = {part.args[0] for part in step.gap.walk() if part.op == "mean"} if step else set()
+        return 0.2 if sum(label.op == "raw" for label in labels) > 1 else 1
+    return 0.8 if chain.problem.provisos == (MERGED_MEANS,) else 0.4
+
+
 def _mended(chain: Chain, position: int, attempt: Attempt, follows: dict[int, bool]) -> dict[int, Outcome]:
     mends = Mender(chain, position, attempt.views).mends(follows) if attempt.views else []
     if not mends:
         return {}
+    # An edit may only have made the step easier, so that the work sufficed.
+    if certificate := chain.attempt(chain.step(position), _LAST_CHANCE).certificate:
+        follows[position] = True
+        return {position: chain.evidence(position, certificate)}
     best = mends[0]
-    evidence = chain.evidence(
-        position, chain.leanest(best.step, best.certificate), mended_problem(chain, position, best)
+    shown = [mend for mend in mends[:_MOST_MENDS] if mend.penalty < best.penalty + 1]
+    first, *others = sorted(
+        [Mended(position, best.step, best.certificate), *filter(None, [best.also])], key=itemgetter(0)
     )
-    shown = (mend for mend in mends[:_MOST_MENDS] if mend.penalty < best.penalty + 1)
-    found = {position: evidence | {"mends": [{"side": mend.side, **mend.edit._asdict()} for mend in shown]}}
-    return found | ({} if best.also_mends is None else {best.also_mends: {"follows_with": position}})
+    evidence = chain.evidence(
+        first.position, chain.leanest(first.step, first.certificate), mended_problem(chain, position, best)
+    )
+    edits = [{"side": mend.side, **mend.edit._asdict()} for mend in shown if first.position == position or mend.also]
+    found = {first.position: evidence | {"mends": edits}}
+    return found | {each.position: {"follows_with": first.position} for each in others}

@@ -57,10 +57,10 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return False
     if step.sense == "eq":
         return True
-    if edit.kind == "letter" and not (premises and before > 2):
+    if edit.kind == "letter" and (not (premises and before > 2) or (edit.start < edit.end and edit.new)):
         return False  # it may be a bound on the one letter by the other
     if not parts:  # the author says that something is given up here, and the edit would undo just that
-        return edit.kind == "sign" or (before > 2 and edit.kind != "constant")
+        return edit.kind == "sign" or (before > 2 + (edit.kind == "index") and edit.kind != "constant")
     if has_slack(parts):
         is_general = all(each.variables or each.sense != "eq" or each.high is not ZERO for _, each in premises)
         return (

@@ -122,6 +122,8 @@ class _Place:
 
     def _signs(self) -> Iterator[Edit]:
         text, before = self.text, self.before
+        if self.script == "_" and before == "{":
+            return  # it is part of a name
         if text == "-" and (before in ("", *OPENING, ",") or self._is_opening_bar(self.n - 1)):
             yield self._edit(1, "", "sign", "a minus sign is removed", 1.2)
         else:
@@ -184,6 +186,8 @@ class _Place:
         script, value, lead = self.script, Fraction(self.text), self.texts[max(0, self.n - 5) : self.n]
         if script == "_" and self.before in ("_", "{") and any(bar in lead for bar in _BARS):
             return  # it names a norm
+        if script == "_" and self.before == "=":
+            return  # the first term of a sum often vanishes, by a convention that is not read
         near = [value + 1, value - 1, *([] if script == "_" else [value / 2, value * 2])]
         far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]
         kind = {"_": "index", "^": "power"}.get(script, "constant")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from ...exact.algebra import Rejected
 from ...exact.arithmetic import OutOfWork
@@ -32,6 +33,12 @@ _REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _SHOWN = {r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
 
 
+class Mended(NamedTuple):
+    position: int
+    step: Relation
+    certificate: Certificate
+
+
 @dataclass
 class Mend:
     side: int | None  # None for an edit of the relation's sign
@@ -41,7 +48,7 @@ class Mend:
     penalty: float
     is_telling: bool  # if not, it counts only if it mends a neighbouring step too
     new: Expr | None = None  # the edited side
-    also_mends: int | None = None  # a neighbouring step
+    also: Mended | None = None  # a neighbouring step
 
 
 def _edited(side: list[Token], edit: Edit) -> list[Token]:
@@ -79,7 +86,7 @@ class Mender:
         for mend in best:
             self._weigh_by_the_neighbour(mend, follows)
         best.sort(key=lambda mend: mend.penalty)
-        return [mend for mend in best if mend.is_telling or mend.also_mends is not None]
+        return [mend for mend in best if mend.is_telling or mend.also]
 
     def _try_the_reverse(self) -> None:
         signs, position = self.chain.problem.signs, self.position
@@ -149,12 +156,12 @@ class Mender:
         if neighbour is None or neighbour not in follows:
             return
         step = self.chain.step(neighbour, mend.side, mend.new)
-        will_follow = self.chain.attempt(step, 1 / 2).certificate is not None
+        certificate = self.chain.attempt(step, 1 / 2).certificate
         # Between two bounds, any edit that moves a side toward one of its neighbours would do.
         is_exact = step is not None and step.low is not step.high and "eq" in (step.sense, self.step.sense)
-        if will_follow and not follows[neighbour] and (mend.is_telling or is_exact):
-            mend.penalty, mend.also_mends = mend.penalty - 2, neighbour
-        elif follows[neighbour] and not will_follow:
+        if step and certificate and not follows[neighbour] and (mend.is_telling or is_exact):
+            mend.penalty, mend.also = mend.penalty - 2, Mended(neighbour, step, certificate)
+        elif follows[neighbour] and not certificate:
             mend.penalty += 1.5
 
 

@@ -12,8 +12,8 @@ from typing import Literal
 
 from ...loose.chains import Chain, chains_of
 from ...loose.groups import outermost
-from ...loose.letters import INDICES
-from ...loose.tokens import ACCENTS, DEFINES, Token, is_letter, tokenize
+from ...loose.letters import INDICES, letter_of
+from ...loose.tokens import ACCENTS, DEFINES, RELATIONS, Token, braces_in, is_letter, tokenize
 from ..document import Block, Math, Paper
 
 Role = Literal["asserted", "supposed", "doubted"]
@@ -109,7 +109,11 @@ class Sayings:
         self._ends = [0, *(match.end() for match in _SENTENCE_END.finditer(self.prose)), len(self.prose)]
         self._begins = [block.begin for block in paper.blocks]
         self._parents = _parents(paper.blocks)
-        self.all = [saying for math in paper.maths for saying in (*self._of(math), *self._of_notes(math))]
+        self.all = [
+            saying
+            for math in paper.maths
+            for saying in (*self._of(math), *self._of_notes(math), *self._of_braces(math))
+        ]
         self.all.sort(key=lambda saying: saying.chain.start)
         self.starts = [saying.chain.start for saying in self.all]
 
@@ -194,6 +198,14 @@ class Sayings:
             for chain in (chain for chain in chains_of(self.tokens[math]) if chain.is_whole):
                 yield Saying(chain, math, "supposed", self.block_at(math.start), match.span())
 
+    def _of_braces(self, display: Math) -> Iterator[Saying]:
+        """A note under a brace names the terms above it, or bounds them."""
+        for body, note in braces_in(self.paper.text, display.start, display.end):
+            if (chain := _noted(body, note)) is not None:
+                math = Math(body[0].start, note[-1].end, is_display=False)
+                self.tokens.setdefault(math, [])
+                yield Saying(chain, math, "asserted", self.block_at(math.start), self.sentence_at(display.start))
+
     def _of(self, math: Math) -> Iterator[Saying]:
         chains = chains_of(self.tokens[math])
         sentence, block = self.sentence_at(math.start), self.block_at(math.start)
@@ -232,6 +244,19 @@ class Sayings:
                 )
                 saying.is_hypothesis = not is_doubted and (self.is_hypothesis(math.start) or is_by_the_way)
             yield saying
+
+
+def _noted(body: list[Token], note: list[Token]) -> Chain | None:
+    """From a note such as T₁, =: T₁ or ≤ 0. One small letter may only count the terms."""
+    if note[0].text not in RELATIONS:
+        is_a_count = len(note) == 1 and letter_of(note[0].text).islower() and "operatorname" not in note[0].text
+        if is_a_count or not is_a_symbol(note):
+            return None
+        note = [note[0]._replace(text="=:"), *note]
+    elif note[0].text in ("=", *DEFINES) and note[1:] and is_a_symbol(note[1:]):
+        note = [note[0]._replace(text="=:"), *note[1:]]
+    chains = chains_of([*body, *note])
+    return chains[0] if chains and chains[0].is_whole and chains[0].sides[0] == body else None
 
 
 def _is_of_one_part(before: str, sentence: str, after: str) -> bool:

@@ -131,7 +131,8 @@ class _Scope:
         yield from self._of_lemmas(lemmas)
         latex = " ".join(side for each in (self.saying, *definitions) for side in _words(each))
         words = self.sayings.prose[max(self.opening, self.start - 400) : self.closing]
-        yield from customary(latex, words + self.paper.text[self.start : self.saying.math.end])
+        words += self.paper.text[self.start : self.saying.math.end]
+        yield from customary(latex, words, self.scopes.traits.last_before(self.start))
 
     def _singled_out(self) -> set[str]:
         found = singled_out(self.sayings, self.opening, self.start)

@@ -12,7 +12,7 @@ from ...loose.tokens import RELATIONS, spelt
 from .declarations import function_in, items_of, step_sizes
 from .sayings import Sayings, is_a_symbol
 
-# In these, F is the function, C the constant and P the optimal point. X, Y and W are any points, and any weight.
+# In these, F is the function, C the constant and P the optimal point. X, Y and Z are any points.
 _TANGENT = r"F(X) + \langle \nabla F(X), Y - X \rangle"
 _GRADIENTS = r"\nabla F(X) - \nabla F(Y)"
 MEANINGS = {
@@ -28,9 +28,13 @@ MEANINGS = {
     "Lipschitz": (r"|F(X) - F(Y)| \le C \cdot \|X - Y\|", r"\|\nabla F(X)\| \le C"),
     "minimized": (r"F(P) \le F(Y)",),
     "stationary": (r"\nabla F(P) = 0",),
+    "a metric": (r"F(X, Y) \le F(X, Z) + F(Z, Y)", "F(X, Y) = F(Y, X)"),
     "projection": (r"\|F(X) - Y\|^2 + \|F(X) - X\|^2 \le \|X - Y\|^2",),
 }
-POINTS = (r"\mathfrak{x}", r"\mathfrak{y}")
+POINTS = (r"\mathfrak{x}", r"\mathfrak{y}", r"\mathfrak{z}")
+_OF_FUNCTIONS = ("convex", "strongly convex", "smooth", "Lipschitz")
+_REMEMBERED = 8  # traits
+_ASSUMES = re.compile(r"\b(?:assum\w+|suppose|let|consider|where|throughout)\b", re.IGNORECASE)
 
 _MATH = r"[$\\()]*\x00+[$\\()]*"
 _STYLE = r"(?:\\[a-z]+\{|[{}\s~-])*"
@@ -72,9 +76,9 @@ def formulas_of(trait: Trait) -> Iterator[tuple[str, tuple[str, ...]]]:
     if trait.kind == "positive":
         yield f"{trait.subject} > 0", indices
         return
-    words = {"F": trait.subject, "C": f"( {trait.value} )", "P": trait.value, "X": POINTS[0], "Y": POINTS[1]}
+    words = {"F": trait.subject, "C": f"( {trait.value} )", "P": trait.value, **dict(zip("XYZ", POINTS, strict=True))}
     for template in MEANINGS[trait.kind]:
-        yield re.sub(r"\b[FCPXY]\b", lambda match: words[match[0]], template), (*POINTS, *indices)
+        yield re.sub(r"\b[FCPXYZ]\b", lambda match: words[match[0]], template), (*POINTS, *indices)
 
 
 def in_words(trait: Trait) -> str:
@@ -84,6 +88,7 @@ def in_words(trait: Trait) -> str:
         "minimized": f"{value} minimizes {subject}",
         "stationary": f"∇{subject}({value}) = 0",
         "projection": f"{subject} projects on a convex set that holds the other point",
+        **{kind: f"{subject} is {value}-{kind}" for kind in ("smooth", "strongly convex", "Lipschitz")},
     }.get(trait.kind, f"{subject} is {trait.kind}")
 
 
@@ -92,9 +97,22 @@ class Traits:
         self.sayings, self.prose = sayings, sayings.prose
         steps = (Trait(position, "positive", name) for position, name in step_sizes(sayings))
         self.all = sorted([*self._of_functions(), *self._of_optima(), *steps])
+        self._assumed = [each for each in self.all if each.kind in _OF_FUNCTIONS and self._is_assumed(each)]
 
     def between(self, start: int, end: int) -> list[Trait]:
         return self.all[bisect_left(self.all, (start,)) : bisect_left(self.all, (end,))]
+
+    def last_before(self, position: int) -> list[Trait]:
+        """What assumptions have lately said of functions."""
+        count = bisect_left(self._assumed, (position,))
+        return self._assumed[max(0, count - _REMEMBERED) : count]
+
+    def _is_assumed(self, trait: Trait) -> bool:
+        if (block := self.sayings.block_at(trait.position)) is not None:
+            return block.kind == "assumption"
+        start, _ = self.sayings.sentence_at(trait.position)
+        is_supposed = bool(_ASSUMES.search(self.prose, start, trait.position))
+        return is_supposed and not self.sayings.is_in_doubt(trait.position)
 
     def _of_functions(self) -> Iterator[Trait]:
         for match in _TRAIT.finditer(self.prose):
