@@ -262,6 +262,10 @@ def test_a_statement_that_was_wholly_read_is_refuted(last, body):
     assert last(body).get("verdict") == "refuted", last(body)
 
 
+def test_has_is_not_taken_for_as(last):
+    assert last(r"For all $x > 0$, one has $x + 1/x \ge 2$.")["verdict"] == "proved"
+
+
 def test_what_was_and_was_not_checked_is_said(last):
     assert last(PROVED["items"][1])["reason"].startswith('part 1 is proved; for part 2 of 2, restate "$x$ is nice"')
     assert last(PROVED["dropped hypothesis"][0])["unread"] == ["$a$ and $b$ be admissible in the sense of [citation]"]

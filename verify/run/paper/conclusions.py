@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -122,7 +123,13 @@ def _has_a_domain(scopes: list[str]) -> bool:
 
 
 def _not_read(reading: Reading) -> Checked:
-    problem, besides = _literal(reading.problem or reading.opaque_for), "; nor was {} read" * bool(reading.unread)
+    # The usual advice is about the keys of a claim file.
+    problem = re.sub(
+        r"(.+) is not a known function: .*",
+        r"\1 has no definition that was read",
+        reading.problem or reading.opaque_for,
+    )
+    problem, besides = _literal(problem), "; nor was {} read" * bool(reading.unread)
     quotes = [reading.shows, *(clause.text for clause in reading.unread)]
     return Checked(reading, reason=f"restate the conclusion {{}}: {problem}{besides}", quotes=quotes)
 

@@ -51,7 +51,7 @@ BY_CHANCE = r"\b(?:probability|w\.h\.p|w\.p|in expectation|on average|almost)\b"
 IN_A_CONCLUSION = (
     r"(?:with probability (?:at least|at most|greater than|larger than) @"
     r"|there (?:exists?|is|are) (?:an? )?(?:absolute |universal |numerical |positive )*constants? @ such that"
-    r"|for some (?:absolute |universal |numerical |positive )*constants? @|as #|almost surely"
+    r"|for some (?:absolute |universal |numerical |positive )*constants? @|\bas #|almost surely"
     r"|for (?:all )?(?:sufficiently (?:large|small)|large enough) @)"
 )
 VERBS = r"(?:is|are|be|has|have|satisf(?:y|ies)|denotes?|minimi[sz]es|holds?|attains|exists?)\b"
