@@ -214,7 +214,17 @@ def test_a_proof_is_of_what_the_author_meant(last, body, near_miss):
 
 
 FALSE = lemma(rf"If $x > 0$, then {ROOT}.")
+VARIANCES = lemma(
+    r"Let $X$ and $Y$ be random variables. Then $\mathrm{Var}(X + Y) \le \mathrm{Var}(X) + \mathrm{Var}(Y)$."
+)
 NEVER_REFUTED = {
+    "independence said earlier": "The samples $X$ and $Y$ are drawn independently. " + VARIANCES,
+    "independence by custom": r"Let $s_1, \dots, s_n$ be Rademacher random variables. "
+    r"Then $\mathbb{E} |\sum_{i=1}^n s_i| \le \sqrt{n}$.",
+    "a minimum with no range": r"Let $a, b > 0$. Then $\min_\eta (a/\eta + b \eta) = 2\sqrt{ab}$.",
+    "a direction with two indices": r"Let $f$ be $L$-smooth and $x_{t+1} = x_t - \eta g_{t,i}$, where "
+    r"$\mathbb{E}_t[g_{t,i}] = \nabla f(x_t)$ and $\mathbb{E}_t \|g_{t,i}\|^2 \le 1$. "
+    r"Then $\mathbb{E}[f(x_{t+1})] \le \mathbb{E}[f(x_t)]$.",
     "an unread hypothesis": rf"If $x > 0$ is large in our sense, then {ROOT}.",
     "a footnote": rf"If $x > 0$\footnote{{And large.}}, then {ROOT}.",
     "an unread part": rf"If $x > 0$, then {ROOT}. Moreover, $x$ is nice.",
@@ -252,6 +262,8 @@ def test_nothing_is_refuted_in_doubt(last, body):
     "body",
     [
         FALSE,
+        VARIANCES,
+        r"Let $a > 0$. Then $\min_x (x^2 + a x) = 0$.",
         "Throughout, $y$ is large. " + FALSE,
         r"\begin{assumption} $x \le 5$. \end{assumption}" + lemma(rf"For all $x > 0$, {ROOT}."),
         r"For all $c \in \R$ and $x \ge 1$, we have $cx \ge c$.",

@@ -81,7 +81,6 @@ STEPS = [
     (r"\Pr(X \ge t) \le e^{-\lambda t} \mathbb{E}[e^{\lambda X}]", r"Let $\lambda ⟦>¦<⟧ 0$. Then it holds."),
     (r"\Pr(|X| \ge t) \le \frac{\mathbb{E}[X^2]}{⟦¦2⟧t^2}", r"Let $t > 0$. Then it holds."),
     (r"(1 + \sqrt{2}) \|x\|^2 \le ⟦2.42¦2.41⟧ \|x\|^2", ""),
-    (r"u + \underbrace{\langle g, x \rangle}_{⟦\le¦\ge⟧ 0} \le u + 0", ""),
     (r"2 \prod_{i=1}^n e^{X_i} = 2 \exp\Big(\sum_{i=⟦1¦2⟧}^n X_i\Big)", ""),
     (r"2 x^\frac{1}{2} x^\frac1⟦2¦3⟧ = x + x", ""),
     (r"f(x_{k+1}) \le f(x_k) - \eta \Big(1 - \frac{L \eta}{⟦2¦4⟧}\Big) \|\nabla f(x_k)\|^2", SMOOTH),
@@ -144,6 +143,8 @@ SQUARE = r"(A + B)^2 = A^2 + 2AB + B^2"
 TANGENT = r"2f(y) \ge 2f(x) + 2\langle \nabla f(x), y - x \rangle"
 EXPANDED = r"\|x + y\|^2 = \|x\|^2 + 2\langle x, y \rangle + \|y\|^2"
 PULLED_OUT = r"\mathbb{E}[\eta_t \|g_t\|^2] = \eta_t \mathbb{E}[\|g_t\|^2]"
+OVER_A_SET = r"\mathbb{E}\Big[\sum_{i \in S} X_i\Big] = \sum_{i \in S} \mathbb{E}[X_i]"
+UP_TO_A_TIME = r"\mathbb{E}\Big[\sum_{i=1}^N X_i\Big] = \sum_{i=1}^N \mathbb{E}[X_i]"
 SUMMED = r"\sum_{k=1}^n u_k \le \sum_{k=1}^n v_k"
 
 
@@ -163,6 +164,12 @@ SUMMED = r"\sum_{k=1}^n u_k \le \sum_{k=1}^n v_k"
         (SUMMED, r"Assume that $u_k \le v_k$⟦ for all $k$¦⟧."),
         (SUMMED, r"Let $k$ be ⟦any index, and let $u_k \le v_k$ for all $k$¦the first index with $u_k \le v_k$⟧."),
         (r"\mathbb{E}[\lambda X] = \lambda \mathbb{E}[X]", r"Let $\lambda$ be ⟦given¦drawn from $[0, 1]$⟧."),
+        (OVER_A_SET, r"Let $S$ be a ⟦¦random ⟧subset of $[n]$."),
+        (OVER_A_SET, r"Let $S$ be the ⟦set of vertices¦mini-batch⟧."),
+        (UP_TO_A_TIME, r"Let $N$ be the number of rounds⟦¦ until it stops⟧."),
+        (UP_TO_A_TIME, r"Let $N = ⟦2 m¦\min\{t : X_t > 1\}⟧$."),
+        (TANGENT, r"Let $a > 0$. ⟦Let $f$ be¦We have $a \le b$. If moreover $f$ is⟧ convex⟦¦, then $a \le c$⟧."),
+        (r"2\log(1 + x) \le 2x", r"Let $x > 0$. All logarithms are ⟦natural, to base $e$¦to base 2⟧."),
         (SQUARE, r"Let $A$ be the ⟦radius¦Hessian⟧ and $B$ the ⟦width¦preconditioner⟧."),
     ],
 )
@@ -170,6 +177,26 @@ def test_what_the_statement_says_of_a_letter_is_heeded(check, step, template):
     right, wrong = (check(rf"We have \[ {step} \]", f"{spelt(template, n)} Then it holds.") for n in (0, 1))
     assert verdicts(right) == ["proved"]
     assert verdicts(wrong) != ["proved"]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        rf"Let $k \ge ⟦1¦k_0⟧$. Then $u_k \le v_k$. Hence \[ {SUMMED} \]",
+        rf"Let $k \in ⟦[n]¦S⟧$. Then $u_k \le v_k$. Hence \[ {SUMMED} \]",
+        rf"Fix ⟦any¦a suboptimal⟧ arm $k$. Then $u_k \le v_k$. Hence \[ {SUMMED} \]",
+        rf"Let $k$ be ⟦an arbitrary¦a synchronization⟧ step. Then $u_k \le v_k$. Hence \[ {SUMMED} \]",
+        r"Let $\mathbb{E}[g(w)] \le h(w)$ for all $w$. Then \[ 2\mathbb{E}[g(⟦u¦\hat u⟧)] \le 2h(⟦u¦\hat u⟧) \]",
+        r"We have \[ \mathbb{E}\Big[\sum_{i \in ⟦S¦S_t⟧} X_i\Big] = \sum_{i \in ⟦S¦S_t⟧} \mathbb{E}[X_i] \]",
+    ],
+)
+def test_what_holds_of_any_is_not_what_holds_of_a_chosen_one(check, template):
+    assert [verdicts(check(spelt(template, n)))[-1] == "proved" for n in (0, 1)] == [True, False]
+
+
+def test_a_note_under_a_brace_stays_in_its_display(check):
+    proof = r"We have \[ a = \sum_{i \in S} \underbrace{u_i}_{\le 0}. \] Hence \[ \sum_{i=1}^n u_i + c \le c + 0 \]"
+    assert verdicts(check(proof))[-1] is None
 
 
 def test_a_sign_that_the_paper_does_not_state_is_a_proviso(check):
@@ -188,6 +215,9 @@ NOISE = r"\mathbb{E}\Big\|\sum_{i=1}^n (⟦g_i - \nabla f(x)¦\nabla f(x_i) - \n
         (r"\sum_{t=1}^T u_t = \sum_{t=1}^m u_t + \sum_{t=m⟦+1¦⟧}^T u_t", "", "is split"),
         (r"\Pr(\max_i X_i > t) \le \sum_{i=1}^n \Pr(X_i > ⟦¦2⟧t)", "", "same range"),
         (r"\Pr(\exists i \in [n] : X_i > t) ⟦\le¦\ge⟧ \sum_{i=1}^n \Pr(X_i > t)", "", "same range"),
+        (r"u + \underbrace{\langle g, x \rangle}_{⟦\le¦\ge⟧ 0} \le u + 0", "", "under the brace"),
+        (r"u + \underbrace{\langle g, x \rangle}_{= 0 \text{ ⟦by design¦in expectation⟧}} = u + 0", "", "the brace"),
+        (r"\sum_{k=0}^n \rho^k \le \frac{1}{1 - \rho}", r"Let $\rho = 1 ⟦-¦+⟧ \eta L$.", r"1 - \rho > 0"),
         (r"\frac{\pi^2}{6} + u \le ⟦1.65¦1.64⟧ + u", "", "usual constant"),
         (r"\sum_{k=0}^n \gamma^k \le \frac{1}{1 - \gamma}", r"Let $\gamma > ⟦0¦1⟧$.", r"1 - \gamma > 0"),
         (r"2 d(a, b) \le 2 d(a, c) + ⟦2¦⟧ d(b, c) \tag{triangle}", "", "a metric"),
@@ -267,6 +297,7 @@ def test_one_slip_gives_one_alarm_with_the_original_first(check, right, wrong, l
         r"2 f(x_{k+1}) \le 2 f(x_k)",
         r"\mathbb{E}[\sigma h(x)] = \mathbb{E}[-\sigma h(x)]",
         r"\sup_y g(x, y) \le g(x, y^*) + 0",
+        r"\sup_{x \in [0,1]^n} \sum_{i=1}^n g_i(x_i) \ge \sum_{i=1}^n \sup_{x \in [0,1]^n} g_i(x_i)",
         r"\|x\| + \|y\| \le O(n) + \|y\|",
         r"\tfrac{4}{3} n R + R \le 3 n R",
     ],

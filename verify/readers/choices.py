@@ -186,7 +186,7 @@ class ChoiceFinder:
         return is_plain and spans in ([letter], [f"{letter}ge0"])
 
     def _near(self, target: Node, inside: Node, right: Node, is_squared: bool, reader: Conditions) -> Term:
-        own, bound = reader.expression(Node("sum", [Node("term", [target])])), reader.expression(right)
+        own, bound = _direction(target, reader), reader.expression(right)
         if not is_squared:
             factors = bound.args if bound.op == "mul" else (bound,)
             lengths = [factor for factor in factors if reader.indices[0] in factor.free]
@@ -236,7 +236,7 @@ class ChoiceFinder:
         self.equations.append(Equation(means[0].relation.formula, target, None, value, read, counts=True))
 
     def _noisy(self, target: Node, mean: Moment, bound: Moment, reader: Conditions) -> Term:
-        own = reader.expression(Node("sum", [Node("term", [target])]))
+        own = _direction(target, reader)
         centre = reader.selecting(mean.sense == "in").expression(mean.side)
         if len(mean.condition) > 2:  # the first term of a history is one that the claim names
             self.names.declared_terms.append(reader.expression(mean.condition[0]))
@@ -273,6 +273,13 @@ class ChoiceFinder:
             conditioning = Conditioning(statement, drafts, drawn, reader, bool(independent))
             if problem := conditioning.problem(moment.subscript, moment.condition, moment.sense != "le"):
                 raise moment.error(problem)
+
+
+def _direction(target: Node, reader: Conditions) -> Term:
+    own = reader.expression(Node("sum", [Node("term", [target])]))
+    if not own.args:
+        raise reader.error(target, "give the direction of a step one index, as in g_k")
+    return own
 
 
 def _centre(difference: Term, own: Term) -> Term:

@@ -125,8 +125,8 @@ def _sum_to_lift(forms: Forms, operator: Expr, monomial: Monomial) -> Expr | Non
         return None
     variable, low, high, body = (inner := sums[0]).args
     ends = low.free | high.free
-    if operator.op == "mean" and high is not NOTHING and not ends <= forms.setting.fixed | {_INFINITY.name}:
-        return None
+    if operator.op == "mean" and ("_" in low.name or not ends <= forms.setting.fixed | {_INFINITY.name}):
+        return None  # its range may be random
     if operator.op == "sum":
         is_in_order = (operator.args[1].key, operator.args[2].key) <= (low.key, high.key)
         if is_in_order or operator.args[0].name in ends:

@@ -5,6 +5,7 @@ Each part is a fact or a premise, in a context that keeps its sign: a factor tha
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,9 +14,11 @@ from typing import Any, NamedTuple
 from ...exact.algebra import Rejected, require
 from ...exact.forms import polynomials as poly
 from ...exact.forms.normal import Forms, Setting
-from ...exact.forms.signs import POSITIVE
+from ...exact.forms.signs import POSITIVE, PROBABILITY
 from ...logic.loose import HOLE, LINEAR, SCALAR, ZERO, Expr, Relation, from_tree, to_tree
 from .facts import FACTS, NAMES, Conclusion
+
+_PLAIN = re.compile(r"(?:\\math[a-z]+\{)?\\?[a-zA-Z]+\}?'?")  # with no accent and no index
 
 
 class Use(NamedTuple):
@@ -65,7 +68,7 @@ def check_step(step: Relation, scope: Scope, certificate: Certificate) -> Ground
     """Raises `Rejected` unless the step follows."""
     grounds = Grounds({*certificate.signs, *(int(use.name) for use in certificate.definitions)})
     forms = Forms(setting_of(scope, certificate))
-    grounds.provisos.update(proviso for use in certificate.definitions if (proviso := _at_a_number(use)))
+    grounds.provisos.update(proviso for use in certificate.definitions if (proviso := _doubt(scope, use)))
     if not _check(forms, scope, step, certificate.parts, grounds) and step.sense == "lt":
         grounds.provisos.add("the sides are not equal")
     return grounds
@@ -128,14 +131,26 @@ def _sorts_of_operands(premise: Relation) -> dict[str, str]:
 
 def conclusion_of(forms: Forms, scope: Scope, use: Use) -> Conclusion:
     if isinstance(use.name, int):
-        return Conclusion(instance(scope, use), proviso=_at_a_number(use))
+        return Conclusion(instance(scope, use), proviso=_doubt(scope, use))
     require(use.name in FACTS, "there is no such fact")
     return FACTS[use.name](forms, *use.args)
 
 
-def _at_a_number(use: Use) -> str:
-    """The first terms of a sequence are often an exception to its rule."""
+def _doubt(scope: Scope, use: Use) -> str:
+    """A mean for every point need not hold at one that the data choose. First terms are often an exception too."""
+    averaged = _under_a_mean(scope.premises[int(use.name)])
+    for variable, value in zip(use.args[::2], use.args[1::2], strict=True):
+        is_a_plain_letter = value.op == "sym" and not value.args and _PLAIN.fullmatch(value.name)
+        is_sure = all(name in scope.fixed or name[0] in "#%" for name in value.free)
+        if variable.name in averaged and not (is_a_plain_letter or is_sure):
+            return "the point that it puts under 𝔼 or ℙ is independent of what is random there"
     return "what holds of every index holds of the first ones" * any(value.op == "num" for value in use.args)
+
+
+@lru_cache(maxsize=1024)
+def _under_a_mean(premise: Relation) -> frozenset[str]:
+    means = (p for p in premise.gap.walk() if p.op == "mean" or (p.op == "apply" and p.args[0].name == PROBABILITY))
+    return frozenset(name for mean in means for name in mean.free)
 
 
 def _check(forms: Forms, scope: Scope, goal: Relation, parts: Argument, grounds: Grounds) -> bool:

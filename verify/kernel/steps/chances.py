@@ -65,7 +65,7 @@ def union(_: Forms, chance: Expr, series: Expr) -> Conclusion:
         require(variable.name not in level.free and series.args[2].name != r"\infty", "the level moves")
     require(variable is index and index.name not in chance.args[1].free, "the indices differ")
     holds = at_most(chance, series.with_body(chance.with_body(own)))
-    return Conclusion(holds, proviso="the union and the sum have the same range")
+    return Conclusion(holds, proviso="the union and the sum have the same range, which is not random")
 
 
 @fact("monotonicity")

@@ -31,16 +31,30 @@ def fixed_names(sides: list[Expr], premises: list[Relation], random: set[str], f
     for each in (each for each in premises if each.sense == "eq" and each.low.op == "sym" and each.low.args):
         if not all(_is_a_constant(part) for part in each.high.walk() if part.op == "sym"):
             random.add(stem(each.low.name))  # a step size that adapts
+    random |= {each.low.name for each in premises if each.sense == "eq" and _is_a_stopping_time(each)}
+    sets = {name for part in parts if part.op == "sum" for name in _plain_set(part)}
 
     def is_fixed(part: Expr) -> bool:
         if part.args:
             return _is_a_constant(part) and letter_of(part.name) in (*STEP_SIZES, "L")
         is_an_optimum = part.name.endswith(("^{*}", "_{*}"))
-        return _is_a_constant(part) or is_an_optimum or part.name in {DIRECTION} | (_SURE_FUNCTIONS & functions)
+        return _is_a_constant(part) or is_an_optimum or part.name in {DIRECTION} | sets | (_SURE_FUNCTIONS & functions)
 
     return frozenset(
         part.name for part in parts if part.op == "sym" and stem(part.name) not in random and is_fixed(part)
     )
+
+
+def _is_a_stopping_time(definition: Relation) -> bool:
+    """As τ = min{t : …} is, or a count of events."""
+    heads = {part.args[0].name for part in definition.high.walk() if part.op == "apply"}
+    return definition.low.op == "sym" and not heads.isdisjoint((r"\min", r"\max", r"\indicator"))
+
+
+def _plain_set(series: Expr) -> frozenset[str]:
+    """The set that a sum runs over, if it is one letter. One with an index, as B_t, may be drawn at each step."""
+    _, low, high, _ = series.args
+    return low.free if high is NOTHING and low.name == "□" else frozenset()
 
 
 def current_iterates(sides: list[Expr], premises: list[Relation]) -> frozenset[Expr]:
@@ -97,11 +111,16 @@ def complements(sides: list[Expr], premises: list[Relation], fixed: frozenset[st
             each.low.free <= first.free and each.low is not ZERO and each.high.free & part.free - first.free
             for each in bounds
         )
+        is_denied |= any(each.sense == "eq" and each.low is second and _is_one_plus(each.high) for each in premises)
         return (first is ONE and bool(second.free) and not is_denied) or (
             first.name in INDICES | {"T"} and second is ONE
         )
 
     return set(filter(is_one, (*below, *bases)))
+
+
+def _is_one_plus(value: Expr) -> bool:
+    return value.op == "add" and ONE in value.args and all(term.op != "neg" for term in value.args)
 
 
 def _variables_of(label: Expr) -> list[str]:

@@ -11,6 +11,7 @@ from .shapes import count_of_faults
 from .sorts import CDOT, MATRICES, Sorts, head
 
 DIRECTION = loose.symbol(loose.DIRECTION, VECTOR)
+OTHER_BASE = "other base"  # declared of log, where that is not the natural one
 
 
 class Meaning:
@@ -19,7 +20,7 @@ class Meaning:
 
         `declared` has what the paper says of a letter elsewhere. With `merges_means`, what stands below 𝔼 is ignored.
         """
-        self.merges_means = merges_means
+        self.merges_means, self._has_other_base = merges_means, declared.get(r"\log") == OTHER_BASE
         self.brackets = Brackets(drafts[0], [side for sides in drafts[1:] for side in sides], declared)
         self.sorts = Sorts(declared, lambda expr: self._resolved(expr).sort)
         self._known: dict[Expr, Expr] = {}
@@ -72,6 +73,8 @@ class Meaning:
                 return expr.with_args((Expr("sym", args[0].args, expr.args[0].name), args[1]))
             case "pow" if args[0].op == "sym" and args[0].sort == VECTOR:
                 return Expr("sym", (*args[0].args, args[1]), f"{args[0].name}^", VECTOR)
+            case "log" if self._has_other_base:  # ln is not told from log, so nothing is known of either
+                return Expr("apply", (symbol(r"\log"), *args), sort=SCALAR)
             case "mul":
                 return _product(args)
             case "norm":

@@ -11,6 +11,7 @@ from ...readers.paper.statements.conclusions import ASSUMED, Clause, Conclusion
 from ...readers.paper.statements.domains import minimizes_only_over_sets, on_the_whole_space
 from ...readers.paper.statements.doubts import (
     may_hide_a_variable,
+    open_question,
     other_meaning,
     unintroduced,
     unsaid_ranges,
@@ -146,6 +147,8 @@ def _in_the_best_light(reading: Reading, result: Result, others: Sequence[Clause
     if more and (changing := other_meaning(kinder, others)):
         return _asking(reading, [Clause(changing)], found, "say whether it assumes")
     again = _checked(kinder, budget, _SEARCH) if more else result
+    if again["verdict"] == "refuted" and (question := open_question(kinder, others)):
+        return Checked(reading, reason=_literal(f"{question}; as it was read, it fails"), questions=[question])
     if again["verdict"] == "refuted":
         return Checked(kinder, again)
     if again["verdict"] == "undefined":

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ...exact.forms.polynomials import Polynomial, written
 from ...kernel.steps.certificate import Certificate, check_step
-from ...logic.loose import ZERO, Relation
+from ...logic.loose import EXTREMES, ZERO, Expr, Relation, stem
 from ...prove.steps.views import View
 from ...prove.steps.weights import has_slack
 from ...readers.loose.problems import SPECIAL, Premise
@@ -29,9 +29,18 @@ def _is_doubtful(premise: Premise) -> bool:
 
 def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -> bool:
     """A proof by contradiction derives the opposite of what it supposed, and a value may well reach its extremum."""
-    return not any(part.use.name == "attained" for part in certificate.parts) and all(
+    if any(part.use.name == "attained" for part in certificate.parts) or any(map(_is_separable, step.gap.walk())):
+        return False
+    return all(
         each.variables and not _is_doubtful(text) and (each.sense != "eq" or each.low.op == "sym" or each.high is ZERO)
         for text, each in _premises(chain, step, certificate)
+    )
+
+
+def _is_separable(part: Expr) -> bool:
+    """An extremum over all the x_i at once may be reached in each term, and then its inequality is an equation."""
+    return part.op in EXTREMES and any(
+        each.op == "sym" and each.args and stem(each.name) in part.args[0].free for each in part.args[1].walk()
     )
 
 

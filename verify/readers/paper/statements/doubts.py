@@ -11,13 +11,16 @@ from ....notation.latex import latex_name
 from ...estimates import has_no_value
 from .chords import is_of_chords
 from .conclusions import Clause
-from .meaning import changes_meaning, misread_bold
+from .meaning import INDEPENDENT, changes_meaning, misread_bold
 from .subjects import defined_by, subjects_of
 from .symbols import FORMULA, LETTER, indices_of, plain_notation, spelling_of, stem_of, symbols_in, symbols_of
 from .tables import Reading, is_an_infimum
 
 _COUNTS = "dkmnKNT"
 _CONSTANTS = {"e", "pi", "Gamma", "W", "I", "Pi_", "O"}
+_POINTS = (*"uvwxyz", r"\theta")
+_BARE_EXTREMUM = re.compile(rf"\\(?:min|max|sup|inf)(?:\\limits)?\s*_\s*(?:\{{\s*(?={LETTER}\s*\}}))?({LETTER})")
+_OFTEN_INDEPENDENT = re.compile(r"Rademacher|Gaussian|normal|Bernoulli|uniform|\\sim|sample|cop(?:y|ies)|draw")
 
 
 def numbers_of(statement: Statement) -> set[str]:
@@ -116,6 +119,20 @@ def may_hide_a_variable(reading: Reading) -> bool:
     statement = reading.statement
     is_absolute = re.search("absolute|universal|numerical", " ".join(reading.texts))
     return bool(statement.constants) and not is_absolute and len(statement.variables) - len(statement.constants) > 1
+
+
+def open_question(reading: Reading, others: Sequence[Clause]) -> str:
+    """What authors take for granted, and no hypothesis that could be added would say."""
+    drawn = [reading.statement.variables[name] for name in reading.statement.random_names]
+    has_several = len(drawn) > 1 or any(variable.kind == "sample" for variable in drawn)
+    own = " ".join(reading.texts)
+    is_customary = _OFTEN_INDEPENDENT.search(own) or any(INDEPENDENT.search(clause.text) for clause in others)
+    if has_several and is_customary and not re.search("dependen|correlated", own) and not INDEPENDENT.search(own):
+        return "say whether its random variables are independent"
+    for letter in _BARE_EXTREMUM.findall(plain_notation(reading.shows)):
+        if letter not in _POINTS:
+            return f"say what ${letter}$ ranges over"
+    return ""
 
 
 def unsaid_ranges(reading: Reading) -> list[Clause]:

@@ -37,6 +37,7 @@ _NOT_EUCLIDEAN = re.compile(
 _OF_A_CLASS = re.compile(r"convex|concave|smooth|Lipschitz|minimi[sz]|optimi[sz]er|monotone|\\arg|argmin")
 _BY_CHANCE = re.compile(r"\\mathbb\s*\{[EP]\}|\\Pr|Var|Cov|probability")
 _IS_RANDOM = re.compile(r"random|\\sim|independent|i\.?i\.?d|sampl|drawn")
+INDEPENDENT = re.compile(r"(?<!linearly )\bindependent(?:ly)?\b(?! of)|\bi\.?i\.?d\b")
 _OVER_A_SET = (
     r"\$[^$a-zA-Z]*\\(?:min|operatorname\{minimize\})(?:\\limits)?_\{[^$]{1,12}?\\in\s*(?!\s|\\mathbb\{R\}\^)"
     r"|minimi[sz]\w+ [^.]{0,40}\$ over (?!\$\\mathbb\{R\}\^)"
@@ -104,6 +105,7 @@ CONVENTIONS = {
         ),
         lambda sentence, claim: False,
     ),
+    "independence": Convention(INDEPENDENT, re.compile("(?!)"), lambda sentence, claim: False),
     "letters": Convention(_LETTERS, re.compile("(?!)"), lambda sentence, claim: False),
 }
 

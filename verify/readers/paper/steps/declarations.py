@@ -10,9 +10,11 @@ from ....logic.loose import MATRIX, SYMMETRIC, VECTOR
 from ...loose.chains import chains_of
 from ...loose.groups import outermost
 from ...loose.letters import STEP_SIZES, is_capital
+from ...loose.meaning import OTHER_BASE
 from ...loose.parser import parse
 from ...loose.problems import SPECIAL
 from ...loose.tokens import RELATIONS, Token, spelt
+from ..statements.meaning import CONVENTIONS
 from .sayings import Sayings, is_a_symbol, names_in
 
 Declaration = tuple[int, str, str]  # a place, a name, and what that is said to be
@@ -21,7 +23,9 @@ _NOUNS = re.compile(
     r"|(?P<matrix>matri(?:x|ces)|(?<!non)(?<!non-)linear (?:operator|map)|Hessians?|Jacobians?|covariances?"
     r"|preconditioners?|projectors?|Gramians?|Fisher information|rotations?)"
     r"|(?P<map>non-?expansive|non-?linear (?:operator|map)|contraction)|(?P<complex>complex\b)"
-    r"|(?P<random>random\b|Rademacher|noise|stopping time|adaptive|drawn|sampled|distributed"
+    r"|(?P<random>random\b|Rademacher|noise|adaptive|drawn|sampled|distributed|(?:mini-?)?batch\b(?![- ]size)"
+    r"|(?:stopping|hitting|exit|return) time|(?:first|last) (?:time|round|iteration|step|index)|training s(?:et|ample)"
+    r"|number of (?:times|pulls|mistakes|visits|successes|\w+ (?:until|before|in which|where|that))"
     r"|uniform(?:ly)?\b|Bernoulli|Gaussian|i\.i\.d"
     r"|\b(?:[Dd]raw|[Ss]ample)(?=[\s~$\\(]*\x00+[$\\)]*\s+(?:from|uniform|at random|according)))"
 )
@@ -43,7 +47,14 @@ def declarations(sayings: Sayings) -> dict[str, list[tuple[int, str]]]:
     """By name, in order. A name ends in _ if it was declared with an index."""
     found = defaultdict(list)
     for position, name, kind in sorted(
-        [*_by_nouns(sayings), *_by_spaces(sayings), *_adaptive(sayings), *_norms(sayings), *_special(sayings)]
+        [
+            *_by_nouns(sayings),
+            *_by_spaces(sayings),
+            *_adaptive(sayings),
+            *_norms(sayings),
+            *_special(sayings),
+            *_bases(sayings),
+        ]
     ):
         found[name].append((position, kind))
     return found
@@ -126,6 +137,14 @@ def _norms(sayings: Sayings) -> Iterator[Declaration]:
             sentence = sayings.paper.text[start:end]
             is_usual = _USUAL_NORM.search(sentence) or re.search(r"_\s*\{?2", sentence)
             yield end, r"\|", "usual norm" if is_usual and not _ANY_NORM.search(sentence) else "any norm"
+
+
+def _bases(sayings: Sayings) -> Iterator[Declaration]:
+    rule = CONVENTIONS["logarithm"]
+    for match in re.finditer(r"\b(?:base|binary|natural)\b", sayings.prose):
+        sentence = sayings.paper.text[slice(*sayings.sentence_at(match.start()))]
+        if rule.is_about.search(sentence):
+            yield match.start(), r"\log", "natural" if rule.is_ours(sentence, "") else OTHER_BASE
 
 
 def items_of(tokens: list[Token]) -> list[list[Token]]:

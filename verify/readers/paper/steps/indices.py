@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ...loose.big_operators import SIGNS
 from ...loose.letters import INDICES
 from ...loose.tokens import RELATIONS, Token
+from .premises import USUAL_RANGE
 from .sayings import Saying, Sayings
 
 _EDGE = r"[\s~$\\()]*"
@@ -24,6 +25,14 @@ _DESCRIBED = re.compile(
 )
 _INTRODUCED = re.compile(rf"\b(?:[Ff]ix|[Cc]onsider|[Tt]ake)\s+(?:an?\s+|some\s+|any\s+)?(?:{_NOUN}\s*)?{_EDGE}$")
 _QUALIFIED = re.compile(rf"{_EDGE}(?:with|satisfying|where)\b")
+_CHOSEN = re.compile(
+    rf"\b(?:[Ll]et|[Ff]ix|[Cc]onsider|[Tt]ake|[Ss]uppose|[Aa]ssume)\s+(?P<words>(?:[\w-]+\s*){{0,4}}){_EDGE}$"
+)
+_CALLED = re.compile(rf"{_EDGE}(?:be|is)\s+(?P<words>(?:[\w-]+\s*){{1,4}})")
+_SAYS_NOTHING = re.compile(
+    rf"(?:(?:an?|any|some|that|now|us|arbitrary|fixed|given|generic|positive|non-?negative|natural|number|integer|{_NOUN})"
+    r"\b\s*)*+(?:and\b.*)?"
+)
 _CHOICES = (r"\argmin", r"\argmax", r"\arg", r"\min", r"\max")
 
 
@@ -47,14 +56,30 @@ def _variables(below: list[Token]) -> set[str]:
     return set(texts[:end]) & INDICES
 
 
+def _mentions(sayings: Sayings, start: int, end: int) -> Iterator[tuple[list[str], str, int]]:
+    """Each formula that is an index or says something of one, the words before it, and where it ends."""
+    for position, tokens in sayings.inline_between(start, end):
+        texts = [token.text for token in tokens]
+        if texts[0] in INDICES and (not texts[1:] or texts[1] in RELATIONS):
+            yield texts, sayings.prose[max(0, position - 60) : position], sayings.math_at(position).end
+
+
+def narrowed(sayings: Sayings, start: int, end: int) -> set[str]:
+    """As by "let t ≥ T₀", "fix a suboptimal arm i" or "suppose that t is even", in this stretch."""
+    found = set()
+    for texts, lead, after in _mentions(sayings, start, end):
+        if chosen := _CHOSEN.search(lead):
+            words = [match["words"] for match in (chosen, _CALLED.match(sayings.prose, after)) if match]
+            is_any = not texts[1:] or USUAL_RANGE.match(" ".join(texts))
+            if not (is_any and all(map(_SAYS_NOTHING.fullmatch, words))):
+                found.add(texts[0])
+    return found
+
+
 def singled_out(sayings: Sayings, start: int, end: int) -> set[str]:
     """As by "let t be the first round with …", "there is an i" or "i = argmax …", in this stretch."""
     found, prose = set(), sayings.prose
-    for position, tokens in sayings.inline_between(start, end):
-        texts = [token.text for token in tokens]
-        if texts[0] not in INDICES or (texts[1:] and texts[1] not in RELATIONS):
-            continue
-        lead, after = prose[max(0, position - 60) : position], sayings.math_at(position).end
+    for texts, lead, after in _mentions(sayings, start, end):
         is_picked = _INTRODUCED.search(lead) and _QUALIFIED.match(prose, after)
         is_an_extremum = texts[2:3] and texts[2] in _CHOICES and texts[1] in ("=", ":=", r"\in")
         if is_an_extremum or is_picked or _SINGLED_OUT.search(lead) or _DESCRIBED.match(prose, after):

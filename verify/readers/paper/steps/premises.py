@@ -16,7 +16,7 @@ _FOR_ALL = re.compile(r"[Ff]or (?:all|any|every|each)[a-z\s~$\\(]{0,30}\x00")
 _RESTRICTS = re.compile(
     r"probability|\bevent\b|\b(?:even|odd)\b|sufficiently|large enough|small enough|for some\W*\x00+\W*(?:$|we)"
 )
-_USUAL_RANGE = re.compile(
+USUAL_RANGE = re.compile(
     r"\S+ (?:(?:\\ge|>|=) [01](?![\d.])|\\in (?:\[|\\\{ [01]|\\mathbb)|\\le [A-Zn]$)|[01] (?:\\le|<) "
 )
 _SUBGRADIENT = re.compile(r"(.+) \\in \\partial (\S+(?: _ \S+)?) \( ([^(),;]+) \)")
@@ -115,7 +115,7 @@ def _is_the_usual_range(saying: Saying) -> bool:
     text = " ".join(
         f"{spelt(side)} {sign.text}" for side, sign in zip(saying.chain.sides, saying.chain.signs, strict=False)
     )
-    return bool(_USUAL_RANGE.match(f"{text} {spelt(saying.chain.sides[-1])}"))
+    return bool(USUAL_RANGE.match(f"{text} {spelt(saying.chain.sides[-1])}"))
 
 
 def is_a_value(saying: Saying) -> bool:

@@ -13,7 +13,7 @@ from typing import Literal
 from ...loose.chains import Chain, chains_of
 from ...loose.groups import outermost
 from ...loose.letters import INDICES, letter_of
-from ...loose.tokens import ACCENTS, DEFINES, RELATIONS, Token, braces_in, is_letter, tokenize
+from ...loose.tokens import ACCENTS, DEFINES, RELATIONS, WORDS, Token, braces_in, is_letter, tokenize
 from ..document import Block, Math, Paper
 
 Role = Literal["asserted", "supposed", "doubted"]
@@ -47,6 +47,11 @@ _CONCLUDES = re.compile(
     r"\b(?:then|we (?:have|get|obtain)|it holds|one has|implies|there exists?|iff|only if)\b", re.IGNORECASE
 )
 _NOTED = re.compile(r"\$([^$]{3,300})\$")
+_GIVES_A_SOURCE = re.compile(r"\W*(?:by|since|because|from|using)\b")
+_ADDS_A_CASE = re.compile(
+    r"(?=.*\b(?:if|when)\b).*\b(?:moreover|furthermore|further|in addition|additionally|also)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _LONGEST_LEAD = 1500
 
 
@@ -59,6 +64,7 @@ class Saying:
     sentence: tuple[int, int]
     is_hypothesis: bool = False  # of its statement
     is_conditional: bool = False  # it follows "if", "for" or "such that", and so holds only for what is said next
+    is_a_note: bool = False  # it bounds what a brace spans, perhaps only in the sum or the mean around that
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -204,7 +210,8 @@ class Sayings:
             if (chain := _noted(body, note)) is not None:
                 math = Math(body[0].start, note[-1].end, is_display=False)
                 self.tokens.setdefault(math, [])
-                yield Saying(chain, math, "asserted", self.block_at(math.start), self.sentence_at(display.start))
+                sentence, is_a_note = self.sentence_at(display.start), chain.signs[0].text != "=:"
+                yield Saying(chain, math, "asserted", self.block_at(math.start), sentence, is_a_note=is_a_note)
 
     def _of(self, math: Math) -> Iterator[Saying]:
         chains = chains_of(self.tokens[math])
@@ -248,6 +255,8 @@ class Sayings:
 
 def _noted(body: list[Token], note: list[Token]) -> Chain | None:
     """From a note such as T₁, =: T₁ or ≤ 0. One small letter may only count the terms."""
+    if any(token.text == WORDS and not _GIVES_A_SOURCE.match(token.mark) for token in note):
+        return None  # as "in expectation" does, the words may qualify it
     if note[0].text not in RELATIONS:
         is_a_count = len(note) == 1 and letter_of(note[0].text).islower() and "operatorname" not in note[0].text
         if is_a_count or not is_a_symbol(note):
@@ -262,7 +271,7 @@ def _noted(body: list[Token], note: list[Token]) -> Chain | None:
 def _is_of_one_part(before: str, sentence: str, after: str) -> bool:
     """Of a statement with several conclusions, each with hypotheses of its own."""
     concludes = [bool(re.search(r"\bthen\b", text, re.IGNORECASE)) for text in (before, sentence, after)]
-    return concludes[0] or (concludes[1] and concludes[2])
+    return concludes[0] or (concludes[1] and concludes[2]) or bool(before.strip() and _ADDS_A_CASE.match(sentence))
 
 
 def _parents(blocks: list[Block]) -> list[int]:

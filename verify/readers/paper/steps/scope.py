@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...loose.letters import INDICES, is_parameter, letter_of
 from ...loose.problems import Premise, Problem
 from ...loose.tokens import spelt, tokenize
 from ..document import Block, Paper
 from .customs import customary
-from .indices import singled_out, summed_over
+from .indices import narrowed, singled_out, summed_over
 from .premises import (
     POINT_LETTERS,
     Source,
@@ -110,10 +110,11 @@ class _Scope:
         definitions = [each for each in (*near, *cited, *standing) if each.defines in self.saying.names]
         self.names.update(*(each.names for each in definitions))
         summed = summed_over([self.saying, *definitions])
-        particular = summed & self._singled_out() if summed else summed
+        particular, few = (summed and summed & self._indices(found_by) for found_by in (singled_out, narrowed))
         near = [each for each in near if particular.isdisjoint(self._own_indices(each))]
         for each in filter(self._is_related, near):
-            yield from sources_of(each, self._variables(each), self._condition(each) or self._of_one_term(each, summed))
+            proviso = self._condition(each) or self._of_one_term(each, summed, few)
+            yield from sources_of(each, self._variables(each), proviso)
         for each in filter(self._is_related, cited):
             yield from sources_of(
                 each, self._variables(each) | (set() if is_a_value(each) else subscripts(each)), self._condition(each)
@@ -134,31 +135,34 @@ class _Scope:
         words += self.paper.text[self.start : self.saying.math.end]
         yield from customary(latex, words, self.scopes.traits.last_before(self.start))
 
-    def _singled_out(self) -> set[str]:
-        found = singled_out(self.sayings, self.opening, self.start)
-        return found | (
-            singled_out(self.sayings, self.statement.start, self.statement.end) if self.statement else found
-        )
+    def _indices(self, found_by: Callable[[Sayings, int, int], set[str]]) -> set[str]:
+        """In the proof so far, and in its statement."""
+        found = found_by(self.sayings, self.opening, self.start)
+        return found | found_by(self.sayings, self.statement.start, self.statement.end) if self.statement else found
 
     def _own_indices(self, saying: Saying) -> frozenset[str]:
         """Those that it is not said to hold of whatever their value."""
         return (saying.names & INDICES) - self._variables(saying) - summed_over([saying])
 
-    def _of_one_term(self, saying: Saying, summed: set[str]) -> str:
+    def _of_one_term(self, saying: Saying, summed: set[str], few: set[str]) -> str:
         """What is supposed of uᵢ, with no "for all", may be meant of one i only."""
         is_supposed = saying.role == "supposed" or saying.is_hypothesis
         is_a_reason = saying.chain.start > self.start
         doubtful = sorted(summed & subscripts(saying) & self._own_indices(saying))
         if is_supposed and not is_a_reason and doubtful:
             return f"what is supposed of one {doubtful[0]} holds of each"
+        if not is_a_reason and (doubtful := sorted(few & subscripts(saying) & self._own_indices(saying))):
+            return f"what is shown of some {doubtful[0]} holds of each in the sum"
         return ""
 
     def _condition(self, saying: Saying) -> str:
+        if saying.is_a_note:
+            return "the note under the brace holds as it is used"
         if saying.sentence == self.saying.sentence:
             return ""
         is_of_a_case = saying.block is self.block and bool(_CONDITION.match(self.sayings.prose, *saying.sentence))
         is_limited = (is_of_a_case and not is_a_range(saying)) or is_restricted(saying, self.sayings)
-        return "the conditions of the formula that it uses hold here" * is_limited
+        return "the formula that it uses, which is said of a case, holds here" * is_limited
 
     def _reasons(self) -> list[Saying]:
         """Of what follows the chain, only the reasons that are given for it count, and not what is drawn from it."""
@@ -195,6 +199,8 @@ class _Scope:
                 r"\b(?:set of|those|number of)\b", self.sayings.prose[each.sentence[0] : each.chain.start]
             )
             is_fleeting = (each.is_conditional and not is_a_range(each)) or (is_a_value(each) and self.block is None)
+            if each.is_a_note and each.chain.start < self.saying.math.start:
+                continue
             if self._is_open(each.chain.start) and (not is_fleeting or is_this_sentence or is_this_case or is_assumed):
                 yield each
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 
 from ....logic.loose import MATRIX, SYMMETRIC, VECTOR
 from ...loose.letters import letter_of
+from ...loose.meaning import OTHER_BASE
 from .declarations import declarations
 from .premises import POINT_LETTERS, defined_for, is_a_range, is_a_value
 from .sayings import Saying, Sayings, is_a_name
@@ -77,7 +78,7 @@ class Standing:
         """What each letter was last said to be. A matrix is never forgotten, since it must not commute."""
         found = {}
         blocks = list(map(self._block_at, positions))
-        for name in sorted({r"\|", *(name + ending for name in names for ending in ("", "_", " is", "_ is"))}):
+        for name in sorted({r"\|", r"\log", *(name + ending for name in names for ending in ("", "_", " is", "_ is"))}):
             for position in reversed(positions):
                 said = self.declared.get(name, [])
                 if not (count := bisect_right(said, (position, ""))):
@@ -93,7 +94,7 @@ class Standing:
                     if place - at < 200 and self._block_at(at) is block
                 ]
                 kind = SYMMETRIC if SYMMETRIC in together and is_in_force else MATRIX if kind == SYMMETRIC else kind
-                if kind == MATRIX or is_in_force or (kind in _LASTING and position - place < _REMEMBERED):
+                if kind in (MATRIX, OTHER_BASE) or is_in_force or (kind in _LASTING and position - place < _REMEMBERED):
                     found[name] = kind
                 if is_in_force and position - place < _JUST_SAID and kind in (VECTOR, MATRIX, SYMMETRIC):
                     found[f"{name} here"] = kind
