@@ -15,6 +15,9 @@ from ...readers.loose.problems import SPECIAL, Premise
 from ...run.paper.step_proofs import Chain
 from .edits import Edit
 
+_OFTEN_TIGHT = ("attained", "magnitude")  # facts
+_GENERIC = ("c", "C")  # such a constant may change from line to line
+
 
 def _premises(chain: Chain, step: Relation, certificate: Certificate) -> list[tuple[Premise, Relation]]:
     """Those that it needs, but for the signs of symbols."""
@@ -29,7 +32,7 @@ def _is_doubtful(premise: Premise) -> bool:
 
 def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -> bool:
     """A proof by contradiction derives the opposite of what it supposed, and a value may well reach its extremum."""
-    if any(part.use.name == "attained" for part in certificate.parts) or any(map(_is_separable, step.gap.walk())):
+    if any(part.use.name in _OFTEN_TIGHT for part in certificate.parts) or any(map(_is_separable, step.gap.walk())):
         return False
     return all(
         each.variables and not _is_doubtful(text) and (each.sense != "eq" or each.low.op == "sym" or each.high is ZERO)
@@ -54,7 +57,12 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
     before, after = varying(view.gap), varying(forms(step.gap))
     cancels = after < before or len(forms(step.gap)) < len(view.gap) - 1
     premises = _premises(chain, step, certificate)
-    if any(_is_doubtful(text) for text, _ in premises) and not (cancels and before > 2):
+    fits_exactly = not has_slack(parts) and (step.sense == "eq" or edit.kind in ("sign", "power", "index"))
+    if any(_is_doubtful(text) for text, _ in premises) and not (fits_exactly or (cancels and before > 2)):
+        return False
+    if any(_is_doubtful(text) and each.sense == "eq" and each.high.op == "num" for text, each in premises):
+        return False  # a value of another case makes many things cancel
+    if edit.kind == "power" and step.sense != "eq" and chain.reading.tokens[side][edit.start - 1].text in _GENERIC:
         return False
     if edited.op in ("sym", "apply", "num") and (view.step.gap.size < 12 or (premises and not cancels)):
         return False  # the edit would only make it name something else

@@ -133,13 +133,15 @@ class _Place:
             yield self._edit(2, "", "index", f"the index {before}{_SIGN_OF[text]}{self.after} is {before}", 1.4)
 
     def _factors(self, letters: list[str]) -> Iterator[Edit]:
-        if self.starts_a_term and self.before not in _SIGN_OF:
-            yield self._edit(0, "-", "sign", "a minus sign is added", 1.3)
+        if self.starts_a_term and self.before not in _SIGN_OF and not _is_a_denominator(self.texts, self.n - 1):
+            yield self._edit(0, "-", "sign", "a minus sign is added", 1.3 + 0.6 * (self.before == "{"))
         if self.starts_a_term and not self.text[0].isdigit():
             if self.text != r"\frac":
                 yield self._edit(0, "2", "constant", "a factor 2 is added", 1.4)
                 yield self._edit(0, r"\frac{1}{2}", "constant", "a factor 1/2 is added", 1.9)
             yield from (self._edit(0, f"{each} ", "letter", f"a factor {each} is added", 2.4) for each in letters[:4])
+        if self.before[:1].isdigit() and not self.script and not self.is_alone and self.text not in _ENDS_OF_A_TERM:
+            yield from (self._edit(0, f"{each} ", "letter", f"a factor {each} is added", 2.3) for each in letters[:4])
         if self.is_alone and is_letter(self.text) and not self.script:
             yield self._edit(1, f"2{self.text}", "constant", "a factor 2 is added", 1.3)
         for half in _HALVES:
@@ -154,7 +156,7 @@ class _Place:
                 yield Edit(n, n + len(square), "", "power", "a square is removed", 1.4)
         if self.is_alone and is_letter(text) and not self.script:
             yield self._edit(1, f"{text}^2", "power", "a square is added", 1.5)
-        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla") or (is_letter(text) and self.after != "(")
+        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla", r"\log") or (is_letter(text) and self.after != "(")
         end = n + 1
         if self.after == "_":
             end = (
@@ -186,7 +188,7 @@ class _Place:
         script, value, lead = self.script, Fraction(self.text), self.texts[max(0, self.n - 5) : self.n]
         if script == "_" and self.before in ("_", "{") and any(bar in lead for bar in _BARS):
             return  # it names a norm
-        if script == "_" and self.before == "=":
+        if script == "_" and self.before == "=" and value < 2:
             return  # the first term of a sum often vanishes, by a convention that is not read
         near = [value + 1, value - 1, *([] if script == "_" else [value / 2, value * 2])]
         far = [] if script else [value / 4, value * 4, *map(Fraction, sorted(others))]

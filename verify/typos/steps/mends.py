@@ -118,6 +118,7 @@ class Mender:
             is_trivial = (
                 step is None or (step.low is step.high and bool(new.free)) or words(edited) == words(tokens[other])
             )
+            is_trivial |= _self_differences(new) > _self_differences(chain.reading.sides[side])
             if step and not is_trivial and new not in seen and _unread(step) <= _unread(self.step):
                 seen.add(new)
                 yield cost, side, edit, step, new
@@ -169,6 +170,12 @@ def _differ_in_one_place(left: list[Token], right: list[Token]) -> bool:
     """Then that difference is what the step is about, as in a step by symmetry."""
     changes = [op for op in SequenceMatcher(None, words(left), words(right), False).get_opcodes() if op[0] != "equal"]
     return len(changes) == 1 and changes[0][2] - changes[0][1] + changes[0][4] - changes[0][3] <= 2
+
+
+def _self_differences(side: Expr) -> int:
+    """Such as x − x, which nobody meant to write."""
+    sums = (part for part in side.walk() if part.op == "add" and len(part.args) == 2)
+    return sum(each.args[1].op == "neg" and each.args[1].args[0] is each.args[0] for each in sums)
 
 
 def _only_makes_a_side_vanish(view: View, step: Relation) -> bool:

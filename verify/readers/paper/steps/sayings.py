@@ -24,7 +24,7 @@ _DOUBTS = re.compile(
     r"\b(?:(?:to|will|shall|we|us|must|now|first|next) (?:show|prove|establish|verify|check|ensure|guarantee)|claim"
     r"|suffic(?:es|ient to)|enough to|needs?|wants?|wish|goal|aim|hope|would|might|were|contradict\w*|contrary|not"
     r"|never|cannot|unless|conjectur\w+|whether|iff|only if|equivalent\w*|either|subject to|requires?|wrong|false"
-    r"|incorrect\w*)\b|n't|\bor\W*$",
+    r"|incorrect\w*|(?:ha(?:ve|s) to|must) (?:solve|satisfy|hold|come))\b|n't|\bor\W*$",
     re.IGNORECASE,
 )
 _DENIED = re.compile(
@@ -228,7 +228,7 @@ class Sayings:
             is_supposed = not re.match("for|if|when|given", cues[-1][0], re.IGNORECASE)
         is_doubted = bool(_DOUBTS.search(lead) or _DENIED.match(rest))
         is_doubted |= any(
-            chain.after in (r"\iff", r"\lor", "or", r"\exists") or "s.t" in chain.after or "subject" in chain.after
+            chain.after in (r"\iff", r"\lor", "or", r"\exists") or "s.t" in chain.after or "subject" in chain.after.lower()
             for chain in chains
         )
         for n, chain in enumerate(chains):
