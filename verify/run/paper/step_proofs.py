@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ...readers.loose.problems import Premise, Problem, Reading, has_an_order
 from ...readers.loose.sorts import head
 
 PROOF_WORK = 30_000
+NOT_SHOWN = "it was not shown to follow"
 
 
 class Attempt(NamedTuple):
@@ -43,14 +45,16 @@ class Chain:
             return Attempt(None, [], "only =, ≤, < and ⪯ between real numbers, vectors and matrices are checked")
         try:
             certificate, views = self.prover.prove(step, PROOF_WORK * self.effort * share)
-            if certificate is not None:
-                return Attempt(self.leanest(step, certificate), [])
         except RecursionError:
             return Attempt(None, [], "it is nested too deeply")
         except Rejected as error:
             return Attempt(None, [], f"it was not understood: {error}")
+        if certificate is not None:
+            with contextlib.suppress(Rejected, RecursionError):
+                return Attempt(self.leanest(step, certificate), [])
+            return Attempt(None, [], NOT_SHOWN)
         has_opaque = any(part.name == "unread" for part in step.gap.walk())
-        return Attempt(None, views, "a part of it was not read" if has_opaque else "it was not shown to follow")
+        return Attempt(None, views, "a part of it was not read" if has_opaque else NOT_SHOWN)
 
     def leanest(self, step: Relation, certificate: Certificate) -> Certificate:
         return leanest(

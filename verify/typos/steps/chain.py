@@ -12,7 +12,7 @@ from ...exact.algebra import Rejected
 from ...logic.loose import Relation
 from ...readers.loose.groups import with_wide_sums
 from ...readers.loose.problems import KNOWN_ITERATES, MERGED_MEANS, WIDE_SUMS, Problem
-from ...run.paper.step_proofs import Attempt, Chain
+from ...run.paper.step_proofs import NOT_SHOWN, Attempt, Chain
 from .mends import Mended, Mender, mended_problem
 
 _MOST_MENDS, _LAST_CHANCE = 3, 4
@@ -32,7 +32,7 @@ def check_chain(problem: Problem, steps: tuple[int, ...], effort: float) -> list
                 continue
             attempt = chain.attempt(step, _share(chain, step))
             failed[position].append((chain, attempt))
-            outcomes.setdefault(position, {"reason": attempt.reason or "its certificate was not accepted"})
+            outcomes.setdefault(position, {"reason": attempt.reason or NOT_SHOWN})
             if attempt.certificate is not None:
                 with contextlib.suppress(Rejected):
                     outcomes[position] = chain.evidence(position, attempt.certificate)

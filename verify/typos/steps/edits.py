@@ -156,7 +156,9 @@ class _Place:
                 yield Edit(n, n + len(square), "", "power", "a square is removed", 1.4)
         if self.is_alone and is_letter(text) and not self.script:
             yield self._edit(1, f"{text}^2", "power", "a square is added", 1.5)
-        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla", r"\log") or (is_letter(text) and self.after != "(")
+        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla", r"\log") or (
+            is_letter(text) and self.after != "("
+        )
         end = n + 1
         if self.after == "_":
             end = (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...loose.letters import INDICES, STEP_SIZES, is_parameter, letter_of
@@ -21,6 +22,7 @@ USUAL_RANGE = re.compile(
 )
 _SUBGRADIENT = re.compile(r"(.+) \\in \\partial (\S+(?: _ \S+)?) \( ([^(),;]+) \)")
 _UPWARD = ("<", r"\le", r"\preceq")
+_REMEMBERED = 512  # relations: each is a premise of many chains
 Link = tuple[list[Token], str, list[Token], Token]
 
 
@@ -31,20 +33,27 @@ class Source(NamedTuple):
 
 
 def sources_of(saying: Saying, variables: set[str], proviso: str = "", is_far: bool = False) -> Iterator[Source]:
-    if subgradient := _SUBGRADIENT.fullmatch(
-        " ".join([spelt(saying.chain.sides[0]), saying.chain.signs[0].text, spelt(saying.chain.sides[1])])
-    ):
+    if subgradient := _SUBGRADIENT.fullmatch(f"{saying.words[0]} {saying.chain.signs[0].text} {saying.words[1]}"):
         g, f, x, y = *subgradient.groups(), r"\mathfrak{y}"
         latex = rf"{f} ( {y} ) \ge {f} ( {x} ) + \langle {g} , {y} - ( {x} ) \rangle"
         yield Source(Premise(latex, (y, *sorted(subscripts(saying))), proviso, is_far), saying.chain.signs[0].start)
+    for latex, letters, position in _relations(saying):
+        names = tuple(sorted(variables & letters))
+        yield Source(Premise(latex, names, proviso, is_far, saying.role == "supposed"), position)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _relations(saying: Saying) -> list[tuple[str, set[str], int]]:
+    """Each with the letters that may vary in it, and the place of its sign."""
+    found = []
     for left, sign, right, token in _links(saying):
-        if _says_nothing(left, sign, right):
-            continue
-        names = variables & {*names_in(left), *names_in(right)}
-        if sign == "=" and letter_of(saying.defines) not in STEP_SIZES:
-            names &= set(names_in(left)) & set(names_in(right))  # or it would say that something is constant
-        latex = f"{spelt(left)} {sign} {spelt(right)}"
-        yield Source(Premise(latex, tuple(sorted(names)), proviso, is_far, saying.role == "supposed"), token.start)
+        if not _says_nothing(left, sign, right):
+            ours, theirs = set(names_in(left)), set(names_in(right))
+            # If a letter varied on one side of an equation only, that would say that something is constant.
+            needs_both = sign == "=" and letter_of(saying.defines) not in STEP_SIZES
+            letters = ours & theirs if needs_both else ours | theirs
+            found.append((f"{spelt(left)} {sign} {spelt(right)}", letters, token.start))
+    return found
 
 
 def _says_nothing(left: list[Token], sign: str, right: list[Token]) -> bool:
@@ -123,6 +132,7 @@ def is_a_value(saying: Saying) -> bool:
     return bool(saying.defines) and not any(names_in(saying.chain.sides[1]))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def defined_for(saying: Saying) -> set[str]:
     """The arguments and indices of a definition. ∇f(x) = 0 has none: its right side does not move with x."""
     left, right = saying.chain.sides[0], set(names_in(saying.chain.sides[-1])) | set(names_in(saying.chain.sides[1]))
@@ -136,6 +146,7 @@ def defined_for(saying: Saying) -> set[str]:
     return (arguments if arguments <= right else set()) | (indices if is_a_schedule else indices & right)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def subscripts(saying: Saying) -> set[str]:
     return {
         token.text

@@ -13,7 +13,7 @@ from typing import Literal
 from ...loose.chains import Chain, chains_of
 from ...loose.groups import outermost
 from ...loose.letters import INDICES, letter_of
-from ...loose.tokens import ACCENTS, DEFINES, RELATIONS, WORDS, Token, braces_in, is_letter, tokenize
+from ...loose.tokens import ACCENTS, DEFINES, RELATIONS, WORDS, Token, braces_in, is_letter, spelt, tokenize
 from ..document import Block, Math, Paper
 
 Role = Literal["asserted", "supposed", "doubted"]
@@ -69,6 +69,11 @@ class Saying:
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(name for side in self.chain.sides for name in names_in(side))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each side, in plain LaTeX."""
+        return list(map(spelt, self.chain.sides))
 
     @cached_property
     def defines(self) -> str:
@@ -228,7 +233,9 @@ class Sayings:
             is_supposed = not re.match("for|if|when|given", cues[-1][0], re.IGNORECASE)
         is_doubted = bool(_DOUBTS.search(lead) or _DENIED.match(rest))
         is_doubted |= any(
-            chain.after in (r"\iff", r"\lor", "or", r"\exists") or "s.t" in chain.after or "subject" in chain.after.lower()
+            chain.after in (r"\iff", r"\lor", "or", r"\exists")
+            or "s.t" in chain.after
+            or "subject" in chain.after.lower()
             for chain in chains
         )
         for n, chain in enumerate(chains):

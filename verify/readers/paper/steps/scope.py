@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from ...loose.letters import INDICES, is_parameter, letter_of
 from ...loose.problems import Premise, Problem
-from ...loose.tokens import spelt, tokenize
+from ...loose.tokens import tokenize
 from ..document import Block, Paper
 from .customs import customary
 from .indices import narrowed, singled_out, summed_over
@@ -61,7 +61,7 @@ class Scopes:
         for source in scope.sources():
             distinct.setdefault(source.premise[:2], source)
         sources = list(distinct.values())[:MOST_PREMISES]
-        sides, signs = tuple(map(spelt, saying.chain.sides)), tuple(sign.text for sign in saying.chain.signs)
+        sides, signs = tuple(saying.words), tuple(sign.text for sign in saying.chain.signs)
         declared = self.standing.kinds(saying.names, scope.positions)
         return Problem(sides, signs, tuple(source.premise for source in sources), declared), sources
 
@@ -101,7 +101,7 @@ class _Scope:
     def sources(self) -> Iterator[Source]:
         """The nearest first."""
         near = [each for each in (*self._reasons(), *self._hypotheses(), *self._so_far()) if each.role != "doubted"]
-        near = [each for each in near if _words(each) != _words(self.saying)]
+        near = [each for each in near if each.words != self.saying.words]
         cited, lemmas = self._cited()
         wanted = self.names.union(*(each.names for each in (*near, *cited) if each.defines in self.names))
         standing = [each for each in self.scopes.standing.about(wanted, self.positions) if self._is_elsewhere(each)]
@@ -130,7 +130,7 @@ class _Scope:
             if each.role == "asserted" and subscripts(each) and not is_a_range(each) and not is_a_value(each):
                 yield from sources_of(each, subscripts(each), "an earlier formula holds at other indices too")
         yield from self._of_lemmas(lemmas)
-        latex = " ".join(side for each in (self.saying, *definitions) for side in _words(each))
+        latex = " ".join(side for each in (self.saying, *definitions) for side in each.words)
         words = self.sayings.prose[max(self.opening, self.start - 400) : self.closing]
         words += self.paper.text[self.start : self.saying.math.end]
         yield from customary(latex, words, self.scopes.traits.last_before(self.start))
@@ -286,7 +286,3 @@ class _Scope:
 def _shape(definition: Saying) -> tuple[str, bool]:
     """Its letter, and whether it is of every term or point. x_0 = 0 does not stand in for the update of x."""
     return definition.defines, bool(defined_for(definition)) or len(definition.chain.sides[0]) == 1
-
-
-def _words(saying: Saying) -> list[str]:
-    return list(map(spelt, saying.chain.sides))

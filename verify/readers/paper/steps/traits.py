@@ -36,7 +36,7 @@ _OF_FUNCTIONS = ("convex", "strongly convex", "smooth", "Lipschitz")
 _REMEMBERED = 8  # traits
 _ASSUMES = re.compile(r"\b(?:assum\w+|suppose|let|consider|where|throughout)\b", re.IGNORECASE)
 
-_MATH = r"[$\\()]*\x00+[$\\()]*"
+_MATH = r"[$\\()]*(?<!\x00)\x00++[$\\()]*"  # from its start only, or a long display takes quadratic time
 _STYLE = r"(?:\\[a-z]+\{|[{}\s~-])*"
 _NOT_OF_A_FUNCTION = (
     r"(?![}\s]*(?:and \w+ )?(?:sets?|subsets?|domain|body|combination|hull|cone|conjugate|program|region|constraint"
