@@ -84,6 +84,7 @@ EXPANSIONS = [
     (r"\newif\ifa\newif\ifb\atrue", r"\ifa 1\ifb 2\else 3\fi\else\ifb 4\fi 5\fi", "13"),
     (r"\def\on{}", r"\ifdefined\on 1\fi\ifdefined\off 2\else 3\fi\ifx\off\undefined 4\fi", "134"),
     (r"\def\f#1{\ifx&#1&0\else#1\fi\if\relax\detokenize{#1}\relax e\fi}", r"\f{}\f{ab}", "0eab"),
+    (r"\ifxetex\def\v{x}\else\def\v{p}\fi", r"\v\ifpdf a\else b\fi", "pa"),
     (r"\def\v{2}", r"\ifnum\v>1 a\fi\ifcase\v b\or c\or d\else e\fi\ifmmode m\fi", "adm"),
     (r"\newcommand\E[1][]{\ifthenelse{\equal{#1}{}}{E}{E_#1}}", r"\E+\E[t]", "E+E_t"),
     (r"\newboolean{b}\setboolean{b}{true}", r"\ifthenelse{\boolean{b}\AND\NOT 1>2}{y}{n}", "y"),

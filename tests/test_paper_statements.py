@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from verify.readers.paper.reading import read_paper
+from verify.readers.paper.statements.gathering import Gatherer
 from verify.readers.table import read_table
 from verify.replay.claims import replay
 from verify.run.budget import Budget
+from verify.run.paper.checking import PaperCheck
 from verify.run.paper.statements import statement_units
 from verify.run.serving import Failure
 from verify.typos import statements
@@ -272,6 +274,19 @@ def test_nothing_is_refuted_in_doubt(last, body):
 )
 def test_a_statement_that_was_wholly_read_is_refuted(last, body):
     assert last(body).get("verdict") == "refuted", last(body)
+
+
+def test_a_fault_in_gathering_costs_one_statement(tmp_path, monkeypatch):
+    gather = Gatherer.conclusions
+    monkeypatch.setattr(Gatherer, "conclusions", lambda self, block: 1 / 0 if block.label else gather(self, block))
+    units = units_of(tmp_path, lemma("It is so.", "faulty") + lemma("It is nice."))
+    faulty, other = (finding.record for finding, _ in PaperCheck(read_paper(tmp_path / "main.tex"), units).listing())
+    assert "ZeroDivisionError" in faulty["cut_short"]
+    assert "cut_short" not in other
+
+
+def test_a_clause_is_no_pattern(last):
+    assert "verdict" not in last(r"\lots Let $y > 0$. Then $x \le y$ (with $i = 1$, for $j \in [d]$ and $n = d^2$).")
 
 
 def test_has_is_not_taken_for_as(last):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from ...logic.loose import BINDERS, MATRIX, NOTHING, SYMMETRIC, Expr, stem, symbol
-from .letters import is_bold, is_capital, is_parameter
+from .letters import INDICES, is_bold, is_capital, is_parameter
 from .tokens import ORDERS
 
 _SELDOM_FUNCTIONS = re.compile(r"\\(?:eta|alpha|beta|gamma|lambda|mu|tau|(?:var)?epsilon|kappa|delta)|[cnmktsij]")
@@ -84,6 +84,8 @@ class Brackets:
             return False
         is_a_matrix = self.declared.get(stem(name)) in (MATRIX, SYMMETRIC) or (is_bold(name) and is_capital(name))
         if is_transposed or is_a_matrix or name in self.bare or _SELDOM_FUNCTIONS.fullmatch(stem(name)):
+            return True
+        if name in ("a", "b") and inside.op == "add" and not inside.free <= INDICES:
             return True
         is_a_constant = is_parameter(name) and not name.endswith("_") and name not in _OFTEN_FUNCTIONS
         return is_a_constant and (inside.op == "add" or bracket == "[")

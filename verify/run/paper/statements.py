@@ -12,7 +12,7 @@ from ...readers.paper.statements.shapes import NO_RELATION
 from ..budget import Budget
 from ..records import Mend, Place, Result, Unchecked
 from ..serving import Failure, Job
-from .units import Finding, Unit
+from .units import Finding, Unit, broken
 
 _LONGEST_QUOTE = 160  # characters, in a message
 
@@ -41,7 +41,11 @@ class Outcome(TypedDict, total=False):
 def statement_units(paper: Paper, budget: Budget) -> list[Unit]:
     gatherer, units = Gatherer(paper), []
     for name, block in statement_ids(paper):
-        conclusions = gatherer.conclusions(block)
+        try:
+            conclusions = gatherer.conclusions(block)
+        except Exception as error:
+            units.append(broken((name,), _Statement(paper, name, block, (), gatherer.sources(())).findings, error))
+            continue
         statement = _Statement(paper, name, block, conclusions, gatherer.sources(conclusions))
         job = Job("verify.typos.statements:check_statement", (conclusions, budget), budget.seconds)
         units.append(Unit((name,), job if any(not each.obstacle for each in conclusions) else None, statement.findings))

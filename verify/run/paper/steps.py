@@ -16,7 +16,7 @@ from ...readers.paper.steps.selection import steps_of
 from ..budget import Budget
 from ..records import Mend, Place, Result, StepRecord, Unchecked
 from ..serving import Failure, Job
-from .units import Finding, Unit
+from .units import Finding, Unit, broken
 
 
 def step_units(paper: Paper, budget: Budget) -> list[Unit]:
@@ -27,8 +27,12 @@ def step_units(paper: Paper, budget: Budget) -> list[Unit]:
             finding = writer.of_a_mismatch(saying, position, found)
             units.append(Unit((finding.record["id"],), None, lambda _, finding=finding: [finding]))  # type: ignore[misc]
         if steps := tuple(position for position in steps_of(saying) if position not in list(mismatches)[:1]):
-            problem, sources = scopes.problem(saying)
             ids = tuple(writer.new_id(saying.chain.signs[position]) for position in steps)
+            try:
+                problem, sources = scopes.problem(saying)
+            except Exception as error:
+                units.append(broken(ids, partial(writer.findings, saying, steps, ids, []), error))
+                continue
             job = Job("verify.typos.steps.chain:check_chain", (problem, steps, budget.scale), budget.seconds)
             units.append(Unit(ids, job, partial(writer.findings, saying, steps, ids, sources)))
     return units

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..records import Result, Unchecked
-from ..serving import Job
+from ..serving import Failure, Job
 
 
 @dataclass(frozen=True)
@@ -29,3 +29,14 @@ class Unit:
     ids: tuple[str, ...]  # of its findings
     job: Job | None
     findings: Callable[[Any], list[Finding]]
+
+
+def broken(ids: tuple[str, ...], findings: Callable[[Any], list[Finding]], error: Exception) -> Unit:
+    """A unit that could not be set up. The fault is raised once it is run, where it costs no other unit."""
+
+    def once_failed(outcome: Any) -> list[Finding]:
+        if not isinstance(outcome, Failure):
+            raise error
+        return findings(outcome)
+
+    return Unit(ids, None, once_failed)

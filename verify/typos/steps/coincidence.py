@@ -6,11 +6,13 @@ too neat to be chance.
 
 from __future__ import annotations
 
+from ...exact.forms.events import sides_of
 from ...exact.forms.polynomials import Polynomial, written
-from ...kernel.steps.certificate import Certificate, check_step
+from ...kernel.steps.certificate import Certificate, Part, check_step
 from ...logic.loose import EXTREMES, ZERO, Expr, Relation, stem
 from ...prove.steps.views import View
 from ...prove.steps.weights import has_slack
+from ...readers.loose.letters import letter_of
 from ...readers.loose.problems import SPECIAL, Premise
 from ...run.paper.step_proofs import Chain
 from .edits import Edit
@@ -33,6 +35,8 @@ def _is_doubtful(premise: Premise) -> bool:
 def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -> bool:
     """A proof by contradiction derives the opposite of what it supposed, and a value may well reach its extremum."""
     if any(part.use.name in _OFTEN_TIGHT for part in certificate.parts) or any(map(_is_separable, step.gap.walk())):
+        return False
+    if any(letter_of(name) in _GENERIC for name in step.low.free & step.high.free):
         return False
     return all(
         each.variables and not _is_doubtful(text) and (each.sense != "eq" or each.low.op == "sym" or each.high is ZERO)
@@ -70,6 +74,8 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return False  # that premise may be meant at another index too
     if edit.kind == "power" and SPECIAL in dict(chain.problem.declared).values():
         return False
+    if edit.kind == "power" and any(map(_is_a_tail_at_one, parts)):
+        return False  # every moment bounds that, and the first needs only a sign that was not read
     if edit.kind == "letter" and _stands_for_brackets(chain, side, edit):
         return False
     if step.sense == "eq":
@@ -83,7 +89,12 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return (
             cancels and is_general and all(map(forms, (step.low, step.high))) and (edit.kind != "index" or before > 3)
         )
-    return bool(before) and any(part.use.name != "certain" for part in parts)
+    return bool(before) and any(part.use.name not in ("certain", "magnitude") for part in parts)
+
+
+def _is_a_tail_at_one(part: Part) -> bool:
+    event = sides_of(part.use.args[0].args[-1]) if part.use.name == "markov" else None
+    return event is not None and event[0].op == "num"
 
 
 def _stands_for_brackets(chain: Chain, side: int, edit: Edit) -> bool:

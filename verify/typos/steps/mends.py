@@ -23,6 +23,7 @@ from ...run.paper.step_proofs import Chain
 from .coincidence import is_a_general_truth, is_telling
 from .edits import Edit, edits_of
 from .familiarity import Familiarity, words
+from .sampling import seems_true
 
 _EDIT_WORK, _MOST_VIEWS = 40_000, 3
 _LARGEST_LAG = 1.0  # behind the best so far, in units of an edit's cost
@@ -74,7 +75,7 @@ class Mender:
 
     def mends(self, follows: dict[int, bool]) -> list[Mend]:
         """The likeliest first. `follows` says of each other step whether it does."""
-        if any(_hides_a_constant(atom) for powers, _ in self.plain.gap for atom, _ in powers):
+        if any(_hides_a_constant(atom) for powers, _ in self.plain.gap for atom, _ in powers) or seems_true(self.step):
             return []
         with contextlib.suppress(OutOfWork):
             self.chain.prover.meter.left = _EDIT_WORK * self.chain.effort

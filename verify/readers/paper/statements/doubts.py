@@ -146,7 +146,7 @@ def unsaid_ranges(reading: Reading) -> list[Clause]:
         if not variable.is_number or not re.fullmatch(LETTER, letter):
             found += _positive(name, statement) if variable.is_number or variable.kind == "sequence" else []
             continue
-        own = [text for text in texts if name in subjects_of(text) and not re.search(rf"{name}\$-", text)]
+        own = [text for text in texts if name in subjects_of(text) and f"{name}$-" not in text]
         if any(re.search(r"\\mathbb\{R\}|\breals?\b", text) for text in own):
             continue
         if name in _COUNTS and variable.kind == "real":

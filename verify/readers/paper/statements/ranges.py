@@ -23,7 +23,8 @@ def ambiguity(skeletons: Skeletons, claim: str, own: list[Said], stated: list[Sa
     for ranges in words(r"for (?:all |any |every )?(#),? and (?:also )?for (?:all |any |every )?(#)").finditer(claim):
         if subjects_in(skeletons, [Said(ranges[1])]) & subjects_in(skeletons, [Said(ranges[2])]):
             return "it gives one variable two ranges"
-    bare = [said for said in own if words(rf"#, {said.skeleton}(?:$|,)").search(claim) and said.is_a_range]
+    after_commas = words(r"#, (?=([^,]*))").findall(claim)
+    bare = [said for said in own if said.is_a_range and said.skeleton in after_commas]
     if subjects_in(skeletons, bare) & subjects_in(skeletons, [said for said in stated if said.binds]):
         return "what follows its comma may be a range or a conclusion"
     return ""

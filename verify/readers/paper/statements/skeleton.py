@@ -32,7 +32,7 @@ _LOOKS = (
 _IN_PROSE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (rf"\\(?:label|[hv]space\*?|index|color|textcolor)\s*{GROUP}", " "),
+        (rf"\\(?:label|[hv]space\*?|index|color|textcolor)\s*{GROUP}|\\looseness\s*=?\s*-?\d", " "),
         (rf"\\begin\s*\{{{_LISTS}\}}(?:\s*\[[^\]]*\])?", f" {OPEN_LIST} "),
         (rf"\\end\s*\{{{_LISTS}\}}", f" {CLOSE_LIST} "),
         (r"\\item(?![a-zA-Z])(?:\s*\[[^\]]*\])?", f" {ITEM} "),

@@ -34,7 +34,7 @@ def index_of_a_step(formula: str) -> str:
         return following[1]
     own = _ANY_TERM.search(left)
     index = (own[1] or own[2]) if own else ""
-    return index if index and re.search(rf"\b{index}\s*-\s*1", formula) else ""
+    return index if index and re.search(rf"\b{re.escape(index)}\s*-\s*1", formula) else ""
 
 
 def named_in(formula: str) -> tuple[str, ...]:

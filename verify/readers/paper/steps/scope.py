@@ -187,7 +187,12 @@ class _Scope:
         return [each for each in self.sayings.between(statement.start, statement.end) if each.is_hypothesis]
 
     def _so_far(self) -> Iterator[Saying]:
+        chosen: set[str] = set()
         for each in reversed(self.sayings.between(self.opening, self.start)):
+            if each.words[1].startswith(r"\partial"):  # a later choice of this subgradient ends an earlier one
+                if each.words[0] in chosen:
+                    continue
+                chosen.add(each.words[0])
             is_this_sentence = each.sentence[1] >= self.saying.math.start
             is_this_case = (
                 self.block is not None

@@ -200,6 +200,9 @@ def _newif(tex: Expander, call: Token) -> None:
 _TESTS: dict[str, Callable[[Expander], bool | None]] = {
     r"\iftrue": lambda tex: True,
     r"\iffalse": lambda tex: False,
+    # As under pdfLaTeX.
+    **dict.fromkeys((r"\ifpdf", r"\ifpdftex", r"\ifPDFTeX"), lambda tex: True),
+    **dict.fromkeys((r"\ifxetex", r"\ifXeTeX", r"\ifluatex", r"\ifLuaTeX"), lambda tex: False),
     r"\ifmmode": lambda tex: tex.scopes.in_math,
     r"\ifdefined": lambda tex: is_defined(tex, tex.stream.take().text),
     r"\ifcsname": lambda tex: is_defined(tex, built_name(tex)),
