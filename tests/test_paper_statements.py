@@ -289,6 +289,20 @@ def test_a_clause_is_no_pattern(last):
     assert "verdict" not in last(r"\lots Let $y > 0$. Then $x \le y$ (with $i = 1$, for $j \in [d]$ and $n = d^2$).")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Let $a > 0$, then for any $x \in \R$ \[ %s \] More generally, we have for all $t > 1$ \[ t \le t^2. \]",
+        r"For any $x > 0$ \[ %s \] and we have \[ x^2 \ge 0. \]",
+        r"For any $x > 0$, $%s$ and we have $x^2 \ge 0$.",
+        r"For any $x > 0$, \[ %s \] and if $x > 1$, then $x^2 \ge 1$.",
+        r"We have $y^2 \ge 0$ for all $y > 0$ \[ %s \]",
+    ],
+)
+def test_a_conclusion_is_never_left_out_as_a_hypothesis(last, body):
+    assert last(body % r"x^2 + 3 x + 7 \le \foo{x} - 3 x^2").get("verdict") not in ("proved", "survived")
+
+
 def test_has_is_not_taken_for_as(last):
     assert last(r"For all $x > 0$, one has $x + 1/x \ge 2$.")["verdict"] == "proved"
 

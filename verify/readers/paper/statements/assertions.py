@@ -8,10 +8,11 @@ from typing import NamedTuple
 from . import wording
 from .displays import signs_of
 from .skeleton import OPEN_LIST, Skeletons, trimmed, words
-from .subjects import left_of, named_in
+from .subjects import defined_by, left_of, named_in
 from .symbols import NAME, symbols_in
 
 _ORDERS = re.compile(r"[<>=≤≥]|\\(?:[lg][et]|ne|prec|succ|lesssim|gtrsim|asymp)")
+_GOES_ON = "(?:hence|thus|therefore|consequently|in particular|more generally)"
 _SHORT = 30  # characters, as a range has
 
 
@@ -73,6 +74,15 @@ def _after_conditions(before: str, run: str, tokens: list[str], skeletons: Skele
     if re.search(", ?$", before) and (first.is_display or is_the_last or not goes_on_a_list):
         return max(after_commas) if after_commas and is_short(first.text) and not first.is_display else 0
     return max(after_commas, default=None)
+
+
+def may_conclude(conditions: str, skeletons: Skeletons) -> bool:
+    """Whether what was taken for conditions may hold a conclusion, which would be left out with them if unread."""
+    for pair in words(r"(?=(@)[,:]? (#))").finditer(conditions):
+        first, second = map(skeletons.atom, pair.groups())
+        if second.is_display and not first.is_display and not defined_by(second.text):
+            return True
+    return bool(words(rf"#,? (?:and ?$|(?:and )?{_GOES_ON}\b)").search(conditions))
 
 
 def is_short(relation: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from . import wording
-from .assertions import assertion_in, halves, is_an_order, is_short
+from .assertions import assertion_in, halves, is_an_order, is_short, may_conclude
 from .chords import chord_inequality
 from .clauses import MOST_LISTS, Said, hypotheses_in, without_its_title
 from .ranges import ambiguity, bounds_alike, bounds_apart, subjects_in
@@ -14,6 +14,7 @@ from .skeleton import NOTE, OPEN_LIST, Atom, Skeletons, items_of, sentences_of, 
 from .subjects import defined_by, subjects_of
 
 NO_RELATION = "it concludes no inequality or equation"
+_UNCLEAR = "its conditions were not told from its conclusions"
 _IF = r"(?:if|when|whenever|provided|assuming|as long as|so long as|given that)\b"
 _IFF = r"(?:if,? and only if,?|iff|is equivalent to)"
 # Words that a formula then spells out.
@@ -90,7 +91,9 @@ class Shape:
                     stated, doubtful = self._outlasting(stated, said)
                     possible, conditions = possible + doubtful + conditions, []
                 stated, concluded = stated + said, len(self.parts)
-            if claimed:
+            if claimed and may_conclude(assumed.removesuffix(" and"), self.skeletons):
+                self.parts.append(Part(sentence, list(stated), list(possible), _UNCLEAR))
+            elif claimed:
                 own = self._head(assumed)
                 # After "If A, then B", the next sentence is still under A, unless it has a condition of its own.
                 has_its_own = words(rf"\b(?:{wording.CONDITIONS}|conversely|general)").search(sentence)
@@ -142,6 +145,10 @@ class Shape:
             return []
         own = self._head(head)
         after, further = self._tail(tail)
+        trailing = words(" and ?$").sub("", tail.removesuffix(further))
+        if may_conclude(head, self.skeletons) or may_conclude(trailing, self.skeletons):
+            self.parts.append(Part(claim, list(stated), list(possible), _UNCLEAR))
+            return []
         if obstacle := ambiguity(self.skeletons, plain, [*own, *after], stated):
             self.parts.append(Part(claim, list(stated), list(possible), obstacle))
             return []

@@ -148,8 +148,12 @@ def _with_notes_apart(text: str) -> str:
 
 
 _SHORT = r"(?<!\b\w\.\w)(?<!\bresp)(?<!\bcf)(?<!\bEq)(?<!\bEqn)(?<!\bAlg)(?<!\bThm)(?<!\bDef)(?<!\bal)(?<!\bwrt)"
+_OPENERS = (  # with a capital, they start a sentence even after a formula that has no full stop
+    "Then|More(?:over)?|Here|Further(?:more)?|In|Also|Hence|Thus|Therefore|Consequently|Finally|Similarly|If|For|Let"
+    "|Suppose|Assume|We|The|This|As"
+)
 _SENTENCE_END = re.compile(
-    rf"{_SHORT}[.?!](?: |$)|\.(?= [A-Z][a-z])|{BREAK}(?= ?(?:[A-Z]|{NOTE}))|(?<={_END}),? (?=(?:Then|Moreover|Here)\b)"
+    rf"{_SHORT}[.?!](?: |$)|\.(?= [A-Z][a-z])|{BREAK}(?= ?(?:[A-Z]|{NOTE}))|(?<={_END}),? (?=(?:{_OPENERS})\b)"
 )
 
 

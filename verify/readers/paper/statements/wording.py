@@ -7,8 +7,8 @@ from __future__ import annotations
 
 LINKS = (
     "(?:(?:then|moreover|furthermore|further|also|in addition|additionally|in particular|finally|now|and|again"
-    "|consequently|as a consequence|as a result|hence|thus|therefore|similarly|specifically|more precisely|first"
-    r"|secondly|equivalently|that is|in other words|i\.e\.|in this case|besides)\b[,:]? ?)*"
+    "|consequently|as a consequence|as a result|hence|thus|therefore|similarly|specifically|first|secondly"
+    r"|more (?:precisely|generally)|equivalently|that is|in other words|i\.e\.|in this case|besides)\b[,:]? ?)*"
 )
 ADDS = r"\b(?:in addition|additionally|also|further|furthermore|moreover)\b"
 CHOOSES = "let|letting|fix|consider|choose|take|pick|define|denote|set|put|write"
