@@ -258,6 +258,11 @@ def test_a_letter_with_a_law_of_its_own_raises_no_alarm(check):
     assert found == [[None], ["suspect"]]
 
 
+def test_a_step_that_is_true_in_the_plane_raises_no_alarm(check):
+    step = r"\|u\|^2 + 2 v^\top u - \|u\| \|v\| - v^\top u \le \|u\|^2"
+    assert verdicts(check(rf"We have \[ {step} \]", r"Let $\|\cdot\|$ be a norm. Then so.")) == [None]
+
+
 CHAIN = r"""We have \begin{align*}
 \|x_{k+1} - y\|^2 &= \|x_k - y - \eta \nabla f(x_k)\|^2 \\
 &= \|x_k - y\|^2 - 2\eta \langle \nabla f(x_k), x_k - y \rangle + \eta^2 \|\nabla f(x_k)\|^2 && \text{(expand)} \\
@@ -300,6 +305,11 @@ def test_one_slip_gives_one_alarm_with_the_original_first(check, right, wrong, l
         r"\sup_y g(x, y) \le g(x, y^*) + 0",
         r"\sup_{x \in [0,1]^n} \sum_{i=1}^n g_i(x_i) \ge \sum_{i=1}^n \sup_{x \in [0,1]^n} g_i(x_i)",
         r"\frac12 \Pr(1 - y h(x) \ge 1) \le \mathbb{E} \frac12 [1 - y h(x)]",
+        r"(1 - \beta) |u - v| \le (1 - \beta) (|u| + |v|) + 0 \cdot \foo{u}",
+        r"\sum_{s=0}^t p_t(k) + u + v \ge \sum_{s=1}^t p_t(k) + u + v",
+        r"\mathbb{E}[a_i \|x\|^2 + b \mid F_{i-2}] + \mathbb{E}[c] \le \mathbb{E}[b + a_i \|x\|^2 \mid F_{i-1}]"
+        r" + \mathbb{E}[c]",
+        r"K \frac{p - 1}{p} < K \frac{K/\log K + 1 - 1}{K/\log K + 1}",
         r"\sqrt{T} + C \sqrt{T} \le C \sqrt{T}",
         r"\frac{2}{r} - \frac{1}{r}(\sqrt{1 + \epsilon} + \sqrt{1 - \epsilon}) \le \frac{\epsilon^2}{r}",
         r"\sum_{i=1}^n \frac{1}{2} |u_i - v_i| \le \sum_{i=1}^n \frac{1}{2} (u_i - v_i)",

@@ -18,6 +18,7 @@ from ...run.paper.step_proofs import Chain
 from .edits import Edit
 
 _OFTEN_TIGHT = ("attained", "magnitude")  # facts
+_SMALL = 6  # parts of an expression
 _GENERIC = ("c", "C")  # such a constant may change from line to line
 
 
@@ -37,6 +38,9 @@ def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -
     if any(part.use.name in _OFTEN_TIGHT for part in certificate.parts) or any(map(_is_separable, step.gap.walk())):
         return False
     if any(letter_of(name) in _GENERIC for name in step.low.free & step.high.free):
+        return False
+    is_strict_by_luck = step.sense == "lt" and check_step(step, chain.scope, certificate).provisos
+    if is_strict_by_luck or step.gap.size < _SMALL:
         return False
     return all(
         each.variables and not _is_doubtful(text) and (each.sense != "eq" or each.low.op == "sym" or each.high is ZERO)
@@ -61,16 +65,17 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
     before, after = varying(view.gap), varying(forms(step.gap))
     cancels = after < before or len(forms(step.gap)) < len(view.gap) - 1
     premises = _premises(chain, step, certificate)
-    fits_exactly = not has_slack(parts) and (step.sense == "eq" or edit.kind in ("sign", "power", "index"))
+    fits_exactly = not has_slack(parts) and all(each.variables or each.sense == "eq" for _, each in premises)
+    fits_exactly &= edit.kind in ("sign", "power", "index", "limit") or (step.sense == "eq" and edit.kind == "constant")
     if any(_is_doubtful(text) for text, _ in premises) and not (fits_exactly or (cancels and before > 2)):
         return False
     if any(_is_doubtful(text) and each.sense == "eq" and each.high.op == "num" for text, each in premises):
         return False  # a value of another case makes many things cancel
     if edit.kind == "power" and step.sense != "eq" and chain.reading.tokens[side][edit.start - 1].text in _GENERIC:
         return False
-    if edited.op in ("sym", "apply", "num") and (view.step.gap.size < 12 or (premises and not cancels)):
+    if edited.op in ("sym", "apply", "num") and (view.step.gap.size < 2 * _SMALL or (premises and not cancels)):
         return False  # the edit would only make it name something else
-    if edit.kind == "index" and any(not each.variables and each.sense != "eq" for _, each in premises):
+    if edit.kind in ("index", "limit") and any(not each.variables and each.sense != "eq" for _, each in premises):
         return False  # that premise may be meant at another index too
     if edit.kind == "power" and SPECIAL in dict(chain.problem.declared).values():
         return False
@@ -78,18 +83,26 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return False  # every moment bounds that, and the first needs only a sign that was not read
     if edit.kind == "letter" and _stands_for_brackets(chain, side, edit):
         return False
+    if _conditions(step) != _conditions(view.step):
+        return False  # the tower rule is about just that difference
     if step.sense == "eq":
         return True
+    if edit.kind == "limit":
+        return False  # the term that it adds or drops may have a sign
     if edit.kind == "letter" and (not (premises and before > 2) or (edit.start < edit.end and edit.new)):
         return False  # it may be a bound on the one letter by the other
     if not parts:  # the author says that something is given up here, and the edit would undo just that
         return edit.kind == "sign" or (before > 2 + (edit.kind == "index") and edit.kind != "constant")
     if has_slack(parts):
         is_general = all(each.variables or each.sense != "eq" or each.high is not ZERO for _, each in premises)
-        return (
-            cancels and is_general and all(map(forms, (step.low, step.high))) and (edit.kind != "index" or before > 3)
-        )
+        is_weighty = before > (3 if edit.kind == "index" else 0) and (edit.new, edit.end) != ("-", edit.start)
+        return cancels and is_general and is_weighty and all(map(forms, (step.low, step.high)))
     return bool(before) and any(part.use.name not in ("certain", "magnitude") for part in parts)
+
+
+def _conditions(step: Relation) -> set[Expr]:
+    """What its means are given."""
+    return {part.args[0] for part in step.gap.walk() if part.op == "mean" and part.args[0].op == "tuple"}
 
 
 def _is_a_tail_at_one(part: Part) -> bool:

@@ -175,15 +175,17 @@ class _Place:
         goes_on = self.after == "_" or (not self.is_alone and self.after in ("+", "-", "=", r"\in"))
         if self.before in ("_", "^", "{", "(", ",") and not goes_on:
             is_a_limit = self.script == "^" and r"\sum" in self.texts[max(0, self.n - 9) : self.n]
+            kind = "limit" if is_a_limit else "index"
             for sign, shown in _SIGN_OF.items():
                 says = f"the index {self.text} is {self.text}{shown}1"
-                yield self._edit(1, f"{self.text}{sign}1", "index", says, 1.5 + 0.5 * is_a_limit)
+                yield self._edit(1, f"{self.text}{sign}1", kind, says, 1.5 + 0.5 * is_a_limit)
 
     def _letters(self, letters: list[str]) -> Iterator[Edit]:
         for other in (other for other in letters[:6] if other != self.text):
             yield Edit(self.n, self.n + 1, f"{other} ", "letter", f"{self.text} is {other}", 2.2)
-        if not self.is_alone and not (self.starts_a_term and self.after in _ENDS_OF_A_TERM):
-            has_a_power = self.after == "^" and self._at(self.n + 2) != "{"
+        has_a_power = self.after == "^" and self._at(self.n + 2) != "{"
+        is_a_term = self.starts_a_term and self._at(self.n + 1 + 2 * has_a_power) in _ENDS_OF_A_TERM
+        if not self.is_alone and not is_a_term:
             yield self._edit(1 + 2 * has_a_power, "", "letter", f"a factor {self.text} is removed", 2.3)
 
     def _numbers(self, others: set[str]) -> Iterator[Edit]:
