@@ -53,6 +53,10 @@ STEPS = [
     (r"\frac{4}{a^2 (G + 1)^2} = \Big(\frac{2}{a⟦¦^2⟧ (G + 1)}\Big)^2", ""),
     (r"\sqrt{x^2} + 1 = ⟦|x|¦x⟧ + 1", ""),
     (r"\log(ab) + 1 = \log a + \log b + ⟦1¦2⟧", POSITIVE),
+    (r"\exp(-\log 1/\delta) + 1 = \delta⟦¦^2⟧ + 1", r"Let $\delta > 0$. Then it holds."),
+    (r"2\log n/n = ⟦\frac{2}{n} \log n¦0⟧ + u - u", ""),
+    (r"\min_q g(q) + r_T^q = ⟦¦2⟧r_T^q + \min_q g(q)", ""),
+    (r"2(u_j + v_j) = 2u_j + ⟦2¦⟧v_j \ j = 1, \dots, k", ""),
     (r"1 + \sqrt{a + b} ⟦\le¦\ge⟧ 1 + \sqrt{a} + \sqrt{b}", POSITIVE),
     (r"2(1 - \mu)^n \le 2e^{-⟦¦2⟧\mu n}", r"Let $\mu \le 1$ and $n \ge 0$. Then it holds."),
     (r"\sum_{t=1}^T (u_t - u_{t+1}) = u_1 - u_{T⟦+1¦⟧}", ""),
@@ -316,6 +320,7 @@ def test_one_slip_gives_one_alarm_with_the_original_first(check, right, wrong, l
         r"g_k - h(k) \|\nabla f(x_{k+1}) - \nabla f(x_k)\|^2 - \|x_k\|^2 \le g_k - \|x_k\|^2",
         r"\|x\| + \|y\| \le O(n) + \|y\|",
         r"\tfrac{4}{3} n R + R \le 3 n R",
+        r"\|u_0 - v\|^2 + \|w\|^2 \le 0",
     ],
 )
 def test_a_step_with_an_unread_reason_raises_no_alarm(check, step):
@@ -348,3 +353,15 @@ def test_a_forged_record_does_not_recheck(check):
     for forged in (other_text, no_parts, no_proviso):
         with pytest.raises(Rejected):
             recheck_step(forged)
+
+
+def test_what_is_said_of_a_case_that_is_ruled_out_is_no_premise(check):
+    step = r" We have \[ \|u + g_t\|^2 + 1 = \|u\|^2 + 1 \]"
+    ruled_out = r"We assume that $\|g_t\| > 0$, since otherwise we drop the rounds where $g_t = 0$."
+    assert verdicts(check(ruled_out + step))[-1] not in PASSING
+    assert verdicts(check(r"Assume that $g_t = 0$." + step))[-1] in PASSING
+
+
+def test_an_equation_that_may_be_meant_at_an_earlier_index_raises_no_alarm(check):
+    proof = r"We know that $D_{k+1} H p_j = p_j$. So \[ D_k H p_j + C_k q_j = p_j + C_k q_j \]"
+    assert "suspect" not in verdicts(check(proof))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...logic.loose import EXTREMES, NOTHING, ONE, Expr, stem, symbol, total
 from .groups import Unreadable, opaque, outermost
+from .letters import INDICES
 from .tokens import ORDERS, Token, is_letter
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def read(parser: Parser) -> Expr:
     if not parser.starts_a_factor() and parser.next != "-":
         raise Unreadable
     variable = label.args[0].name if label.args else ""
-    body = _reach(parser, variable)
+    body = _reach(parser, variable, is_a_point=sign != r"\sum" and variable not in INDICES)
     power = body.args[0] if body.op == "paren" else body
     if sign == r"\prod" and power.op == "exp":
         return Expr("exp", (_sum(parser, below, above, label, power.args[0]),))
@@ -55,7 +56,7 @@ def read(parser: Parser) -> Expr:
     return Expr(sign[1:], (label, body))
 
 
-def _reach(parser: Parser, variable: str) -> Expr:
+def _reach(parser: Parser, variable: str, is_a_point: bool) -> Expr:
     terms, ends = [parser.term()], [parser.at]
     while parser.next in ("+", "-"):
         term = parser.term()
@@ -63,9 +64,19 @@ def _reach(parser: Parser, variable: str) -> Expr:
             break
         terms.append(term)
         ends.append(parser.at)
-    last = max((n for n, term in enumerate(terms) if variable in term.free), default=0)
+    covered = (_has_the_point(term, variable) if is_a_point else variable in term.free for term in terms)
+    last = max((n for n, is_covered in enumerate(covered) if is_covered), default=0)
     parser.at = ends[last]
     return total(*terms[: last + 1])
+
+
+def _has_the_point(term: Expr, point: str) -> bool:
+    """In "min over q of … + ε_T^q", that q is only a tag."""
+    if point not in term.free:
+        return False
+    if term.op == "pow" and term.args[0].op == "sym" and term.args[0].args and term.args[1] is symbol(point):
+        return point in term.args[0].free
+    return term.op == "sym" or any(_has_the_point(arg, point) for arg in term.args)
 
 
 def _sum(parser: Parser, below: list[Token], above: list[Token], label: Expr, body: Expr) -> Expr:

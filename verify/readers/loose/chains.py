@@ -6,10 +6,11 @@ import itertools
 import re
 from dataclasses import dataclass, field
 
-from .tokens import CLOSING, OPENING, RELATIONS, ROW, WIDE, WORDS, Token
+from .tokens import CLOSING, OPENING, RELATIONS, ROW, WIDE, WORDS, Token, is_letter
 
 _OPERATORS = ("+", "-", r"\cdot", "/")
 _EXTREMES = (r"\min", r"\max", r"\argmin", r"\argmax")
+_RANGE = re.compile(r"= [01] , (?:[12] , )?\\dots")
 _BREAKS = (",", ";", r"\implies", r"\iff", r"\forall", r"\exists", ":", r"\land", r"\lor")
 
 
@@ -117,10 +118,21 @@ def _pieces(row: list[Token], depth: int) -> tuple[list[tuple[str, list[tuple[To
         ):
             pieces.append((" ", [(token, False)]))
             depth += 1
+        elif depth == 0 and is_complete and _starts_a_range(row, n) and _has_a_sign(piece):
+            pieces.append((",", [(token, True)]))
         elif text != ".":
             depth = max(0, depth + (text in OPENING) - (text in CLOSING))
             piece.append((token, depth == 0 and text not in CLOSING))
     return pieces, depth
+
+
+def _starts_a_range(row: list[Token], n: int) -> bool:
+    """As "j = 1, …, k" does, which authors may set off by a space alone."""
+    return is_letter(row[n].text) and bool(_RANGE.match(" ".join(token.text for token in row[n + 1 : n + 7])))
+
+
+def _has_a_sign(piece: list[tuple[Token, bool]]) -> bool:
+    return any(is_outermost and token.text in RELATIONS for token, is_outermost in piece)
 
 
 def _awaits_a_body(piece: list[tuple[Token, bool]]) -> bool:
@@ -142,9 +154,8 @@ def _goes_on(chain: Chain, row: list[Token], piece: list[tuple[Token, bool]]) ->
     first, last = piece[0][0].text, chain.sides[-1][-1].text if chain.sides[-1] else ""
     if first in RELATIONS or last in ("", *_OPERATORS):
         return True
-    has_a_sign = any(is_outermost and token.text in RELATIONS for token, is_outermost in piece)
     is_indented = row[0].text in ("&", WIDE)
-    return first in _OPERATORS and (first != "-" or is_indented or not has_a_sign or not chain.signs)
+    return first in _OPERATORS and (first != "-" or is_indented or not _has_a_sign(piece) or not chain.signs)
 
 
 def _without_repeated_signs(chain: Chain) -> Chain:

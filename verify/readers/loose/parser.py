@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from ...logic.loose import HALF, NOTHING, Expr, number, product, stem, symbol, total
+from ...logic.loose import HALF, NOTHING, ONE, Expr, number, product, stem, symbol, total
 from . import big_operators, scripts
 from .groups import Unreadable, in_print, is_a_word, opaque, outermost, without_loose_braces
 from .tokens import ACCENTS, CLOSING, OPENING, RELATIONS, WORDS, Token, is_letter
@@ -319,7 +319,7 @@ class Parser:
         return listed(tokens, self.depth + 1)
 
     def _function(self) -> Expr:
-        """As in log n, log 2n, log(x)², log² x and log p(x)."""
+        """As in log n, log 2n, log(x)², log² x and log p(x). It covers the quotient in log 1/ε and log 2/δ only."""
         name = self.take().text[1:].replace("tr", "trace")
         below, above = self.scripts()
         if self.next in ("(", "[", r"\{", "{"):
@@ -328,7 +328,11 @@ class Parser:
             factors = [self.factor()]
             while (factors[-1].op == "num" and is_letter(self.next)) or (name == "trace" and is_letter(self.next)):
                 factors.append(self.factor())
-            value = Expr(name, (product(*factors),))
+            argument = product(*factors)
+            if name == "log" and self.next == "/" and (argument is ONE or self._is_followed_by(r"\delta")):
+                self.take()
+                argument = Expr("div", (argument, self._denominator()))
+            value = Expr(name, (argument,))
         if below:
             value = Expr("div", (value, Expr("log", (parse(below, self.depth + 1),))))
         return Expr("paren", (value,)) ** parse(above, self.depth + 1) if above else value

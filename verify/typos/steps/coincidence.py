@@ -39,6 +39,8 @@ def is_a_general_truth(chain: Chain, step: Relation, certificate: Certificate) -
         return False
     if any(letter_of(name) in _GENERIC for name in step.low.free & step.high.free):
         return False
+    if step.low is ZERO and step.sense != "lt":
+        return False  # "‖x‖² ≤ 0" is how one shows that x = 0
     is_strict_by_luck = step.sense == "lt" and check_step(step, chain.scope, certificate).provisos
     if is_strict_by_luck or step.gap.size < _SMALL:
         return False
@@ -75,7 +77,7 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         return False
     if edited.op in ("sym", "apply", "num") and (view.step.gap.size < 2 * _SMALL or (premises and not cancels)):
         return False  # the edit would only make it name something else
-    if edit.kind in ("index", "limit") and any(not each.variables and each.sense != "eq" for _, each in premises):
+    if edit.kind in ("index", "limit") and not all(each.variables or _defines(each) for _, each in premises):
         return False  # that premise may be meant at another index too
     if edit.kind == "power" and SPECIAL in dict(chain.problem.declared).values():
         return False
@@ -98,6 +100,12 @@ def is_telling(chain: Chain, view: View, side: int, edit: Edit, step: Relation, 
         is_weighty = before > (3 if edit.kind == "index" else 0) and (edit.new, edit.end) != ("-", edit.start)
         return cancels and is_general and is_weighty and all(map(forms, (step.low, step.high)))
     return bool(before) and any(part.use.name not in ("certain", "magnitude") for part in parts)
+
+
+def _defines(premise: Relation) -> bool:
+    """An equation gives the value of a term, unless that is on both sides, as in A_k p = p."""
+    low, high = premise.low, premise.high
+    return premise.sense == "eq" and low not in high.walk() and high not in low.walk()
 
 
 def _conditions(step: Relation) -> set[Expr]:

@@ -24,6 +24,7 @@ _DOUBTS = re.compile(
     r"\b(?:(?:to|will|shall|we|us|must|now|first|next) (?:show|prove|establish|verify|check|ensure|guarantee)|claim"
     r"|suffic(?:es|ient to)|enough to|needs?|wants?|wish|goal|aim|hope|would|might|were|contradict\w*|contrary|not"
     r"|never|cannot|unless|conjectur\w+|whether|iff|only if|equivalent\w*|either|subject to|requires?|wrong|false"
+    r"|(?:since|because|as|for),? otherwise"
     r"|incorrect\w*|(?:ha(?:ve|s) to|must) (?:solve|satisfy|hold|come))\b|n't|\bor\W*$",
     re.IGNORECASE,
 )
