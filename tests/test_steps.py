@@ -365,3 +365,31 @@ def test_what_is_said_of_a_case_that_is_ruled_out_is_no_premise(check):
 def test_an_equation_that_may_be_meant_at_an_earlier_index_raises_no_alarm(check):
     proof = r"We know that $D_{k+1} H p_j = p_j$. So \[ D_k H p_j + C_k q_j = p_j + C_k q_j \]"
     assert "suspect" not in verdicts(check(proof))
+
+
+@pytest.mark.parametrize(
+    ("sequel", "is_a_reason"),
+    [
+        (r"since $u = v$.", True),
+        (r"Here we used $u = v$.", True),
+        (r"Because $\eta < 1$, we must have $u = v$.", False),
+        (r"Since $\eta < 1$, $u = v$.", False),
+    ],
+)
+def test_what_is_drawn_from_a_chain_does_not_prove_it(check, sequel, is_a_reason):
+    records = check(rf"We have \[ \|u - v\| + 1 \le \eta \|u - v\| + 1 \] {sequel}")
+    assert (verdicts(records)[0] in PASSING) is is_a_reason
+
+
+@pytest.mark.parametrize(
+    ("lines", "stands"),
+    [
+        (r"\State $g \gets u + v$", True),
+        (r"\State $g \gets u + v$ \State $g \gets 2g$", False),
+        (r"\If{so} \State $g \gets u + v$ \Else \State $g \gets u - v$ \EndIf", False),
+    ],
+)
+def test_a_variable_that_an_algorithm_changes_has_no_one_value(check, lines, stands):
+    algorithm = rf"\begin{{algorithm}}\label{{a}}\begin{{algorithmic}} {lines} \end{{algorithmic}}\end{{algorithm}}"
+    records = check(r"By Algorithm \ref{a}, \[ 2g - v = 2u + v \]", before=algorithm)
+    assert (verdicts(records)[-1] in PASSING) is stands

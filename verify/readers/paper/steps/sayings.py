@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -127,6 +128,8 @@ class Sayings:
             for saying in (*self._of(math), *self._of_notes(math), *self._of_braces(math))
         ]
         self.all.sort(key=lambda saying: saying.chain.start)
+        for saying in _passing_values(self.all):
+            saying.role = "doubted"
         self.starts = [saying.chain.start for saying in self.all]
 
     def _prose(self) -> str:
@@ -259,6 +262,18 @@ class Sayings:
                 )
                 saying.is_hypothesis = not is_doubted and (self.is_hypothesis(math.start) or is_by_the_way)
             yield saying
+
+
+def _passing_values(sayings: list[Saying]) -> Iterator[Saying]:
+    """What an algorithm assigns to a variable that it goes on to change, as "x ← 0" and "x ← x − g" do."""
+    assignments = defaultdict(list)
+    for each in sayings:
+        if each.block is not None and each.block.kind == "algorithm" and each.defines:
+            assignments[each.block.start, each.words[0]].append(each)
+    for (_, variable), found in assignments.items():
+        is_a_start = "_" not in variable and "^" not in variable and any(each.words[1] == "0" for each in found)
+        if is_a_start or len({each.words[1] for each in found}) > 1:
+            yield from found
 
 
 def _noted(body: list[Token], note: list[Token]) -> Chain | None:

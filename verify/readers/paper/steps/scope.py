@@ -40,9 +40,11 @@ _REASONS = re.compile(r"[^.\n]{0,160}?\b(?:(?:in)?equalit(?:y|ies)|steps?|lines?
 _GIVES_A_REASON = re.compile(
     r"\b(?:since|because|as|us(?:e[sd]?|ing)|by|due to|from|where|here|for|recall\w*)\b", re.IGNORECASE
 )
+_ARGUES = re.compile(r"\W*(?:Since|Because|As|By|Using|From|Due to)\b")  # from the chain, and not for it
+_LOOKS_BACK = re.compile(r"\b(?:first|second|third|last|final|above) (?:\w+ )?(?:(?:in)?equalit|step|line)")
 _DRAWS = re.compile(
     r"\b(?:so|thus|hence|therefore|consequently|impl\w+|gives?|yields?|shows?|proves?|means|obtain|get|conclude|deduce"
-    r"|rearrang\w+|i\.e|that is|namely|then|equality if|equivalent\w*|which|this)\b",
+    r"|must|rearrang\w+|i\.e|that is|namely|then|equality if|equivalent\w*|which|this)\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\W*(?:If|When|For)\b(?! (?:all|any|every|each)\b)")
@@ -177,7 +179,8 @@ class _Scope:
 
     def _is_a_reason(self, saying: Saying) -> bool:
         between = self.sayings.prose[max(self.saying.math.end, saying.sentence[0]) : saying.chain.start]
-        return bool(_GIVES_A_REASON.search(between)) and not _DRAWS.search(between)
+        is_a_new_argument = _ARGUES.match(between) and not _LOOKS_BACK.search(self.sayings.prose, *saying.sentence)
+        return bool(_GIVES_A_REASON.search(between)) and not (is_a_new_argument or _DRAWS.search(between))
 
     def _hypotheses(self) -> list[Saying]:
         if (statement := self.statement) is None:
