@@ -393,3 +393,9 @@ def test_a_variable_that_an_algorithm_changes_has_no_one_value(check, lines, sta
     algorithm = rf"\begin{{algorithm}}\label{{a}}\begin{{algorithmic}} {lines} \end{{algorithmic}}\end{{algorithm}}"
     records = check(r"By Algorithm \ref{a}, \[ 2g - v = 2u + v \]", before=algorithm)
     assert (verdicts(records)[-1] in PASSING) is stands
+
+
+def test_a_product_with_a_transpose_defines_nothing_for_later_proofs(check):
+    step = r"We have \[ 2 p^\top (x - y) = 2c \]"
+    assert verdicts(check(step, before=r"In that example, \[ p^\top (x - y) = c \]"))[-1] is None
+    assert verdicts(check(r"Let $p^\top (x - y) = c$. " + step))[-1] in PASSING

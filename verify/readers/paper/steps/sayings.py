@@ -104,6 +104,8 @@ def is_a_symbol(side: list[Token]) -> bool:
     outer = [side[n].text for n in outermost(side) if not n or side[n - 1].text not in ("^", "_")]
     plain = [text for text in outer if text not in ("^", "_", "'", r"\nabla", *ACCENTS)]
     is_accented = side[0].text in ACCENTS and not plain
+    if any(token.text == r"\top" and after.text == "(" for token, after in pairwise(side)):
+        return False  # that bracket is a factor
     return side[0].text not in ("(", "[", "{") and (is_accented or (len(plain) == 1 and is_letter(plain[0])))
 
 
