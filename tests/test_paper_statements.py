@@ -357,3 +357,12 @@ def test_synonyms_about_chance():
 
 def test_a_function_on_a_smaller_set_is_not_read():
     assert read_table({"id": "a", "shows": r"f(y) \le f(x)", "given": [r"f is convex on $\mathbb{R}^n_+$"]}).problem
+
+
+@pytest.mark.parametrize(
+    ("link", "is_proved"),
+    [("Moreover,", True), ("In any case,", False), ("Moreover, regardless of the size of $x$,", False)],
+)
+def test_a_later_conclusion_may_lift_a_condition(last, link, is_proved):
+    record = last(lemma(rf"Let $x \ge 0$. If $x \le 1$, then $x^2 \le x$. {link} we have $x^3 \le x$."))
+    assert (record.get("verdict") == "proved") is is_proved

@@ -399,3 +399,46 @@ def test_a_product_with_a_transpose_defines_nothing_for_later_proofs(check):
     step = r"We have \[ 2 p^\top (x - y) = 2c \]"
     assert verdicts(check(step, before=r"In that example, \[ p^\top (x - y) = c \]"))[-1] is None
     assert verdicts(check(r"Let $p^\top (x - y) = c$. " + step))[-1] in PASSING
+
+
+@pytest.mark.parametrize(
+    ("words", "is_in_force"),
+    [
+        ("By the clipping rule, we have BOUND. Hence", True),
+        ("Note that BOUND for all $t$. Hence", True),
+        (r"\begin{itemize} \item We have BOUND. Hence", True),
+        ("Suppose that BOUND. Then", True),
+        ("On a successful step, we have BOUND. On any other,", False),
+        ("We begin by showing that BOUND. Now", False),
+        ("Note that BOUND. To see this, write", False),
+        ("We have BOUND in expectation. Hence", False),
+        ("We have BOUND, which we now establish. First,", False),
+        (r"Let $\tau$ be the first $t$ such that BOUND. Before it,", False),
+        (r"\begin{itemize} \item We have BOUND. \item Here", False),
+        (r"\paragraph{Small.} Here BOUND. \paragraph{Large.} Here", False),
+        ("Suppose that BOUND. This contradicts the stopping rule. Hence", False),
+        ("Suppose for contradiction that $t = 1$. Then BOUND, which is absurd. Hence", False),
+        ("The constant may change from line to line. We have BOUND. Hence", False),
+    ],
+)
+def test_only_a_formula_that_is_plainly_in_force_proves_a_step(check, words, is_in_force):
+    records = check(words.replace("BOUND", r"$\|g_t\| \le c$") + r" \[ 2\|g_t\| + 1 \le 2c + 1. \]")
+    assert (verdicts(records)[-1] == "proved") is is_in_force
+
+
+def test_a_letter_has_only_its_latest_value(check):
+    proof = r"Let $\eta = 1/L$. This gives the first bound. Now let $\eta = 2/L$. Then \[ \eta L u + u = VALUE u. \]"
+    assert verdicts(check(proof.replace("VALUE", "3")))[-1] == "proved"
+    assert verdicts(check(proof.replace("VALUE", "2")))[-1] not in PASSING
+
+
+@pytest.mark.parametrize(
+    ("lines", "verdict"),
+    [
+        (r"\IF{so} \STATE stop \ENDIF \STATE $w_{t+1} = w_t + g_t$", "proved"),
+        (r"\IF{so} \STATE $w_{t+1} = w_t + g_t$ \ENDIF", "survived"),
+    ],
+)
+def test_an_update_in_a_branch_is_only_a_proviso(check, lines, verdict):
+    algorithm = rf"\begin{{algorithm}}\label{{a}}\begin{{algorithmic}} {lines} \end{{algorithmic}}\end{{algorithm}}"
+    assert verdicts(check(r"By Algorithm \ref{a}, \[ 2w_{t+1} - 2w_t = 2g_t \]", before=algorithm)) == [verdict]

@@ -97,7 +97,8 @@ class Shape:
                 own = self._head(assumed)
                 # After "If A, then B", the next sentence is still under A, unless it has a condition of its own.
                 has_its_own = words(rf"\b(?:{wording.CONDITIONS}|conversely|general)").search(sentence)
-                if has_its_own and not words(wording.ADDS).search(assumed):
+                is_qualified = has_its_own or any(not self.skeletons.formulas(said.skeleton) for said in own)
+                if words(wording.LIFTS).search(sentence) or (is_qualified and not words(wording.ADDS).search(assumed)):
                     possible, conditions = possible + conditions, []
                 if self.parts and not words(wording.ADDS).search(assumed):
                     old = [said for said in stated if any(bounds_alike(self.skeletons, said, new) for new in own)]

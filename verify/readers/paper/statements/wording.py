@@ -11,6 +11,10 @@ LINKS = (
     r"|more (?:precisely|generally)|equivalently|that is|in other words|i\.e\.|in this case|besides)\b[,:]? ?)*"
 )
 ADDS = r"\b(?:in addition|additionally|also|further|furthermore|moreover)\b"
+LIFTS = (  # an earlier condition
+    r"\b(?:regardless|irrespective|no matter|whatever|whether|always|unconditional\w*|otherwise|even (?:if|when|for)"
+    r"|without|in (?:any|either|every|all|both) cases?|in general)\b"
+)
 CHOOSES = "let|letting|fix|consider|choose|take|pick|define|denote|set|put|write"
 ASSUMES = "assume|suppose|assuming|supposing"
 OPENS = (

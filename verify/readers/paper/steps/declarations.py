@@ -21,8 +21,8 @@ Declaration = tuple[int, str, str]  # a place, a name, and what that is said to 
 _NOUNS = re.compile(
     r"(?P<symmetric>(?<![\w-])(?<!not )(?<!necessarily )(?:symmetric|positive[- ](?:semi-?\s*)?definite|PSD|Laplacian))"
     r"|(?P<matrix>matri(?:x|ces)|(?<!non)(?<!non-)linear (?:operator|map)|Hessians?|Jacobians?|covariances?"
-    r"|preconditioners?|projectors?|Gramians?|Fisher information|rotations?)"
-    r"|(?P<map>non-?expansive|non-?linear (?:operator|map)|contraction)|(?P<complex>complex\b)"
+    r"|transition (?:kernel|operator)s?|preconditioners?|projectors?|Gramians?|Fisher information|rotations?)"
+    r"|(?P<map>non-?expansive|non-?linear (?:operator|map)|contraction)|(?P<complex>complex\b|non-?real\b)"
     r"|(?P<random>random\b|Rademacher|noise|adaptive|drawn|sampled|distributed|(?:mini-?)?batch\b(?![- ]size)"
     r"|(?:stopping|hitting|exit|return) time|(?:first|last) (?:time|round|iteration|step|index)|training s(?:et|ample)"
     r"|number of (?:times|pulls|mistakes|visits|successes|\w+ (?:until|before|in which|where|that))"

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from ...loose.letters import INDICES, is_parameter, letter_of
 from ...loose.problems import Premise, Problem
 from ...loose.tokens import tokenize
 from ..document import Block, Paper
 from .customs import customary
+from .force import is_of_another_part, is_of_some_rounds, is_plainly_said, refuted_stretches, without_the_outdated
 from .indices import narrowed, singled_out, summed_over
 from .premises import (
     POINT_LETTERS,
@@ -57,6 +59,8 @@ class Scopes:
         self.standing = Standing(self.sayings)
         self.headings = [0, *(heading.position for heading in paper.headings if heading.level <= 2)]
         self.assumptions = [block for block in paper.blocks if block.kind == "assumption"]
+        self.has_generic_constants = bool(re.search(r"from\s+(?:one\s+)?(?:line|place)\s+to", self.sayings.prose))
+        self.is_plainly_said = cache(partial(is_plainly_said, sayings=self.sayings))
 
     def problem(self, saying: Saying) -> tuple[Problem, list[Source]]:
         scope, distinct = _Scope(self, saying), dict[tuple, Source]()
@@ -77,7 +81,8 @@ class _Scope:
         opening = block.start if block else scopes.headings[bisect_right(scopes.headings, start) - 1]
         self.opening, self.closing = max(opening, start - NEARBY * (4 if block else 1)), self._end_of_reasons()
         cases = [match.start() for match in _CASE.finditer(self.sayings.prose, self.opening, start)]
-        self._over = range(cases[0], cases[-1]) if cases else range(0)  # cases that have ended
+        self._over = [range(cases[0], cases[-1])] if cases else []  # cases that have ended
+        self._over += refuted_stretches(self.sayings.prose, self.opening, start)
         self._case = cases[-1] if cases else None
         self.traits = [
             each
@@ -98,11 +103,12 @@ class _Scope:
         return min(end, limit)
 
     def _is_open(self, position: int) -> bool:
-        return position not in self._over and self.sayings.block_at(position) is self.block
+        return not any(position in each for each in self._over) and self.sayings.block_at(position) is self.block
 
     def sources(self) -> Iterator[Source]:
         """The nearest first."""
-        near = [each for each in (*self._reasons(), *self._hypotheses(), *self._so_far()) if each.role != "doubted"]
+        so_far = without_the_outdated(list(self._so_far()))
+        near = [each for each in (*self._reasons(), *self._hypotheses(), *so_far) if each.role != "doubted"]
         near = [each for each in near if each.words != self.saying.words]
         cited, lemmas = self._cited()
         wanted = self.names.union(*(each.names for each in (*near, *cited) if each.defines in self.names))
@@ -116,6 +122,7 @@ class _Scope:
         near = [each for each in near if particular.isdisjoint(self._own_indices(each))]
         for each in filter(self._is_related, near):
             proviso = self._condition(each) or self._of_one_term(each, summed, few)
+            proviso = proviso or (self._doubt(each) if each in so_far and each not in cited else "")
             yield from sources_of(each, self._variables(each), proviso)
         for each in filter(self._is_related, cited):
             yield from sources_of(
@@ -162,9 +169,21 @@ class _Scope:
             return "the note under the brace holds as it is used"
         if saying.sentence == self.saying.sentence:
             return ""
+        if is_of_some_rounds(saying, self.sayings.prose):
+            return "the line of the algorithm that it uses applies here"
         is_of_a_case = saying.block is self.block and bool(_CONDITION.match(self.sayings.prose, *saying.sentence))
         is_limited = (is_of_a_case and not is_a_range(saying)) or is_restricted(saying, self.sayings)
         return "the formula that it uses, which is said of a case, holds here" * is_limited
+
+    def _doubt(self, saying: Saying) -> str:
+        """About a formula of the proof so far."""
+        if saying.math is self.saying.math:
+            return ""
+        if self.scopes.has_generic_constants and not saying.names.isdisjoint("cC"):
+            return "the constant is the same in each line that it uses"
+        is_elsewhere = is_of_another_part(saying, self.sayings.prose, self.opening, self.start)
+        is_sure = self.scopes.is_plainly_said(saying) and not is_elsewhere
+        return "" if is_sure else "the earlier formula that it uses holds here, as it stands"
 
     def _reasons(self) -> list[Saying]:
         """Of what follows the chain, only the reasons that are given for it count, and not what is drawn from it."""
