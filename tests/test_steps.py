@@ -426,6 +426,23 @@ def test_only_a_formula_that_is_plainly_in_force_proves_a_step(check, words, is_
     assert (verdicts(records)[-1] == "proved") is is_in_force
 
 
+@pytest.mark.parametrize(("line", "verdict"), [(r"Halve $\eta$", "survived"), (r"$y_t = \eta g_t$", "proved")])
+def test_a_variable_that_words_may_change_is_only_a_proviso(check, line, verdict):
+    algorithm = rf"\begin{{algorithm}}\label{{a}} \State $\eta \gets 1$ \State {line} \end{{algorithm}}"
+    assert verdicts(check(r"By Algorithm \ref{a}, \[ 2\eta u = 2u \]", before=algorithm)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\log n/\delta^2 + u = \log n - 2\log\delta + u",
+        r"\max_p ap - x_i^p + \max_p bp + x_i^p = \max_p ap + \max_p bp",
+    ],
+)
+def test_a_step_is_not_proved_by_an_unlikely_reading(check, step):
+    assert verdicts(check(rf"Let $\delta > 0$ and $n > 0$. Then \[ {step} \]"))[-1] not in PASSING
+
+
 def test_a_letter_has_only_its_latest_value(check):
     proof = r"Let $\eta = 1/L$. This gives the first bound. Now let $\eta = 2/L$. Then \[ \eta L u + u = VALUE u. \]"
     assert verdicts(check(proof.replace("VALUE", "3")))[-1] == "proved"

@@ -71,11 +71,11 @@ def _reach(parser: Parser, variable: str, is_a_point: bool) -> Expr:
 
 
 def _has_the_point(term: Expr, point: str) -> bool:
-    """In "min over q of … + ε_T^q", that q is only a tag."""
+    """In "min over q of … + ε_T^q", that q is only a tag. Of an entry, as in x_i^q, it is a power."""
     if point not in term.free:
         return False
     if term.op == "pow" and term.args[0].op == "sym" and term.args[0].args and term.args[1] is symbol(point):
-        return point in term.args[0].free
+        return not term.args[0].free.isdisjoint({point, *INDICES})
     return term.op == "sym" or any(_has_the_point(arg, point) for arg in term.args)
 
 

@@ -331,6 +331,8 @@ class Parser:
             argument = product(*factors)
             if name == "log" and self.next == "/" and (argument is ONE or self._is_followed_by(r"\delta")):
                 self.take()
+                if argument is not ONE and self._is_followed_by("^"):
+                    raise Unreadable  # authors mean log n/δ² both ways
                 argument = Expr("div", (argument, self._denominator()))
             value = Expr(name, (argument,))
         if below:

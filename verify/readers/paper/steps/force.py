@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...loose.tokens import spelt
 from .premises import subscripts
 from .sayings import Saying, Sayings
 
@@ -75,14 +76,18 @@ def is_of_another_part(saying: Saying, prose: str, opening: int, position: int) 
     return bool(_PART.search(prose, start, position) and _PART.search(prose, opening, start))
 
 
-def is_of_some_rounds(saying: Saying, prose: str) -> bool:
+def is_of_some_rounds(saying: Saying, sayings: Sayings) -> bool:
     """A line of an algorithm that stands in a branch, or that only gives a variable its first value."""
     if (block := saying.block) is None or block.kind != "algorithm":
         return False
-    branches = sum(-1 if match["ends"] else 1 for match in _BRANCH.finditer(prose, block.start, saying.math.start))
-    line = prose[block.start : saying.math.start].rpartition("\n")[2]
-    is_a_start = "initial" in line.lower() and not any(mark in saying.words[0] for mark in "_^")
-    return branches > 0 or is_a_start
+    before, variable = sayings.prose[block.start : saying.math.start], saying.words[0]
+    if sum(-1 if match["ends"] else 1 for match in _BRANCH.finditer(before)) > 0:
+        return True
+    if any(mark in variable for mark in "_^"):
+        return False
+    later = sayings.inline_between(saying.math.end, block.end)
+    may_change_in_words = bool(saying.defines) and any(spelt(tokens) == variable for _, tokens in later)  # "halve η"
+    return may_change_in_words or "initial" in before.rpartition("\n")[2].lower()
 
 
 def refuted_stretches(prose: str, start: int, end: int) -> Iterator[range]:

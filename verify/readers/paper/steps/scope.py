@@ -120,9 +120,10 @@ class _Scope:
         summed = summed_over([self.saying, *definitions])
         particular, few = (summed and summed & self._indices(found_by) for found_by in (singled_out, narrowed))
         near = [each for each in near if particular.isdisjoint(self._own_indices(each))]
+        uncited = set(so_far).difference(cited)
         for each in filter(self._is_related, near):
             proviso = self._condition(each) or self._of_one_term(each, summed, few)
-            proviso = proviso or (self._doubt(each) if each in so_far and each not in cited else "")
+            proviso = proviso or (self._doubt(each) if each in uncited else "")
             yield from sources_of(each, self._variables(each), proviso)
         for each in filter(self._is_related, cited):
             yield from sources_of(
@@ -169,7 +170,7 @@ class _Scope:
             return "the note under the brace holds as it is used"
         if saying.sentence == self.saying.sentence:
             return ""
-        if is_of_some_rounds(saying, self.sayings.prose):
+        if is_of_some_rounds(saying, self.sayings):
             return "the line of the algorithm that it uses applies here"
         is_of_a_case = saying.block is self.block and bool(_CONDITION.match(self.sayings.prose, *saying.sentence))
         is_limited = (is_of_a_case and not is_a_range(saying)) or is_restricted(saying, self.sayings)
