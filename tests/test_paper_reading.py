@@ -192,7 +192,7 @@ def test_every_kind_of_formula(tmp_path: Path) -> None:
     )
     assert formulas(paper) == [*"abcde", r"f\text{if$g$}", "h", "i", r"j&k\\l", "m", "n"]
     assert [math.is_display for math in paper.maths[:5]] == [False, False, True, False, True]
-    assert [math.environment for math in paper.maths[6:]] == ["equation", "", "align", "alignat", "IEEEeqnarray"]
+    assert all(math.is_display for math in paper.maths[6:])
 
 
 @pytest.mark.parametrize("slip", ["$x and $y$ or", r"$\n{x$", "$x}$", r"$\frac{x$", r"\[ x"])

@@ -49,7 +49,7 @@ def _spellings(tree: Node) -> set[str]:
 
 
 class ChoiceFinder:
-    """It takes the relations that it reads out of `given`, and leaves them under `where`."""
+    """It takes the relations that it reads out of `given` and `where`, and keeps them in `read`."""
 
     def __init__(self, relations: dict[str, list[Relation]], trees: Trees, names: Names) -> None:
         self.relations, self.trees, self.names = relations, trees, names

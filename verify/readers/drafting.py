@@ -183,9 +183,8 @@ class Drafting:
         }
         names.moduli = [sorts.resolved(modulus) for modulus in names.moduli]
         for hypothesis in draft.given:
-            if (found := as_lipschitz(hypothesis, names.models)) is not None and "lipschitz" not in parameters[
-                found[0]
-            ]:
+            found = as_lipschitz(hypothesis, names.models)
+            if found is not None and "lipschitz" not in parameters[found[0]]:
                 parameters[found[0]]["lipschitz"], hypothesis = found[1], ge(found[1], 0)
                 names.models[found[0]].flags["differentiable"] = None
             given.append(as_diameter(hypothesis) or hypothesis)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ..logic.indices import constant, index_of, linear, offset, tidy
 from ..logic.statement import Recurrence
-from ..logic.terms import INFINITY, MIRRORED, ONE, TRUE, ZERO, Term, all_of, fresh, ge, num, op, rational
+from ..logic.terms import INFINITY, MIRRORED, ONE, OVER_INDICES, TRUE, ZERO, Term, all_of, fresh, ge, num, op, rational
 from .drafts import named
 from .estimates import has_no_value
 from .names import Names
@@ -84,11 +84,7 @@ class Ranges:
         return body
 
     def _is_index(self, name: str, body: Term) -> bool:
-        counts = any(
-            term.operator.binds and name in op("add", *term.args[:2]).free
-            for term in body.walk()
-            if term.op in ("sum", "product", "least", "greatest")
-        )
+        counts = any(name in op("add", *term.args[:2]).free for term in body.walk() if term.op in OVER_INDICES)
         counts |= any(term.op == "series" and name in term.args[0].free for term in body.walk())
         return name in self.names.integers or counts or any(True for _ in indexed_by(body, name))
 

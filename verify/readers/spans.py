@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from ..logic.terms import TRUE, Term, all_of, conjuncts
+from ..logic.terms import Term, all_of, conjuncts
 from ..notation.latex import latex_name
 from .conditions import Conditions
 from .drafts import named
@@ -32,7 +32,7 @@ class Said:
 
     term: Term
     formula: Formula
-    spans: tuple[Span, ...] = field(default=())  # the outermost first
+    spans: tuple[Span, ...] = ()  # the outermost first
 
     @property
     def bound(self) -> set[str]:
@@ -103,5 +103,5 @@ def bound_apart(quantifier: Quantifier, own: list[str], trees: Trees, names: Nam
             if name in getattr(inner if stated or kind in _RANGES else names, kind):
                 getattr(names, kind).add(hidden)
     renaming = {name: named(hidden) for name, hidden in apart.items()}
-    conditions = conjuncts(condition.substitute(renaming)) if condition is not TRUE else ()
+    conditions = conjuncts(condition.substitute(renaming))
     return Span({hidden: name for name, hidden in apart.items()}, conditions, quantifier.is_universal), renaming

@@ -104,7 +104,7 @@ class Traits:
 
     def _ends(self, quantifier: Quantifier) -> tuple[Term, Term]:
         tree = self.trees(quantifier.span)
-        condition = conditions_of(quantifier, self.trees, Names(counts={}))
+        condition = conditions_of(quantifier, self.trees, Names())
         index, ends = named(variables_of(tree, set())[0]), [ONE, INFINITY]
         for bound in map(upward, conjuncts(condition)):
             if bound.op != "le" or index not in bound.args:
@@ -238,12 +238,7 @@ def as_lipschitz(hypothesis: Term, models: dict[str, Model]) -> tuple[str, Term]
         return None
     function, point = length.args[0].args
     constant = not bound.free & {hypothesis.name, *models} and not any(part.op == "at" for part in bound.walk())
-    if (
-        point is not named(hypothesis.name)
-        or function.op != "sym"
-        or not constant
-        or "lipschitz" in models[function.name].parameters
-    ):
+    if point is not named(hypothesis.name) or function.op != "sym" or not constant:
         return None
     return function.name, bound
 

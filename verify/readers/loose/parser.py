@@ -276,8 +276,6 @@ class Parser:
         closer = self.tokens[self.at - 1].text
         if OPENING.index(opener) != CLOSING.index(closer) and inside.op != "tuple":
             raise Unreadable
-        if inside.op == "tuple":
-            return Expr("paren", (Expr("tuple", inside.args, inside.name),), opener + closer)
         if opener == r"\{" and inside.op == "sym":  # a set, or a fractional part
             return Expr("paren", (Expr("apply", (symbol(opener), inside)),))
         return inside if opener == "{" and inside.op == "sym" else Expr("paren", (inside,), opener + closer)

@@ -55,7 +55,6 @@ class Math:
     start: int
     end: int
     is_display: bool
-    environment: str = ""  # such as "align", without a star; none for dollars and brackets
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def find_maths(text: str) -> tuple[list[Math], list[tuple[int, str]]]:
         end, is_closed = _end(text, position, closer)
         if is_closed:
             is_display = closer not in ("$", r"\)", r"\end{math}")
-            maths.append(Math(position, end, is_display, "" if name in ("math", "displaymath") else name))
+            maths.append(Math(position, end, is_display))
             if (damaged := text.find("\ufffd", position, end)) >= 0:
                 problems.append((damaged, "a formula holds a byte that is not UTF-8: save the file as UTF-8"))
             position = end + len(closer)

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from verify.logic.types import ClaimError
-
+from ...logic.types import ClaimError
 from .document import Location, Paper
 from .formulas import find_maths
 from .structure import add_structure

@@ -10,8 +10,9 @@ from typing import Any
 from ...readers.loose.tokens import Token, spelt
 from ...readers.loose.type_errors import Mismatch, may_have_one, mismatch
 from ...readers.paper.document import Paper
+from ...readers.paper.steps.premises import Source
 from ...readers.paper.steps.sayings import Saying
-from ...readers.paper.steps.scope import Scopes, Source
+from ...readers.paper.steps.scope import Scopes
 from ...readers.paper.steps.selection import steps_of
 from ..budget import Budget
 from ..records import Mend, Place, Result, StepRecord, Unchecked

@@ -21,7 +21,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Unit:
-    """The job's arguments hold no id and no place, so an outcome can be kept for as long as their `repr` is the same.
+    """The job's arguments hold no id and no place, so the cache can keep an outcome by their digest.
 
     An outcome is plain JSON. `findings` takes it, or a `Failure`, or None if there is no job.
     """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import wording
 from .displays import signs_of
-from .skeleton import OPEN_LIST, Skeletons, trimmed, words
+from .skeleton import CLOSE_LIST, OPEN_LIST, Skeletons, trimmed, words
 from .subjects import defined_by, left_of, named_in
 from .symbols import NAME, symbols_in
 
@@ -108,7 +108,7 @@ def halves(sentence: str) -> tuple[str, str]:
     ):
         return sentence[len("given ") :], ""
     start = is_opened.end() if is_opened else len(words(wording.LINKS).findall(sentence)[0])
-    hidden = re.sub(f"{OPEN_LIST}.*\ue006", lambda found: "_" * len(found[0]), sentence)
+    hidden = re.sub(f"{OPEN_LIST}.*{CLOSE_LIST}", lambda found: "_" * len(found[0]), sentence)
     then = words(r"\b(?:and )?then\b").search(hidden, start)
     if is_opened and then and words(r"^if\b|(?:that|:) if\b").search(hidden[start : then.start()]):
         then = None

@@ -74,7 +74,7 @@ class Gatherer:
         stated = list(islice(self.citations.followed(part.stated, cited), MOST_CLAUSES + 1))
         if len(stated) > MOST_CLAUSES:
             return Conclusion(self._text(part.shows), obstacle=f"it has more than {MOST_CLAUSES} hypotheses")
-        stated, taken = with_methods_spelt_out(stated, part.shows, block, self._standing.earlier)
+        stated, taken = with_methods_spelt_out(stated, block, self._standing.earlier)
         stated = [self._standing.with_its_problem(said, block.begin) for said in stated]
         cited |= {remark.block for remark in taken if remark.block is not None}
         found: list[tuple[Said, Force]] = [(said, "stated") for said in stated]

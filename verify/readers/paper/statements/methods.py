@@ -27,9 +27,7 @@ _SHAPES = {
 }
 
 
-def with_methods_spelt_out(
-    stated: list[Said], shows: str, block: Block, earlier: Earlier
-) -> tuple[list[Said], list[Remark]]:
+def with_methods_spelt_out(stated: list[Said], block: Block, earlier: Earlier) -> tuple[list[Said], list[Remark]]:
     """Also the earlier sentence that was taken for the method, if one was."""
     skeletons = earlier.skeletons
     updates, taken = _updates([said.skeleton for said in stated if not said.is_obscure], skeletons), []

@@ -10,7 +10,7 @@ from ...vocabulary import ACCENT_OF, LETTERS
 
 FORMULA = re.compile(r"\$([^$]*)\$")  # in a clause, each formula stands between single dollars
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_GREEK = "|".join(sorted({*LETTERS, "ell", "varphi", "vartheta", "Pi", "Gamma"}, key=len, reverse=True))
+_GREEK = "|".join(sorted(LETTERS, key=len, reverse=True))
 _WORDS = "[Rr]eg|[Rr]egret|[Gg]ap|[Ee]rr"  # each is a name that a paper defines for itself
 LETTER = rf"(?:\\(?:{_GREEK})(?![a-zA-Z])|\\mathrm\{{(?:{_WORDS})\}}|[a-zA-Z])"
 _SCRIPT = rf"(?:{GROUP}|\\[a-zA-Z]+|[^\s{{}}\\])"

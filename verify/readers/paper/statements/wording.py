@@ -66,7 +66,7 @@ REFERENCES = rf"{_REFERENCE}(?:(?:,? and |, | ?-+ ?| to ){_REFERENCE})*"
 CITES_ASSUMPTIONS = (
     rf"(?:under |in )?(?:all )?(?:the )?(?:same )?(?:(?:assumptions?|conditions?|hypothes[ie]s|setting|notations?)"
     rf"(?: and \w+)? (?:as )?(?:of|in|from) )?(?:(?P<subject>%)(?: (?:is|be))? as in |(?:the \w+ )?% satisf(?:y|ies) )?"
-    rf"(?P<references>{REFERENCES})(?: (?:holds?(?: true)?|(?:is|are|be) (?:satisfied|true|met|in force)))?"
+    rf"{REFERENCES}(?: (?:holds?(?: true)?|(?:is|are|be) (?:satisfied|true|met|in force)))?"
 )
 EQUATION = r"(?:(?:the )?\b(?:equations?|eqn?s?\.|inequality|condition|recursion|recurrence|bound) ?)?(?:\((&)\)|(&))"
 # What may stand around the name of a method, and say nothing more.
@@ -83,7 +83,7 @@ METHOD = (
     r"|algorithm)|[SPO]?GD)"
     r"|Frank-+Wolfe|heavy[- ]ball|proximal point)\b"
 )
-STEP_SIZE = r"(?:an? |the )?(?P<constant>constant |fixed )?(?:adaptive )?(?:step[- ]?(?:size|length)s?|learning rates?)"
+STEP_SIZE = r"(?:an? |the )?(?:constant |fixed )?(?:adaptive )?(?:step[- ]?(?:size|length)s?|learning rates?)"
 
 # Outside statements.
 STUDIES = (

@@ -195,8 +195,7 @@ class Sayings:
         ):
             return False
         goes_on = block is not None and bool(re.search(r"[\w\x00]", self.prose[end : block.end]))
-        is_an_item = self.prose[:start].endswith(r"\item") and block is not None
-        if is_an_item and block is not None:
+        if block is not None and self.prose[:start].endswith(r"\item"):
             before, after = self.prose[block.start : start], self.prose[end : block.end]
             return bool(
                 _OPENS_A_HYPOTHESIS.search(before) and not _CONCLUDES.search(before) and re.search(r"\bThen\b", after)

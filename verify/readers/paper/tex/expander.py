@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from verify.logic.types import ClaimError
-
+from ....logic.types import ClaimError
 from ..document import Location
 from .files import Files
 from .macros import Alias, Macro, Meaning, Scopes, Unknown

@@ -6,8 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from verify.logic.types import ClaimError
-
+from ....logic.types import ClaimError
 from .files import MAX_SOURCE_BYTES
 from .stream import Stream
 from .tokens import Token
