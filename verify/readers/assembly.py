@@ -14,11 +14,12 @@ from ..notation.latex import latex
 from ..notation.text import plain
 from . import vocabulary
 from .averages import with_blackboard_letters
+from .binders import is_series
 from .choices import ChoiceFinder
 from .comparators import ranges_of_comparators
 from .conditions import Conditions
 from .drafting import Drafting
-from .drafts import named
+from .drafts import integrality, named
 from .entries import Entry, Quantifier, Relation
 from .estimates import has_no_value
 from .grammar import Node, parse
@@ -46,6 +47,10 @@ class Written:
     entries: dict[str, list[Entry]]  # under shows, given and where
     declarations: dict[str, list[Formula]]  # under reals, integers and vectors, if that key is there
     pinned_names: frozenset[str]  # of its examples
+
+    @property
+    def every_entry(self) -> list[Entry]:
+        return [entry for entries in self.entries.values() for entry in entries]
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,7 @@ class Assembly:
         heads = [re.match(_HEAD, relation.formula.text.strip()[:200]) for relation in self._relations["where"]]
         words = {word for word in words | {head[1] for head in heads if head} if len(word) > 1}
         words -= {*vocabulary.LETTERS, *vocabulary.ABBREVIATIONS, *vocabulary.FUNCTIONS}
-        everything = [*(f for entries in written.entries.values() for e in entries for f in e.formulas()), *declaring]
+        everything = [*(f for e in written.every_entry for f in e.formulas()), *declaring]
         if all(any(macro in f.text for f in everything) for macro in (r"\epsilon", r"\varepsilon")):
             formula = next(f for f in everything if r"\varepsilon" in f.text)
             raise formula.error(
@@ -108,7 +113,7 @@ class Assembly:
         def prepared(formula: Formula) -> Formula:
             text = with_sums(with_blackboard_letters(formula.text), taken) if has_chance else formula.text
             opens = self.choices.opens.get(formula, formula.opens)
-            return replace(formula, text=text, shown=formula.shown or formula.text, opens=opens)
+            return replace(formula.respelt(text), opens=opens)
 
         return {formula: parse(prepared(formula), frozenset(words)) for formula in everything}
 
@@ -118,7 +123,7 @@ class Assembly:
         heads = (
             term[0] for term in terms if len(term) == 2 and starts_with_letter(term[0]) and is_call_bracket(term[1])
         )
-        said = [trait for entries in self.written.entries.values() for entry in entries for trait in entry.traits]
+        said = [trait for entry in self.written.every_entry for trait in entry.traits]
         traits = Traits(said, self.tree, self.names, {Spelling(head).name for head in heads})
         if self.choices.maps:
             traits.mark_maps()
@@ -168,10 +173,9 @@ class Assembly:
             doubts=self.doubts,
             anywhere=self._anywhere,
         )
-        entries = [entry for entries in self.written.entries.values() for entry in entries]
         statement = drafting.statement(where, given, shows, ranges)
         self._choices.check_used(statement)
-        independent = [each for entry in entries for each in entry.independent]
+        independent = [each for entry in self.written.every_entry for each in entry.independent]
         self._choices.check_conditioning(statement, where.sequences, independent)
         return statement
 
@@ -206,7 +210,7 @@ class Assembly:
         self._find_sequences(equations, names.integers | summed | quantified)
         self._find_free_sequences(equations)
         names.vectors, names.reals = (self._declared(declarations.get(key, [])) for key in ("vectors", "reals"))
-        entries = [entry for entries in self.written.entries.values() for entry in entries]
+        entries = self.written.every_entry
         for hidden in (each for entry in entries for each in entry.constants):
             names.constants |= dict.fromkeys(self._declared([hidden.names]), hidden)
         for entry in self.written.entries["shows"]:
@@ -310,7 +314,7 @@ class Assembly:
             term = Conditions(relation.formula, scratch, running).hypothesis(tree)
             self.names.dimension = scratch.dimension
             if quantifiers and scratch.integers:
-                term = all_of(term, *(op("eq", named(n), op("floor", named(n))) for n in sorted(scratch.integers)))
+                term = all_of(term, *(integrality(named(n)) for n in sorted(scratch.integers)))
         spans, renaming = [], dict[str, Term]()
         for quantifier in quantifiers:
             span, more = bound_apart(quantifier, self._scopes.variables(quantifier, relation), self.tree, self.names)
@@ -335,7 +339,7 @@ class Assembly:
     def _declared_integers(self, where: Where) -> list[Term]:
         """A defined name cannot be given a type, so that it is an integer is a hypothesis."""
         defined = sorted(self.names.integers & {*where.definitions, *self.names.random})
-        return [op("eq", named(name), op("floor", named(name))) for name in defined]
+        return [integrality(named(name)) for name in defined]
 
     def _conclusions(self) -> tuple[list[Said], list[Said]]:
         """A "for all" around the whole conclusion is the claim's own, and its range joins the hypotheses."""
@@ -392,7 +396,4 @@ def _is_relation(term: Term) -> bool:
 
 
 def _letters_in_limits(tree: Node) -> set[str]:
-    factors = (
-        f for f in tree.nodes("factor") if f.children[0].type == "WORD" and f.children[0].value in ("sum", "product")
-    )
-    return {letter for factor in factors for letter in letters_of(factor)}
+    return {letter for factor in filter(is_series, tree.nodes("factor")) for letter in letters_of(factor)}

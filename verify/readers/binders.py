@@ -141,7 +141,7 @@ def _unstated_range(reader: Reader, token: Any, index: Term, body: Term) -> tupl
         return ONE, extent
     for part in body.walk():
         if part.op == "coordinate" and part.args[1] is index:
-            ranges.add((ONE, names.dimension or named("dim")))
+            ranges.add((ONE, names.common_size))
         elif part.op == "at" and part.args[0] is index:
             ranges.add(names.families.get(part.name, (named(UNSTATED), named(UNSTATED))))
     if len(ranges) != 1:

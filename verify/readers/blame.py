@@ -27,7 +27,7 @@ _SORT = r"a (?:number|vector|matrix)"
 class Blame:
     def __init__(self, written: Written, conflict: Conflict, read: Callable[[Written], object]) -> None:
         self.written, self.conflict, self.read = written, conflict, read
-        self.entries = [entry for entries in written.entries.values() for entry in entries]
+        self.entries = written.every_entry
         self._tree = Assembly(written, Choices()).tree
 
     def error(self) -> ClaimError:
@@ -120,5 +120,5 @@ def _declares(entry: Entry) -> bool:
 
 
 def _quoted(formula: Formula) -> str:
-    text = " ".join((formula.shown or formula.text).split())
+    text = formula.entry
     return f"“{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '…'}”"

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..logic.indices import index_of, tidy
-from ..logic.terms import INFINITY, MINUS_INFINITY, MIRRORED, ONE, Term, conjuncts, eq, op
+from ..logic.terms import INFINITY, MINUS_INFINITY, MIRRORED, ONE, Term, conjuncts, op
+from .drafts import integrality
 from .grammar import Node
-from .names import starts_with_letter, text_of
+from .names import as_sum, starts_with_letter, text_of
 
 if TYPE_CHECKING:
     from .formula import Reader
@@ -37,16 +38,13 @@ def range_of(reader: Reader, listed: Node) -> Range | None:
         side = sides[1]
     bracket = side.only("bracket")
     factor = (side if bracket is None else bracket.children[1]).only("factor")
-    if (
-        not starts_with_letter(factor)
-        or (variable := reader.expression(Node("sum", [Node("term", [factor])]))).op != "sym"
-    ):
+    if not starts_with_letter(factor) or (variable := reader.expression(as_sum(factor))).op != "sym":
         return None
     if len(sides) == 2 and re.match(r"R\^", text_of(sides[1])):
         return None
     ends, is_whole = dict[str, End](), False
     for condition in conjuncts(reader.condition(listed)) if len(sides) > 1 or listed.children[1:] else ():
-        if condition is eq(variable, op("floor", variable)):
+        if condition is integrality(variable):
             is_whole = True
             continue
         found = _ends(variable, condition)
@@ -74,7 +72,7 @@ def point_of(reader: Reader, node: Node, arrow: str = "to") -> tuple[Term, int]:
     side, factor = {"to_from_above": 1, "to_from_below": -1}.get(arrow, 0), node.only("factor")
     if factor is not None and factor.children[-1].type == "MARK" and factor.children[-1].value in ("plus", "-"):
         side = 1 if factor.children[-1].value == "plus" else -1
-        node = Node("sum", [Node("term", [Node("factor", factor.children[:-1])])])
+        node = as_sum(Node("factor", factor.children[:-1]))
     return reader.expression(node), side
 
 

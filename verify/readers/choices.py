@@ -16,7 +16,7 @@ from .conditions import Conditions
 from .drafts import named
 from .entries import Relation
 from .grammar import Node
-from .names import Model, Names, Spelling, starts_with_letter
+from .names import Model, Names, Spelling, as_sum, lone_name, starts_with_letter, text_of
 from .recurrences import Equation
 from .source import Formula
 from .spans import Trees, name_of
@@ -37,11 +37,6 @@ class Moment:
 
     def error(self, problem: str) -> Exception:
         return self.relation.formula.error(self.body.position, problem)
-
-
-def _target(side: Node) -> Node | None:
-    factor = side.only("factor")
-    return factor if factor is not None and starts_with_letter(factor) and not Spelling(factor).rest else None
 
 
 def _spellings(tree: Node) -> set[str]:
@@ -103,7 +98,7 @@ class ChoiceFinder:
         if chain is None:
             return False
         left, sign, right = chain
-        if (target := _target(left)) is None:
+        if (target := lone_name(left)) is None:
             return key == "given" and self._inexact(relation, left, sign.value, right)
         equation = Equation(relation.formula, target, None, right)
         if relation.is_a_draw:
@@ -138,9 +133,9 @@ class ChoiceFinder:
         if sense != "le" or not length or not is_a_length or not self.names.models:
             return False
         inside = length.children[0].children[1].only("sum")
-        scripts = "".join(t.value for t in Node("", length.children[1:]).tokens() if t.type not in ("LBRACE", "RBRACE"))
+        scripts = "".join(map(text_of, length.children[1:]))
         targets = [
-            t for t in map(_target, inside.children[::2] if inside else ()) if t and self._is_a_free_direction(t)
+            t for t in map(lone_name, inside.children[::2] if inside else ()) if t and self._is_a_free_direction(t)
         ]
         if (
             len(targets) != 1
@@ -211,7 +206,7 @@ class ChoiceFinder:
         if chain is None or term is None or len(term.children) != 2 or next(term.tokens()).value != "mean":
             return None
         (_, *scripts), factor = term.children[0].children, term.children[1]
-        bracket, body, condition = factor.children[0], Node("sum", [Node("term", [factor])]), list[Node]()
+        bracket, body, condition = factor.children[0], as_sum(factor), list[Node]()
         if any(script.type != "script" or script.children[0].type != "SUB" for script in scripts) or scripts[1:]:
             return None
         if bracket.type == "bracket" and bracket.children[0].value in ("[", "("):
@@ -225,7 +220,7 @@ class ChoiceFinder:
         if not self._moments:
             return
         means, bounds = ([m for m in self._moments if m.sense in senses] for senses in (("eq", "in"), ("le",)))
-        target = _target(means[0].body) if len(means) == 1 else None
+        target = lone_name(means[0].body) if len(means) == 1 else None
         if target is None or len(bounds) != 1 or len(self._moments) != 2 or not self._counter(target):
             raise self._moments[0].error(
                 r"a random step needs one mean, as in \mathbb{E}[g_k \mid x_0, \dots, x_k] = \nabla f(x_k), "
@@ -276,7 +271,7 @@ class ChoiceFinder:
 
 
 def _direction(target: Node, reader: Conditions) -> Term:
-    own = reader.expression(Node("sum", [Node("term", [target])]))
+    own = reader.expression(as_sum(target))
     if not own.args:
         raise reader.error(target, "give the direction of a step one index, as in g_k")
     return own

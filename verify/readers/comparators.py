@@ -10,7 +10,7 @@ from ..logic.methods import lies_in
 from ..logic.terms import TRUE, ZERO, Term, conjuncts, upward
 from . import steps
 from .grammar import Node
-from .names import Comparator, Names
+from .names import Comparator, Names, as_sum
 
 if TYPE_CHECKING:
     from .formula import Reader
@@ -32,7 +32,7 @@ def over_points(reader: Reader, token: Any, kind: str, limits: dict[str, Node], 
         return None
     if len(sides) == 1 and not _is_an_argument(next(below.tokens()).value, items):
         return None
-    point, body = reader.expression(sides[0]), reader.expression(Node("sum", [Node("term", items[:])]))
+    point, body = reader.expression(sides[0]), reader.expression(as_sum(*items))
     if point.op != "sym" or point.name not in body.free:
         raise reader.error(below, "what is minimised does not depend on this variable")
     if len(sides) == 3 and region is None:

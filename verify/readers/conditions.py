@@ -10,9 +10,10 @@ from ..logic.indices import linear
 from ..logic.methods import lies_in
 from ..logic.terms import ONE, TRUE, Term, all_of, eq, num, op
 from . import matrix_notation, orders, steps
-from .drafts import named
+from .drafts import integrality, may_be_a_size, named
 from .formula import Reader, joined
 from .grammar import Node
+from .names import text_of
 from .tokens import Token
 
 
@@ -194,10 +195,7 @@ class Conditions(Reader):
         self.names.counts |= dict.fromkeys([last.name] if last.op == "sym" and declares else [])
         return all_of(whole, op("ge", value, first[0]), op("le", value, last))
 
-    def declare(self, value: Term, space: Node) -> None:
-        self.membership(value, space)
-
-    def membership(self, value: Term, space: Node) -> Term:
+    def declare(self, value: Term, space: Node) -> Term:
         return self._member(value, space, declares=True)
 
     def declare_size(self, name: str, size: Term, where: Node | Token) -> None:
@@ -206,10 +204,7 @@ class Conditions(Reader):
 
     def _in_number_set(self, value: Term, factor: Node, declares: bool) -> Term:
         token, *scripts = factor.children
-        detail = "".join(
-            t.value for script in scripts for t in (script.tokens() if isinstance(script, Node) else [script])
-        )
-        detail = detail.replace("{", "").replace("}", "")
+        detail = "".join(map(text_of, scripts))
         if token.value == "R" and detail.startswith("^") and len(scripts) == 1:
             if not declares or value.op not in ("sym", "at"):
                 raise self.error(token, "only a hypothesis by itself can say that a variable is a vector")
@@ -235,9 +230,8 @@ class Conditions(Reader):
     def _set_dimension(self, size: Term, where: Node | Token) -> None:
         if size is named("dim"):  # the dimension that nobody named
             return
-        literal = size.op == "num" and size.value in range(1, 101)
         is_another = self.names.dimension not in (None, size)
-        if not (size.op == "sym" or literal) or (is_another and not self.names.has_matrices):
+        if not may_be_a_size(size) or (is_another and not self.names.has_matrices):
             raise self.error(where, "all vectors of a claim have one dimension: a letter, or a number up to 100")
         self.names.dimension = self.names.dimension or size
 
@@ -248,7 +242,7 @@ class Conditions(Reader):
                 return self._declare(value, self.names.reals)
             if value.op == "sym" and value.name not in self.names.defined | self.names.random_letters:
                 return self._declare(value, self.names.integers)
-        return _is_finite(value) if letter == "R" else eq(value, op("floor", value))
+        return _is_finite(value) if letter == "R" else integrality(value)
 
     def _declare(self, value: Term, kind: set[str]) -> Term:
         kind.add(value.name)

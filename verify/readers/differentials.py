@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from .source import Formula
 from .tokens import Token
-
-_OPENERS, _CLOSERS = ("OPEN", "LBRACE", "BEGIN"), ("CLOSE", "RBRACE", "END")
+from .vocabulary import CLOSERS, OPENERS
 
 
 def with_integrands(formula: Formula, tokens: list[Token]) -> list[Token]:
@@ -31,7 +30,7 @@ def with_integrands(formula: Formula, tokens: list[Token]) -> list[Token]:
 def _after_group(tokens: list[Token], start: int) -> int:
     depth = 0
     for n in range(start, len(tokens)):
-        depth += (tokens[n].type in _OPENERS) - (tokens[n].type in _CLOSERS)
+        depth += (tokens[n].type in OPENERS) - (tokens[n].type in CLOSERS)
         if depth <= 0:
             return n + 1
     return len(tokens)
@@ -44,7 +43,7 @@ def _is_a_differential(pair: list[Token]) -> bool:
 def _split(tokens: list[Token]) -> tuple[list[Token], Token, list[Token]] | None:
     """The integrand, the variable and what follows."""
     n = 0
-    while n < len(tokens) and tokens[n].type not in ("REL", "COMMA", *_CLOSERS):
+    while n < len(tokens) and tokens[n].type not in ("REL", "COMMA", *CLOSERS):
         if _is_a_differential(tokens[n : n + 2]) and not _is_a_differential(tokens[n + 1 : n + 3]):
             if tokens[n + 1].space != "thin" and not any(t.type in ("SUB", "SUP") for t in tokens[n + 2 : n + 3]):
                 return tokens[:n], tokens[n + 1], tokens[n + 2 :]

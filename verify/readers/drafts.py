@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..logic.records import Operator, record
-from ..logic.terms import Term, at, sym
+from ..logic.terms import Term, at, eq, op, sym
 from ..logic.types import OPEN
 
 # a·b, the norms, ⟨a, b⟩, a transpose, a coordinate, and the domain of an argmin that names none.
@@ -18,6 +18,15 @@ for _name in ("times", *BARS, "angles", "turned", "coordinate", "anywhere", "ten
 
 def named(name: str) -> Term:
     return sym(name, OPEN)
+
+
+def integrality(value: Term) -> Term:
+    """That it is an integer, as a relation."""
+    return eq(value, op("floor", value))
+
+
+def may_be_a_size(term: Term) -> bool:
+    return term.op == "sym" or (term.op == "num" and term.value in range(1, 101))
 
 
 def indexed(sequence: str, index: Term) -> Term:

@@ -58,7 +58,7 @@ class Reader:
     def condition(self, node: Node) -> Term:
         raise NotImplementedError
 
-    def declare(self, value: Term, space: Node) -> None:
+    def declare(self, value: Term, space: Node) -> Term:
         raise NotImplementedError
 
     def placed(self, term: Term, where: Any) -> Term:

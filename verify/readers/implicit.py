@@ -44,7 +44,7 @@ class Setting:
 def two_readings(said: Said, names: list[str]) -> str:
     shown = " and ".join(plain(latex_name(name)) for name in names)
     return (
-        f"'{said.entry}' has two readings: at one {shown}, or at every {shown}. "
+        f"'{said.formula.entry}' has two readings: at one {shown}, or at every {shown}. "
         f"Add \\text{{ for this }} {latex_name(names[0])}, or \\text{{ for all }} {latex_name(names[0])}."
     )
 
@@ -66,7 +66,9 @@ def closed(hypotheses: list[Said], setting: Setting, names: Names, wider: bool) 
         own = [bound for bound in trailing if _is_beside(bound, said)]
         others = [b for b in trailing if not any(b.term.free & mine.term.free & subscripts for mine in own)]
         if any(bound.term.free & said.term.free & running for bound in others):
-            setting.doubts.append(f"'{said.entry}' has two readings: in another's range, or beyond it. Add its own.")
+            setting.doubts.append(
+                f"'{said.formula.entry}' has two readings: in another's range, or beyond it. Add its own."
+            )
         return [b.term for b in bounds if b in own or b not in trailing or (b in others and not wider)]
 
     found: list[Said] = []

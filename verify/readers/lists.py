@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from .source import Formula
 
@@ -36,22 +35,19 @@ def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula,
         return
     index = _new_index(taken)
 
-    def rewritten(new: str) -> Formula:
-        return replace(formula, text=new, shown=formula.shown or formula.text)
-
     def span(first: int, last: str | None) -> Formula:
-        return rewritten(rf"{index} = {first}, \dots" + (f", {last}" if last else ""))
+        return formula.respelt(rf"{index} = {first}, \dots" + (f", {last}" if last else ""))
 
     if chain and not lists:
         stem, (first, last) = chain["stem"], _ends(formula, chain)
         step = f"{stem}_{{{index}}} {chain['joint']} {stem}_{{{index}+1}}"
-        yield rewritten(step), span(first, last and f"{last} - 1")
+        yield formula.respelt(step), span(first, last and f"{last} - 1")
         if before := text[: chain.start()].strip(" $"):
-            yield rewritten(f"{before} {stem}_{{{first}}}"), None
+            yield formula.respelt(f"{before} {stem}_{{{first}}}"), None
         if after := text[chain.end() :].strip(" $."):
             if last is None:
                 raise formula.error(chain.end(), "an endless chain has no last term: bound each term instead")
-            yield rewritten(f"{stem}_{{{last}}} {after}"), None
+            yield formula.respelt(f"{stem}_{{{last}}} {after}"), None
         return
     ends = {_ends(formula, match) for match in lists}
     if len(ends) > 1:
@@ -59,7 +55,7 @@ def spelt_with_an_index(formula: Formula, taken: str) -> Iterator[tuple[Formula,
     for match in lists:
         term = f"{match['stem']}_{{{index}}}".ljust(len(match[0]))
         text = text[: match.start()] + term + text[match.end() :]
-    yield rewritten(text), span(*ends.pop())
+    yield formula.respelt(text), span(*ends.pop())
 
 
 def with_sums(text: str, taken: str) -> str:

@@ -12,9 +12,9 @@ from ..logic.terms import ONE, OVER_INDICES, RELATIONS, TWO, ZERO, Term, num, op
 from ..logic.types import ClaimError, IllTyped
 from .drafts import BARS, named
 from .matrix_products import NOUNS, Products, Value
-from .matrix_sorts import MATRIX_FUNCTIONS, OF_A_SQUARE, OF_ANY_MATRIX, TURNED, Form, is_raised_to_t
+from .matrix_sorts import MATRIX_FUNCTIONS, OF_A_SQUARE, OF_ANY_MATRIX, TURNED, Form
 from .sizes import Shape, is_unknown
-from .sorts import carriers
+from .sorts import carriers, is_raised_to_t
 
 _ORDER_OF_EIGENVALUES = (
     r"authors number eigenvalues both ways: write \lambda_{\max} or \lambda_{\min}, or sum over all, from 1 to n"

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..logic.matrices import precedes
 from ..logic.terms import ONE, TRUE, ZERO, Term, eq, num, op
-from .drafts import UNNAMED_SIZES, named
+from .drafts import UNNAMED_SIZES, may_be_a_size, named
 from .grammar import Node
-from .names import Names, Spelling, is_call_bracket, is_capital, starts_with_letter, text_of
+from .names import Names, Spelling, as_sum, is_call_bracket, is_capital, starts_with_letter, text_of
 from .vocabulary import OF_MATRICES
 
 if TYPE_CHECKING:
@@ -139,7 +139,7 @@ def entry_of(reader: Reader, matrix: Term, subscript: Node) -> Term | None:
     elif re.fullmatch("[1-9]{2}", text):
         row, column = (num(int(digit)) for digit in text)
     elif term is not None and len(term.children) == 2 and all(item.type == "factor" for item in term.children):
-        row, column = (reader.expression(Node("sum", [Node("term", [item])])) for item in term.children)
+        row, column = (reader.expression(as_sum(item)) for item in term.children)
     else:
         return None
     return op("coordinate", op("coordinate", matrix, row), column)
@@ -169,7 +169,7 @@ def subscripted_norm(reader: Reader, value: Term, script: Any) -> Term:
 
 
 def _size(reader: Reader, size: Term, where: Any) -> Term:
-    if not (size.op == "sym" or (size.op == "num" and size.value in range(1, 101))):
+    if not may_be_a_size(size):
         raise reader.error(where, "a size is a letter, or a number up to 100")
     return size
 

@@ -10,7 +10,7 @@ from ..logic.terms import RELATIONS, Term
 from ..notation.latex import latex_name
 from .drafts import BARS, named
 from .names import Names, is_capital
-from .sorts import Sorts, carriers
+from .sorts import Sorts, carriers, is_raised_to_t
 from .source import Formula
 
 Form = Literal["number", "column", "row", "matrix"]
@@ -133,10 +133,6 @@ class MatrixSorts(Sorts):
             shown = latex_name(name)
             problem = rf"say what {shown} is, as in {shown} \in \mathbb{{R}}^{{n \times n}}, or list it under reals"
             raise self._error(named(name), named(name), problem)
-
-
-def is_raised_to_t(term: Term) -> bool:
-    return term.op == "pow" and term.args[1] is named("T")
 
 
 def _compared(term: Term) -> Iterator[str]:

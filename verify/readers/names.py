@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..logic.classes import Variable
 from ..logic.terms import Term, fresh
-from .drafts import UNNAMED_SIZES
+from .drafts import UNNAMED_SIZES, named
 from .entries import Hidden
 from .grammar import Node
 from .source import Formula
@@ -96,6 +96,11 @@ class Names:
     places: dict[Term, tuple[Formula, int]] = field(default_factory=dict)
     sides: dict[tuple[Term, Term], tuple[Formula, int]] = field(default_factory=dict)  # by relation and side
 
+    @property
+    def common_size(self) -> Term:
+        """Of all vectors, in a claim with no matrix."""
+        return self.dimension or named("dim")
+
     def letter(self, name: str) -> str:
         """The name of a plain letter. Beside a sequence x_k, the letter x is another thing."""
         return f"{name}_" if name in self.sequences or name in self.free_sequences else name
@@ -150,6 +155,17 @@ def text_of(part: Node | Token) -> str:
 
 def starts_with_letter(item: Node | Token | None) -> bool:
     return isinstance(item, Node) and item.children[0].type == "NAME"
+
+
+def lone_name(side: Node) -> Node | None:
+    """Its one factor, if that is a name with no exponent."""
+    factor = side.only("factor")
+    return factor if factor is not None and starts_with_letter(factor) and not Spelling(factor).rest else None
+
+
+def as_sum(*items: Node | Token) -> Node:
+    """Some items of a product, in the form that a reader takes."""
+    return Node("sum", [Node("term", list(items))])
 
 
 def _looks_like_a_word(term: Node, item: Node) -> bool:

@@ -8,7 +8,7 @@ from ..logic.terms import ONE, ZERO, Term, add, all_of, le, mul, op, rational
 from .bounds import point_of
 from .drafts import named
 from .grammar import Node
-from .names import Moving, Names, Spelling, is_call_bracket, starts_with_letter
+from .names import Moving, Names, Spelling, as_sum, is_call_bracket, starts_with_letter
 from .tokens import Token
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _with_a_factor(side: Node, names: Names) -> tuple[Node, Node] | None:
         is_clear = others[0].type == "factor" if own is items[0] else not heads & {"OP", "FUNC", "WORD", "SIGN"}
         is_a_call = starts_with_letter(others[-1]) and own is items[-1] and Spelling(others[-1]).name in "fghFGH"
         if inside and is_clear and not is_a_call and len(inside.children) == 3 and has_a_remainder(inside, names):
-            return inside, Node("sum", [Node("term", others)])
+            return inside, as_sum(*others)
     return None
 
 

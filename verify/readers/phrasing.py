@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import cache
 
 from .prose import Prose
@@ -44,7 +43,7 @@ class PhraseFinder:
 
     def _ours(self, text: str) -> Formula:
         """A formula that the sentence stands for."""
-        return replace(self.prose.formula, text=text, shown=self.prose.formula.shown or self.prose.formula.text)
+        return self.prose.formula.respelt(text)
 
     def _formula(self, start: int, end: int) -> Formula:
         return self.prose.part(*self._trimmed(start, end))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..logic.chance import AVERAGES, GROUPS, LAWS
+from ..logic.chance import AVERAGES, GROUPS, LAWS, law_of
 from ..logic.classes import Variable
 from ..logic.indices import offset
 from ..logic.terms import INFINITY, ONE, TRUE, Term, conjuncts, ge, num, op
@@ -14,7 +14,7 @@ from .averages import letters_outside
 from .conditions import Conditions
 from .drafts import indexed, named
 from .entries import Drawn, Entry, Quantifier, Randomness, Relation
-from .names import Names, Spelling, starts_with_letter
+from .names import Names, Spelling, lone_name
 from .ranges import indexed_by
 from .spans import Trees, conditions_of
 from .subscripts import letters_of
@@ -43,8 +43,7 @@ class RandomNames:
         return subject.name.error(self.trees(subject.name).position, problem)
 
     def _spelling(self, subject: Drawn) -> Spelling:
-        factor = self.trees(subject.name).only("factor")
-        if factor is None or not starts_with_letter(factor) or Spelling(factor).rest:
+        if (factor := lone_name(self.trees(subject.name))) is None:
             raise self._error(subject, "this must be the name of a variable, such as X")
         return Spelling(factor)
 
@@ -77,8 +76,8 @@ class RandomNames:
             for relation in (*relations["where"], *relations["given"]):
                 chain = self.trees(relation.formula).only("chain")
                 sides = chain.children if chain is not None and len(chain.children) == 3 else None
-                head = sides[0].only("factor") if sides and sides[1].value == "eq" else None
-                if not sides or head is None or not starts_with_letter(head) or Spelling(head).rest:
+                head = lone_name(sides[0]) if sides and sides[1].value == "eq" else None
+                if not sides or head is None:
                     continue
                 spelt = Spelling(head)
                 if {spelt.name, spelt.sequence} & own:
@@ -147,7 +146,7 @@ class RandomNames:
             names.vectors.add(self._as_a_vector(unit))
         if said.space is not None:
             reader, tree = Conditions(said.space, names), self.trees(said.space)
-            if tree.only("sum") is None or reader.membership(named(self._as_a_vector(unit)), tree) is not TRUE:
+            if tree.only("sum") is None or reader.declare(named(self._as_a_vector(unit)), tree) is not TRUE:
                 raise said.space.error(tree.position, r"write \mathbb{R}^d here")
         if not said.law:
             return
@@ -196,7 +195,7 @@ class RandomNames:
         random = self.names.random
         for said in (each for each in self.said if "identical" in each.flags):
             units, subject = list(map(self._unit, said.subjects)), said.subjects[0]
-            if lawful := next((random[unit] for unit in units if _has_a_law(random[unit])), None):
+            if lawful := next((random[unit] for unit in units if law_of(random[unit])), None):
                 for unit in units:
                     self._set_law(unit, subject, lawful.flags[0], lawful.parameters)
             elif len(units) == 1:
@@ -280,10 +279,6 @@ class RandomNames:
 def _deviations_in(term: Term) -> list[Term]:
     bases = (part.args[0] for part in term.walk() if part.op == "pow" and part.args[1] is num(2))
     return [base for base in bases if base.op == "sym" and base.name.partition("_")[0] in ("sigma", "tau")]
-
-
-def _has_a_law(variable: Variable) -> bool:
-    return any(flag in LAWS for flag in variable.flags)
 
 
 def _is_identity(term: Term) -> bool:

@@ -159,6 +159,7 @@ class Ranges:
         start = max(starts)
         # In η_t = η_0/(t + 2), η_0 may be a constant that no η_t is.
         if len(set(aheads)) == len(dict(aheads)) and any(_meets_itself(term, name, start, body) for term, _ in uses):
-            self.doubts.append(f"'{said.entry}' has two readings: from {start + 1}, or from {start}. Add its range.")
+            entry = said.formula.entry
+            self.doubts.append(f"'{entry}' has two readings: from {start + 1}, or from {start}. Add its range.")
             start += not self.wider
         return num(next((k for k in range(start, start + 3) if not has_no_value(written_out, {name: k})), start))

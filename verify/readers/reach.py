@@ -10,12 +10,11 @@ from .spans import Said
 
 def beyond_its_quantifier(hypothesis: Said, in_conclusion: frozenset[str]) -> dict[str, list[Said]]:
     """What else the hypothesis may be meant to say, under the words that explain each doubt."""
+    entry = hypothesis.formula.entry
     found = {
-        f"The conclusion has two readings: beyond the range in '{hypothesis.entry}', or within it. "
+        f"The conclusion has two readings: beyond the range in '{entry}', or within it. "
         "Add its own range.": _shared_ranges(hypothesis, in_conclusion),
-        f"'{hypothesis.entry}' has two readings, by how much its quantifier covers. Split it in two.": _unquantified(
-            hypothesis
-        ),
+        f"'{entry}' has two readings, by how much its quantifier covers. Split it in two.": _unquantified(hypothesis),
     }
     return {doubt: [Said(term, hypothesis.formula) for term in terms] for doubt, terms in found.items() if terms}
 

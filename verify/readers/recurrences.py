@@ -15,7 +15,7 @@ from .conditions import Conditions
 from .drafts import indexed, named
 from .formula import FLOWS
 from .grammar import Node
-from .names import Names, Spelling, is_call_bracket
+from .names import Names, Spelling, as_sum, is_call_bracket
 from .source import Formula
 from .starts import Starts, Unreachable, first_need, stays_within
 from .vocabulary import COUNTERS
@@ -147,9 +147,7 @@ class Where:
                 raise reader.error(entry.parameters, "a function's parameters must be names")
             enter(names.functions, name, ([p.name for p in parameters], reader.expression(entry.value)))
         elif spelt.index is not None and {spelt.sequence, name} & (names.free_sequences | names.coordinates):
-            self.fixed_terms.append(
-                op("eq", reader.expression(Node("sum", [Node("term", [entry.target])])), entry.right_side(reader))
-            )
+            self.fixed_terms.append(op("eq", reader.expression(as_sum(entry.target)), entry.right_side(reader)))
         elif spelt.index is None or spelt.sequence not in names.sequences:
             enter(self.definitions, names.letter(name), entry.right_side(reader))
         elif index is None:
@@ -228,13 +226,13 @@ class Where:
                         yield indexed(name, num(position - 1)), indexed(other, num(low))
 
     def _starts(self, terms: list[Term], unnamed: int) -> Starts:
-        bodies = [body for bodies in self.bodies().values() for body in bodies]
-        return Starts(self.sequences, self._initial, [*terms, *bodies], unnamed)
+        return Starts(self.sequences, self._initial, self._with_bodies(terms), unnamed)
+
+    def _with_bodies(self, terms: list[Term]) -> list[Term]:
+        return [*terms, *(body for bodies in self.bodies().values() for body in bodies)]
 
     def names_a_term(self, terms: list[Term]) -> bool:
-        everything = (
-            part for term in (*terms, *(b for bodies in self.bodies().values() for b in bodies)) for part in term.walk()
-        )
+        everything = (part for term in self._with_bodies(terms) for part in term.walk())
         fixed = (
             part.op == "at" and part.name in self.sequences and constant(part.args[0]) is not None
             for part in everything

@@ -6,6 +6,7 @@ import re
 
 from .source import Formula
 from .tokens import Token
+from .vocabulary import CLOSERS, OPENERS
 
 _ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "RBRACE", "MARK", "BANG")
 _STARTS_OPERAND = ("NUMBER", "NAME", "FUNC", "OPEN", "PAIR", "SQRT", "WORD")
@@ -21,9 +22,9 @@ def _refuse_run_ons(formula: Formula, tokens: list[Token]) -> None:
     """A second formula or an equation number, set off by space, would be taken for more of the first."""
     depth, relations, depths = 0, [], []
     for n, token in enumerate(tokens):
-        depth -= token.type in ("CLOSE", "RBRACE", "END")
+        depth -= token.type in CLOSERS
         depths.append(depth)
-        depth += token.type in ("OPEN", "LBRACE", "BEGIN")
+        depth += token.type in OPENERS
         relations += [n] * (token.type == "REL" and depth == 0)
     for n, token in enumerate(tokens[1:], 1):
         if tokens[n - 1].type not in _ENDS_OPERAND:

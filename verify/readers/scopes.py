@@ -94,7 +94,7 @@ class Scopes:
         return found | self.in_conclusion().union(*map(self.bound, self.relations["shows"]))
 
     def _refuse_a_clash(self, name: str, quantifier: Quantifier, relation: Relation) -> None:
-        clashes = any(name in self._of(r, r.quantifiers) for r in self.relations["shows"])
+        clashes = any(name in self.quantified(r) for r in self.relations["shows"])
         for other in self._others(relation, "given") if quantifier.sense == "some" else ():
             again = [each for each in self._candidates(other) if each.sense == "some"]
             clashes |= name in self._of(other, tuple(again)) or name in self.subscripts(other) & self.free(other)

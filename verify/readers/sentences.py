@@ -23,6 +23,7 @@ from .vocabulary import ABBREVIATIONS, COUNTERS, LETTERS
 _WHICH = "it is unclear which of these is meant: say this in a sentence of its own"
 _EVERY_TERM = r"(\\?[a-zA-Z]+)_(?:\{?([a-z])\}?|\{?[01]\}?(?:\s*,\s*\1_\{?\d\}?)*\s*,\s*\\l?dots)"
 _OF_VARIABLES = r"random (?:variable|vector)|\\sim|identically|Rademacher|standard"
+_DOMAIN = r"\mathrm{argument} \in #"  # `traits` gives the function the sort of this name
 _SECOND_SUBJECT = r"(?:[fghrFRH]|\\(?:var)?p[hs]i)\s+\S.*-"  # as in "f is L-smooth and g μ-strongly convex"
 
 
@@ -203,7 +204,7 @@ class _SentenceReader(PhraseFinder):
         if match is None:
             return False
         subject, (rest, stop) = match.span("subject"), self._trimmed(match.end(), end)
-        domain = self.prose.filled(r"\mathrm{argument} \in #", *match.span("domain"))
+        domain = self.prose.filled(_DOMAIN, *match.span("domain"))
         domain = replace(domain, text=re.sub(r"(?<![\\{a-z])R(?![a-z])", "ℝ", domain.text))
         if match["image"] and not match["domain"].strip().endswith(match["image"]):
             raise self.prose.error(match.start("image"), "a map takes a space to itself")
@@ -270,7 +271,7 @@ class _SentenceReader(PhraseFinder):
     def _without_its_space(self, subject: tuple[int, int]) -> tuple[int, int]:
         """As in "C ⊆ ℝ^d is convex"."""
         for sign in self._find(re.compile(r"\\subset(?:eq)?(?![a-z])|[⊂⊆]"), *subject)[:1]:
-            domain = self.prose.filled(r"\mathrm{argument} \in #", sign.end(), subject[1])
+            domain = self.prose.filled(_DOMAIN, sign.end(), subject[1])
             self._trait(self._formula(subject[0], sign.start()), ("set",), domain=domain)
             return subject[0], sign.start()
         return subject
@@ -345,7 +346,7 @@ class _SentenceReader(PhraseFinder):
         if gradient and meaning.parameter == "lipschitz":
             self._trait(self._formula(gradient.end(), subject[1]), parameter="smooth", value=value)
         elif meaning.domain:
-            domain = self.prose.filled(r"\mathrm{argument} \in #", *match.span("value"))
+            domain = self.prose.filled(_DOMAIN, *match.span("value"))
             self._trait(self._formula(*subject), meaning.flags, domain=domain)
         elif meaning.flags or meaning.parameter:
             own = self._formula(*subject)

@@ -9,9 +9,9 @@ from .differentials import with_integrands
 from .phrases import STRAY_WORDS
 from .source import DEEPEST_NESTING, LONGEST_FORMULA, Formula
 from .tokens import Token, scan
+from .vocabulary import CLOSERS, OPENERS
 
 _ENDS_OPERAND = ("NUMBER", "NAME", "LETTERS", "CLOSE", "RBRACE", "BANG", "MARK", "END", "STAR", "COMBINING")
-_OPENERS, _CLOSERS = ("OPEN", "LBRACE", "BEGIN"), ("CLOSE", "RBRACE", "END")
 _SUBSCRIPT_WORDS = ("min", "max", "star", "opt", "hat", "bar", "avg", "inf", "sup", "init")
 _TYPED_WORDS = {
     "in": ("REL", "in"),
@@ -98,13 +98,13 @@ def _settle_brackets(formula: Formula, tokens: list[Token]) -> list[Token]:
             paired = any(t.type == "CLOSE" and t.value == token.value for t in kept)
             if token.type == "OPEN" and follows and paired and kept[-1].type in ("NAME", "LETTERS", "NUMBER"):
                 raise formula.error(token.position, f"these bars pair up in two ways: {_NESTED_BARS}")
-        if token.type in _OPENERS:
+        if token.type in OPENERS:
             open_ones.append(token)
             if len(open_ones) > DEEPEST_NESTING:
                 raise formula.error(token.position, f"brackets may nest {DEEPEST_NESTING} deep")
-        elif token.type in _CLOSERS:
+        elif token.type in CLOSERS:
             opener = open_ones.pop().type if open_ones else ""
-            if opener != _OPENERS[_CLOSERS.index(token.type)]:
+            if opener != OPENERS[CLOSERS.index(token.type)]:
                 raise formula.error(token.position, "this bracket closes nothing that is open")
         kept.append(replace(token, space="wide") if broken else token)
         broken = False
@@ -126,7 +126,7 @@ def _conditions(tokens: list[Token], bar: int, kept: list[Token], open_ones: lis
     """Whether a single bar stands for "given", as it does if it has no partner within its expectation."""
     depth, partners = 0, 0
     for token in tokens[bar + 1 :]:
-        depth += (token.type in _OPENERS) - (token.type in _CLOSERS)
+        depth += (token.type in OPENERS) - (token.type in CLOSERS)
         if depth < 0:
             break
         partners += not depth and (token.type, token.value) == ("BAR", "abs")
@@ -202,9 +202,9 @@ class _Shaper:
             case "STOP" | "STAR" | "COMBINING":
                 raise self.formula.error(token.position, "unexpected character")
         group = [token]
-        while token.type in _OPENERS and self._peek().type not in _CLOSERS:
+        while token.type in OPENERS and self._peek().type not in CLOSERS:
             group += self._item(group[-1])
-        return [*group, self.rest.pop()] if token.type in _OPENERS else group
+        return [*group, self.rest.pop()] if token.type in OPENERS else group
 
     def _accented(self, accent: Token) -> list[Token]:
         letter, *scripts = self._argument()[1:-1] or [accent]
@@ -311,7 +311,7 @@ class _Shaper:
             mark = text
         if [token.type for token in inner] in (["STAR"], ["REL", "NUMBER"]):
             mark = text
-        if text == "-" and (braced or self._peek(2).type in ("", *_CLOSERS)):
+        if text == "-" and (braced or self._peek(2).type in ("", *CLOSERS)):
             mark = text  # as in x → 0⁻
         if mark == "plus" and script.type == "SUP" and before is not None and before.type == "WORD":
             mark = "gt0"

@@ -46,11 +46,11 @@ class Sorts:
 
     def shape_of(self, name: str) -> tuple[Term, ...]:
         acts_on_vectors = name in self.names.models and not self.names.models[name].on_numbers
-        return (self.names.dimension or named("dim"),) * (name in self.vectors or acts_on_vectors)
+        return (self.names.common_size,) * (name in self.vectors or acts_on_vectors)
 
     def size_of(self, array: Term) -> Term:
         """Of the first axis of a resolved term."""
-        return self.names.dimension or named("dim")
+        return self.names.common_size
 
     def _spread(self, everything: list[Term]) -> None:
         count = -1
@@ -101,14 +101,14 @@ class Sorts:
         return any(self.is_vector(term.args[n]) for n in carriers(term))
 
     def _transposed(self, term: Term) -> Term | None:
-        if term.op == "turned" or (term.op == "pow" and term.args[1] is named("T") and self.is_vector(term.args[0])):
+        if term.op == "turned" or (is_raised_to_t(term) and self.is_vector(term.args[0])):
             return term.args[0]
         return None
 
     def resolved(self, term: Term, vector: bool = False) -> Term:
         """With the logic's own operators. Where a `vector` belongs, 0 is the zero vector."""
         if term is ZERO and vector:
-            return op("zeros", self.names.dimension or named("dim"))
+            return op("zeros", self.names.common_size)
         result = self._resolve(term)
         if term in self.names.places:
             self.names.places.setdefault(result, self.names.places[term])
@@ -149,7 +149,7 @@ class Sorts:
     def _over_a_domain(self, binder: Term) -> Term:
         domain, *inner = (self.resolved(arg, n == len(binder.args) - 2 > 0) for n, arg in enumerate(binder.args))
         if domain.op == "anywhere":
-            domain = op("space", *[self.names.dimension or named("dim")] * (binder.name in self.vectors))
+            domain = op("space", *[self.names.common_size] * (binder.name in self.vectors))
         return self._with_its_own_name(binder, domain, inner)
 
     def _with_its_own_name(self, binder: Term, domain: Term, inner: list[Term]) -> Term:
@@ -235,11 +235,13 @@ def carriers(term: Term) -> Iterable[int]:
     return {"add": range(count), "sum": [2], "cases": range(0, count, 2)}.get(term.op, ())
 
 
+def is_raised_to_t(term: Term) -> bool:
+    return term.op == "pow" and term.args[1] is named("T")
+
+
 def _as_numbers(term: Term) -> Iterator[str]:
     """The names that can only be numbers, if the term is one."""
-    transposed = term.op == "mul" and any(
-        a.op == "turned" or (a.op == "pow" and a.args[1] is named("T")) for a in term.args
-    )
+    transposed = term.op == "mul" and any(a.op == "turned" or is_raised_to_t(a) for a in term.args)
     if term.op in ("sym", "at"):
         yield term.name
     elif (

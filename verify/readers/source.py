@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..logic.terms import Term
 from ..logic.types import ClaimError
@@ -25,6 +25,15 @@ class Formula:
     line: int = 0
     shown: str = ""  # the whole entry, if `text` is a part of it that keeps its place
     opens: frozenset[int] = frozenset()  # the places of bars that are to open, though they could close
+
+    @property
+    def entry(self) -> str:
+        """The whole of it as it was typed, on one line."""
+        return " ".join((self.shown or self.text).split())
+
+    def respelt(self, text: str) -> Formula:
+        """Its faults are still shown in what was typed."""
+        return replace(self, text=text, shown=self.shown or self.text)
 
     def error(self, position: int, problem: str) -> ClaimError:
         """The problem, under a copy of the formula's line with a caret."""
@@ -63,11 +72,11 @@ def blanked(text: str, start: int, end: int, keeping: str = "") -> str:
     return text[:start] + "".join(c if c in keeping else " " for c in text[start:end]) + text[end:]
 
 
-def closing_brace(text: str, start: int) -> int:
-    """Where the group that is open at `start` ends, or the end of the text."""
-    depth = 1
-    for token in re.compile(r"\\.|[{}]").finditer(text, start):
+def closing_brace(text: str, start: int, end: int | None = None) -> int:
+    """Where the group that is open at `start` ends, or else where the search does."""
+    depth, end = 1, len(text) if end is None else min(end, len(text))
+    for token in re.compile(r"\\.|[{}]").finditer(text, start, end):
         depth += (token[0] == "{") - (token[0] == "}")
         if depth == 0:
             return token.start()
-    return len(text)
+    return max(start, end)

@@ -11,7 +11,7 @@ from .conditions import Conditions
 from .drafts import named
 from .entries import Quantifier
 from .grammar import Node
-from .names import Names, Spelling
+from .names import Names, Spelling, lone_name
 from .source import Formula
 
 Trees = Callable[[Formula], Node]
@@ -38,11 +38,6 @@ class Said:
     def bound(self) -> set[str]:
         return {name for span in self.spans for name in span.variables}
 
-    @property
-    def entry(self) -> str:
-        """As it was typed, on one line."""
-        return " ".join((self.formula.shown or self.formula.text).split())
-
     def map(self, change: Callable[[Term], Term]) -> Said:
         spans = tuple(replace(span, conditions=tuple(map(change, span.conditions))) for span in self.spans)
         return Said(change(self.term), self.formula, spans)
@@ -59,9 +54,8 @@ def with_asides(hypothesis: Said) -> list[Said]:
 
 
 def name_of(side: Node) -> str:
-    factor = side.only("factor")
-    spelt = Spelling(factor) if factor is not None and factor.children[0].type == "NAME" else None
-    return spelt.name if spelt and not spelt.rest else ""
+    factor = lone_name(side)
+    return "" if factor is None else Spelling(factor).name
 
 
 def variables_of(tree: Node, subscripts: set[str]) -> list[str]:
@@ -93,8 +87,7 @@ def bound_apart(quantifier: Quantifier, own: list[str], trees: Trees, names: Nam
     names.dimension = inner.dimension
     for name in sorted((inner.integers | inner.vectors) - set(map(names.letter, own))):
         raise quantifier.span.error(0, f"say what {latex_name(name)} is in a hypothesis of its own")
-    apart = {names.letter(name): f"{name}#{len(names.bound) + n}" for n, name in enumerate(own)}
-    names.bound |= set(apart.values())
+    apart = {names.letter(name): names.hide(name) for name in own}
     stated_shapes = [(name, shape) for name, shape in names.shapes if name not in dict(inner.shapes) and name in apart]
     names.shapes += [(apart.get(name, name), shape) for name, shape in (*inner.shapes, *stated_shapes)]
     for name, hidden in apart.items():

@@ -8,7 +8,7 @@ from ..logic.methods import minimizes
 from ..logic.terms import ONE, TWO, ZERO, Term, call, conjuncts, mul, op, upward
 from .drafts import indexed, named
 from .grammar import Node
-from .names import Spelling, is_call_bracket, starts_with_letter, text_of
+from .names import Spelling, is_call_bracket, lone_name, starts_with_letter, text_of
 
 if TYPE_CHECKING:
     from .formula import Reader
@@ -27,10 +27,8 @@ def member_of(reader: Reader, spelt: Spelling, *kinds: str) -> Term | None:
 
 
 def set_of(reader: Reader, node: Node) -> Term | None:
-    factor = (node.children[1] if node.type == "group" else node).only("factor")
-    if factor is None or not starts_with_letter(factor) or Spelling(factor).rest:
-        return None
-    return member_of(reader, Spelling(factor), "set")
+    factor = lone_name(node.children[1] if node.type == "group" else node)
+    return None if factor is None else member_of(reader, Spelling(factor), "set")
 
 
 def _argument(reader: Reader, where: Any, items: list[Any]) -> tuple[Term, list[Any]]:
@@ -73,10 +71,10 @@ def resolvent(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
     total = bracket.children[1].only("sum")
     if total is None or len(total.children) != 3 or total.children[1].value != "+" or len(scripts) != 1:
         return None
-    first, power = ("".join(t.value for t in part.tokens()) for part in (total.children[0], Node("", scripts)))
+    first = "".join(token.value for token in total.children[0].tokens())
     maps = {name for name, model in reader.names.models.items() if model.kind == "map"}
     has_a_map = bool(maps) and not any(token.value in reader.names.matrix_letters for token in total.tokens())
-    if first not in _IDENTITIES or power.replace("{", "").replace("}", "") != "^-1" or not has_a_map:
+    if first not in _IDENTITIES or text_of(scripts[0]) != "^-1" or not has_a_map:
         return None
     step, member = scaled_member(reader, Node("sum", [total.children[2]]), "map")
     if items and starts_with_letter(items[0]) and not any(item.type == "factor" for item in items[1:2]):

@@ -190,7 +190,7 @@ def _other_readings(written: Written) -> Iterator[tuple[Choices, Statement, list
 
 def _with_other_bars(written: Written) -> Iterator[tuple[Choices, Statement, list[str]]]:
     """A double bar closes where it can. If that makes no sense, as in ‖g + c‖s‖ s‖, the other pairings are tried."""
-    formulas = [r.formula for entries in written.entries.values() for entry in entries for r in entry.relations]
+    formulas = [r.formula for entry in written.every_entry for r in entry.relations]
     try:
         bars = [(formula, place) for formula in formulas for place in doubtful_bars(formula)]
     except ClaimError:

@@ -119,6 +119,7 @@ SIGNS = {
     }.items()
     for spelling in spellings.split()
 }
+OPENERS, CLOSERS = ("OPEN", "LBRACE", "BEGIN"), ("CLOSE", "RBRACE", "END")  # types of tokens, in pairs
 IGNORED = (
     r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\!", r"\middle",
     r"\mathop", r"\qedhere",

@@ -167,16 +167,12 @@ def is_letter(text: str) -> bool:
 def braces_in(text: str, start: int, end: int) -> Iterator[tuple[list[Token], list[Token]]]:
     """What each underbrace or overbrace spans, and its note."""
     for match in _BRACE.finditer(text, start, end):
-        close = _closing(text, match.end(), end)
+        close = closing_brace(text, match.end(), end)
         if note := _NOTE.match(text, close + 1, end):
-            span = (note.end(), _closing(text, note.end(), end)) if note["brace"] else (note.end() - 1, note.end())
+            span = (note.end(), closing_brace(text, note.end(), end)) if note["brace"] else (note.end() - 1, note.end())
             is_plain = note["brace"] == "{" or not note[0].strip()[1:].lstrip().startswith("\\")
             if is_plain and (body := tokenize(text, match.end(), close)) and (words := tokenize(text, *span)):
                 yield body, words
-
-
-def _closing(text: str, start: int, end: int) -> int:
-    return start + closing_brace(text[start:end], 0)
 
 
 def _scan(text: str, position: int, end: int) -> list[Token]:
@@ -189,26 +185,26 @@ def _scan(text: str, position: int, end: int) -> list[Token]:
             break
         kind, start, position = match.lastgroup, match.start(), match.end()
         if kind == "dropped":
-            position = _closing(text, position, end) + 1
+            position = closing_brace(text, position, end) + 1
         elif kind == "size":
             mark = "" if match[0].endswith(".") else "open" if match["left"] else "close" if match["right"] else ""
         elif kind == "words":
-            position = (close := _closing(text, position, end)) + 1
+            position = (close := closing_brace(text, position, end)) + 1
             found += _words(text, match, close)
         elif kind in ("run", "bold"):
             _add(found, Token(_NAMED.get(match[kind], rf"\operatorname{{{match[kind]}}}"), start, position))
         elif kind == "over":
             position = _stacked(text, match, end, found)
         elif kind == "environment":
-            position = _closing(text, position + 1, end) + 1
+            position = closing_brace(text, position + 1, end) + 1
             found.append(Token(match[0], start, position, text[match.end() : position].strip("{} ")))
         elif kind == "brace":
             found.append(Token("{", start, position, "group"))
-            if note := _NOTE.match(text, _closing(text, position, end) + 1, end):
-                notes[note.start()] = _closing(text, note.end(), end) + 1 if note["brace"] else note.end()
+            if note := _NOTE.match(text, closing_brace(text, position, end) + 1, end):
+                notes[note.start()] = closing_brace(text, note.end(), end) + 1 if note["brace"] else note.end()
         elif match[0] in "^_" and found and found[-1].text in RELATIONS and (note := _NOTE.match(text, start, end)):
             # Above a relation stands a reason. Below it stands a sense of its own, such as "in probability".
-            position = _closing(text, note.end(), end) + 1 if note["brace"] else note.end()
+            position = closing_brace(text, note.end(), end) + 1 if note["brace"] else note.end()
             found[-1] = found[-1]._replace(text=r"\rel") if match[0] == "_" else found[-1]
         elif kind != "blank":
             spelling = ROW if kind == "row" else "".join(match[0].split())
@@ -274,10 +270,10 @@ _JOINING = ("and", "or", "for", "if", "where", "with", "when", "since", "as", "b
 
 def _stacked(text: str, match: re.Match[str], end: int, found: list[Token]) -> int:
     """A note on a relation, or a range under an operator. Returns where it ends."""
-    note_end = _closing(text, match.end(), end)
+    note_end = closing_brace(text, match.end(), end)
     if (argument := _ARGUMENT.match(text, note_end + 1, end)) is None:
         return end
-    stop = _closing(text, argument.end(), end) + 1 if argument["brace"] else argument.end()
+    stop = closing_brace(text, argument.end(), end) + 1 if argument["brace"] else argument.end()
     base = [token for token in _scan(text, note_end + 1, stop) if token.text not in "{}"]
     note = text[match.end() : note_end]
     if len(base) == 1 and base[0].text in RELATIONS:

@@ -48,6 +48,10 @@ def _mismatches(saying: Saying, sentence: str) -> Iterator[tuple[int, Mismatch]]
             yield from [(position, found)] * (not is_called_a_value)
 
 
+def _tokens_of(saying: Saying, edit: dict[str, Any]) -> list[Token]:
+    return saying.chain.signs if edit["side"] is None else saying.chain.sides[edit["side"]]
+
+
 class _Writer:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.origins = paper, paper.origins
@@ -124,11 +128,11 @@ class _Writer:
         return f"“{source.words}” ({where})" if source.words else where
 
     def _edited_token(self, saying: Saying, edit: dict[str, Any]) -> Token:
-        tokens = saying.chain.signs if edit["side"] is None else saying.chain.sides[edit["side"]]
+        tokens = _tokens_of(saying, edit)
         return tokens[min(edit["start"], len(tokens) - 1)]
 
     def _edit(self, saying: Saying, edit: dict[str, Any]) -> Mend:
-        tokens = saying.chain.signs if edit["side"] is None else saying.chain.sides[edit["side"]]
+        tokens = _tokens_of(saying, edit)
         start, end = edit["start"], edit["end"]
         text, new = self.paper.text, edit["new"]
         if start < end:

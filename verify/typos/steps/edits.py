@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from ...readers.loose.groups import outermost
 from ...readers.loose.letters import INDICES, is_parameter
+from ...readers.loose.parser import BARS
 from ...readers.loose.tokens import CLOSING, OPENING, Token, is_letter
 
 _SIGN_OF = {"+": "+", "-": "−"}
-_BARS, _ENDS_OF_A_TERM = ("|", r"\|"), ("", "+", "-", *CLOSING)
+_ENDS_OF_A_TERM = ("", "+", "-", *CLOSING)
 _HALVES = [r"\frac", "1", "2"], [r"\frac", "{", "1", "}", "{", "2", "}"]
 _SQUARES = ["^", "2"], ["^", "{", "2", "}"]
 
@@ -43,7 +44,7 @@ def edits_of(side: list[Token], other: list[Token]) -> Iterator[Edit]:
 def _terms(side: list[Token]) -> list[tuple[int, int]]:
     cuts, bars = [0], 0
     for n in outermost(side):
-        bars += side[n].text in ("|", r"\|")
+        bars += side[n].text in BARS
         if n and side[n].text in _SIGN_OF and bars % 2 == 0 and side[n - 1].text not in "^_":
             cuts.append(n)
     return list(zip(cuts, [*cuts[1:], len(side)], strict=True))
@@ -118,7 +119,7 @@ class _Place:
             yield from self._letters(letters)
 
     def _is_opening_bar(self, position: int) -> bool:
-        return self.texts[position] in _BARS and self.texts[:position].count(self.texts[position]) % 2 == 0
+        return self.texts[position] in BARS and self.texts[:position].count(self.texts[position]) % 2 == 0
 
     def _signs(self) -> Iterator[Edit]:
         text, before = self.text, self.before
@@ -156,7 +157,7 @@ class _Place:
                 yield Edit(n, n + len(square), "", "power", "a square is removed", 1.4)
         if self.is_alone and is_letter(text) and not self.script:
             yield self._edit(1, f"{text}^2", "power", "a square is added", 1.5)
-        ends_a_factor = text in (*_BARS, ")", "]", r"\rangle", r"\nabla", r"\log") or (
+        ends_a_factor = text in (*BARS, ")", "]", r"\rangle", r"\nabla", r"\log") or (
             is_letter(text) and self.after != "("
         )
         end = n + 1
@@ -190,7 +191,7 @@ class _Place:
 
     def _numbers(self, others: set[str]) -> Iterator[Edit]:
         script, value, lead = self.script, Fraction(self.text), self.texts[max(0, self.n - 5) : self.n]
-        if script == "_" and self.before in ("_", "{") and any(bar in lead for bar in _BARS):
+        if script == "_" and self.before in ("_", "{") and any(bar in lead for bar in BARS):
             return  # it names a norm
         if script == "_" and self.before == "=" and value < 2:
             return  # the first term of a sum often vanishes, by a convention that is not read

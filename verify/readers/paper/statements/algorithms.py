@@ -73,7 +73,7 @@ def _lines(block: Block, skeletons: Skeletons) -> Iterator[tuple[str, str]]:
             name, start = "", value.end()
         argument = re.compile(r"\s*\{").match(text, start)
         if argument and re.fullmatch(f"{_ASIDES}|for|begin|end|l?if|return", name):
-            end = argument.end() + closing_brace(text[argument.end() : block.end], 0)
+            end = closing_brace(text, argument.end(), block.end)
             yield name, trimmed(skeletons.of(argument.end(), end)) if name in ("for", "return") else ""
             option = re.compile(r"\[\w*\]").match(text, end + 1)
             name, start = "", option.end() if option else end + 1

@@ -63,7 +63,7 @@ def pieces_of(text: str, start: int, end: int) -> Iterator[Piece]:
     while mark := _MARK.search(text, position, end):
         position, between = mark.end(), None
         if mark["words"]:
-            position = min(end, closing_brace(text[mark.end() : end], 0) + mark.end() + 1)
+            position = min(end, closing_brace(text, mark.end(), end) + 1)
             if not depth and (_CONNECTS.search(text[mark.end() : position - 1]) or "inter" in mark[0]):
                 between = [" ", *_words(text, mark.end(), position - 1), " "]
         elif mark["opens"] or mark["closes"]:

@@ -10,8 +10,9 @@ from .algorithms import hypotheses_of_algorithm
 from .citations import only_names_a_method
 from .clauses import Said
 from .earlier import Earlier, Remark, name_of
+from .ranges import subjects_in
 from .skeleton import Atom, Skeletons, words
-from .subjects import defined_by, definition_and_bound, index_of_a_step, left_of, named_in, subjects_of
+from .subjects import defined_by, definition_and_bound, index_of_a_step, left_of, named_in
 from .symbols import LETTER, NAME, plain_notation, symbols_in
 
 _STEP = re.compile(rf"-\s*(?P<size>(?P<letter>{LETTER})(?:_\{{?[a-z]\}}?)?)\s*(?:\\cdot\s*)?(?=\\nabla|g_)")
@@ -31,7 +32,7 @@ def with_methods_spelt_out(stated: list[Said], block: Block, earlier: Earlier) -
     """Also the earlier sentence that was taken for the method, if one was."""
     skeletons = earlier.skeletons
     updates, taken = _updates([said.skeleton for said in stated if not said.is_obscure], skeletons), []
-    described = {symbol for said in stated for symbol in subjects_of(skeletons.spelt(said.skeleton))}
+    described = subjects_in(skeletons, stated)
     found: list[Said] = []
     for remark in _sentences_around(updates, block, earlier):
         taken.append(remark)

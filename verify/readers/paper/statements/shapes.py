@@ -11,7 +11,7 @@ from .chords import chord_inequality
 from .clauses import MOST_LISTS, Said, hypotheses_in, without_its_title
 from .ranges import ambiguity, bounds_alike, bounds_apart, subjects_in
 from .skeleton import NOTE, OPEN_LIST, Atom, Skeletons, items_of, sentences_of, tidied, trimmed, words
-from .subjects import defined_by, subjects_of
+from .subjects import defined_by
 
 NO_RELATION = "it concludes no inequality or equation"
 _UNCLEAR = "its conditions were not told from its conclusions"
@@ -113,12 +113,10 @@ class Shape:
 
     def _outlasting(self, old: list[Said], new: list[Said]) -> tuple[list[Said], list[Said]]:
         """Fresh hypotheses after a conclusion may replace the old. What was introduced stays, unless it is so again."""
-        again = {symbol for said in new if said.binds for symbol in subjects_of(self.skeletons.spelt(said.skeleton))}
+        again = subjects_in(self.skeletons, [said for said in new if said.binds])
         only_introduces = all(said.binds for said in new)
         kept = [
-            said
-            for said in old
-            if (said.binds or only_introduces) and not again & subjects_of(self.skeletons.spelt(said.skeleton))
+            said for said in old if (said.binds or only_introduces) and not again & subjects_in(self.skeletons, [said])
         ]
         return kept, [said._replace(is_obscure=True) for said in old if said not in kept]
 
