@@ -36,7 +36,7 @@ def _below(count: int) -> st.SearchStrategy[int]:
     return st.integers(0, count - 1)
 
 
-def pick(draw: st.DrawFn, options: Any) -> Any:
+def _pick(draw: st.DrawFn, options: Any) -> Any:
     return options[draw(_below(len(options)))] if len(options) > 1 else options[0]
 
 
@@ -45,34 +45,34 @@ def real(draw: st.DrawFn, low: Fraction | None, high: Fraction | None, excluded:
     if low is not None and high is not None:
         if low > high:
             reject()
-        value = low + (high - low) * pick(draw, _SHARES)
+        value = low + (high - low) * _pick(draw, _SHARES)
         return (low + high) / 2 if value in excluded else value
     end = high if low is None else low
     if end is None:
-        return pick(draw, _GAPS) * pick(draw, (1, -1))
-    gap = pick(draw, _SIZES if end in excluded else _GAPS) * (abs(end) or 1)
+        return _pick(draw, _GAPS) * _pick(draw, (1, -1))
+    gap = _pick(draw, _SIZES if end in excluded else _GAPS) * (abs(end) or 1)
     return end - gap if low is None else end + gap
 
 
 def integer(draw: st.DrawFn, low: int | None, high: int | None, may_be_large: bool) -> int:
-    steps = pick(draw, (_STEPS, _STEPS, range(99))) if may_be_large else _STEPS
+    steps = _pick(draw, (_STEPS, _STEPS, range(99))) if may_be_large else _STEPS
     if low is None:
-        return pick(draw, steps) * pick(draw, (1, -1)) if high is None else high - pick(draw, steps)
+        return _pick(draw, steps) * _pick(draw, (1, -1)) if high is None else high - _pick(draw, steps)
     if high is None:
-        return low + pick(draw, steps)
+        return low + _pick(draw, steps)
     if low > high:
         reject()
-    return pick(draw, [*(low + step for step in steps if low + step < high), high])
+    return _pick(draw, [*(low + step for step in steps if low + step < high), high])
 
 
 def dimension(draw: st.DrawFn, low: int, high: int, may_be_large: bool) -> int:
     if low > high:
         reject()
-    return pick(draw, [low + step for step in _DIMENSIONS + _MANY * may_be_large if low + step <= high])
+    return _pick(draw, [low + step for step in _DIMENSIONS + _MANY * may_be_large if low + step <= high])
 
 
 def _vector(draw: st.DrawFn, size: int) -> Row:
-    return [pick(draw, _ENTRIES) for _ in range(size)]
+    return [_pick(draw, _ENTRIES) for _ in range(size)]
 
 
 def _reflected(mirror: Row, x: Row) -> Row:
@@ -90,15 +90,15 @@ def _row(draw: st.DrawFn, size: int, low: Fraction | None, high: Fraction | None
     if "unit" in flags:
         return _reflected(_vector(draw, size), _axis(size, 0))
     if "signs" in flags:
-        return [Fraction(pick(draw, (1, -1))) for _ in range(size)]
+        return [Fraction(_pick(draw, (1, -1))) for _ in range(size)]
     if "simplex" in flags:
         weights = [abs(x) for x in _vector(draw, size)]
         return [x / sum(weights) for x in weights] if any(weights) else _axis(size, 0)
     if low is not None or high is not None:
         return [real(draw, low, high) for _ in range(size)]
     if "positive" in flags:
-        return [pick(draw, _SIZES) for _ in range(size)]
-    scale = pick(draw, _SIZES)
+        return [_pick(draw, _SIZES) for _ in range(size)]
+    scale = _pick(draw, _SIZES)
     return [scale * x for x in _vector(draw, size)]
 
 
@@ -119,28 +119,28 @@ def function(
 ) -> QuadraticFunction:
     """With eigenvalues from `low` to `high`."""
     eigenvalues = [real(draw, low, high) for _ in range(size)]
-    mirrors = [_vector(draw, size)] if size > 1 and pick(draw, (False, True, True)) else []
+    mirrors = [_vector(draw, size)] if size > 1 and _pick(draw, (False, True, True)) else []
     centre = None if has_minimizer else _row(draw, size, None, None, ())
-    return QuadraticFunction(Quadratic(eigenvalues, centre, mirrors), pick(draw, _ENTRIES))
+    return QuadraticFunction(Quadratic(eigenvalues, centre, mirrors), _pick(draw, _ENTRIES))
 
 
 def separable(draw: st.DrawFn, count: int, size: int, margin: Fraction) -> SeparableData:
     """The optimality conditions are planted, so the best margin is exactly `margin`."""
     if margin <= 0:
         reject()
-    distinct = min(count, pick(draw, (2, 3, 4, 6)))
-    support = min(distinct, pick(draw, (1, 2, size, size, distinct)))
-    shares = [pick(draw, _MODEST) for _ in range(support)]
+    distinct = min(count, _pick(draw, (2, 3, 4, 6)))
+    support = min(distinct, _pick(draw, (1, 2, size, size, distinct)))
+    shares = [_pick(draw, _MODEST) for _ in range(support)]
     shares = [share / sum(shares) for share in shares]
     # While the separator is the first axis, a support point is (margin, offset), and the weighted offsets cancel.
-    scale = margin * pick(draw, _MODEST)
+    scale = margin * _pick(draw, _MODEST)
     offsets = [[scale * x for x in _vector(draw, size - 1)] for _ in range(distinct)]
     centre = [sum(share * row[i] for share, row in zip(shares, offsets, strict=False)) for i in range(size - 1)]
     rows = [[margin, *(a - b for a, b in zip(row, centre, strict=True))] for row in offsets[:support]]
-    rows += [[margin * (1 + pick(draw, _SIZES)), *row] for row in offsets[support:]]
-    mirror = _vector(draw, size) if pick(draw, (False, True)) else []
+    rows += [[margin * (1 + _pick(draw, _SIZES)), *row] for row in offsets[support:]]
+    mirror = _vector(draw, size) if _pick(draw, (False, True)) else []
     rows = [_reflected(mirror, row) for row in rows]
-    copied = pick(draw, rows) if count > distinct else []
+    copied = _pick(draw, rows) if count > distinct else []
     return SeparableData(
         rows + [copied] * (count - distinct),
         [x / margin for x in _reflected(mirror, _axis(size, 0))],
@@ -150,8 +150,8 @@ def separable(draw: st.DrawFn, count: int, size: int, margin: Fraction) -> Separ
 
 def operator(draw: st.DrawFn, rows: int, columns: int) -> FactoredMatrix:
     """Of any rank, but seldom 0."""
-    top = pick(draw, [*_SIZES, Fraction(0)])
-    spectrum = [top, *(top * pick(draw, _SHARES) for _ in range(min(rows, columns) - 1))]
+    top = _pick(draw, [*_SIZES, Fraction(0)])
+    spectrum = [top, *(top * _pick(draw, _SHARES) for _ in range(min(rows, columns) - 1))]
     left, right = (
         [_reflected(mirror, _axis(len(mirror), i)) for i in range(len(mirror))]
         for mirror in (_vector(draw, rows), _vector(draw, columns))

@@ -34,7 +34,7 @@ def _reciprocal(_: Any, u: Any) -> tuple[Any, Any, Any]:
     return (1 / (1 + u), -1 / (1 + u) ** 2, 2 / (1 + u) ** 3) if u >= 0 else (1 - u, -1, 0)
 
 
-LOSSES: dict[str, Loss] = {
+_LOSSES: dict[str, Loss] = {
     "exponential": _exponential,
     "logistic": _logistic,
     "squared_hinge": _squared_hinge,
@@ -51,11 +51,13 @@ def ridge(points: Any, nu: Any, loss: str, near: list[Any] | None = None) -> lis
     if near is None:
         near = [0.0] * len(rows[0])
         with contextlib.suppress(ArithmeticError, Undefined, Unsettled):
-            near = _minimise(fp, [[*map(float, row)] for row in rows], [*map(float, weights)], LOSSES[loss], near, 1e-7)
+            near = _minimise(
+                fp, [[*map(float, row)] for row in rows], [*map(float, weights)], _LOSSES[loss], near, 1e-7
+            )
     # Each step doubles the digits, so after one this short they are all there.
     short = mp.ldexp(1, -mp.prec // 2 - 10)
     with mp.extraprec(40):
-        return _minimise(mp, rows, weights, LOSSES[loss], [mpf(x) for x in near], short)
+        return _minimise(mp, rows, weights, _LOSSES[loss], [mpf(x) for x in near], short)
 
 
 def _minimise(context: Any, rows: Any, weights: list[Any], loss: Loss, theta: list[Any], short: Any) -> list[Any]:

@@ -34,7 +34,7 @@ def with_blackboard_letters(text: str) -> str:
     return _PLAIN_LETTERS.sub(respelt, text)
 
 
-def is_an_average(item: Any) -> bool:
+def _is_an_average(item: Any) -> bool:
     return item.type == "factor" and item.children[0].type == "WORD" and item.children[0].value in WORDS
 
 
@@ -45,7 +45,7 @@ def letters_outside(part: Any) -> Iterator[str]:
     rest = list(part.children) if isinstance(part, Node) else []
     while rest:
         child = rest.pop(0)
-        if part.type == "term" and is_an_average(child):
+        if part.type == "term" and _is_an_average(child):
             rest = rest[1:] if rest and _is_bracketed(rest[0]) else []
         else:
             yield from letters_outside(child)
@@ -112,7 +112,7 @@ def _without_brackets(reader: Reader, factor: Node, items: list[Any]) -> Term:
         n for n, item in enumerate(items) if item.type == "factor" and item.children[0].type in ("WORD", "FUNC")
     )
     stop = next(reaching, 0)
-    stop = stop if stop and is_an_average(items[stop]) else len(items)
+    stop = stop if stop and _is_an_average(items[stop]) else len(items)
     own, later = items[:stop], items[stop:]
     factors = reader.adjacent(own)
     items[:] = own + later
@@ -123,7 +123,7 @@ def _without_brackets(reader: Reader, factor: Node, items: list[Any]) -> Term:
 
 def _averaged(reader: Reader, word: str, own: Node, given: Node | None) -> Term:
     if word == "probability":
-        values = [event(reader, own)]
+        values = [_event(reader, own)]
     else:
         values = [reader.expression(clause) for clause in own.children[::2]]
     if len(values) != 1 + (word == "covariance"):
@@ -136,13 +136,13 @@ def _averaged(reader: Reader, word: str, own: Node, given: Node | None) -> Term:
         if len(value) == 1 and variable == value.upper() and value not in reader.indices:
             raise reader.error(clause, f"this may be meant for every value: condition on {variable} itself")
     if any(on_an_event) and word == "probability":
-        condition = event(reader, given)
+        condition = _event(reader, given)
         return op(word, op("and", *values, condition)) / op(word, condition)
 
     def mean(value: Term) -> Term:
         if not any(on_an_event):
             return op("conditional", value, *map(reader.expression, given.children[::2]))
-        condition = event(reader, given)
+        condition = _event(reader, given)
         return op("mean", op("mul", indicator(condition), value)) / op("probability", condition)
 
     if word in ("mean", "probability"):
@@ -168,14 +168,14 @@ def indicator_of(reader: Reader, factor: Node, items: list[Any]) -> Term:
         raise reader.error(factor, r"write an indicator as \mathbf{1}\{X > t\}")
     inside = (first.children[1] if first.type == "script" else first).children[1]
     inside = bracket.children[1] if (bracket := inside.only("bracket")) is not None else inside
-    return reader.scripted(indicator(event(reader, inside)), scripts)
+    return reader.scripted(indicator(_event(reader, inside)), scripts)
 
 
-def event(reader: Reader, listed: Node) -> Term:
+def _event(reader: Reader, listed: Node) -> Term:
     parts, clauses = listed.children, listed.children[::2]
     bracket = listed.only("bracket")
     if bracket is not None and bracket.children[0].value in ("(", "set"):
-        return event(reader, bracket.children[1])
+        return _event(reader, bracket.children[1])
     marks = [2 * n for n, clause in enumerate(clauses) if text_of(clause) in ("#every", "#some")]
     if not marks:
         for joint in (joint for joint in parts[1::2] if joint.value == "such that"):
@@ -192,7 +192,7 @@ def event(reader: Reader, listed: Node) -> Term:
         raise reader.error(mark, r"write as in \mathbb{P}(\exists i \in [n] : X_i > t)")
 
     def said_of(index: str) -> Term:
-        return event(reader.over(index), Node("list", body))
+        return _event(reader.over(index), Node("list", body))
 
     index, low, high, said = integer_range(reader, Node("list", span), said_of)
     return Term(text_of(mark)[1:], (low, high, said), index)

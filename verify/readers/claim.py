@@ -45,7 +45,7 @@ def as_printed(part: str) -> str:
     return f"{part}, as printed".removeprefix(", ")
 
 
-def keyword(word: Any) -> Any:
+def _keyword(word: Any) -> Any:
     """A word from a fixed list, in whatever case or width it was typed."""
     return unicodedata.normalize("NFKC", word).strip().removesuffix(".").lower() if isinstance(word, str) else word
 
@@ -85,7 +85,7 @@ class Claim:
     ) -> None:
         if (made := _made.get()) is not None:
             made.append((self, _loading_module()))
-        origin, expect = keyword(origin), keyword(expect)
+        origin, expect = _keyword(origin), _keyword(expect)
         self.id, self.origin, self.note, self.expect, self.corrects = id, origin, note, expect, corrects
         self.narrower = narrower  # what its source states, and it leaves out
         source = Source(source) if isinstance(source, str) else source

@@ -16,7 +16,7 @@ from ..logic.typing import typer_of
 if TYPE_CHECKING:
     from .symbolic import Lowering
 
-MOST_CITED = 100
+_MOST_CITED = 100
 Renaming = tuple[tuple[str, str], ...]
 
 
@@ -46,8 +46,8 @@ def outline_from(
     declared = replace(names(), variables=names().variables | ordered.times)
     drafts = [*ordered.steps, (Step("conclude", using=proofs), ())]
     outline = _typed(drafts, chosen[0] if chosen else None, declared, statement)
-    if outline.proofs_within > MOST_CITED:
-        raise ClaimError(f"a proof may rest on {MOST_CITED} citations of claims, counting those that they make")
+    if outline.proofs_within > _MOST_CITED:
+        raise ClaimError(f"a proof may rest on {_MOST_CITED} citations of claims, counting those that they make")
     return outline
 
 

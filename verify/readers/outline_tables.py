@@ -17,7 +17,7 @@ from .outline import cite
 from .outline_lowering import outline_from
 from .table import Locate, check_keys, formulas_of
 
-MOST_STEPS = 100
+_MOST_STEPS = 100
 # The keys of each step, beside its own name, `given` and `using`.
 _KEYS: dict[str, tuple[str, ...]] = {
     "have": (),
@@ -54,8 +54,8 @@ class OutlineReader:
         self.indices: list[str] = []
 
     def read(self, entries: Any) -> Outline:
-        if not isinstance(entries, list) or not 0 < len(entries) <= MOST_STEPS:
-            raise self.locate("proof").error(0, f"proof is a list of up to {MOST_STEPS} steps")
+        if not isinstance(entries, list) or not 0 < len(entries) <= _MOST_STEPS:
+            raise self.locate("proof").error(0, f"proof is a list of up to {_MOST_STEPS} steps")
         tables = [entry if isinstance(entry, dict) else {"have": entry} for entry in entries]
         self.indices = list(dict.fromkeys(self._text(table, "index") for table in tables if "index" in table))
         steps: list[Step] = []

@@ -14,7 +14,7 @@ from ..notation.text import plain
 from .claim import Claim
 from .files import UnusableInput
 
-MOST_ROWS = 1000  # for one claim
+_MOST_ROWS = 1000  # for one claim
 _LARGEST = Fraction(10**12)
 _DECIMAL = r"(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
 _NUMBER = re.compile(rf"([-+]?{_DECIMAL})(?:/({_DECIMAL}))?")
@@ -63,8 +63,8 @@ def read_settings(texts: Iterable[str], claims: list[Claim]) -> Settings:
             raise UnusableInput(f"--at {text}: {typed} has a value already")
         if name is not None:
             settings[name] = values
-    if (rows := math.prod(map(len, settings.values()))) > MOST_ROWS:
-        raise UnusableInput(f"--at asks for {rows:,} rows, and a table may have {MOST_ROWS:,}")
+    if (rows := math.prod(map(len, settings.values()))) > _MOST_ROWS:
+        raise UnusableInput(f"--at asks for {rows:,} rows, and a table may have {_MOST_ROWS:,}")
     return settings
 
 
@@ -78,8 +78,8 @@ def _values(text: str, value: str) -> list[Fraction]:
         first, last = map(int, ends.groups())
         if last < first:
             raise UnusableInput(f"--at {text}: the range is empty")
-        if last - first >= MOST_ROWS:
-            raise UnusableInput(f"--at {text}: a table may have {MOST_ROWS:,} rows")
+        if last - first >= _MOST_ROWS:
+            raise UnusableInput(f"--at {text}: a table may have {_MOST_ROWS:,} rows")
         return [Fraction(number) for number in range(first, last + 1)]
     number = _NUMBER.fullmatch(value)
     if not number or not Fraction(number[2] or 1):

@@ -13,7 +13,7 @@ from .names import Spelling, is_call_bracket, lone_name, starts_with_letter, tex
 if TYPE_CHECKING:
     from .formula import Reader
 
-PROJECTIONS = ("Pi", "P", "Pcal", "proj", "Proj", "pi")
+_PROJECTIONS = ("Pi", "P", "Pcal", "proj", "Proj", "pi")
 _IDENTITIES = ("I", "Id", "id")
 _DOMAINS = r"write \arg\min_{u}, \arg\min_{u \in C}, \arg\min_{t \ge 0} or \arg\min_{t \in [0, 1]}"
 
@@ -44,7 +44,7 @@ def named_step(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
     spelt, models = Spelling(factor), reader.names.models
     if spelt.rest or not items or not is_call_bracket(items[0]) or spelt.name in reader.names.functions:
         return None
-    if spelt.stem in PROJECTIONS and spelt.index is not None and (region := set_of(reader, spelt.index)):
+    if spelt.stem in _PROJECTIONS and spelt.index is not None and (region := set_of(reader, spelt.index)):
         point, scripts = _argument(reader, factor, items)
         return reader.scripted(call(region, "project", point), scripts)
     *others, last = items[0].children[0].children[1].children[::2]
@@ -58,7 +58,7 @@ def named_step(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
         and spelt.index is not None
         and any(models[n].kind == "map" for n in lowered if n in models)
     ):
-        step, member = scaled_member(reader, spelt.index, "map")
+        step, member = _scaled_member(reader, spelt.index, "map")
         point, scripts = _argument(reader, factor, items)
         image = call(member, "resolvent", point, step)
         return reader.scripted(image if spelt.stem == "J" else op("add", mul(TWO, image), -point), scripts)
@@ -76,7 +76,7 @@ def resolvent(reader: Reader, factor: Node, items: list[Any]) -> Term | None:
     has_a_map = bool(maps) and not any(token.value in reader.names.matrix_letters for token in total.tokens())
     if first not in _IDENTITIES or text_of(scripts[0]) != "^-1" or not has_a_map:
         return None
-    step, member = scaled_member(reader, Node("sum", [total.children[2]]), "map")
+    step, member = _scaled_member(reader, Node("sum", [total.children[2]]), "map")
     if items and starts_with_letter(items[0]) and not any(item.type == "factor" for item in items[1:2]):
         return call(member, "resolvent", reader.adjacent(items)[0], step)
     point, after = _argument(reader, factor, items)
@@ -87,12 +87,12 @@ def prox(reader: Reader, token: Any, scripts: list[Any], items: list[Any]) -> Te
     """prox_{λf}(x) is ridge(x, λ)."""
     if [s.type for s in scripts] != ["script"] or scripts[0].children[0].type != "SUB" or not reader.names.models:
         raise reader.error(token, r"write \operatorname{prox}_{\lambda f}(x), and say what f is")
-    step, member = scaled_member(reader, scripts[0].children[1], "function")
+    step, member = _scaled_member(reader, scripts[0].children[1], "function")
     point, after = _argument(reader, token, items)
     return reader.scripted(call(member, "ridge", point, step), after)
 
 
-def scaled_member(reader: Reader, node: Node, kind: str) -> tuple[Term, Term]:
+def _scaled_member(reader: Reader, node: Node, kind: str) -> tuple[Term, Term]:
     """As in γh, h/L and (1/L) f_i."""
     point = named("#point")
 

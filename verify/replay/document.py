@@ -12,14 +12,14 @@ from ..run.budget import EFFORTS
 from ..run.records import SCHEMA, Document, Unchecked
 from .papers import fault_of_place
 
-LARGEST_RESULTS = 200_000_000  # bytes
+_LARGEST_RESULTS = 200_000_000  # bytes
 
 
 def read_results(path: Path) -> Document:
     with path.open("rb") as file:
-        content = file.read(LARGEST_RESULTS + 1)
-    if len(content) > LARGEST_RESULTS:
-        raise UnusableInput(f"{path}: a results file may have {LARGEST_RESULTS // 10**6} MB")
+        content = file.read(_LARGEST_RESULTS + 1)
+    if len(content) > _LARGEST_RESULTS:
+        raise UnusableInput(f"{path}: a results file may have {_LARGEST_RESULTS // 10**6} MB")
     try:
         document = json.loads(content, object_pairs_hook=_each_key_once)
     except (ValueError, RecursionError) as error:

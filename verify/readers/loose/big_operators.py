@@ -15,8 +15,8 @@ from .tokens import ORDERS, Token, is_letter
 if TYPE_CHECKING:
     from .parser import Parser
 
-OPAQUE = (r"\prod", r"\lim", r"\limsup", r"\liminf", r"\argmin", r"\argmax", r"\iint")
-SIGNS = (r"\sum", r"\int", r"\mean", r"\min", r"\max", r"\Pr", r"\indicator", *OPAQUE)
+_OPAQUE = (r"\prod", r"\lim", r"\limsup", r"\liminf", r"\argmin", r"\argmax", r"\iint")
+SIGNS = (r"\sum", r"\int", r"\mean", r"\min", r"\max", r"\Pr", r"\indicator", *_OPAQUE)
 _BRACKETS = ("(", "[", r"\{")
 
 
@@ -49,7 +49,7 @@ def read(parser: Parser) -> Expr:
     power = body.args[0] if body.op == "paren" else body
     if sign == r"\prod" and power.op == "exp":
         return Expr("exp", (_sum(parser, below, above, label, power.args[0]),))
-    if sign in OPAQUE:
+    if sign in _OPAQUE:
         return Expr("apply", (symbol(sign), label, body))
     if sign == r"\sum":
         return _sum(parser, below, above, label, body)

@@ -14,7 +14,7 @@ from . import big_operators, scripts
 from .groups import Unreadable, in_print, is_a_word, opaque, outermost, without_loose_braces
 from .tokens import ACCENTS, CLOSING, OPENING, RELATIONS, WORDS, Token, is_letter
 
-LONGEST_SIDE, DEEPEST = 1500, 40  # in tokens, and in brackets
+_LONGEST_SIDE, _DEEPEST = 1500, 40  # in tokens, and in brackets
 _ARGUMENTS = {r"\frac": 2, r"\sqrt": 1}
 BARS = ("|", r"\|")
 _SEPARATORS = (",", ";", ":", r"\mid", WORDS, r"\forall", r"\exists", *RELATIONS)
@@ -43,7 +43,7 @@ def parse(tokens: list[Token], depth: int = 0) -> Expr:
 @lru_cache(maxsize=4096)  # an edit leaves most brackets as they were
 def _parse(given: tuple[Token, ...], depth: int) -> Expr:
     tokens = list(given)
-    if not tokens or len(tokens) > LONGEST_SIDE or depth > DEEPEST:
+    if not tokens or len(tokens) > _LONGEST_SIDE or depth > _DEEPEST:
         return _unread(tokens)
     outer = outermost(tokens)
     if over := [n for n in outer if tokens[n].text == r"\over"]:
@@ -253,7 +253,7 @@ class Parser:
         return Expr("sym", letter.args, f"{accent}{{{name}}}{letter.name[len(name) :]}")
 
     def _between_bars(self, bar: str) -> Expr:
-        if len(self._bars) + self.depth > DEEPEST:
+        if len(self._bars) + self.depth > _DEEPEST:
             raise Unreadable
         self._bars.append(bar)
         inside = self.sum()

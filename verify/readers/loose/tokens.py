@@ -20,7 +20,7 @@ def _table(meanings: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in meanings.items() for spelling in spellings.split()}
 
 
-GREEK = frozenset(
+_GREEK = frozenset(
     "\\" + name
     for name in re.split(
         r"\s+",
@@ -161,7 +161,7 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 
 def is_letter(text: str) -> bool:
-    return (len(text) == 1 and text.isalpha()) or text in GREEK or text.startswith((r"\math", r"\operatorname"))
+    return (len(text) == 1 and text.isalpha()) or text in _GREEK or text.startswith((r"\math", r"\operatorname"))
 
 
 def braces_in(text: str, start: int, end: int) -> Iterator[tuple[list[Token], list[Token]]]:
@@ -306,7 +306,7 @@ def _with_fonts(tokens: list[Token]) -> list[Token]:
             fonts.append(font)
         elif token.text == "}":
             fonts = fonts[:-1] or [""]
-        elif font and (len(token.text) == 1 or token.text in GREEK):
+        elif font and (len(token.text) == 1 or token.text in _GREEK):
             name = rf"{font}{{{token.text}}}"
             is_script = bool(found) and (found[-1].text in "_^" or [t.text for t in found[-2:]] == ["_", "{"])
             if (is_letter(token.text) and not is_script) or (name in _SPECIAL and not is_script):

@@ -48,8 +48,8 @@ def add_structure(paper: Paper, declared: Declarations) -> None:
             paper.labels.setdefault(name, match.start())
             _give_label(stack, name)
         elif command in _LEVELS:
-            _, after = enclosed(text, match.end(), "[")
-            paper.headings.append(Heading(match.start(), _LEVELS[command], enclosed(text, after, "{")[0]))
+            _, after = _enclosed(text, match.end(), "[")
+            paper.headings.append(Heading(match.start(), _LEVELS[command], _enclosed(text, after, "{")[0]))
     for inner in stack:
         _unended(paper, inner, len(text))
     paper.blocks.sort(key=lambda block: block.begin)
@@ -64,7 +64,7 @@ def _block(text: str, begin: re.Match[str], declared: Declarations) -> Block | N
     if printed is None:
         return None
     kind: Kind = kind_of(printed) or kind_of(name_within(printed) or name_within(environment) or "") or "aside"
-    title, start = enclosed(text, begin.end(), "[")
+    title, start = _enclosed(text, begin.end(), "[")
     if kind == "algorithm" and re.fullmatch(r"[!htbpH\d ]*", title):
         title = ""
     return Block(kind, printed, begin.start(), start, start, title)
@@ -74,7 +74,7 @@ def _ended(text: str, block: Block, label: str, end: int) -> Block:
     title = block.title
     caption = text.find(r"\caption", block.start, min(end, block.start + _MAX_ALGORITHM))
     if block.kind == "algorithm" and not title and caption >= 0:
-        title = enclosed(text, enclosed(text, caption + len(r"\caption"), "[")[1], "{")[0]
+        title = _enclosed(text, _enclosed(text, caption + len(r"\caption"), "[")[1], "{")[0]
     return replace(block, start=min(block.start, end), end=end, label=label, title=title)
 
 
@@ -93,7 +93,7 @@ def _give_label(stack: list[_Open], label: str) -> None:
             return
 
 
-def enclosed(text: str, position: int, opening: str) -> tuple[str, int]:
+def _enclosed(text: str, position: int, opening: str) -> tuple[str, int]:
     """What stands in the brackets or braces at this position, and where they end. Nothing, if none open here."""
     start = position + text.startswith(" ", position)
     if not text.startswith(opening, start):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..workers import Pool
     from .cache import Cache
 
-ALARMS = ("refuted", "undefined", "suspect")  # the verdicts that fail a paper
+_ALARMS = ("refuted", "undefined", "suspect")  # the verdicts that fail a paper
 _NOT_RUN = Failure("undecided", "it was not run")
 
 
@@ -27,7 +27,7 @@ def has_verdict(record: Result | Unchecked) -> TypeGuard[Result]:
 
 
 def is_alarm(record: Result | Unchecked) -> TypeGuard[Result]:
-    return record.get("verdict") in ALARMS
+    return record.get("verdict") in _ALARMS
 
 
 def units_of(paper: Paper, budget: Budget) -> list[Unit]:

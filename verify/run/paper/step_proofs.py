@@ -14,7 +14,7 @@ from ...prove.steps.views import View
 from ...readers.loose.problems import Premise, Problem, Reading, has_an_order
 from ...readers.loose.sorts import head
 
-PROOF_WORK = 30_000
+_PROOF_WORK = 30_000
 NOT_SHOWN = "it was not shown to follow"
 
 
@@ -44,7 +44,7 @@ class Chain:
         if step is None:
             return Attempt(None, [], "only =, ≤, < and ⪯ between real numbers, vectors and matrices are checked")
         try:
-            certificate, views = self.prover.prove(step, PROOF_WORK * self.effort * share)
+            certificate, views = self.prover.prove(step, _PROOF_WORK * self.effort * share)
         except RecursionError:
             return Attempt(None, [], "it is nested too deeply")
         except Rejected as error:
@@ -84,7 +84,7 @@ class Followed(NamedTuple):
     provided: list[str]
 
 
-def problem_from(data: Any) -> Problem:
+def _problem_from(data: Any) -> Problem:
     sides, signs, premises, declared, provisos = data
     premises = tuple(Premise(latex, tuple(variables), *rest) for latex, variables, *rest in premises)
     return Problem(tuple(sides), tuple(signs), premises, tuple(map(tuple, declared)), tuple(provisos))
@@ -92,7 +92,7 @@ def problem_from(data: Any) -> Problem:
 
 def recheck(evidence: dict[str, Any]) -> Followed:
     """Reads the text again, and raises `Rejected` unless the kernel accepts the certificate."""
-    problem, position = problem_from(evidence["problem"]), evidence["position"]
+    problem, position = _problem_from(evidence["problem"]), evidence["position"]
     reading = Reading(problem)
     step = reading.step(reading.sides[position], problem.signs[position], reading.sides[position + 1])
     if step is None or position < 0:

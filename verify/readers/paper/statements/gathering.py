@@ -21,7 +21,7 @@ from .skeleton import Atom, Skeletons, sentences_of, words
 from .standing import Standing
 from .symbols import symbols_of
 
-LONGEST_STATEMENT = 20_000  # characters
+_LONGEST_STATEMENT = 20_000  # characters
 _MOST_PARTS = 12
 _START = r"\s*([a-z][_^](?:\d|\{-?\d\}))\s*"
 _SAME_START = re.compile(rf"\${_START}={_START}(\\in(?![a-z])[^$]*)\$")
@@ -60,8 +60,8 @@ class Gatherer:
         return Standing(Earlier(self.skeletons), self.citations)
 
     def conclusions(self, block: Block) -> tuple[Conclusion, ...]:
-        if block.end - block.start > LONGEST_STATEMENT:
-            return (Conclusion("", obstacle=f"it has more than {LONGEST_STATEMENT} characters"),)
+        if block.end - block.start > _LONGEST_STATEMENT:
+            return (Conclusion("", obstacle=f"it has more than {_LONGEST_STATEMENT} characters"),)
         parts = self.citations.shape(block).parts
         if len(parts) > _MOST_PARTS:
             return (Conclusion("", obstacle=f"it has more than {_MOST_PARTS} conclusions"),)

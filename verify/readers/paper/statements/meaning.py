@@ -110,7 +110,7 @@ CONVENTIONS = {
 }
 
 
-def breaks_a_convention(clause: str, claim: str) -> bool:
+def _breaks_a_convention(clause: str, claim: str) -> bool:
     return any(
         rule.is_about.search(clause) and rule.matters.search(claim) and not rule.is_ours(clause, claim)
         for rule in CONVENTIONS.values()
@@ -123,7 +123,7 @@ def changes_meaning(clause: Clause, read: list[str], numbers: set[str], but_for_
     if clause.force == "convention":
         strangers = (numbers & symbols_of(read)) - _introduced(read) - indices_of(read)
         cases = {bool(rule["capital"]) for rule in _LETTERS.finditer(text)}
-        return breaks_a_convention(text, claim) or any(len(s) == 1 and s.isupper() in cases for s in strangers)
+        return _breaks_a_convention(text, claim) or any(len(s) == 1 and s.isupper() in cases for s in strangers)
     shared = symbols_of([text]) & symbols_of(read)
     subjects, is_stated = subjects_of(text) & shared, clause.force in ASSUMED
     if clause.force != "distant" or not subjects & _introduced(read):
@@ -138,7 +138,7 @@ def changes_meaning(clause: Clause, read: list[str], numbers: set[str], but_for_
         return True  # it may take back a hypothesis that was read
     if _NOT_EUCLIDEAN.search(text) and (subjects or "$" not in text or (is_stated and shared)):
         return True
-    if is_stated and (breaks_a_convention(text, claim) or _names_a_norm(text, claim)):
+    if is_stated and (_breaks_a_convention(text, claim) or _names_a_norm(text, claim)):
         return True
     if _defines_notation(text, claim):
         return True

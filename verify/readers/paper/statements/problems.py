@@ -34,7 +34,7 @@ class Problem(NamedTuple):
     definition: str
 
 
-def problem_in(formula: str) -> Problem | None:
+def _problem_in(formula: str) -> Problem | None:
     if len(formula) > 400 or (found := _PROBLEM.fullmatch(plain_notation(formula))) is None:
         return None
     region = found["region"] if found["region"] and "mathbb" not in found["region"] else ""
@@ -43,7 +43,7 @@ def problem_in(formula: str) -> Problem | None:
 
 def _posed_by(clause: str) -> Problem | None:
     posed = re.fullmatch(r"\$([^$]*)\$ is a problem", clause)
-    return problem_in(posed[1]) if posed else None
+    return _problem_in(posed[1]) if posed else None
 
 
 def objective_of(clause: str) -> set[str]:
@@ -59,7 +59,7 @@ class Problems:
         self._problems = [
             None
             if re.match(r"[^.]{0,30}(?:subject|s\.t)", paper.text[math.end : math.end + 50])
-            else problem_in(paper.text[math.start : math.end])
+            else _problem_in(paper.text[math.start : math.end])
             for math in self._posed
         ]
         others = (n for n, problem in enumerate(self._problems) if problem != self._problems[0])

@@ -29,7 +29,7 @@ CONDITIONS = (
     r"|with|using|by (?:taking|choosing|setting)|choosing|setting|taking|letting|for|after|running|in"
     r"(?= the (?:same )?setting))\b"
 )
-ASSERTS = (
+_ASSERTS = (
     "(?:we (?:also |then |always )?(?:have|get|obtain)|one (?:has|gets|obtains)|it (?:holds|follows|is true)"
     "|there holds|satisf(?:y|ies)|verif(?:y|ies)|obeys?|gives?|yields?|achieves?|ensures?|guarantees?|attains?"
     "|enjoys?|holds?(?: true)?|(?:is|are) (?:true|satisfied|valid)|we can conclude|(?:is|are) such)"
@@ -39,7 +39,7 @@ A_RELATION = "(?:following )?(?:inequality|bound|identity|estimate)"
 THE_FOLLOWING = rf"the following(?:{_BOUND}| (?:propert(?:y|ies)|statements?|results?))?"
 LEADS_IN = (
     rf"(?:{THE_FOLLOWING} )?(?:\b(?:ensures|guarantees) that the (?:@th )?iterates? )?"
-    rf"\b{ASSERTS}(?: {THE_FOLLOWING}| the{_BOUND})?(?: holds?)?(?:,? that)?(?![a-z])"
+    rf"\b{_ASSERTS}(?: {THE_FOLLOWING}| the{_BOUND})?(?: holds?)?(?:,? that)?(?![a-z])"
     r"|\b(?:converges? (?:as|at the rate|with rate|(?:sub)?linearly(?: as|,? i\.e\.|,? that is)?)|has "
     r"(?:the )?convergence rate)(?![a-z])"
 )

@@ -19,7 +19,7 @@ from ..document import Block, Math, Paper
 
 Role = Literal["asserted", "supposed", "doubted"]
 
-FORMULA = "\x00"  # stands for each character of a formula in the prose
+_FORMULA = "\x00"  # stands for each character of a formula in the prose
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!s\.t)(?<!Eq)(?<!resp)(?<!w\.r\.t)[.!?](?=\s|$)|\n\n|\\item\b")
 _DOUBTS = re.compile(
     r"\b(?:(?:to|will|shall|we|us|must|now|first|next) (?:show|prove|establish|verify|check|ensure|guarantee)|claim"
@@ -139,7 +139,7 @@ class Sayings:
         pieces, position = [], 0
         for math, tokens in self.tokens.items():
             last = next((token.text for token in reversed(tokens) if token.text not in ("\\\\", r"\quad", "&")), "")
-            mask = FORMULA * (math.end - math.start)
+            mask = _FORMULA * (math.end - math.start)
             pieces += [
                 self.paper.text[position : math.start],
                 mask[:-2] + ". " if last == "." and len(mask) > 2 else mask,

@@ -29,7 +29,7 @@ from .sayings import Saying, Sayings, names_in
 from .standing import NEARBY, Standing, is_local
 from .traits import Traits, formulas_of, in_words
 
-MOST_PREMISES = 60
+_MOST_PREMISES = 60
 _MOST_ASSUMPTIONS, _MOST_REPEATED = 6, 8
 _CASE = re.compile(
     r"\b(?:[Cc]ase \w|[Oo]therwise|[Cc]onversely|If\b|When\b|Suppose|Assume|[Ii]nducti\w+ step"
@@ -66,7 +66,7 @@ class Scopes:
         scope, distinct = _Scope(self, saying), dict[tuple, Source]()
         for source in scope.sources():
             distinct.setdefault(source.premise[:2], source)
-        sources = list(distinct.values())[:MOST_PREMISES]
+        sources = list(distinct.values())[:_MOST_PREMISES]
         sides, signs = tuple(saying.words), tuple(sign.text for sign in saying.chain.signs)
         declared = self.standing.kinds(saying.names, scope.positions)
         return Problem(sides, signs, tuple(source.premise for source in sources), declared), sources

@@ -15,7 +15,7 @@ from .sayings import Sayings, is_a_symbol
 # In these, F is the function, C the constant and P the optimal point. X, Y and Z are any points.
 _TANGENT = r"F(X) + \langle \nabla F(X), Y - X \rangle"
 _GRADIENTS = r"\nabla F(X) - \nabla F(Y)"
-MEANINGS = {
+_MEANINGS = {
     "convex": (rf"F(Y) \ge {_TANGENT}",),
     "concave": (rf"F(Y) \le {_TANGENT}",),
     "strongly convex": (rf"F(Y) \ge {_TANGENT} + \frac{{C}}{{2}} \|Y - X\|^2",),
@@ -31,7 +31,7 @@ MEANINGS = {
     "a metric": (r"F(X, Y) \le F(X, Z) + F(Z, Y)", "F(X, Y) = F(Y, X)"),
     "projection": (r"\|F(X) - Y\|^2 + \|F(X) - X\|^2 \le \|X - Y\|^2",),
 }
-POINTS = (r"\mathfrak{x}", r"\mathfrak{y}", r"\mathfrak{z}")
+_POINTS = (r"\mathfrak{x}", r"\mathfrak{y}", r"\mathfrak{z}")
 _OF_FUNCTIONS = ("convex", "strongly convex", "smooth", "Lipschitz")
 _REMEMBERED = 8  # traits
 _ASSUMES = re.compile(r"\b(?:assum\w+|suppose|let|consider|where|throughout)\b", re.IGNORECASE)
@@ -65,7 +65,7 @@ _OPTIMUM = re.compile(r"minimi[sz]e[rs]|optimi[sz]er|optimum|optimal (?:point|so
 
 class Trait(NamedTuple):
     position: int
-    kind: str  # a key of `MEANINGS`, or "positive"
+    kind: str  # a key of `_MEANINGS`, or "positive"
     subject: str  # in LaTeX
     value: str = ""  # the constant, or the optimal point
 
@@ -76,9 +76,9 @@ def formulas_of(trait: Trait) -> Iterator[tuple[str, tuple[str, ...]]]:
     if trait.kind == "positive":
         yield f"{trait.subject} > 0", indices
         return
-    words = {"F": trait.subject, "C": f"( {trait.value} )", "P": trait.value, **dict(zip("XYZ", POINTS, strict=True))}
-    for template in MEANINGS[trait.kind]:
-        yield re.sub(r"\b[FCPXYZ]\b", lambda match: words[match[0]], template), (*POINTS, *indices)
+    words = {"F": trait.subject, "C": f"( {trait.value} )", "P": trait.value, **dict(zip("XYZ", _POINTS, strict=True))}
+    for template in _MEANINGS[trait.kind]:
+        yield re.sub(r"\b[FCPXYZ]\b", lambda match: words[match[0]], template), (*_POINTS, *indices)
 
 
 def in_words(trait: Trait) -> str:

@@ -16,7 +16,7 @@ from pathlib import Path
 from .files import MAX_SOURCE_BYTES, Refused
 
 MAX_UNPACKED_BYTES = 200_000_000
-MAX_MEMBERS = 10_000
+_MAX_MEMBERS = 10_000
 _PICTURES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".gif")
 _CLASS = re.compile(rb"^[^%\n]*\\document(?:class|style)\b", re.MULTILINE)
 _PART = re.compile(rb"^[^%\n]*\\documentclass[^{\n]{0,200}\{(?:standalone|subfiles)\}", re.MULTILINE)
@@ -64,8 +64,8 @@ def _is_outside(name: str) -> bool:
 def _check(size: int, members: int = 0) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise Refused(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB")
-    if members > MAX_MEMBERS:
-        raise Refused(f"holds more than the limit of {MAX_MEMBERS:,} files")
+    if members > _MAX_MEMBERS:
+        raise Refused(f"holds more than the limit of {_MAX_MEMBERS:,} files")
 
 
 def _members(path: Path) -> Iterator[Member]:

@@ -12,7 +12,7 @@ from .numbers import compared, number, unexpandable
 from .stream import Unreadable
 from .tokens import COMMAND, FINAL, OPEN, Token, made
 
-MAX_OPEN = 200  # conditionals within each other
+_MAX_OPEN = 200  # conditionals within each other
 _SWITCHES = {r"\iftrue": True, r"\iffalse": False}
 
 
@@ -51,8 +51,8 @@ def _skip(tex: Expander, *stops: str) -> str:
 
 
 def _enter(tex: Expander, is_decided: bool) -> None:
-    if len(tex.frame.conditionals) >= MAX_OPEN:
-        raise Unreadable(f"lies within more than the limit of {MAX_OPEN} conditionals")
+    if len(tex.frame.conditionals) >= _MAX_OPEN:
+        raise Unreadable(f"lies within more than the limit of {_MAX_OPEN} conditionals")
     tex.frame.conditionals.append(is_decided)
 
 

@@ -13,7 +13,7 @@ from .state import MAX_CALL_TOKENS, MAX_TEXT, Checkpoint, Declarations, Finished
 from .stream import Stream, Unreadable
 from .tokens import CLOSE, COMMAND, FINAL, OPEN, PARAGRAPH, SIGN, TEXT, Token, made, spelled
 
-MAX_NESTING = 40  # of expansions within expansions, as of \csname within \edef
+_MAX_NESTING = 40  # of expansions within expansions, as of \csname within \edef
 UNREADABLE = r"\unreadable"  # goes before a name that could otherwise be taken for the standard command
 _IF = (r"\if", r"\@if")
 
@@ -141,7 +141,7 @@ class Expander:
             handler = self.expandable[r"\ifunknown"]
         if handler is None:
             return False
-        if self._nesting >= MAX_NESTING:
+        if self._nesting >= _MAX_NESTING:
             raise Runaway
         self._nesting += 1
         try:

@@ -13,7 +13,7 @@ from .state import Frame
 from .stream import Stream
 from .tokens import COMMAND, FINAL, OPEN, SIGN, TEXT, Lexer, Token, made, spelled
 
-MAX_DEPTH = 30
+_MAX_DEPTH = 30
 
 
 def _read(tex: Expander, name: str) -> bytes | None:
@@ -39,8 +39,8 @@ def _include(tex: Expander, names: list[str], frame: Frame) -> bool:
                 continue
             if any(outer.name == name for outer in tex.frames):
                 raise Refused("includes itself")
-            if len(tex.frames) >= MAX_DEPTH:
-                raise Refused(f"is included more than the limit of {MAX_DEPTH} files deep")
+            if len(tex.frames) >= _MAX_DEPTH:
+                raise Refused(f"is included more than the limit of {_MAX_DEPTH} files deep")
             open_file(tex, name, content, frame)
             return True
     return False

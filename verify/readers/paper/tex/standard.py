@@ -77,14 +77,14 @@ VERBATIM = _names("""
     tikzpicture pspicture pgfpicture picture
 """)
 
-SYMBOLS = _commands("""
+_SYMBOLS = _commands("""
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau
     upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega log ln exp sin cos tan min max
     sup inf lim liminf limsup det dim ker arg deg gcd Pr nabla partial infty ell cdot times top langle rangle lvert
     rvert lVert rVert in to neq ne sim approx sum prod int le leq ge geq ldots cdots dots
 """)
 
-KNOWN = STRUCTURAL | TYPOGRAPHY | SYMBOLS | TEXT_BOXES | set(ARGUMENTS)
+KNOWN = STRUCTURAL | TYPOGRAPHY | _SYMBOLS | TEXT_BOXES | set(ARGUMENTS)
 
 # A style file's definition that uses none of these makes no symbol of a typographic command.
-MEANINGFUL = SYMBOLS | set(ARGUMENTS) | _commands("left right begin end ref")
+MEANINGFUL = _SYMBOLS | set(ARGUMENTS) | _commands("left right begin end ref")

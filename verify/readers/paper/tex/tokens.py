@@ -110,10 +110,10 @@ def braced(tokens: list[Token], call: Token) -> list[Token]:
 
 def spelled(tokens: list[Token]) -> str:
     """For names and comparisons: two lists of tokens that TeX takes as equal are spelled alike."""
-    return "".join(token.text + " " if is_word(token) else token.text for token in tokens)
+    return "".join(token.text + " " if _is_word(token) else token.text for token in tokens)
 
 
-def is_word(token: Token) -> bool:
+def _is_word(token: Token) -> bool:
     return token.kind == COMMAND and token.text[-1].isalpha()
 
 
