@@ -180,6 +180,14 @@ def test_a_method_is_read(where, shows, expected):
     assert [part for part in expected if part not in echo] == [], echo
 
 
+@pytest.mark.parametrize("operator", [r"\sum", r"\prod", r"\max", r"\sup", r"\inf"])
+def test_a_listed_range_is_read_on_the_right_side_too(operator):
+    listed, bounded = (
+        latex_claim("c", rf"0 \le {operator}{limits} a_i^2") for limits in (r"_{i=1,\dots,n}", "_{i=1}^{n}")
+    )
+    assert listed.tasks[""].statement.shows is bounded.tasks[""].statement.shows
+
+
 def test_a_declared_name_is_not_a_product():
     assert left_side("lr x1", reals=["lr", "x1"]) is op("mul", sym("lr"), sym("x1"))
 

@@ -109,7 +109,7 @@ class Conditions(Reader):
         if senses == {"i"} or (len(relations) == 1 and senses == {"e"} and steps.is_argmin(sides[1][0])):
             return all_of(*(self._member(self.expression(side), sides[1][0], declares) for side in sides[0]))
         words = {token.value for side in sides[1] for token in side.tokens()}
-        if len(relations) == 1 and "dots" in words and not words & {"min", "max", "sum", "prod"}:
+        if len(relations) == 1 and "dots" in words and not words & {"min", "max", "inf", "sup", "sum", "product"}:
             raise self.error(relations[0], "write a range of integers as k \\in \\{1, \\dots, n\\}")
         links = []
         for lefts, relation, rights in zip(sides, relations, sides[1:], strict=False):
