@@ -11,7 +11,21 @@ from pathlib import Path
 import pytest
 from forgeries import MAY_CHANGE, forgeries
 
-from verify import Budget, Claim, Dimension, Link, Part, check, get_claim, latex_claim, ones, reals, total
+from verify import (
+    Budget,
+    Claim,
+    Dimension,
+    Link,
+    Part,
+    check,
+    get_claim,
+    identity,
+    latex_claim,
+    ones,
+    reals,
+    total,
+    trace,
+)
 from verify.cli import main
 from verify.replay.claims import replay
 from verify.report.results_file import write_results
@@ -219,6 +233,11 @@ def test_another_reading_must_be_of_the_same_conclusion(stored):
 def test_a_huge_dimension_is_left_unchecked():
     record = check(Claim("c", shows=total(ones(Dimension("d"))) <= 2), Budget("quick"))
     assert replay(record).fault == "" and replay(altered(record, "witness.values.d", "1000000000")).past_limit
+
+
+def test_a_large_identity_is_left_unchecked():
+    record = check(Claim("c", shows=trace(identity(Dimension("d"))) <= 2), Budget("quick"))
+    assert replay(record).fault == "" and replay(altered(record, "witness.values.d", "1001")).past_limit
 
 
 def test_an_id_cannot_pass_for_a_line_of_ours(stored, tmp_path, capsys):

@@ -55,9 +55,8 @@ class Instances:
 
     def _check_sizes(self, instance: instances.Instances) -> None:
         """A dimension is a few digits in the file, and its vector of ones may be gigabytes."""
-        sizes = [
-            term.args[0] for term in self.statement.subterms() if term.op in ("ones", "zeros", "space") and term.args
-        ]
+        sized = (term for term in self.statement.subterms() if term.op in ("ones", "zeros", "space", "identity"))
+        sizes = [size for term in sized for size in term.args]
         most = max(_LARGEST_DIMENSION, sum(array.size for array in instances.arrays_of(instance)))
         if any((int(size.value) if size.op == "num" else instance[size.name][0]) > most for size in sizes):
             raise PastLimit(f"a dimension may be {_LARGEST_DIMENSION}, or as large as the instance that is stored")
