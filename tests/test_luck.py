@@ -17,9 +17,9 @@ QUICK = Budget("quick")
 
 
 def test_time_in_which_the_process_does_not_run_is_not_counted():
-    with backstop.after(0.1, lambda: None) as fired:
+    with backstop.after(0.1, lambda: None) as alarm:
         time.sleep(0.3)
-    assert not fired.is_set()
+    assert not alarm.fired
 
 
 def test_z3_is_stopped_once_its_processor_time_is_spent():

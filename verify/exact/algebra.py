@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
@@ -19,6 +20,7 @@ from .balls import to_fraction
 Polynomial = Any
 MOST_ATOMS, MOST_MONOMIALS, HIGHEST_POWER = 64, 3000, 40
 _RING = fmpq_mpoly_ctx.get(("a", MOST_ATOMS), "deglex")
+_UNIT = _RING.constant(1)
 _SQUARED_SINES = {Fraction(twelfths, 12): Fraction(n, 4) for n, twelfths in enumerate((0, 2, 3, 4, 6))}  # of πx
 
 
@@ -38,16 +40,17 @@ class Ratio:
 
     @staticmethod
     def of(top: Polynomial, bottom: Polynomial = None) -> Ratio:
+        """In lowest terms, and with a leading coefficient of 1 below."""
         if bottom is None:
-            return Ratio(top, _RING.constant(1))
+            return Ratio(top, _UNIT)
         if bottom.is_zero() or len(top) + len(bottom) > MOST_MONOMIALS:
             raise Rejected("a denominator is zero, or the algebra is too large")
         if bottom.is_one():
             return Ratio(top, bottom)
-        common = top.gcd(bottom)
-        top, bottom = top / common, bottom / common
+        if not bottom.is_constant() and not (common := top.gcd(bottom)).is_one():
+            top, bottom = top / common, bottom / common
         lead = bottom.leading_coefficient()
-        return Ratio(top / lead, bottom / lead)
+        return Ratio(top, bottom) if lead == 1 else Ratio(top / lead, bottom / lead)
 
     def __bool__(self) -> bool:
         return not self.top.is_zero()
@@ -59,6 +62,8 @@ class Ratio:
         return Ratio.of(self.top * other.bottom, self.bottom * other.top)
 
     def __add__(self, other: Ratio) -> Ratio:
+        if self.bottom == other.bottom:
+            return Ratio.of(self.top + other.top, self.bottom)
         return Ratio.of(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __neg__(self) -> Ratio:
@@ -68,10 +73,19 @@ class Ratio:
         return Ratio.of(self.top * other.top, self.bottom * other.bottom)
 
     def __pow__(self, n: int) -> Ratio:
-        result, factor = constant(1), self if n >= 0 else Ratio.of(self.bottom, self.top)
-        for _ in range(abs(n)):
+        if n == 0:
+            return constant(1)
+        result = factor = self if n > 0 else Ratio.of(self.bottom, self.top)
+        for _ in range(abs(n) - 1):  # one at a time, so that a power that grows too large is given up
             result *= factor
         return result
+
+    def over(self, other: Ratio) -> Fraction | None:
+        """The quotient, if that is a constant. It takes no division."""
+        if not (self and other):
+            return Fraction(0) if other else None
+        scale = self.top.leading_coefficient() / other.top.leading_coefficient()
+        return to_fraction(scale) if self.bottom == other.bottom and self.top == other.top * scale else None
 
     @property
     def value(self) -> Fraction | None:
@@ -105,12 +119,19 @@ class Algebra:
         return self.ratio(term).top.is_zero()
 
     def term(self, ratio: Ratio) -> Term:
-        return self.polynomial(ratio.top) / self.polynomial(ratio.bottom)
+        top = self.polynomial(ratio.top)
+        return top if ratio.bottom.is_one() else top / self.polynomial(ratio.bottom)
+
+    def least_size(self, ratio: Ratio) -> int:
+        """A lower bound on the size of `term(ratio)`, which is slow to write out."""
+        sizes = [atom.size for atom in self.atoms]
+        monomials = ratio.top.monoms() + ([] if ratio.bottom.is_one() else ratio.bottom.monoms())
+        return sum(sum(compress(sizes, powers)) or 1 for powers in monomials)
 
     def polynomial(self, polynomial: Polynomial) -> Term:
         terms = []
         for powers, coefficient in polynomial.terms():
-            atoms = [self.atoms[n] ** int(power) for n, power in enumerate(powers) if power]
+            atoms = [self.atoms[n] ** int(powers[n]) for n in compress(range(MOST_ATOMS), powers)]
             size = mul(num(abs(to_fraction(coefficient))), *atoms)
             terms.append(size if coefficient > 0 else -size)
         return add(*terms)
@@ -140,10 +161,12 @@ class Algebra:
         return Ratio.of(_RING.gen(position))
 
     def reduced(self, ratio: Ratio) -> Ratio:
+        degrees = None
         for position, (degree, value) in sorted(self.roots.items(), reverse=True):
-            if max(ratio.top.degrees()[position], ratio.bottom.degrees()[position]) >= degree:
+            degrees = degrees or (ratio.top.degrees(), ratio.bottom.degrees())
+            if max(degrees[0][position], degrees[1][position]) >= degree:
                 top, bottom = (_lowered(p, _RING.gen(position) ** degree, value) for p in (ratio.top, ratio.bottom))
-                ratio = top * bottom**-1
+                ratio, degrees = top * bottom**-1, None
         return ratio
 
     def _convert(self, term: Term) -> Ratio:

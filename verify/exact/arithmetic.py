@@ -7,6 +7,7 @@ are numpy's. Signs and truths are float arrays, with NaN where the answer is not
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from fractions import Fraction
@@ -89,6 +90,11 @@ class Arithmetic(ABC):
         rounded = np.rint(self.floats(x))
         return np.where(self.sign(x - self.near(rounded)) == 0, rounded, np.nan)
 
+    def only_integer(self, x: Array) -> int | None:
+        """The value, if it is certainly one integer for the whole batch, as the index of a recurrence is."""
+        value = self.integers(x).item() if x.shape == (1,) else math.nan
+        return int(value) if math.isfinite(value) else None
+
     def trim(self, x: Array) -> Array:
         """Keep a value that is fed back into a loop from growing without end."""
         return x
@@ -112,7 +118,7 @@ class Arithmetic(ABC):
 
     def total(self, x: Array) -> Array:
         self.charge(x.size)
-        return x.sum(axis=-2)
+        return x[..., 0, :] if x.shape[-2] == 1 else np.add.reduce(x, axis=-2)
 
     def norm(self, x: Array) -> Array:
         return self.apply("root_of_square", self.total(x * x))
@@ -149,10 +155,10 @@ class Arithmetic(ABC):
         return np.where(inside, picked, np.where(np.isnan(positions), self.missing(False), outside))
 
     def where(self, truth: Truth, yes: Array, no: Array) -> Array:
-        self.charge(np.size(truth))
-        chosen = np.where(truth == 1, yes, no)
         unknown = np.isnan(truth)
-        return np.where(unknown, self.missing(False), chosen) if unknown.any() else chosen
+        self.charge(unknown.size)
+        chosen = np.where(truth == 1, yes, no)
+        return np.where(unknown, self.missing(False), chosen) if np.count_nonzero(unknown) else chosen
 
 
 def both(*truths: Truth) -> Truth:
@@ -160,7 +166,9 @@ def both(*truths: Truth) -> Truth:
     result = np.ones(1)
     for truth in truths:
         rows = np.reshape(truth, (-1, np.shape(truth)[-1]))
-        if len(rows):
+        if len(rows) == 1:
+            result = entrywise_and(result, rows[0])
+        elif len(rows):
             result = entrywise_and(result, np.where((rows == 0).any(axis=0), 0.0, rows.min(axis=0)))
     return result
 
@@ -171,6 +179,16 @@ def entrywise_and(a: Truth, b: Truth) -> Truth:
 
 def entrywise_or(a: Truth, b: Truth) -> Truth:
     return 1 - entrywise_and(1 - a, 1 - b)
+
+
+def or_else(x: Array, stand_in: float) -> Array:
+    """With `stand_in` for each NaN, in a fraction of the time of `np.nan_to_num`."""
+    return np.where(np.isnan(x), stand_in, x)
+
+
+def spread(x: Array, count: int) -> Array:
+    """A value for each instance, where one may stand for the whole batch."""
+    return x if x.shape[-1] == count else x.repeat(count, axis=-1)
 
 
 def to_float(value: Any) -> float:

@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -54,13 +54,15 @@ class Evaluator:
         """With the same values, and nothing computed yet."""
         return Evaluator(self.statement, self.ar, self.values)
 
-    def __call__(self, term: Term) -> Array:
+    def value(self, term: Term) -> Array:
         value = self._known.get(term)
         if value is None:
-            if self.parent is not None and self.bound not in self.statement.depends(term):
-                return self.parent(term)
-            value = self._known[term] = self._compute(term)
+            is_shared = self.parent is not None and self.bound not in self.statement.depends(term)
+            value = self.parent.value(term) if is_shared else self._compute(term)  # type: ignore[union-attr]
+            self._known[term] = value
         return value
+
+    __call__ = value  # within this class the method is used, which Python calls faster
 
     def truth(self, condition: Term) -> Truth:
         if condition.op in CONNECTIVES:
@@ -86,6 +88,12 @@ class Evaluator:
     def _compute(self, term: Term) -> Array:
         ar, operation = self.ar, term.op
         ar.work += 2
+        if operation == "sym" and term.name not in self.statement.random_names:
+            if term.name in self.values:
+                return self.values[term.name]
+            return ar.trim(self.value(self.statement.definitions[term.name]))
+        if operation == "num":
+            return ar.number(term.value)
         if operation == "pow" and term.args[0].op in ("norm", "frobenius") and term.args[1] is TWO and not ar.rounds:
             x = self(term.args[0].args[0])
             x = x.reshape(-1, x.shape[-1]) if term.args[0].op == "frobenius" else x
@@ -93,7 +101,7 @@ class Evaluator:
         if term.operator.entrywise:
             if not term.operator.library and (spelt := in_other_words(term)) is not None:
                 return self(spelt)
-            args = [self(arg) for arg in term.args]
+            args = [self.value(arg) for arg in term.args]
             if operation in _OPERATORS:
                 value = reduce(_OPERATORS[operation], args)
                 ar.charge(value.size * (len(args) - 1))
@@ -103,21 +111,15 @@ class Evaluator:
                 value = (ar.minimum if operation == "min" else ar.maximum)(*args)
             else:
                 value = ar.apply(operation, *args)
-            return value if operation in _UNROUNDED or _is_whole(term) else ar.blur(value)
+            return ar.blur(value) if _is_rounded(term) else value
         if self.statement.random_names and (value := self._by_chance(term)) is not None:
             return value
         match operation:
-            case "num":
-                return ar.number(term.value)
             case "e" | "pi":
                 return ar.apply(operation, ar.number(0))
-            case "sym":
-                if term.name in self.values:
-                    return self.values[term.name]
-                return ar.trim(self(self.statement.definitions[term.name]))
             case "at":
                 sequence = self.history(term.name) if term.name in self.statement.sequences else self.values[term.name]
-                return sequence.at(self(term.args[0]))
+                return sequence.at(self.value(term.args[0]))
             case "call":
                 return ar.blur(outcomes.deviation(self, term) if is_deviation(term) else self._call(term))
             case "argmin" | "suboptimality" | "concavity":
@@ -178,9 +180,9 @@ class Evaluator:
 
     def _call(self, term: Term) -> Array:
         member, *args = term.args
-        method = getattr(self(member), term.name)
+        method = getattr(self.value(member), term.name)
         if member.shape:
-            return method(*map(self, args))
+            return method(*[self.value(arg) for arg in args])
         # A function of one real variable is kept as one of vectors with one entry.
         about = KINDS[member.type.kind].methods[term.name]
         points = [self(arg)[None] if axes else self(arg) for arg, axes in zip(args, about.arguments, strict=True)]
@@ -272,6 +274,11 @@ def _chance_of(ar: Arithmetic, chances: Array, counts: list[int]) -> Array:
     if ar.rounds:  # in floats, the orders of a large sample overflow and its powers underflow
         return ar.apply("exp", math.log(orders) + sum(count * ar.apply("log", chance) for chance, count in drawn))
     return math.prod((ar.apply("pow", chance, count) for chance, count in drawn), start=ar.number(orders))
+
+
+@lru_cache(maxsize=16_384)
+def _is_rounded(term: Term) -> bool:
+    return term.op not in _UNROUNDED and not _is_whole(term)
 
 
 def _is_whole(term: Term) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..logic.terms import CONNECTIVES, RELATIONS, Term
-from .arithmetic import Arithmetic, Array
+from .arithmetic import Arithmetic, Array, or_else
 from .leaps import Leap
 
 if TYPE_CHECKING:
@@ -40,13 +40,12 @@ class History:
 
     def at(self, index: Array) -> Array:
         ar = self.scope.ar
-        positions = ar.integers(index)
-        if positions.shape == (1,) and np.isfinite(positions[0]):
-            return self.term(int(positions[0]))
-        value = ar.missing(False)
+        if (only := ar.only_integer(index)) is not None:
+            return self.term(only)
+        positions, value = ar.integers(index), ar.missing(False)
         # Those out of reach become one position that has no known term.
         positions = np.clip(positions, self.first - 1, None if self._can_leap() else ar.most_steps + 1)
-        wanted = np.unique(np.nan_to_num(positions, nan=self.first))
+        wanted = np.unique(or_else(positions, self.first))
         if positions.ndim > 1:
             rows = np.stack(np.broadcast_arrays(*(self.term(int(position)) for position in wanted)))
             return ar.gather(rows, np.searchsorted(wanted, positions) + 0 * positions, value)
@@ -56,9 +55,11 @@ class History:
         return value
 
     def term(self, position: int) -> Array:
-        if position not in self.terms and position > self.done + _LEAP and (far := self._far(position)) is not None:
+        if position in self.terms:
+            return self.terms[position]
+        if position > self.done + _LEAP and (far := self._far(position)) is not None:
             self.terms[position] = far
-        if position not in self.terms:
+        else:
             if (
                 position < self.first
                 or position > self.scope.ar.most_steps

@@ -43,16 +43,17 @@ class Profile:
     def __init__(self, ar: Arithmetic, knots: Array, curvatures: Array, slope: Array) -> None:
         self.ar, self.knots, self.curvatures, self.slope = ar, knots, curvatures, slope
 
-    def pieces(self) -> Iterator[Piece]:
-        return zip([None, *self.knots], [*self.knots, None], self.curvatures, strict=True)
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return list(zip([None, *self.knots], [*self.knots, None], self.curvatures, strict=True))
 
     @cached_property
     def _origins(self) -> list[Array]:
-        return [self.ar.clip(self.ar.number(0), low, high) for low, high, _ in self.pieces()]
+        return [self.ar.clip(self.ar.number(0), low, high) for low, high, _ in self.pieces]
 
     def value(self, u: Array) -> Array:
         total = self.slope * u
-        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+        for (low, high, curvature), origin in zip(self.pieces, self._origins, strict=True):
             inside = self.ar.clip(u, low, high)
             total = total + curvature * (inside - origin) * (u - (inside + origin) / 2)
         self.ar.charge(7 * total.size * len(self.curvatures))
@@ -60,8 +61,8 @@ class Profile:
 
     def derivative(self, u: Array) -> Array:
         total = self.slope
-        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
-            total = total + curvature * (self.ar.clip(u, low, high) - origin)
+        for (low, high, curvature), origin in zip(self.pieces, self._origins, strict=True):
+            total = total + curvature * (u if low is high else self.ar.clip(u, low, high) - origin)
         self.ar.charge(3 * total.size * len(self.curvatures))
         return total
 
@@ -119,7 +120,7 @@ class Profile:
     def _descend(self, u: Array, time: Array) -> Array:
         """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""
         ar = self.ar
-        for piece, (low, high, curvature) in reversed(list(enumerate(self.pieces()))):
+        for piece, (low, high, curvature) in reversed(list(enumerate(self.pieces))):
             top = ar.clip(u, None, high)  # whatever stopped in a higher piece has no time left
             gradient = self.derivative(top)
             end = self._glide(u, piece, gradient, time)
@@ -143,7 +144,7 @@ class Profile:
 
     def polynomials(self, axis: int) -> Iterator[tuple[Any, Any, tuple[Any, Any, Any]]]:
         """One hᵢ of the first instance: where each piece starts and ends, and its coefficients of u², u and 1."""
-        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+        for (low, high, curvature), origin in zip(self.pieces, self._origins, strict=True):
             at = origin + 0 * curvature
             a, g, h, p = (v[axis, 0] for v in (curvature, self.derivative(at), self.value(at), at))
             start, end = (None if knot is None else knot[axis, 0] for knot in (low, high))
@@ -153,7 +154,7 @@ class Profile:
         """It is enough to look at the knots, at each convex piece's lowest point, and at both tails."""
         ar = self.ar
         conditions = [ar.holds("ge", self.value(knot)) for knot in self.knots]
-        for (low, high, curvature), origin in zip(self.pieces(), self._origins, strict=True):
+        for (low, high, curvature), origin in zip(self.pieces, self._origins, strict=True):
             gradient, bends_up = self.derivative(origin), ar.holds("gt", curvature)
             lowest = ar.where(bends_up, ar.clip(origin - ar.div(gradient, curvature), low, high), origin)
             conditions.append(ar.holds("ge", self.value(lowest)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from ..exact.algebra import Algebra, Rejected
 from ..exact.intervals import Enclosures
 from ..logic.terms import ZERO, Term, op, upward
@@ -13,9 +15,14 @@ class Signs:
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.enclose = goal, Enclosures(goal.box)
-        self.relations = [upward(h) for h in goal.given if upward(h).op in ("le", "lt")]
         self._algebra = Algebra()
         self._known: dict[tuple[Term, bool], bool] = {}
+
+    @cached_property
+    def _slacks(self) -> list[tuple[Term, bool]]:
+        """What each inequality among the hypotheses says is not negative, and whether it is strict."""
+        relations = (h for h in map(upward, self.goal.given) if h.op in ("le", "lt"))
+        return [(h.args[1] - h.args[0], h.op == "lt") for h in relations]
 
     def knows(self, relation: Term) -> bool:
         if relation in self.goal.given or self.enclose.truth(relation):
@@ -65,22 +72,26 @@ class Signs:
 
     def _by_hypothesis(self, term: Term, strict: bool) -> bool:
         """The term is a hypothesis's slack, times a positive constant or plus something positive."""
-        for relation in self.relations:
-            slack = relation.args[1] - relation.args[0]
-            if not slack.free & term.free:
+        algebra, most = self._algebra, max(3, term.size)
+        for slack, is_strict in self._slacks:
+            if slack.free.isdisjoint(term.free):
                 continue
             try:
-                multiple, left_over = self._algebra.ratio(term / slack).value, self._algebra.ratio(term - slack)
+                own, known = algebra.ratio(term), algebra.ratio(slack)
+                if not known:
+                    continue
+                multiple = algebra.ratio(term / slack).value if algebra.roots else own.over(known)
+                left_over = algebra.ratio(term - slack) if algebra.roots else own - known
             except Rejected:
                 continue
             # Where the slack is 0 the quotient is not defined, but its normal form still gives the identity.
-            if multiple is not None and multiple > 0 and (relation.op == "lt" or not strict):
+            if multiple is not None and multiple > 0 and (is_strict or not strict):
                 return True
-            if sum(sum(map(bool, powers)) or 1 for powers in left_over.top.monoms()) > max(3, term.size):
-                continue  # it has too many factors to be simpler, and writing it out is slow
-            rest = self._algebra.term(left_over)
+            if len(left_over.top) > most or algebra.least_size(left_over) > most:
+                continue
+            rest = algebra.term(left_over)
             is_simpler = rest.size < 4 and term.name not in rest.free if term.op == "sym" else rest.size < term.size
-            if is_simpler and self._positive(rest, strict and relation.op == "le"):
+            if is_simpler and self._positive(rest, strict and not is_strict):
                 return True
         return False
 

@@ -197,10 +197,10 @@ def refutation_problem(goal: Goal, level: int, whole: bool, limit: int) -> tuple
 def solve(solver: Any, whole: bool, seconds: float) -> Any:
     """z3's answer. `seconds` is a backstop, for where z3 does not count its work."""
     started = time.monotonic()
-    with backstop.after(seconds, solver.ctx.interrupt) as fired:
+    with backstop.after(seconds, solver.ctx.interrupt) as alarm:
         answer = solver.check()
     its_own_clock = whole and answer == z3.unknown and time.monotonic() - started > _SHORTEST_TIMER
-    if fired.is_set() or its_own_clock:
+    if alarm.fired or its_own_clock:
         backstop.note_firing()
         return z3.unknown
     return answer

@@ -82,9 +82,8 @@ class Statement:
 
     def depends(self, term: Term) -> frozenset[str]:
         """Every name that the term's value can depend on, through definitions and recurrences."""
-        if term not in self._depends:
-            _reach(term, self._name_depends, self._depends)
-        return self._depends[term]
+        known = self._depends.get(term)
+        return _reach(term, self._name_depends, self._depends) if known is None else known
 
     @cached_property
     def _depends(self) -> dict[Term, frozenset[str]]:

@@ -6,6 +6,7 @@ So a claim is copied into these trees, and everything else reads the copy.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from fractions import Fraction
@@ -23,6 +24,7 @@ OVER_INDICES = ("sum", "product", "least", "greatest")
 POLYNOMIAL = ("num", "sym", "add", "neg", "mul")  # these have a value wherever their arguments do
 NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
+_NO_VALUE = Fraction(0)
 
 
 class Term:
@@ -30,6 +32,7 @@ class Term:
 
     __slots__ = ("__weakref__", "args", "free", "is_scalar", "name", "op", "operator", "scope", "size", "type", "value")
     _known: ClassVar[WeakValueDictionary[tuple, Term]] = WeakValueDictionary()
+    _recent: ClassVar[deque[Term]] = deque(maxlen=30_000)  # provers drop a term and build it again, many times
 
     op: str
     operator: Operator
@@ -47,11 +50,11 @@ class Term:
         op: str,
         args: tuple[Term, ...] = (),
         name: str = "",
-        value: Fraction = Fraction(0),
+        value: Fraction = _NO_VALUE,
         declared: Type | None = None,
     ) -> Term:
         """`declared` is the type of the name in a `sym`, or of the sequence in an `at`."""
-        key = (op, args, name, value.numerator, value.denominator, declared)
+        key = (op, args, name, (0, 1) if value is _NO_VALUE else value.as_integer_ratio(), declared)
         term = cls._known.get(key)
         if term is None:
             if op not in OPERATORS:
@@ -65,6 +68,7 @@ class Term:
             plain = term.operator.scalar and term.type in (REAL, INTEGER, TRUTH)
             term.is_scalar = plain and all(arg.is_scalar for arg in args)
             cls._known[key] = term
+            cls._recent.append(term)
         return term
 
     def __reduce__(self) -> tuple:
@@ -118,22 +122,13 @@ class Term:
 
     def walk(self) -> Iterator[Term]:
         """Each distinct subterm once, arguments before the terms that use them."""
-        seen: set[Term] = set()
-
-        def visit(term: Term) -> Iterator[Term]:
-            seen.add(term)
-            for arg in term.args:
-                if arg not in seen:
-                    yield from visit(arg)
-            yield term
-
-        return visit(self)
+        return iter(_subterms(self))
 
     def rewrite(self, rule: Callable[[Term], Term]) -> Term:
         """Apply `rule` to every subterm, from the leaves up."""
         done: dict[Term, Term] = {}
         for term in self.walk():
-            done[term] = rule(term.with_args(tuple(done[arg] for arg in term.args)))
+            done[term] = rule(term.with_args(tuple(map(done.__getitem__, term.args))))
         return done[self]
 
     def replace(self, old: Term, new: Term) -> Term:
@@ -165,6 +160,20 @@ class Term:
     def body_at(self, value: Term) -> Term:
         """What a binder ranges over, at one value of its variable."""
         return self.args[-1].substitute({self.name: value})
+
+
+@lru_cache(maxsize=4096)
+def _subterms(root: Term) -> tuple[Term, ...]:
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        for arg in term.args:
+            if arg not in found:
+                visit(arg)
+        found[term] = None
+
+    visit(root)
+    return tuple(found)
 
 
 def _type(term: Term, declared: Type | None) -> Type:
@@ -235,6 +244,7 @@ record(Operator("and", _connective, scalar=True, sympy="And"))
 record(Operator("or", _connective, scalar=True, sympy="Or"))
 
 
+@lru_cache(maxsize=32_768)
 def op(operation: str, *args: Term | int) -> Term:
     return Term(operation, tuple(map(as_term, args)))
 
@@ -254,12 +264,16 @@ def call(member: Term, method: str, *args: Term) -> Term:
 
 def num(value: int | Fraction) -> Term:
     """A rational, spelt as people do: a literal is never negative, and only a decimal is fractional."""
-    value = Fraction(value)
-    if value < 0:
-        return op("neg", num(-value))
-    if value.denominator == 1:
-        return Term("num", value=value)
-    return op("div", num(value.numerator), num(value.denominator))
+    return _literal(*(value if type(value) is int else Fraction(value)).as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def _literal(numerator: int, denominator: int) -> Term:
+    if numerator < 0:
+        return op("neg", _literal(-numerator, denominator))
+    if denominator == 1:
+        return Term("num", value=Fraction(int(numerator)))
+    return op("div", _literal(numerator, 1), _literal(denominator, 1))
 
 
 def as_term(value: Term | int) -> Term:
@@ -273,7 +287,7 @@ E, PI, TRUE, INFINITY, MINUS_INFINITY = op("e"), op("pi"), op("and"), op("infini
 def _flat(operation: str, terms: tuple[Term, ...], neutral: Term) -> Term:
     args = [part for term in terms for part in (term.args if term.op == operation else (term,))]
     args = [arg for arg in args if arg is not neutral]
-    return op(operation, *args) if len(args) > 1 else args[0] if args else neutral
+    return Term(operation, tuple(args)) if len(args) > 1 else args[0] if args else neutral
 
 
 def add(*terms: Term) -> Term:

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from . import float_matrices
 
 # Irregular multiples of the rounding unit, so that the errors of two operations do not cancel.
 _BLURS = np.array([3, -5, 7, -2, 4, -7, 2, 6, -3, 5, -6]) * 2.0**-52
+_CLIPPING = OPERATORS["max"].cost
 
 
 def _special() -> Any:
@@ -40,7 +41,7 @@ def _binomial(n: Array, k: Array) -> Array:
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "e": lambda _: np.array([np.e]),
     "pi": lambda _: np.array([np.pi]),
-    "div": lambda a, b: a / np.where(b == 0, np.nan, b),
+    "div": lambda a, b: a / (b if np.count_nonzero(b) == b.size else np.where(b == 0, np.nan, b)),
     "min": np.minimum,
     "max": np.maximum,
     "root_of_square": np.sqrt,
@@ -75,6 +76,11 @@ def _function(name: str) -> tuple[Callable[..., Array], int]:
     return real_part, cost
 
 
+@lru_cache(maxsize=64)
+def _blurs_of(rough: bytes) -> list[Array]:
+    return list(1 + np.outer(_BLURS, np.frombuffer(rough, dtype=bool)))
+
+
 class Floats(Arithmetic):
     """Columns marked `rough` are computed with extra rounding. Beside a plain copy, they show its error."""
 
@@ -84,7 +90,7 @@ class Floats(Arithmetic):
         super().__init__()
         self.rough = rough
         self.tolerance: Array = tolerance if rough is None else tolerance * np.where(rough, 30.0, 1.0)
-        self._blurs = itertools.cycle([] if rough is None else list(1 + np.outer(_BLURS, rough)))
+        self._blurs = itertools.cycle(() if rough is None else _blurs_of(rough.tobytes()))
 
     def active(self) -> AbstractContextManager:
         return np.errstate(all="ignore")
@@ -101,21 +107,34 @@ class Floats(Arithmetic):
         self.charge(result.size * cost)
         return result
 
+    def clip(self, x: Array, low: Array | None, high: Array | None) -> Array:
+        """Each gradient of a piecewise function takes several, so they skip the lookup."""
+        if low is not None:
+            x = np.maximum(x, low)
+            self.charge(x.size * _CLIPPING)
+        if high is not None:
+            x = np.minimum(x, high)
+            self.charge(x.size * _CLIPPING)
+        return x
+
     def sign(self, x: Array) -> Array:
         return np.sign(x)
 
     def holds(self, relation: str, left: Array, right: Array | int = 0) -> Truth:
         gap = left - right
-        truth = getattr(operator, relation)(gap, 0).astype(float)
-        truth[np.isnan(gap)] = np.nan
-        return truth
+        return np.where(np.isnan(gap), np.nan, getattr(operator, relation)(gap, 0))
 
     def floats(self, x: Array) -> Array:
         return x
 
     def integers(self, x: Array) -> Array:
         rounded = np.rint(x)
+        if not np.count_nonzero(x - rounded):
+            return rounded
         return np.where(np.abs(x - rounded) <= 1e-9 * np.abs(x), rounded, np.nan)
+
+    def only_integer(self, x: Array) -> int | None:
+        return int(value) if x.shape == (1,) and (value := x.item()).is_integer() else super().only_integer(x)
 
     def near(self, centre: Array, radius: Array | None = None) -> Array:
         return centre

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,8 +33,7 @@ SIMPLE = {
 def from_genes(kinds: Array, genes: Array, decades: Array | float) -> Array:
     """Floats for genes in [0, 1]. Sizes spread evenly over ± so many `decades`, and corners have room."""
     values, rate = np.empty_like(genes), np.log(10) * decades
-    for kind in dict.fromkeys(kinds):
-        rows = kinds == kind
+    for kind, rows in _rows_by_kind(tuple(kinds.tolist())).items():
         u = genes[rows]
         if kind == "uniform":
             values[rows] = u
@@ -49,6 +49,11 @@ def from_genes(kinds: Array, genes: Array, decades: Array | float) -> Array:
             reach = rate if kind == "real" else np.minimum(rate, 2 + rate / 6) / 2
             values[rows] = np.sign(u - 0.5) * _from_zero((np.abs(2 * u - 1) - _EDGE / 2) / (1 - _EDGE / 2), reach)
     return values
+
+
+@lru_cache(maxsize=256)
+def _rows_by_kind(kinds: tuple[str, ...]) -> dict[str, Array]:
+    return {kind: np.flatnonzero(np.array(kinds) == kind) for kind in dict.fromkeys(kinds)}
 
 
 def _from_zero(u: Array, rate: Array | float) -> Array:

@@ -9,7 +9,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..exact.arithmetic import Array, OutOfWork
+from ..exact.arithmetic import Array, OutOfWork, or_else, spread
 from ..exact.evaluator import Evaluator
 from ..exact.instances import in_range
 from ..exact.quantified import cases
@@ -55,7 +55,7 @@ class Batch:
         self.unmet = np.zeros(self.count)
         try:
             with self.ar.active():
-                self.scope, _ = space.build(self.ar, np.tile(values, self.copies) if careful else values)
+                self.scope, _ = space.build(self.ar, np.concatenate([values, values], axis=1) if careful else values)
                 self.unmet += self.shortfall(space.statement.hypotheses)
                 if _needs_range_check(space):
                     self.unmet += self._halves(in_range(self.scope))[0] != 1
@@ -65,7 +65,7 @@ class Batch:
     def shortfall(self, hypotheses: tuple[Term, ...]) -> Array:
         """By how much each instance misses the hypotheses. On their boundary, it does not."""
         with self.ar.active(), contextlib.suppress(OutOfWork):
-            misses = (np.nan_to_num(self._excess(h, True, 1)[0], nan=1.0) for h in hypotheses)
+            misses = (or_else(self._excess(h, True, 1)[0], 1.0) for h in hypotheses)
             return sum((np.maximum(miss, 0) for miss in misses), np.zeros(self.count))
         return np.ones(self.count)
 
@@ -98,13 +98,12 @@ class Batch:
             except OutOfWork:
                 unmet = unmet + 1
         broken = np.isnan(found[0]) & (unmet == 0)
-        found = np.where((unmet > 0) | broken, UNMET - 0.001 - unmet, np.nan_to_num(found, nan=-1.0))
+        found = np.where((unmet > 0) | broken, UNMET - 0.001 - unmet, or_else(found, -1.0))
         work, self._charged = self.ar.work - self._charged, self.ar.work
         return Scores(found, broken, work + 200 + 0.1 * self.count)
 
     def _halves(self, array: Array) -> Array:
-        size = self.count * self.copies
-        return (array if len(array) == size else np.broadcast_to(array, size)).reshape(-1, self.count)
+        return spread(array, self.count * self.copies).reshape(-1, self.count)
 
     def _excess(self, condition: Term, hypothesis: bool, measures: int) -> Array:
         if condition is TRUE:
@@ -137,7 +136,7 @@ class Batch:
         scales = [size + noise + 2e-16 * bulk]
         scales += [bulk + size + noise, 1 + np.abs(gap)] if measures > 1 else []
         self.ar.work += 40
-        found = gap / np.stack(scales)
+        found = gap / np.array(scales)
         return np.where(gaps[0] == 0, 0.01, found) if hypothesis and condition.op in ("lt", "gt", "ne") else found
 
     def _of_matrices(self, relation: Term, hypothesis: bool) -> tuple[Array, Array]:
@@ -202,7 +201,7 @@ def _miss(scope: Evaluator, condition: Term) -> Array:
         worst = np.zeros(1)
         for inner, applies in cases(scope, condition):
             miss = np.where(applies == 1, _miss(inner, guard_and_body(condition)[1]), 0)
-            miss = np.nan_to_num(miss, nan=0.0 if has_no_end(condition) else 1.0)
+            miss = or_else(miss, 0.0 if has_no_end(condition) else 1.0)
             worst = np.maximum(worst, miss.reshape(-1, miss.shape[-1]).max(axis=0))
         return worst
     if (event := sure_event(condition)) is not None and has_finite_outcomes(scope.statement, event):
