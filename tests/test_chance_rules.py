@@ -8,8 +8,9 @@ from verify.kernel import rules
 from verify.kernel.certificate import check_proof
 from verify.kernel.obligations import obligations
 from verify.logic.terms import ONE, ZERO, Term, eq, ge, le, lt, ne, op, sym
-from verify.prove.chance.candidates import CAUCHY_SCHWARZ, ORDER
+from verify.prove.chance.candidates import CAUCHY_SCHWARZ
 from verify.prove.chance.generating import FORMULAS
+from verify.prove.chance.steps import ORDER
 from verify.prove.prover import Prover
 from verify.prove.structure import StructureProver
 

@@ -44,7 +44,7 @@ class AllMoves(Moves):
         ]
         return sorted(dict.fromkeys(found), key=lambda end: not end[1].free)
 
-    def _is_root(self, name: str, anchor: Term) -> bool:
+    def is_root(self, name: str, anchor: Term) -> bool:
         return self.samples.vanishes(self.goal.gap.substitute({name: anchor}), self.goal.gap)
 
     def from_roots(self) -> Iterator[Move]:
@@ -57,7 +57,7 @@ class AllMoves(Moves):
     def _monotone(self, at_root: bool) -> Iterator[Move]:
         for name in self.variables:
             for up, end in self.ends(name):
-                if self._is_root(name, end) == at_root:
+                if self.is_root(name, end) == at_root:
                     yield "monotone", [self.goal.symbol(name), end, up, self.goal.is_strict and at_root]
 
     def _settles(self, name: str, start: fmpq) -> int | None:
@@ -122,7 +122,7 @@ class AllMoves(Moves):
                     candidates += [b for _, b in isolate(self.samples.statement, name, op("eq", form, ZERO)) or ()]
             for anchor in dict.fromkeys(candidates):
                 inside = self.samples.values(x - anchor)
-                if (inside > 0).any() and (inside < 0).any() and self._is_root(name, anchor):
+                if (inside > 0).any() and (inside < 0).any() and self.is_root(name, anchor):
                     with contextlib.suppress(Rejected):
                         anchor = self.algebra.normal(anchor)
                     yield "split", [op("ge", x, anchor)]
@@ -153,7 +153,7 @@ class AllMoves(Moves):
         for turn in turns[:4]:
             for point in (_simple(grid[turn], grid[turn + 1]), E, PI, PI / 2):
                 value = self.samples.values(point)
-                if grid[turn] <= value.min(initial=np.inf) <= grid[turn + 1] and self._is_root(name, point):
+                if grid[turn] <= value.min(initial=np.inf) <= grid[turn + 1] and self.is_root(name, point):
                     cuts.append(point)
         if len(turns):
             first, last = grid[turns[0]], grid[turns[-1] + 1]

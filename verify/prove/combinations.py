@@ -9,12 +9,15 @@ from typing import Any
 
 import z3
 
-from ..exact.algebra import Algebra, Polynomial, Ratio, constant
+from ..exact.algebra import Algebra, Polynomial, Ratio
 from ..exact.balls import to_fraction
+from ..exact.gram import Linear
+from ..kernel.abstraction import is_fresh
 from ..kernel.goals import Goal
 from ..kernel.outlines.numbers import slack
 from ..kernel.signs import Signs
 from ..logic.terms import Term, ge, gt, num, upward
+from .elimination import weights_for
 
 Weights = dict[int, Term]  # by the position of the hypothesis
 _Z3_WORK = 400_000
@@ -67,19 +70,16 @@ class Combiner:
     def cancelling_weights(self) -> Iterator[Weights]:
         """Formulas in the parameters, with which every term that holds a fresh variable cancels."""
         atoms = self.algebra.atoms
-        heavy = [n for n, atom in enumerate(atoms) if any(name.startswith("#") for name in atom.free)]
+        heavy = [n for n, atom in enumerate(atoms) if any(map(is_fresh, atom.free))]
         rows = {n: row for n, ratio in self.slacks.items() if (row := _by_monomials(ratio, heavy))}
         target = _by_monomials(self.gap, heavy)
         if target:
             for order in (list(rows), list(rows)[::-1]):
-                if (weights := _solved({n: rows[n] for n in order}, target)) is not None:
-                    yield {position: self.algebra.term(weight) for position, weight in weights.items() if weight}
+                if (weights := weights_for(target, {n: rows[n] for n in order})) is not None:
+                    yield {position: self.algebra.term(weight) for position, weight in weights.items()}
 
 
-Row = dict[Any, Ratio]
-
-
-def _by_monomials(ratio: Ratio, heavy: list[int]) -> Row | None:
+def _by_monomials(ratio: Ratio, heavy: list[int]) -> Linear | None:
     """The coefficient of each monomial in the heavy atoms but 1. None if one of them is in the denominator."""
     if any(ratio.bottom.degrees()[n] > 0 for n in heavy):
         return None
@@ -87,23 +87,4 @@ def _by_monomials(ratio: Ratio, heavy: list[int]) -> Row | None:
     for powers, coefficient in ratio.top.terms():
         if any(key := tuple(powers[n] for n in heavy)):
             parts.setdefault(key, {})[tuple(0 if n in heavy else power for n, power in enumerate(powers))] = coefficient
-    return {key: Ratio.of(ratio.top.context().from_dict(part), ratio.bottom) for key, part in parts.items()}
-
-
-def _solved(rows: dict[int, Row], target: Row) -> dict[int, Ratio] | None:
-    """Gaussian elimination. Beside its monomials, each row carries how it is made of the hypotheses."""
-    pivots: list[tuple[tuple, Row]] = []
-
-    def reduced(row: Row) -> Row:
-        for key, pivot in pivots:
-            if key in row:
-                share = row[key] / pivot[key]
-                row = row | {other: row.get(other, constant(0)) - share * value for other, value in pivot.items()}
-                row = {other: value for other, value in row.items() if value}
-        return row
-
-    for position, row in rows.items():
-        row = reduced({**row, position: constant(1)})
-        pivots += [(key, row) for key in row if isinstance(key, tuple)][:1]
-    rest = reduced(target)
-    return None if any(isinstance(key, tuple) for key in rest) else {key: -value for key, value in rest.items()}
+    return Linear({key: Ratio.of(ratio.top.context().from_dict(part), ratio.bottom) for key, part in parts.items()})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..logic.indices import canonical, constant, index_of, offset, tidy
 from ..logic.quantifiers import guard_and_body
@@ -20,6 +20,16 @@ def terms_of(script: Script) -> list[Term]:
     goal = script.goal
     tops = [term for term in (goal.shows, *goal.given) if not term.is_scalar or term is goal.shows or term.size > 6]
     return list(dict.fromkeys(part for top in tops if top.op not in QUANTIFIERS for part in outermost(top)))
+
+
+def linked_names(shows: Term, hypotheses: Sequence[Term], most_links: int | None = None) -> frozenset[str]:
+    """The conclusion's variables, and those that a chain of hypotheses ties to them."""
+    names = shows.free
+    for _ in hypotheses[:most_links]:
+        before, names = names, names.union(*(term.free for term in hypotheses if term.free & names))
+        if names == before:
+            break
+    return names
 
 
 def saturate(script: Script, eager: bool) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Self
 
 from ..exact.algebra import Ratio, Rejected
 from ..exact.balls import to_fraction
 from ..kernel.goals import Goal
 from ..kernel.signs import Signs, algebra_for
 from ..logic.terms import ONE, RELATIONS, ZERO, Term, conjuncts, mul, negation, num, op, rational, upward
+from ..logic.types import ClaimError
 from ..search.isolation import isolate
 from .samples import Samples
 
@@ -45,8 +46,12 @@ def transcendental(term: Term) -> list[Term]:
     return [part for part in term.walk() if part.free and not is_algebraic(part)]
 
 
+def is_opaque(goal: Goal) -> bool:
+    return any(transcendental(term) for term in (goal.shows, *goal.given))
+
+
 class Moves:
-    def __init__(self, goal: Goal, samples: Samples, charge: Callable[[float], None] = lambda _: None) -> None:
+    def __init__(self, goal: Goal, samples: Samples, charge: Callable[[float], None]) -> None:
         self.charge = charge
         self.goal, self.samples, self.signs = goal, samples, Signs(goal)
         self.algebra = algebra_for(goal)
@@ -54,10 +59,10 @@ class Moves:
         # A variable that occurs in few places is the likeliest to drop out.
         self.variables = sorted(goal.shows.free, key=lambda n: (sum(n in atom.free for atom in atoms), n))
 
-    def each(self, *kinds: str) -> Iterator[Move]:
-        for kind in kinds:
-            with contextlib.suppress(Rejected):
-                yield from getattr(self, kind)()
+    def each(self, *tactics: Callable[[Self], Iterator[Move]]) -> Iterator[Move]:
+        for tactic in tactics:
+            with contextlib.suppress(Rejected, ClaimError):
+                yield from tactic(self)
 
     def pinned(self) -> Iterator[Move]:
         """Remove a variable that an equation, or two equal bounds, fix."""
@@ -171,8 +176,8 @@ class Moves:
 
     def eliminations(self) -> Iterator[Move]:
         """Subtract a multiple of a hypothesis, so that something that both have to the first power drops out."""
-        algebra, gap = self.algebra, self.goal.gap
-        ratio = algebra.ratio(gap)
+        algebra = self.algebra
+        ratio = algebra.ratio(self.goal.gap)
         for atom in sorted(algebra.atoms, key=lambda atom: sum(atom in set(h.walk()) for h in self.goal.given)):
             ours = self._by_power(ratio, atom)
             if max(ours, default=0) != 1 or any(
@@ -182,21 +187,26 @@ class Moves:
             for hypothesis in (
                 upward(h) for h in self.goal.given if upward(h).op in ("le", "lt", "eq") and h.free & atom.free
             ):
-                slack = hypothesis.args[1] - hypothesis.args[0]
-                theirs = self._by_power(algebra.ratio(slack), atom)
+                theirs = self._by_power(algebra.ratio(hypothesis.args[1] - hypothesis.args[0]), atom)
                 if max(theirs, default=0) == 1 and len(theirs) == 2:
                     multiple = algebra.normal(ours[1] / theirs[1])
                     if hypothesis.op == "eq" or self.samples.sign(multiple) > 0:
-                        used = op("mul", multiple, slack)
-                        rest = algebra.normal(gap - used)
-                        yield "summands", [used, rest] if hypothesis.op == "lt" else [rest, used]
+                        yield self.less_a_multiple(hypothesis, multiple)
+
+    def less_a_multiple(self, hypothesis: Term, multiple: Term) -> Move:
+        """The hypothesis has its smaller side first."""
+        used = op("mul", multiple, hypothesis.args[1] - hypothesis.args[0])
+        rest = self.algebra.normal(self.goal.gap - used)
+        return "summands", [used, rest] if hypothesis.op == "lt" else [rest, used]
+
+    def is_a_step(self, name: str) -> bool:
+        """Whether the goal is the step of an induction on this variable already."""
+        return any(name in atom.free for h in self.goal.given for atom in transcendental(h) if atom.op != "log")
 
     def inductions(self) -> Iterator[Move]:
         goal = self.goal
-        for name in (name for name in self.variables if name in goal.integers):
+        for name in (name for name in self.variables if name in goal.integers and not self.is_a_step(name)):
             low = goal.box[name].low
-            if any(name in atom.free for h in goal.given for atom in transcendental(h) if atom.op != "log"):
-                continue  # this is the step of an induction already
             if type(low) is not float and any(
                 name in atom.free and atom.op in ("sum", "product", "factorial", "pow", "binomial")
                 for atom in transcendental(goal.shows)

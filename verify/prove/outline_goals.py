@@ -9,16 +9,18 @@ from functools import partial
 
 from ..exact.algebra import Rejected
 from ..kernel import smt
-from ..kernel.abstraction import has_quantifier
+from ..kernel.abstraction import has_quantifier, is_fresh
 from ..kernel.certificate import Proof, node
 from ..kernel.goals import Goal
 from ..kernel.signs import Signs
-from ..logic.terms import Term, upward
+from ..logic.terms import Term
 from ..logic.vectors import sides_of
 from .combinations import Combiner
-from .moves import transcendental
+from .facts import linked_names
+from .moves import is_opaque
 from .prover import Prover
 from .script import Prove, Script
+from .z3_costs import Z3_SECONDS
 
 _IRREDUCIBLE = ("sym", "at", "under", "call", "sum")
 _QUICK_Z3, _SIDE_WORK = 60_000, 3e5
@@ -145,7 +147,7 @@ class GoalProver:
     def _by_cancelling(self, goal: Goal) -> Proof | None:
         def about_parameters(each: Goal) -> Proof | None:
             script = self._script(each)
-            script.apply("keep", _connected(each, lambda term: not any(name.startswith("#") for name in term.free)))
+            script.apply("keep", _connected(each, lambda term: not any(is_fresh(name) for name in term.free)))
             return script.close(self._side(script.goal))
 
         proofs = (self._combined(goal, weights, about_parameters) for weights in Combiner(goal).cancelling_weights())
@@ -153,8 +155,8 @@ class GoalProver:
 
 
 def _by_z3(goal: Goal, limit: int) -> Proof | None:
-    for level in (0, 1) if any(map(transcendental, (goal.shows, *goal.given))) else (0,):
-        if smt.decide(goal, level, False, limit, seconds=4)[0]:
+    for level in (0, 1) if is_opaque(goal) else (0,):
+        if smt.decide(goal, level, False, limit, Z3_SECONDS)[0]:
             return node("z3", [level, False], [])
     return None
 
@@ -184,12 +186,13 @@ def _names_an_array(hypothesis: Term) -> bool:
 
 def _connected(goal: Goal, is_wanted: Callable[[Term], bool]) -> list[int]:
     """The positions of the wanted hypotheses that share a variable with the conclusion, or with one that does."""
-    names, wanted = goal.shows.free, [n for n, term in enumerate(goal.given) if is_wanted(term)]
-    while (more := names.union(*(goal.given[n].free for n in wanted if goal.given[n].free & names))) != names:
-        names = more
+    wanted = [n for n, term in enumerate(goal.given) if is_wanted(term)]
+    names = linked_names(goal.shows, [goal.given[n] for n in wanted])
     return [n for n in wanted if goal.given[n].free & names or not goal.given[n].free]
 
 
 def _defines_a_root(term: Term) -> bool:
-    left = upward(term).args[0] if term.op == "eq" else term
-    return left.op == "pow" and left.args[0].op == "sym" and left.args[0].name.startswith("#") and left is not term
+    if term.op != "eq":
+        return False
+    left = term.args[0]
+    return left.op == "pow" and left.args[0].op == "sym" and is_fresh(left.args[0].name)

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Callable
 
 from ..exact.algebra import Rejected
+from ..kernel.abstraction import is_fresh
 from ..kernel.certificate import Certificate, Cited
 from ..kernel.goals import Goal
 from ..kernel.outlines.checking import StepRejected, ledger_of, written
@@ -71,5 +72,5 @@ def hint(outline: Outline, ledger: Ledger, position: int, purpose: str, goal: Go
 
 def _brief(term: Term) -> str:
     plain = term.rewrite(lambda part: part.args[0] if part.op == "under" else part)
-    own = {name: sym(fresh("i", plain.free), kind) for name, kind in plain.scope.items() if name.startswith("#")}
+    own = {name: sym(fresh("i", plain.free), kind) for name, kind in plain.scope.items() if is_fresh(name)}
     return textwrap.shorten(text(plain.substitute(dict(list(own.items())[:1]))), 120, placeholder=" …")

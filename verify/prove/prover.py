@@ -13,15 +13,14 @@ from ..kernel.signs import Signs
 from ..logic.terms import RELATIONS
 from ..logic.types import ClaimError
 from .analysis import AllMoves
-from .moves import Move, transcendental
+from .moves import Move, is_opaque, transcendental
 from .samples import Samples
-from .script import prove_all
 from .subdivision import subdivide
+from .z3_costs import Z3_SECONDS, z3_work
 
 _LIKELY, _GUESS = 1, 3  # what a move costs of a branch's depth
 _DISCRETE = ("sum", "product", "factorial", "binomial", "pow")
 _DEPTHS = (6, 14)
-_Z3_UNIT = 0.6  # nominal microseconds for one unit of z3's work
 
 
 class Prover:
@@ -29,9 +28,9 @@ class Prover:
         """If not `guided`, a goal is attempted even when samples show that it is false."""
         self.guided = guided
         self.work = 0.0
-        self._proved: dict[Goal, Proof] = {}
+        self.proved: dict[Goal, Proof] = {}
         self._failed: dict[Goal, tuple[int, float]] = {}
-        self._samples: dict[Goal, Samples] = {}
+        self.samples: dict[Goal, Samples] = {}
         self._open: set[Goal] = set()
         self._asked: set[tuple] = set()
 
@@ -39,21 +38,21 @@ class Prover:
         until = self.work + allowance
         return self._prove(goal, _DEPTHS[0], self.work + allowance / 3) or self._prove(goal, _DEPTHS[1], until)
 
-    def _charge(self, work: float) -> None:
+    def charge(self, work: float) -> None:
         self.work += work
 
     def _sampled(self, goal: Goal) -> Samples:
-        if goal not in self._samples:
-            self._samples[goal] = Samples(goal)
-            self.work += self._samples[goal].work
-        return self._samples[goal]
+        if goal not in self.samples:
+            self.samples[goal] = Samples(goal)
+            self.work += self.samples[goal].work
+        return self.samples[goal]
 
     def _at_once(self, goal: Goal) -> Proof | None:
-        if goal not in self._proved and goal not in self._samples:
+        if goal not in self.proved and goal not in self.samples:
             self.work += 300 + goal.shows.size * (20 + 6 * max(0, len(goal.given) - 8))
             if Signs(goal).knows(goal.shows):
-                self._proved[goal] = node("signs", [], [])
-        return self._proved.get(goal)
+                self.proved[goal] = node("signs", [], [])
+        return self.proved.get(goal)
 
     def _prove(self, goal: Goal, depth: int, until: float) -> Proof | None:
         if (proof := self._at_once(goal)) is not None:
@@ -75,7 +74,7 @@ class Prover:
                 forced = cost == 0 and move[0] not in ("factors", "side")
                 limit = until if forced else self.work + self._share(until - self.work)
                 if (proof := self._apply(goal, move, depth - cost, limit)) is not None:
-                    self._proved[goal] = proof
+                    self.proved[goal] = proof
                     return proof
                 if self.work > until:
                     break
@@ -107,8 +106,6 @@ class Prover:
         name, args = move
         if name in ("z3", "boxes"):
             return node(name, args, [])
-        if name == "plan":
-            return self._follow(goal, args, depth, until)
         if (subgoals := self._subgoals(goal, move)) is None:
             return None
         proofs = []
@@ -121,29 +118,11 @@ class Prover:
             proofs.append(proof)
         return node("factors" if name == "quotient" else name, args, proofs)
 
-    def _stages(self, goal: Goal, plan: list[Move]) -> tuple[list[tuple[Move, list[Goal]]], list[Goal]] | None:
-        """Each move is made on the last goal of the one before. Gives each with its other goals, and the last goal."""
-        stages, last = [], [goal]
-        for move in plan:
-            if not last or (subgoals := self._subgoals(last[0], move)) is None:
-                return None
-            last = subgoals[-1:]
-            stages.append((move, subgoals[:-1]))
-        return stages, last
-
-    def _follow(self, goal: Goal, plan: list[Move], depth: int, until: float) -> Proof | None:
-        stages, last = self._stages(goal, plan) or ([], [])
-        proof = self._prove(last[0], depth, until) if last else None
-        for (name, args), others in reversed(stages):
-            proofs = proof and prove_all(others, lambda other: self._prove(other, depth, until))
-            proof = None if proof is None or proofs is None else node(name, args, [*proofs, proof])
-        return proof
-
     def _z3(self, goal: Goal, level: int, limit: int, whole: bool = False) -> Iterator[tuple[int, Move]]:
         if (goal, level, limit, whole) not in self._asked:
             self._asked.add((goal, level, limit, whole))
-            proved, used = smt.decide(goal, level, whole, limit, seconds=4)
-            self.work += 9000 + _Z3_UNIT * min(used, limit) * (1 if proved or used < limit else 1.5)
+            proved, used = smt.decide(goal, level, whole, limit, Z3_SECONDS)
+            self.work += z3_work(min(used, limit) * (1 if proved or used < limit else 1.5))
             if proved:
                 yield 0, ("z3", [level, whole])
 
@@ -161,12 +140,13 @@ class Prover:
             yield 0, ("parts", [])
             return
         samples = self._sampled(goal)
-        moves = AllMoves(goal, samples, self._charge)
-        opaque = any(transcendental(term) for term in (shows, *goal.given))
+        moves = AllMoves(goal, samples, self.charge)
+        opaque = is_opaque(goal)
         whole = bool(goal.integers & goal.names) or any(t.op in ("floor", "ceil") for t in shows.walk())
 
         def kinds(cost: int, *names: str) -> Iterator[tuple[int, Move]]:
-            return ((cost, move) for move in moves.each(*names)) if depth >= cost else iter(())
+            tactics = (getattr(AllMoves, name) for name in names)
+            return ((cost, move) for move in moves.each(*tactics)) if depth >= cost else iter(())
 
         if shows.op not in ("le", "lt", "ge", "gt"):
             if shows.op in RELATIONS and moves.algebra.is_zero(shows.args[0] - shows.args[1]):

@@ -15,11 +15,12 @@ import z3
 from ..kernel import smt
 from ..kernel.goals import Goal
 from ..logic.terms import RELATIONS, TRUE, Term
-from .moves import transcendental
+from .moves import is_opaque
+from .z3_costs import Z3_SECONDS, z3_work
 
 Z3_LIMIT = 150_000
-_GROUP_LIMIT, _SECONDS = 5000, 4
-_Z3_UNIT, _PROBLEM_WORK, _GROUP_WORK, _FACT_WORK = 0.6, 9000, 900, 150  # nominal microseconds
+_GROUP_LIMIT = 5000
+_GROUP_WORK, _FACT_WORK = 900, 150  # nominal microseconds
 _MOST_FACTS, _MOST_SETBACKS, _MOST_GROUPS = 24, 3, 60
 
 
@@ -32,11 +33,6 @@ class Selection(NamedTuple):
 def select(goal: Goal, facts: Sequence[Term], charge: Callable[[float], None], most_new: int = 2) -> Selection:
     """Earlier facts are preferred. Those added together, unless they are linear, bring in `most_new` variables."""
     return _Selector(goal, facts, charge, most_new).run()
-
-
-def level_for(goal: Goal) -> int:
-    """How much z3 is told of the functions in the goal."""
-    return int(any(transcendental(term) for term in (goal.shows, *goal.given)))
 
 
 def _degree(term: Term, names: frozenset[str]) -> int:
@@ -79,10 +75,10 @@ class _Selector:
     def _counterexample(self, chosen: list[int], limit: int = Z3_LIMIT) -> tuple[Any, dict[Term, str]]:
         """z3's answer, and a rational near the value of each variable and function."""
         goal = self.goal.assuming(*(self.facts[n] for n in chosen))
-        solver, encode = smt.refutation_problem(goal, level_for(goal), False, limit)
-        answer = smt.solve(solver, False, _SECONDS)
+        solver, encode = smt.refutation_problem(goal, int(is_opaque(goal)), False, limit)
+        answer = smt.solve(solver, False, Z3_SECONDS)
         used = limit if answer == z3.unknown else dict(list(solver.statistics())).get("rlimit count", 0)
-        self.charge(_PROBLEM_WORK + _Z3_UNIT * min(used, limit))
+        self.charge(z3_work(min(used, limit)))
         if answer != z3.sat:
             return answer, {}
         model, values = solver.model(), {}
@@ -139,7 +135,7 @@ class _Selector:
         solver.set(rlimit=Z3_LIMIT, ctrl_c=False)
         for n, formula in formulas.items():
             solver.assert_and_track(formula, str(n))
-        is_unsat = smt.solve(solver, False, _SECONDS) == z3.unsat
+        is_unsat = smt.solve(solver, False, Z3_SECONDS) == z3.unsat
         return sorted(int(str(label)) for label in solver.unsat_core()) if is_unsat else []
 
     def _groups(self, unknowns: dict[int, frozenset[str]]) -> Iterator[list[int]]:
@@ -158,6 +154,6 @@ class _Selector:
         self.charge(_GROUP_WORK)
         self.solver.push()
         self.solver.add(*formulas)
-        answer = smt.solve(self.solver, False, _SECONDS)
+        answer = smt.solve(self.solver, False, Z3_SECONDS)
         self.solver.pop()
         return bool(answer == z3.unsat)

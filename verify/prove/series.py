@@ -83,7 +83,7 @@ def _has_a_sum(term: Term) -> bool:
     return any(part.op == "sum" and not part.shape for part in outermost(term))
 
 
-def weighted_sums(gap: Term) -> tuple[list[Piece], Term] | None:
+def _weighted_sums(gap: Term) -> tuple[list[Piece], Term] | None:
     """The sums in which a gap is linear, and the rest of it."""
     found = pieces(gap, _has_a_sum)
     sums = [(weight, part) for weight, part in found if part is not ONE]
@@ -101,7 +101,7 @@ def _flat(sums: list[Piece]) -> list[Term]:
 
 def comparisons(goal: Goal) -> Iterator[list]:
     """Rules that compare the goal's sums term by term: by themselves, with a share of the rest, or telescoping."""
-    if (found := weighted_sums(goal.gap)) is None or len({part.args[:2] for _, part in found[0]}) > 1:
+    if (found := _weighted_sums(goal.gap)) is None or len({part.args[:2] for _, part in found[0]}) > 1:
         return
     (sums, rest), i = found, goal.new_symbol("i", INTEGER)
     like = sums[0][1]
@@ -189,7 +189,7 @@ def closed_forms(goal: Goal, m: Term) -> Iterator[tuple[Term, Term]]:
 
 def strengthenings(goal: Goal, n: Term) -> Iterator[Term]:
     """Forms of the conclusion that keep what a step from n to n + 1 would otherwise lose."""
-    found = weighted_sums(goal.gap)
+    found = _weighted_sums(goal.gap)
     if found is None:
         return
     (sums, rest), i = found, goal.new_symbol("i", INTEGER)

@@ -18,7 +18,7 @@ _MOST_VECTORS = 8
 _COMPLETING = 20_000  # the work of one elimination
 
 
-def basis_of(script: Script, abstraction: Abstraction) -> list[Term]:
+def _basis_of(script: Script, abstraction: Abstraction) -> list[Term]:
     """The irreducible vectors whose inner products the goal has."""
     inside = [arg for term in terms_of(script) if term.op in ("norm", "dot") and not term.shape for arg in term.args]
     return list(dict.fromkeys(vector for arg in inside for vector in abstraction.combination(arg)))
@@ -48,7 +48,7 @@ def cauchy_schwarz(script: Script) -> None:
 
 
 def all_minors(script: Script) -> None:
-    basis = basis_of(script, Abstraction())
+    basis = _basis_of(script, Abstraction())
     for size in (2, 3) if len(basis) <= 3 else ():
         for group in itertools.combinations(basis, size):
             script.apply("gram", *group)
@@ -78,7 +78,7 @@ def _slacks(goal: Goal) -> Iterator[list[Term]]:
 def _completed(script: Script, gap: Term) -> list[tuple[Term, Term]] | None:
     """Weights and vectors, by symmetric elimination. What has no inner product in it is left over."""
     abstraction, algebra = Abstraction(), Algebra()
-    basis = basis_of(script, abstraction)
+    basis = _basis_of(script, abstraction)
     if len(basis) > _MOST_VECTORS or len({vector.shape for vector in basis}) > 1:
         return None
     form = algebra.normal(abstraction(gap.rewrite(_as_products)))

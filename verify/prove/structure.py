@@ -72,11 +72,11 @@ class StructureProver:
         return Script(goal, self._side, self._charge)
 
     def _charge(self, work: float) -> None:
-        self.numbers.work += work
+        self.numbers.charge(work)
         if self.work > self._until:
             raise OutOfWork
 
-    def _by_numbers(self, goal: Goal, work: float = _STEP_WORK) -> Proof | None:
+    def _by_numbers(self, goal: Goal, work: float) -> Proof | None:
         return self.numbers.prove(goal, min(work, self._until - self.work))
 
     # Goals that need no induction.
@@ -101,9 +101,8 @@ class StructureProver:
     def _from_numbers(self, goal: Goal) -> Proof | None:
         if not goal.shows.is_scalar:
             return None
-        names, scalar = goal.shows.free, [n for n, term in enumerate(goal.given) if term.is_scalar]
-        for _ in range(3):
-            names = names.union(*(goal.given[n].free for n in scalar if goal.given[n].free & names))
+        scalar = [n for n, term in enumerate(goal.given) if term.is_scalar]
+        names = facts.linked_names(goal.shows, [goal.given[n] for n in scalar], most_links=3)
         script = self._script(goal)
         script.apply("keep", [n for n in scalar if goal.given[n].free <= names])
         return script.close(self._by_numbers(Goal(script.goal.given, goal.shows), _SIDE_WORK))

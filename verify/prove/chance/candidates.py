@@ -17,9 +17,10 @@ from ...logic.terms import ONE, TWO, ZERO, Term, add, eq, ge, le, mul, op, sym, 
 from ...logic.vectors import inner, sides_of
 from .generating import FORMULAS
 from .knowledge import Known
+from .steps import ORDER
 from .terms import averages_in, body_of, draws_of, event_of, world_of
 
-ORDER, CAUCHY_SCHWARZ = "the mean keeps order", "the Cauchy–Schwarz inequality for means"
+CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality for means"
 _VALUE, _MOST_FACTORS = sym("#value"), 8
 
 

@@ -12,7 +12,7 @@ from ...kernel.signs import Signs, algebra_for
 from ...logic.chance import has_independent_terms, indicator
 from ...logic.indices import canonical
 from ...logic.quantifiers import forall
-from ...logic.terms import ONE, ZERO, Term, ge, gt, le, op, upward
+from ...logic.terms import ONE, ZERO, Term, ge, gt, le, num, op, upward
 from ...logic.types import INTEGER, REAL
 from .. import series
 from ..script import Script
@@ -24,7 +24,7 @@ from .steps import LAST_WORK, Steps
 from .terms import affine, has_averages, line, world_of
 
 
-class Statistic:
+class _Statistic:
     """A sum of independent terms, each of them affine in one random part; or such a part alone."""
 
     def __init__(self, steps: Steps, goal: Goal, term: Term) -> None:
@@ -117,7 +117,7 @@ def by_generating_function(steps: Steps, goal: Goal) -> Proof | None:
     if (found := affine(mean.args[0].args[0], world_of(goal))) is None:
         return None
     (slope, term, offset), knows = found, Signs(goal).knows
-    statistic, sign = Statistic(steps, goal, term), 1 if knows(ge(slope, 0)) else -1 if knows(le(slope, 0)) else 0
+    statistic, sign = _Statistic(steps, goal, term), 1 if knows(ge(slope, 0)) else -1 if knows(le(slope, 0)) else 0
     for growth, place in statistic.bounds(sign):
         script, bound = steps.script(goal), exp(growth.exponent(slope) + offset)
         if has_averages(growth.spread):
@@ -170,16 +170,16 @@ def by_chernoff(steps: Steps, goal: Goal) -> Proof | None:
     if event.op not in ("le", "lt") or not (found := affine(event.args[1] - event.args[0], world_of(goal))):
         return None
     weight, term, offset = found
-    sign = next((sign for sign in (1, -1) if steps.side(goal.showing(gt(weight * _unit(sign), 0)))), 0)
-    level, statistic, size = -offset / weight, Statistic(steps, goal, term), goal.new_symbol("slope", REAL)
-    slope = size * _unit(sign)
+    sign = next((sign for sign in (1, -1) if steps.side(goal.showing(gt(weight * num(sign), 0)))), 0)
+    level, statistic, size = -offset / weight, _Statistic(steps, goal, term), goal.new_symbol("slope", REAL)
+    slope = size * num(sign)
     for growth, place in statistic.bounds(sign) if sign else ():
         script, general = steps.script(goal), le(chance, exp(growth.exponent(slope) - slope * level))
-        guard = growth.allows(size, _unit(sign))
+        guard = growth.allows(size, num(sign))
         if not steps.check(script, gt(growth.spread, 0)):
             continue
         at_any_slope = partial(_at_any_slope, steps, statistic, growth, place, level, sign)
-        for best in growth.sizes(level, bound, _unit(sign), partial(_tidy, steps, script.goal)):
+        for best in growth.sizes(level, bound, num(sign), partial(_tidy, steps, script.goal)):
             attempt, reached = script.copy(), general.args[1].substitute({size.name: best})
             if (
                 _compare(steps, script.copy(), le(reached, bound))
@@ -195,13 +195,13 @@ def _tidy(steps: Steps, goal: Goal, term: Term) -> Term:
 
 
 def _at_any_slope(
-    steps: Steps, statistic: Statistic, growth: Growth, place: int, level: Term, sign: int, goal: Goal
+    steps: Steps, statistic: _Statistic, growth: Growth, place: int, level: Term, sign: int, goal: Goal
 ) -> Proof | None:
     script = _without_tails(steps, goal)
     known = script.goal.names
     script.apply("arbitrary")
     (name,) = script.goal.names - known
-    slope, event = script.goal.symbol(name) * _unit(sign), script.goal.shows.args[0].args[0]
+    slope, event = script.goal.symbol(name) * num(sign), script.goal.shows.args[0].args[0]
     weight, exponential = exp(-(slope * level)), exp(slope * statistic.term)
 
     def above_the_indicator(part: Goal) -> Proof | None:
@@ -226,7 +226,3 @@ def _at_any_slope(
     joined = lemmas.PRODUCT.use(steps, script, weight.args[0], growth.exponent(slope))
     slacks = (weight * mean - chance,), (weight, exp(growth.exponent(slope)) - mean)
     return script.close(steps.combine(script.goal, *slacks, (joined,))) if joined else None
-
-
-def _unit(sign: int) -> Term:
-    return ONE if sign > 0 else -ONE

@@ -28,6 +28,10 @@ FORMULAS = "the formulas of the named laws"
 Method = Callable[[Script, Growth, Term], Proof | None]  # proves the bound at a slope
 
 
+def rewrite_by_formula(script: Script, average: Term) -> bool:
+    return script.apply("fact", FORMULAS, average) and script.apply("rewrite", len(script.goal.given) - 1)
+
+
 class Generating:
     def __init__(self, steps: Steps, goal: Goal, part: Term) -> None:
         self.steps, self.part, self.known = steps, part, Known(goal, part)
@@ -105,15 +109,13 @@ class Generating:
                 yield growth, partial(self._by_pole, size, rate)
                 yield Growth(size / rate, size / rate**2, ONE / rate, "gamma"), self._by_formula
 
-    def _with_formula(self, script: Script) -> bool:
-        mean = script.goal.shows.args[0]
-        return script.apply("fact", FORMULAS, mean) and script.apply("rewrite", len(script.goal.given) - 1)
-
     def _by_formula(self, script: Script, *_: object) -> Proof | None:
-        return script.close(self.steps.combine(script.goal)) if self._with_formula(script) else None
+        found = rewrite_by_formula(script, script.goal.shows.args[0])
+        return script.close(self.steps.combine(script.goal)) if found else None
 
     def _by_powers(self, script: Script, base: Term, exponent: Term, power: Term) -> Proof | None:
-        slack = self._with_formula(script) and lemmas.POWERS.use(self.steps, script, base, exponent, power)
+        found = rewrite_by_formula(script, script.goal.shows.args[0])
+        slack = found and lemmas.POWERS.use(self.steps, script, base, exponent, power)
         return script.close(self.steps.combine(script.goal, (slack,))) if slack else None
 
     def _by_pole(self, size: Term, rate: Term, script: Script, growth: Growth, slope: Term) -> Proof | None:

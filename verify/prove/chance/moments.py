@@ -18,17 +18,18 @@ from ...logic.indices import canonical
 from ...logic.terms import ZERO, Term, add, conjuncts, ge, le, op, sym, upward
 from ...logic.types import IllTyped
 from .. import facts
+from ..moves import is_opaque
 from ..script import Script
-from ..selection import level_for, select
-from .candidates import ORDER, Candidate, Candidates
+from ..selection import select
+from .candidates import Candidate, Candidates
 from .knowledge import Known
-from .steps import LAST_WORK, SIDE_WORK, STEP_WORK, Steps
+from .steps import LAST_WORK, ORDER, SIDE_WORK, STEP_WORK, Steps
 from .terms import draws_of, has_averages, known_means, world_of
 
 _MOST_ROUNDS = 3
 
 
-def with_ranges(steps: Steps, script: Script) -> None:
+def _with_ranges(steps: Steps, script: Script) -> None:
     """The means of the almost sure hypotheses, and of the bounds that they put on each variable."""
     world = world_of(script.goal)
     facts.saturate(script, eager=False)
@@ -46,7 +47,7 @@ def with_ranges(steps: Steps, script: Script) -> None:
 
 def by_moments(steps: Steps, goal: Goal, thorough: bool) -> Proof | None:
     script = steps.script(goal)
-    with_ranges(steps, script)
+    _with_ranges(steps, script)
     expanded = script.copy()
     expanded.apply("expand_means")
     steps.settle(script)
@@ -98,7 +99,7 @@ def _by_selection(steps: Steps, written: Goal, goal: Goal, thorough: bool) -> Pr
             candidates = [each for each in candidates if each not in failed]
             continue
         steps.settle(script)
-        is_hopeful = selection.suffices or (thorough and level_for(numbers))
+        is_hopeful = selection.suffices or (thorough and is_opaque(numbers))
         work = LAST_WORK if is_hopeful else STEP_WORK if thorough else SIDE_WORK
         return script.close(steps.plainly(script.goal, work))
     return None

@@ -6,12 +6,12 @@ from ...exact.algebra import Algebra
 from ...kernel.certificate import Proof
 from ...kernel.goals import Goal
 from ...kernel.signs import Signs, algebra_for
-from ...logic.analysis import ANALYTIC
 from ...logic.chance import indicator
 from ...logic.terms import ONE, ZERO, Term, add, eq, ge, gt, le, negation, op, upward
+from ..limits.prover import is_analytic
 from ..script import Script
 from . import lemmas
-from .generating import FORMULAS
+from .generating import rewrite_by_formula
 from .steps import LAST_WORK, Steps
 from .tails import covering
 from .terms import affine, averages_in, event_of, has_averages, world_of
@@ -23,14 +23,13 @@ def by_formulas(steps: Steps, goal: Goal) -> Proof | None:
         for average in averages_in(script.goal.shows)[::-1]:
             event = average.args[0] if average.op == "probability" else event_of(average.args[0])
             if not (event and _by_tails(steps, script, average, event)):
-                _rewrite(script, average)
+                rewrite_by_formula(script, average)
         if not has_averages(script.goal.shows):
             break
         script.apply("expand_means")
     if has_averages(script.goal.shows):
         return None
-    is_analytic = any(part.op in ANALYTIC for part in script.goal.shows.walk())
-    if is_analytic:
+    if is_analytic(script.goal):
         return script.close(steps.others.side(script.goal))
     return script.close(_by_gaussian_tails(steps, script.goal) or steps.plainly(script.goal, LAST_WORK))
 
@@ -50,10 +49,6 @@ def _by_gaussian_tails(steps: Steps, goal: Goal) -> Proof | None:
         if steps.have(script, simpler, steps.combine) and (slack := lemma.use(steps, script, x)):
             return script.close(steps.combine(script.goal, (-weight if is_above else weight, slack)))
     return None
-
-
-def _rewrite(script: Script, average: Term) -> bool:
-    return script.apply("fact", FORMULAS, average) and script.apply("rewrite", len(script.goal.given) - 1)
 
 
 def _by_tails(steps: Steps, script: Script, average: Term, event: Term) -> bool:
@@ -81,7 +76,7 @@ def _by_tails(steps: Steps, script: Script, average: Term, event: Term) -> bool:
         if not steps.have(attempt, eq(average, total), pointwise):
             return False
         attempt.apply("rewrite", len(attempt.goal.given) - 1)
-    if not all(_rewrite(attempt, op("probability", tail)) for tail in parts):
+    if not all(rewrite_by_formula(attempt, op("probability", tail)) for tail in parts):
         return False
     script.follow(attempt)
     return True

@@ -17,6 +17,7 @@ from .. import facts
 from ..script import Prove, Script
 from .terms import known_means
 
+ORDER = "the mean keeps order"
 SIDE_WORK, STEP_WORK, LAST_WORK = 5e4, 3e5, 1.2e6
 _ATOMS = ("sym", "exp", "log", "cases")
 _KNOWN_TO_OTHERS = ("sum", "least", "greatest", "call", "norm", "dot")
@@ -70,9 +71,9 @@ class Steps:
         script.apply("keep", [n for n, term in enumerate(goal.given) if not _is_about_outcomes(term)])
         return script.close(self.others.direct(script.goal, work))
 
-    def pointwise(self, goal: Goal, work: float = STEP_WORK) -> Proof | None:
+    def pointwise(self, goal: Goal) -> Proof | None:
         if goal not in self._pointwise:
-            self._pointwise[goal] = self.script(goal).finish("outcome", by=lambda at: self.plainly(at, work))
+            self._pointwise[goal] = self.script(goal).finish("outcome", by=self.plainly)
         return self._pointwise[goal]
 
     def integrate(self, script: Script, relation: Term, at_an_outcome: Prove | None = None) -> bool:
@@ -83,7 +84,7 @@ class Steps:
                 return self.side(goal)
             return self.script(goal).finish("outcome", by=at_an_outcome)
 
-        return script.apply("fact", "the mean keeps order", relation, by=premise)
+        return script.apply("fact", ORDER, relation, by=premise)
 
     def have(self, script: Script, relation: Term, by: Prove) -> bool:
         wanted = canonical(relation)
@@ -154,9 +155,7 @@ def _akin(goal: Goal) -> list[int]:
 
 
 def _connected(goal: Goal) -> list[int]:
-    names = goal.shows.free
-    for _ in range(4):
-        names = names.union(*(term.free for term in goal.given if term.free & names))
+    names = facts.linked_names(goal.shows, goal.given, most_links=4)
     telling = (n for n, term in enumerate(goal.given) if len(set(term.args)) > 1)
     return [n for n in telling if goal.given[n].free & names or not goal.shows.free]
 

@@ -18,7 +18,7 @@ from .steps import Steps
 from .terms import affine, world_of
 
 
-def bounded_event(goal: Goal) -> tuple[Term, Term, Term] | None:
+def _bounded_event(goal: Goal) -> tuple[Term, Term, Term] | None:
     """An event, a pointwise spelling of its indicator, and the bound on its chance that the goal comes to."""
     if upward(goal.shows).op != "le":
         return None
@@ -56,7 +56,7 @@ def covering(event: Term, world: Statement) -> Iterator[Term]:
 
 def by_tails(steps: Steps, goal: Goal, one_tail: Prove) -> Proof | None:
     """Each tail gets an equal share of the bound."""
-    if (found := bounded_event(goal)) is None:
+    if (found := _bounded_event(goal)) is None:
         return None
     (event, counted, bound), script = found, steps.script(goal)
     tails = list(covering(event, world_of(goal)))

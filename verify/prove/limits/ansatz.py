@@ -10,6 +10,7 @@ from ...exact.algebra import Algebra, Ratio, Rejected, constant
 from ...exact.calculus import derivative
 from ...exact.gram import Linear
 from ...logic.terms import ONE, TWO, ZERO, Term, add, mul, num, op
+from ..elimination import weights_for
 
 _MOST_GUESSES = 36
 
@@ -99,17 +100,11 @@ class Ansatz:
     def _solved(self, columns: list[Ratio], target: Ratio) -> list[Ratio] | None:
         """By elimination, preferring the earlier columns."""
         common = reduce(lambda a, b: a * b / a.gcd(b), (ratio.bottom for ratio in (*columns, target)))
-        vectors = [self._by_monomial(self.algebra.reduced(ratio * Ratio.of(common))) for ratio in (*columns, target)]
-        basis: list[tuple[object, Linear, Linear]] = []
-        for n, vector in enumerate(vectors):
-            made_of = Linear({n: constant(1)})
-            for pivot, other, its_parts in basis:
-                if pivot in vector:
-                    share = vector[pivot] / other[pivot]
-                    vector, made_of = vector - other.times(share), made_of - its_parts.times(share)
-            if vector:
-                basis.append((next(iter(vector)), vector, made_of))
-        return None if vector else [-made_of.get(n, constant(0)) for n in range(len(columns))]
+        *vectors, wanted = (
+            self._by_monomial(self.algebra.reduced(ratio * Ratio.of(common))) for ratio in (*columns, target)
+        )
+        weights = weights_for(wanted, dict(enumerate(vectors)))
+        return None if weights is None else [weights.get(n, constant(0)) for n in range(len(columns))]
 
     def _by_monomial(self, ratio: Ratio) -> Linear:
         moving = [self._moves(atom) for atom in self.algebra.atoms]

@@ -21,9 +21,9 @@ from ...search.paths import usual_values
 from ..prover import Prover
 from ..script import prove_all
 
-THRESHOLDS = (2, 3, 10, 100, 1000, 10**4, 10**6, 10**9, 10**20, 10**100)
+_THRESHOLDS = (2, 3, 10, 100, 1000, 10**4, 10**6, 10**9, 10**20, 10**100)
 _SHORT_FIRST: list[tuple[int | None, int]] = [
-    *itertools.product(THRESHOLDS, LENGTHS[:2]),
+    *itertools.product(_THRESHOLDS, LENGTHS[:2]),
     *itertools.product((10, 10**4, 10**20), LENGTHS[2:3]),
 ]
 _SHORT_FIRST += [(None, length) for length in LENGTHS]
@@ -89,7 +89,7 @@ class OrderProver:
         for lengths, threshold in (
             (LENGTHS[:2], _MODEST),
             (LENGTHS[2:3], _MODEST),
-            (LENGTHS[:2], THRESHOLDS[-1]),
+            (LENGTHS[:2], _THRESHOLDS[-1]),
             (LENGTHS[:3], None),
         ):
             for values in options:

@@ -19,9 +19,10 @@ from ...logic.analysis import ANALYTIC, EXTREMA, LIMITS, closed, in_range, is_in
 from ...logic.indices import canonical, tidy
 from ...logic.terms import ONE, ZERO, Term, conjuncts, eq, negation, upward
 from ...logic.types import REAL
+from ..moves import Move
 from ..script import Prove, Script
 from .roots import kinks, roots
-from .totals import Step, Total, Wanted, wanted_of
+from .totals import Total, Wanted, wanted_of
 
 _STEP_WORK, _LAST_WORK, _DEEPEST = 6e5, 1.5e6, 4
 
@@ -187,7 +188,7 @@ class LimitProver:
             for steps in Total(script.goal, term).values():
                 yield from self._after(script, term, steps)
 
-    def _after(self, script: Script, term: Term, steps: list[Step]) -> Iterator[Script]:
+    def _after(self, script: Script, term: Term, steps: list[Move]) -> Iterator[Script]:
         attempt = script.copy()
         for rule, args in steps:
             if rule == "fundamental":

@@ -16,10 +16,9 @@ from ...kernel.signs import Signs, algebra_for
 from ...logic.analysis import in_range, is_infinite
 from ...logic.indices import canonical, constant
 from ...logic.terms import ONE, ZERO, Term, ge, mul, num, op, sym, upward
+from ..moves import Move
 from .ansatz import Ansatz
 from .roots import kinks
-
-Step = tuple[str, list[Any]]
 
 
 class Wanted(NamedTuple):
@@ -64,11 +63,11 @@ class Total:
     def _algebra(self) -> Algebra:
         return algebra_for(self.inside)
 
-    def _steps(self, potential: Term, sense: str, *weighted: Term) -> Step:
+    def _steps(self, potential: Term, sense: str, *weighted: Term) -> Move:
         written = Term(self.term.op, (*self.term.args[:-1], potential), self.x.name)
         return "fundamental", [written, sense, *weighted]
 
-    def values(self) -> Iterator[list[Step]]:
+    def values(self) -> Iterator[list[Move]]:
         """Lists of steps, each of which would give an equation."""
         for body in _branches(self.body, self.x):
             if (found := Ansatz(self._algebra(), self.x, self.is_a_sum).undone(body)) is not None:
@@ -76,7 +75,7 @@ class Total:
         for name, *args in self._tabulated():
             with contextlib.suppress(Rejected):
                 known = canonical(FACTS[name](self.goal, *args)[1][0].args[0])
-                steps: list[Step] = [("fact", [name, *args])]
+                steps: list[Move] = [("fact", [name, *args])]
                 if known.args[:-1] != self.term.args[:-1] and self.is_a_sum:
                     steps.append(("cut", [known, self.term.args[0]]))
                     known = known.with_args((self.term.args[0], known.args[1]))
@@ -108,7 +107,7 @@ class Total:
             else:
                 yield ["the power series of log", ratio] if powers else ["Euler's sum of inverse squares"]
 
-    def bounds(self, wanted: Wanted) -> Iterator[Step]:
+    def bounds(self, wanted: Wanted) -> Iterator[Move]:
         sense, bound = wanted
         x, (low, *high) = self.x, self.term.args[:-1]
         # The bound itself, as the end that it depends on moves.

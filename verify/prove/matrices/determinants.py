@@ -10,9 +10,9 @@ from ...logic.matrices import identity, is_matrix, is_positive, ordered_pair
 from ...logic.terms import ONE, Term, eq, ne, num, op
 from ..script import Script
 from .numbers import Finisher
-from .terms import arrays_in, have_by, inverse, is_symmetric, measures_in, split_off, times
+from .terms import PRODUCT, arrays_in, have_by, inverse, is_symmetric, measures_in, split_off, times
 
-_PRODUCT, _SYLVESTER = "determinants multiply", "Sylvester's determinant identity"
+_SYLVESTER = "Sylvester's determinant identity"
 _EIGENVALUES = "the determinant is the product of the eigenvalues"
 
 
@@ -37,7 +37,7 @@ def add_updates(script: Script) -> None:
             elif script.have(ne(op("det", rest), 0)):
                 moved = times(inverse(rest), u)
                 update = op("matmul", moved, op("transpose", v)) if is_matrix(u) else op("outer", moved, v)
-                script.apply("fact", _PRODUCT, rest, identity(rest.shape[0]) + update)
+                script.apply("fact", PRODUCT, rest, identity(rest.shape[0]) + update)
                 script.apply("fact", _SYLVESTER, moved, v)
 
 
@@ -97,8 +97,8 @@ def _factored(script: Script, matrix: Term, white: Term, root: Term, finish: Fin
     size, metric, rest = op("det", matrix), op("det", root.args[0]), op("det", white)
 
     def by_products(inner: Script) -> Proof | None:
-        inner.apply("fact", _PRODUCT, white, root)
-        inner.apply("fact", _PRODUCT, root, times(white, root))
+        inner.apply("fact", PRODUCT, white, root)
+        inner.apply("fact", PRODUCT, root, times(white, root))
         return finish(inner)
 
     def by_the_product(inner: Script) -> Proof | None:

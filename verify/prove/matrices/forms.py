@@ -5,11 +5,12 @@ from __future__ import annotations
 from ...kernel.certificate import Proof
 from ...logic.matrices import is_positive
 from ...logic.terms import Term, eq, op
+from ..moves import is_opaque
 from ..script import Script
-from ..selection import level_for, select
+from ..selection import select
 from .inequalities import Candidate, Inequalities, Numbers
 from .numbers import Finisher
-from .terms import CAUCHY_SCHWARZ, have_by, is_symmetric
+from .terms import CAUCHY_SCHWARZ, have_by
 from .weights import Weight, Weights, extremes_of, rayleigh_facts
 
 _MOST_RETRIES = 3
@@ -25,7 +26,7 @@ class Forms:
         self._add_signs()
         goal = self._without_own_equations(self.script).goal
         numbers = Numbers(goal, self.script.charge)
-        source = Weights(goal, self._holds, lambda matrix: is_symmetric(goal, matrix))
+        source = Weights(goal, self._holds)
         is_strict = goal.shows.op in ("lt", "gt", "ne")
         weights = source.plain(with_margins=is_strict or wide)
         weights += source.further(numbers.distinct(weights)) if wide else ()
@@ -41,7 +42,7 @@ class Forms:
             candidates = [c for c in candidates if not any(weight.matrix in self._refused for weight in c.weights)]
             found = select(numbers.goal, [c.relation for c in candidates], self.script.charge, most_new=2 + wide)
             chosen = [candidates[n] for n in found.chosen]
-            if not (found.suffices or found.is_too_hard or level_for(numbers.goal)):
+            if not (found.suffices or found.is_too_hard or is_opaque(numbers.goal)):
                 return None
             # z3 may have been misled by how little it knows of the functions.
             if not found.suffices and not found.is_too_hard:
@@ -67,7 +68,7 @@ class Forms:
     def _with(self, chosen: list[Candidate]) -> Script | None:
         script = self.script.copy()
         for weight in dict.fromkeys(weight for candidate in chosen for weight in candidate.weights):
-            if weight.matrix.op != "identity" and not know_positive(script, weight):
+            if weight.matrix.op != "identity" and not _know_positive(script, weight):
                 self._refused.add(weight.matrix)
                 return None
         for candidate in chosen:
@@ -78,7 +79,7 @@ class Forms:
         return self._without_own_equations(script)
 
 
-def know_positive(script: Script, weight: Weight) -> bool:
+def _know_positive(script: Script, weight: Weight) -> bool:
     for fact in weight.facts:
         script.apply("fact", *fact)
     return script.have(is_positive(weight.matrix))

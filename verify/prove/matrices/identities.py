@@ -15,7 +15,7 @@ from ...logic.terms import ONE, Term, op
 from ...logic.vectors import equation
 from ..script import Script
 from .numbers import Finisher
-from .terms import equated, have_by, inverse, is_square, split_off, times, turned
+from .terms import PRODUCT, equated, have_by, inverse, is_square, split_off, times, turned
 
 _CANCELS = "an invertible matrix cancels"
 _MOST_FACTORS, _FORM_WORK = 3, 3000
@@ -88,7 +88,7 @@ def add_other_products(script: Script, finish: Finisher) -> None:
     for product, unit in filter(None, map(equated, script.goal.given)):
         if product.op == "matmul" and unit.op == "identity" and is_square(product.args[0]):
             left, right = product.args
-            script.apply("fact", "determinants multiply", left, right)
+            script.apply("fact", PRODUCT, left, right)
             have_by(script, equation(op("matmul", right, left), unit), partial(_cancel, left, finish))
 
 

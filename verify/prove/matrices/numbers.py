@@ -9,8 +9,11 @@ from ...kernel import smt
 from ...kernel.certificate import Proof, node
 from ...kernel.goals import Goal
 from ...logic.terms import Term, upward
+from ..facts import linked_names
+from ..moves import is_opaque
 from ..script import Script
-from ..selection import Z3_LIMIT, level_for
+from ..selection import Z3_LIMIT
+from ..z3_costs import Z3_SECONDS, z3_work
 
 GLANCE, SIDE_WORK, STEP_WORK = 2e4, 1.5e5, 6e5
 
@@ -32,9 +35,9 @@ class Finisher:
         goal = Goal(script.goal.given, script.goal.shows)
         if not goal.is_scalar:
             return None
-        if self.work > GLANCE and len(goal.names) > 3 and not level_for(goal):
-            proved, used = smt.decide(goal, 0, False, 2 * Z3_LIMIT, seconds=4)
-            script.charge(9000 + 0.6 * used)
+        if self.work > GLANCE and len(goal.names) > 3 and not is_opaque(goal):
+            proved, used = smt.decide(goal, 0, False, 2 * Z3_LIMIT, Z3_SECONDS)
+            script.charge(z3_work(used))
             if proved or used < 2 * Z3_LIMIT:  # z3 is complete for polynomials
                 return script.close(node("z3", [0, False], []) if proved else None)
         return self._in_logarithms(script.copy()) or script.close(self._prove(goal))
@@ -71,9 +74,7 @@ def _relevant(goal: Goal) -> list[int]:
     telling = {
         n: term for n, term in enumerate(goal.given) if term.op not in ("eq", "le", "ge") or len(set(term.args)) > 1
     }
-    names = goal.shows.free
-    for _ in telling:
-        names = names.union(*(term.free for term in telling.values() if term.free & names))
+    names = linked_names(goal.shows, list(telling.values()))
     return [n for n, term in telling.items() if term.free & names or _is_false(term)]
 
 

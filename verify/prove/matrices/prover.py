@@ -17,7 +17,7 @@ from .terms import EXTREMES, equated, have_by, measures_in, plain_hypotheses, to
 
 _DEEPEST, _MOST_EIGENVECTORS = 5, 3
 _PARTIAL = ("inverse", "matrix_power", "logm", "definiteness", "lambda_max", "lambda_min")
-Attempts = Iterator[Proof | None]
+_Attempts = Iterator[Proof | None]
 
 
 class MatrixProver:
@@ -61,7 +61,7 @@ class MatrixProver:
             )
         return script.close(self.prove(script.goal, thorough=False))
 
-    def _attempts(self, goal: Goal, thorough: bool) -> Attempts:
+    def _attempts(self, goal: Goal, thorough: bool) -> _Attempts:
         script, shows = Script(goal, self._side, self._charge), goal.shows
         if shows.op == "and":
             yield script.finish("parts", by=lambda part: self.prove(part, thorough))
@@ -88,7 +88,7 @@ class MatrixProver:
             yield from self._relation(simpler, thorough)
         yield from self._relation(script, thorough)
 
-    def _relation(self, script: Script, thorough: bool) -> Attempts:
+    def _relation(self, script: Script, thorough: bool) -> _Attempts:
         """One between numbers, or in the Loewner order."""
         script, shows, finish = script.copy(), script.goal.shows, self._fully if thorough else self._briefly
         semidefinite = []
@@ -109,7 +109,7 @@ class MatrixProver:
             return next(filter(None, self._relation(script, thorough=True)), None)
         return self._side(goal) or next(filter(None, self._by_forms(script, False, self._briefly)), None)
 
-    def _by_forms(self, script: Script, thorough: bool, finish: Finisher) -> Attempts:
+    def _by_forms(self, script: Script, thorough: bool, finish: Finisher) -> _Attempts:
         shows = script.goal.shows
         assumed = [h for h in plain_hypotheses(script.goal) if h.op in RELATIONS and measures_in(h)]
         own = to_attain(shows)
@@ -143,7 +143,7 @@ class MatrixProver:
             return None
         return Forms(script, [], self._fully).prove(wide=False)
 
-    def _by_lifting(self, script: Script, thorough: bool, finish: Finisher) -> Attempts:
+    def _by_lifting(self, script: Script, thorough: bool, finish: Finisher) -> _Attempts:
         shows = script.goal.shows
         for known in spectra.with_a_form(script, lifting.liftings(shows), finish):
             yield finish(known)

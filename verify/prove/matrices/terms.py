@@ -13,8 +13,8 @@ from ..script import Script
 
 EXTREMES = (*OF_EIGENVALUES, *OF_SINGULAR_VALUES)
 CAUCHY_SCHWARZ, RAYLEIGH = "the Cauchy–Schwarz inequality", "Rayleigh's bounds"
-BELOW_THE_TRACE = "the trace is the sum of the eigenvalues"
-_MAXIMA = ("lambda_max", "spectral_norm")
+BELOW_THE_TRACE, PRODUCT = "the trace is the sum of the eigenvalues", "determinants multiply"
+MAXIMA = ("lambda_max", "spectral_norm")
 
 
 def times(*factors: Term) -> Term:
@@ -86,7 +86,7 @@ def to_attain(relation: Term, is_assumed: bool = False) -> list[Term]:
     if is_assumed and low is ZERO and high.op in OF_SINGULAR_VALUES:
         return []
     direction = 0 if relation.op in ("eq", "ne") else -1 if is_assumed else 1
-    found = (term for term, rises in _directions(high - low, direction) if rises != (1 if term.op in _MAXIMA else -1))
+    found = (term for term, rises in _directions(high - low, direction) if rises != (1 if term.op in MAXIMA else -1))
     return list(dict.fromkeys(found))
 
 

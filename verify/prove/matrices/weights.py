@@ -12,9 +12,11 @@ from ...logic.terms import Term, op
 from .terms import (
     BELOW_THE_TRACE,
     EXTREMES,
+    MAXIMA,
     RAYLEIGH,
     arrays_in,
     gap_between,
+    is_symmetric,
     measured,
     plain_hypotheses,
     times,
@@ -46,8 +48,8 @@ def rayleigh_facts(extreme: Term) -> list[Fact]:
 
 
 class Weights:
-    def __init__(self, goal: Goal, holds: Callable[[Term], bool], is_symmetric: Callable[[Term], bool]) -> None:
-        self.goal, self.holds, self.is_symmetric = goal, holds, is_symmetric
+    def __init__(self, goal: Goal, holds: Callable[[Term], bool]) -> None:
+        self.goal, self.holds = goal, holds
         self.parts = list(dict.fromkeys(part for top in (goal.shows, *plain_hypotheses(goal)) for part in top.walk()))
 
     def plain(self, with_margins: bool) -> list[Weight]:
@@ -61,7 +63,7 @@ class Weights:
         """Products of those that are functions of one matrix."""
         for name in sorted(arrays_in(op("and", self.goal.shows, *self.goal.given))):
             base = self.goal.symbol(name)
-            if not is_matrix(base) or not self.is_symmetric(base):
+            if not is_matrix(base) or not is_symmetric(self.goal, base):
                 continue
             for low, high in filter(None, map(ordered_pair, self.goal.given)):
                 if _matrices_in(low) | _matrices_in(high) == {base} and "zeros" not in (low.op, high.op):
@@ -80,12 +82,12 @@ class Weights:
         if extreme.op in OF_SINGULAR_VALUES:
             matrix, level = op("matmul", op("transpose", matrix), matrix), extreme**2
         sides = (matrix, level * unit_like(matrix))
-        return Weight(gap_between(*sides[:: 1 if extreme.op in ("lambda_max", "spectral_norm") else -1]), (fact,))
+        return Weight(gap_between(*sides[:: 1 if extreme.op in MAXIMA else -1]), (fact,))
 
     def _by_norms(self) -> Iterator[Weight]:
         """‖M‖ I ± M, for a symmetric M."""
         for extreme in (term for term in extremes_of(self.goal) if term.op == "spectral_norm"):
-            if self.is_symmetric(matrix := extreme.args[0]):
+            if is_symmetric(self.goal, matrix := extreme.args[0]):
                 yield from (
                     Weight(op("add", extreme * unit_like(matrix), side), ((RAYLEIGH, extreme),))
                     for side in (matrix, -matrix)
@@ -93,7 +95,7 @@ class Weights:
 
     def _functions(self) -> Iterator[Weight]:
         for part in self.parts:
-            if part.op not in ("inverse", "matrix_power", "expm") or not self.is_symmetric(inner := part.args[0]):
+            if part.op not in ("inverse", "matrix_power", "expm") or not is_symmetric(self.goal, inner := part.args[0]):
                 continue
             if part.op == "expm":
                 yield Weight(part)

@@ -109,15 +109,12 @@ class Domain:
         live = {n for image in self.images for n, degree in enumerate(image.degrees()) if degree > 0}
         self.variables = sorted(live - set(self.growths))
         self.terms = [_without_dimension(atom, units.unit(Linear({atom: 1}))) for atom in self.atoms]
-        self._points = [self._values(term) for term in self.terms or [ONE]]
+        self._points = [self.samples.at_each(term) for term in self.terms or [ONE]]
         self._known: dict[tuple[str, bool], Array] = {}
         self.factors: list[Polynomial] = []
         self.curved: list[Product] = []  # bounds that are linear in no variable
         self._products: dict[str, tuple[fmpq, Product]] = {}
         self.groups = self._groups([self.fraction(bound) for bound in bounds_of(numbers) if self._covers(bound, used)])
-
-    def _values(self, term: Term) -> Array:
-        return self.samples.at_each(term)
 
     def _rank(self, atom: Term) -> tuple:
         """A bound on several variables is taken as one on the first of them."""
@@ -140,7 +137,7 @@ class Domain:
             for n, a in enumerate(self.algebra.atoms)
             if n in self.algebra.roots and a in self.atoms
         ]
-        roots.sort(key=lambda root: np.nanmedian(self._values(self.algebra.atoms[root[0]])))
+        roots.sort(key=lambda root: np.nanmedian(self.samples.at_each(self.algebra.atoms[root[0]])))
         for position, degree, radicand in roots:
             top, bottom = self.fraction(radicand)
             require(bottom.is_constant(), "a root is of a quotient")

@@ -151,9 +151,9 @@ class Explorer:
     def _share(self, term: Term) -> Term:
         return ONE if math.isclose(self.floats.vector(term).get(0, 0), 1) else ZERO
 
-    def _model(self, given: tuple[Term, ...] = ()) -> Model:
+    def _model(self) -> Model:
         timeline = self.conditions.timeline(self.bare, False, lambda term: self.carried.decide(timeline, term))
-        given = (*self.conditions.given, ge(self.clock, self.bare.start), *given)
+        given = (*self.conditions.given, ge(self.clock, self.bare.start))
         return self.conditions.begin("", timeline, given, self.carried).model
 
     def _concluding(self, ahead: int) -> tuple[Model, Linear]:
@@ -185,7 +185,7 @@ class Explorer:
             ending, slack = self._concluding(self.bare.ahead)
             models = [ending, self._stepping()]
             if self.bare.ahead > min(alignments(self.plan.link, self.bare.count)):
-                models = [self._aligned_or(ending), self._stepping(), ending]
+                models = [self._aligned(), self._stepping(), ending]
             pure = [c.term for c in self.carried.values() if c.term.op == "at" and ending.timeline.is_pure(c.term)]
             for term in pure:
                 self.cuts[term.name] = min(offset(term.args[0], self.clock) or 0, self.cuts.get(term.name, 0))
@@ -202,9 +202,8 @@ class Explorer:
             with contextlib.suppress(Rejected):
                 yield self._sketch(self._started(induction), models, ending, slack)
 
-    def _aligned_or(self, ending: Model) -> Model:
+    def _aligned(self) -> Model:
         """The conclusion one step earlier shows which values the state needs. It must not add to what is carried."""
-        known = dict(self.carried)
         self._stepping()
         known = dict(self.carried)
         try:
@@ -245,7 +244,7 @@ class Explorer:
                 conditions = Conditions(
                     self.world, replace(self.plan, case=(*self.plan.case, within), induction=started)
                 )
-                if all(map(seems_defined, conditions.all())):
+                if all(map(_seems_defined, conditions.all())):
                     return started
         raise Rejected("the induction has no start")
 
@@ -349,7 +348,7 @@ def _moving_numbers(
     return (*sequences, *counts, *logarithms), growth
 
 
-def seems_defined(condition: Condition) -> bool:
+def _seems_defined(condition: Condition) -> bool:
     """Whether samples leave its side conditions standing."""
     numbers = condition.numbers
     goals = (goal for goal in numbers.goals() if not numbers.knows(goal.shows))

@@ -19,7 +19,7 @@ _LARGEST_THINNED = 1500  # unknowns
 _LEEWAY = 1e-7  # below 0, for the eigenvalues in a system that may have no interior
 
 
-class Shares(NamedTuple):
+class _Shares(NamedTuple):
     """How large each unknown is, and its whole group, beside the largest."""
 
     own: Array
@@ -49,7 +49,7 @@ def fewest_groups(face: Face, optional: set[Hashable], charge: Charge) -> set[Ha
     return {unknown.group for unknown in face.unknowns}
 
 
-def _rough_shares(face: Face, rounds: int, charge: Charge) -> Shares | None:
+def _rough_shares(face: Face, rounds: int, charge: Charge) -> _Shares | None:
     floors = np.array([float(bool(unknown.vital)) for unknown in face.unknowns])
     return _shares(face, floors, np.zeros(len(floors)), _LEEWAY, rounds, charge)
 
@@ -69,7 +69,7 @@ def thinned(interior: Interior, charge: Charge) -> Interior:
     return interior
 
 
-def _shares(face: Face, floors: Array, scale: Array, leeway: float, rounds: int, charge: Charge) -> Shares | None:
+def _shares(face: Face, floors: Array, scale: Array, leeway: float, rounds: int, charge: Charge) -> _Shares | None:
     weights = costs = np.array([unknown.cost for unknown in face.unknowns])
     shares = None
     for _ in range(rounds):
@@ -79,7 +79,7 @@ def _shares(face: Face, floors: Array, scale: Array, leeway: float, rounds: int,
         own, sizes = np.abs(values) / np.abs(values).max(), defaultdict[object, float](float)
         for unknown, share in zip(face.unknowns, own, strict=True):
             sizes[unknown.group] += share
-        shares = Shares(own, np.array([sizes[unknown.group] for unknown in face.unknowns]))
+        shares = _Shares(own, np.array([sizes[unknown.group] for unknown in face.unknowns]))
         weights = costs / (1e-2 + shares.group + shares.own)
     return shares
 

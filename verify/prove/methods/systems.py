@@ -150,7 +150,6 @@ class System:
             equation.measure(self.units)
         fixed = list(dict.fromkeys(a for e, atoms in zip(self.equations, used, strict=True) for a in _fixed(e, atoms)))
         self._choose_scales(fixed)
-        first = self.equations[0].numbers
         for equation, atoms in zip(self.equations, used, strict=True):
             numbers = equation.numbers
             values = [numbers.algebra.ratio(numbers.timeline.local(atom)) for atom in fixed if ansatz.features]
@@ -158,7 +157,6 @@ class System:
             equation.domain = Domain(numbers, self.units, atoms)
         domain = self.equations[0].domain
         self.parameters = [domain.terms[n] for n in domain.variables if domain.atoms[n] in fixed and ansatz.features]
-        self.parameter_terms = list(map(first.in_the_claim, self.parameters))
         self.unit = self.units.unit(self.equations[-1].dimensions["target"])
 
     def _choose_scales(self, fixed: list[Term]) -> None:

@@ -16,7 +16,7 @@ _MOST_DEFINITIONS = 7
 
 
 @lru_cache(maxsize=1024)
-def is_a_definition(low: Expr, high: Expr) -> bool:
+def _is_a_definition(low: Expr, high: Expr) -> bool:
     return low.op in ("sym", "apply") and low not in set(high.walk())
 
 
@@ -63,6 +63,6 @@ def _definitions(forms: Forms, scope: Scope, expr: Expr) -> Iterator[Use]:
             for binding in itertools.islice(matches(forms, premise.low, part, premise.variables, {}), 1)
             if has_sorts_of(premise, use_of(position, binding).args)
             and premise.variables & premise.high.free <= binding.keys()
-            and is_a_definition(premise.low, premise.high)
+            and _is_a_definition(premise.low, premise.high)
         )
         yield from itertools.islice(uses, 2)

@@ -21,7 +21,7 @@ class System:
     """Each row is a monomial, once `denominator` is cleared."""
 
     def __init__(self, forms: Forms, columns: list[Column], denominator: Powers, is_an_equation: bool) -> None:
-        self.forms, self.denominator, self.is_an_equation = forms, denominator, is_an_equation
+        self.forms, self.denominator = forms, denominator
         self.columns = [each._replace(value=forms.cleared(each.value, denominator)) for each in columns]
         self._direct = [each for each in self.columns if each.is_direct]
         self._has_slack = not is_an_equation and bool(forms.signs.of_powers(denominator))

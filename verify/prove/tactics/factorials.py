@@ -62,18 +62,15 @@ def by_ratio(moves: Moves) -> Iterator[Move]:
     for hypothesis in (upward(h) for h in moves.goal.given if is_discrete(h) and upward(h).op in ("le", "lt")):
         for before, after in zip(hypothesis.args, upward(moves.goal.shows).args, strict=True):
             if before is not ZERO and not is_discrete(weight := moves.algebra.normal(after / before)):
-                used = op("mul", weight, hypothesis.args[1] - hypothesis.args[0])
-                rest = moves.algebra.normal(moves.goal.gap - used)
-                yield "summands", [used, rest] if hypothesis.op == "lt" else [rest, used]
+                yield moves.less_a_multiple(hypothesis, weight)
 
 
 def inductions(moves: Moves) -> Iterator[Move]:
     """On an integer that another bounds, from either of its bounds."""
     goal = moves.goal
     for name in (name for name in moves.variables if name in goal.integers):
-        is_a_step = any(name in atom.free for h in goal.given for atom in transcendental(h) if atom.op != "log")
         others = [h for h in goal.given if name in h.free and len(h.free) > 1]
-        if is_a_step or not others or not any(name in atom.free for atom in transcendental(goal.shows)):
+        if moves.is_a_step(name) or not others or not any(name in atom.free for atom in transcendental(goal.shows)):
             continue
         low = goal.box[name].low
         bases = [other for _, sense, other in goal.bounds(name) if sense == "ge" and other.free and other.is_integer]

@@ -51,7 +51,7 @@ class Touching:
         except Unsettled:  # the constant of a sum is known only once its first terms are added up
             return start is None and bool(expander.unknowns)
 
-    def _is_delicate(self, end: Term, side: int) -> bool:
+    def _is_delicate(self, end: Term) -> bool:
         """Whether intervals would fail there: the gap vanishes, or has no value."""
         value = self.goal.gap.substitute({self.name: end})
         low = Enclosures({})(value).low
@@ -60,7 +60,7 @@ class Touching:
     def at_ends(self) -> Iterator[Move]:
         for is_low, end in self.moves.ends(self.name):
             side = 1 if is_low else -1
-            if end.free or self.x.is_integer or not self._is_delicate(end, side):
+            if end.free or self.x.is_integer or not self._is_delicate(end):
                 continue
             with contextlib.suppress(Rejected, ClaimError):
                 if found := self._settling(end + num(side) / self.y):

@@ -32,7 +32,7 @@ def touching_points(moves: AllMoves) -> Iterator[Move]:
     """Those at which the gap is 0. No argument can do without them."""
     for move in itertools.chain(critical_points(moves), moves.equality_points()):
         x, anchor = move[1][0].args
-        if moves.samples.vanishes(moves.goal.gap.substitute({x.name: anchor}), moves.goal.gap):
+        if moves.is_root(x.name, anchor):
             yield move
 
 
