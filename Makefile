@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report quick test lint bench
+.PHONY: report quick test lint bench compiled
 
-report: .venv/installed
+report: compiled
 	$(BIN)/boundcheck report --out reports
 
-quick: .venv/installed
+quick: compiled
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" tests
 
-test: .venv/installed
+test: compiled
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
@@ -18,10 +18,14 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: compiled
 	$(BIN)/python benchmarks/speed.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+# Each worker loads some 300 modules, and would compile them anew where Python is told to keep no bytecode.
+compiled: .venv/installed
+	@$(BIN)/python -m compileall -q verify boundcheck_entry theorems

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
 def main() -> int:
+    gc.set_threshold(50_000)  # loading and reading make many small objects and few cycles
     try:
         from .names import HOME
 
@@ -16,7 +18,9 @@ def main() -> int:
         del sys.path[0]
         import verify.cli
 
-        return verify.cli.main()
+        status = verify.cli.main()
+        gc.freeze()  # or Python would look through them all as it exits
+        return status
     except KeyboardInterrupt:  # it came before `verify.cli` could take charge
         print("boundcheck: interrupted", file=sys.stderr)
         return 130

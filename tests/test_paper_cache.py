@@ -126,12 +126,12 @@ def test_the_command_starts_no_worker_for_what_it_has_checked(tmp_path, monkeypa
         assert "proved: it holds" in out
         return len(started), err
 
-    paper, started, real = tmp_path / "paper" / "main.tex", [], workers._Worker
+    paper, started, real = tmp_path / "paper" / "main.tex", [], workers._Worker.ask
     paper.parent.mkdir()
     paper.write_text(r"\documentclass{article}\begin{document}sound\end{document}")
     records = {"sound": {"verdict": "proved", "message": "it holds"}}
     monkeypatch.setattr(paper_commands, "units_of", lambda paper, _: made_units(paper, records))
-    monkeypatch.setattr(workers, "_Worker", lambda: started.append(1) or real())
+    monkeypatch.setattr(workers._Worker, "ask", lambda *args: started.append(1) or real(*args))
     assert [workers_started("cache"), workers_started("cache")] == [(1, ""), (0, "")]
     assert workers_started("cache", "--no-cache") == (1, "")
     (tmp_path / "file").touch()

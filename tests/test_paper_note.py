@@ -43,7 +43,7 @@ def test_every_outcome_of_the_note(tmp_path, monkeypatch, capsys):
     assert replay(steps[65] | {"verdict": "proved", "passed": True}).fault
     assert replay(steps[63] | {"witness": records["lem:log"]["witness"]}).fault
 
-    monkeypatch.setattr(workers, "_Worker", None)  # the cache has every outcome
+    monkeypatch.setattr(workers._Worker, "ask", None)  # the cache has every outcome
     assert main(["report", "note/main.tex", "--out", str(tmp_path)]) == 1
     assert json.loads((tmp_path / "results.json").read_text()) == results
     assert 'class="unset"' not in (tmp_path / "report.html").read_text()

@@ -5,10 +5,19 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from .interrupts import Interrupts
 
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from .run.workers import Pool
+
 PASSED, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+# A worker takes as long to load as the command takes to read a claim, so the two are done side by side.
+_LOADED_AHEAD = dict.fromkeys(("check", "try", "typos", "report"), "verify.run.runner verify.run.proving")
+_LOADED_AHEAD |= {"worst": "verify.run.worst_ratios", "replay": "verify.replay.claims"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,14 +36,25 @@ def main(argv: list[str] | None = None) -> int:
 
 def _status(argv: list[str], interrupts: Interrupts) -> int:
     with interrupts.held():
-        from .commands import run
         from .options import parse
+        from .run.workers import Pool
+
+    options = parse(argv)
+    with Pool(options.jobs) as pool:
+        if options.command in _LOADED_AHEAD:
+            pool.expect(*_LOADED_AHEAD[options.command].split())
+        return _outcome(options, pool, interrupts)
+
+
+def _outcome(options: Namespace, pool: Pool, interrupts: Interrupts) -> int:
+    with interrupts.held():
+        from .commands import run
         from .readers.files import UnusableInput
         from .report.terminal import OutputLost
         from .report.wording import inert
 
     try:
-        return {True: PASSED, False: FAILED, None: UNUSABLE}[run(parse(argv), interrupts)]
+        return {True: PASSED, False: FAILED, None: UNUSABLE}[run(options, pool, interrupts)]
     except UnusableInput as error:
         _say(inert(str(error)))
     except OutputLost as error:

@@ -24,14 +24,14 @@ from .run import session
 from .run.budget import Budget
 from .run.records import MENDABLE, Result, Run
 from .run.serving import Failure, Job
-from .run.workers import Pool, cores, in_order
+from .run.workers import Pool, in_order
 
 
-def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
+def run(options: argparse.Namespace, pool: Pool, interrupts: Interrupts) -> bool | None:
     """Whether everything passed, or None if some of the input was unusable."""
     terminal, command = Terminal(), options.command
     if command == "replay":
-        return _replay(options, terminal)
+        return _replay(options, pool, terminal)
     if command == "draft":
         from .draft_command import draft
 
@@ -54,9 +54,9 @@ def run(options: argparse.Namespace, interrupts: Interrupts) -> bool | None:
         terminal.listing(library.claims)
         passed = not any(claim.problem for claim in library.claims)
     elif command == "worst":
-        passed = _worst(options, library, terminal, interrupts)
+        passed = _worst(options, library, pool, terminal, interrupts)
     else:
-        records = _Checking(options, library, papers, terminal, interrupts).run()
+        records = _Checking(options, library, papers, terminal, interrupts).run(pool)
         passed = papers.passed and all(record["passed"] for record in records)
     return None if library.problems or (command == "try" and library.claims[0].problem) else passed
 
@@ -89,27 +89,26 @@ class _Checking:
         self.json: Path | None = getattr(options, "json", None)
         self.finished: dict[int, Result] = {}
 
-    def run(self) -> list[Result]:
+    def run(self, pool: Pool) -> list[Result]:
         if self.folder is not None:
             if self.library.problems:
                 raise UnusableInput("no report was written, because it would be incomplete")
             self.folder.check(self.library)
         elif self.json is not None:
             check_results_target(self.json)
-        with Pool(getattr(self.options, "jobs", 1)) as pool:
-            try:
-                self.papers.check(pool)
-                records = self._verdicts(pool)
-                self._edits(records, pool)
-                if self.command != "try" and (records or not self.papers):
-                    self.terminal.summary(records, self.library)
-                contents = self._pages(records, pool)
-            except UnusableInput:
-                raise
-            except BaseException:
-                pool.close()
-                self._keep_what_is_finished()
-                raise
+        try:
+            self.papers.check(pool)
+            records = self._verdicts(pool)
+            self._edits(records, pool)
+            if self.command != "try" and (records or not self.papers):
+                self.terminal.summary(records, self.library)
+            contents = self._pages(records, pool)
+        except UnusableInput:
+            raise
+        except BaseException:
+            pool.close()
+            self._keep_what_is_finished()
+            raise
         with self.interrupts.held():
             if self.folder is not None:
                 self.terminal.line(f"wrote {self.folder.write(contents)}")
@@ -177,7 +176,9 @@ class _Checking:
             self.terminal.problem(f"kept {kept} of {kept + len(unfinished)} verdicts in {path}, as a partial run")
 
 
-def _worst(options: argparse.Namespace, library: Library, terminal: Terminal, interrupts: Interrupts) -> bool:
+def _worst(
+    options: argparse.Namespace, library: Library, pool: Pool, terminal: Terminal, interrupts: Interrupts
+) -> bool:
     """Whether every row has an answer. An estimate is no verdict, so a ratio above 1 fails nothing."""
     with interrupts.held():
         from .readers.settings import read_settings
@@ -189,14 +190,14 @@ def _worst(options: argparse.Namespace, library: Library, terminal: Terminal, in
         check_results_target(options.json)
     records: list[WorstCase] = []
     try:
-        with Pool(options.jobs) as pool:
-            for record in estimates(library.claims, settings, pool, options.timeout, records):
-                for line in worst_cases.table(record):
-                    terminal.line(line)
+        for record in estimates(library.claims, settings, pool, options.timeout, records):
+            for line in worst_cases.table(record):
+                terminal.line(line)
         terminal.line(worst_cases.CAUTION)
     except UnusableInput:
         raise
     except BaseException:
+        pool.close()
         if options.json is not None and any(record["worst"] for record in records):
             with interrupts.held():
                 path = write_partial_json(options.json, worst_cases.as_json(records, library.unread, partial=True))
@@ -208,7 +209,7 @@ def _worst(options: argparse.Namespace, library: Library, terminal: Terminal, in
     return all(map(is_answered, records))
 
 
-def _replay(options: argparse.Namespace, terminal: Terminal) -> bool:
+def _replay(options: argparse.Namespace, pool: Pool, terminal: Terminal) -> bool:
     from .replay.document import read_results
     from .replay.outcome import Replayed
 
@@ -217,12 +218,11 @@ def _replay(options: argparse.Namespace, terminal: Terminal) -> bool:
     # Never below normal, because pinned examples are judged in full at any effort.
     effort = options.effort or ("deep" if document.get("effort") == "deep" else "normal")
     budget = Budget(effort, timeout=options.timeout)
-    with Pool(cores()) as pool:
-        jobs = [Job("verify.replay.claims:replay", (record, budget), budget.seconds) for record in records]
-        for record, outcome in zip(records, in_order(pool.run(jobs)), strict=True):
-            if isinstance(outcome, Failure):
-                outcome = Replayed(fault=outcome.reason, past_limit=outcome.verdict == "undecided")
-            terminal.replayed(record, outcome)
-            outcomes.append(outcome)
+    jobs = [Job("verify.replay.claims:replay", (record, budget), budget.seconds) for record in records]
+    for record, outcome in zip(records, in_order(pool.run(jobs)), strict=True):
+        if isinstance(outcome, Failure):
+            outcome = Replayed(fault=outcome.reason, past_limit=outcome.verdict == "undecided")
+        terminal.replayed(record, outcome)
+        outcomes.append(outcome)
     terminal.replay_summary(document, outcomes)
     return not any(outcome.fault for outcome in outcomes)

@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
 
     def command(name: str, about: str, paths: bool = True, runs: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        sub.set_defaults(jobs=1 if name == "try" else cores())
         if paths:
             sub.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
             sub.add_argument("--only", action="append", default=[], metavar="GLOB", help="ids to take; may be repeated")
@@ -54,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--effort", choices=EFFORTS, default="normal", help="how hard to search")
             sub.add_argument("--timeout", type=_positive(float), metavar="SECONDS", help="a backstop for each claim")
         if paths and runs:
-            sub.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
+            sub.add_argument("--jobs", type=_positive(int), metavar="N", help="worker processes")
             sub.add_argument("--no-cache", action="store_true", help="check all of a paper anew, and keep nothing")
             sub.add_argument(
                 "--annotations",
@@ -96,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the value of each parameter, as in L=1 gamma=1/2 mu=0.1, or a range, as in n=1..40",
     )
     worst.add_argument("--timeout", type=_positive(float), default=120, metavar="SECONDS", help="for each row")
-    worst.add_argument("--jobs", type=_positive(int), default=cores(), metavar="N", help="worker processes")
+    worst.add_argument("--jobs", type=_positive(int), metavar="N", help="worker processes")
     worst.add_argument("--json", type=_path, metavar="FILE", help="write the estimates here")
     draft = command("draft", "write a claim file for the statements of a paper", paths=False, runs=False)
     draft.add_argument("paper", type=_path, metavar="MAIN.tex")

@@ -56,10 +56,11 @@ def trim(x: Number) -> Number:
 
 
 def div(a: Number, b: Number) -> Number:
-    if b == 0:
+    if b == ZERO:
         return UNDEFINED
     quotient = a / b
-    return quotient if type(quotient) is fmpq else finite(quotient) if b > 0 or b < 0 else UNKNOWN
+    # Of a ball, != says that it certainly is not 0.
+    return quotient if type(quotient) is fmpq or (b != ZERO and quotient.is_finite()) else UNKNOWN
 
 
 def _exact_root(x: Number, degree: int) -> fmpq | None:
@@ -213,7 +214,8 @@ def _from_library(method: str, exact_at: dict[Fraction, Fraction], *branch: int)
         for point, there in pairs:
             if x == point:
                 return there
-        return finite(compute(arb(x), *branch))
+        result = compute(arb(x), *branch)
+        return result if result.is_finite() else UNKNOWN
 
     return value
 

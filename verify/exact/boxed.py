@@ -13,6 +13,7 @@ import numpy as np
 from .arithmetic import Arithmetic, Array, to_float
 
 _RANKS = {"det": 0, "rank": 0} | dict.fromkeys(("solve", "singular_values", "eigenvalues", "symmetric_eigenvalues"), 1)
+_MANY = 16  # entries, from which one look for missing values costs less than a guard on each
 _CHEAP = ("solve", "det", "rank", "inverse", "matrix_product")
 
 
@@ -46,9 +47,15 @@ def missing_among(values: Any) -> Missing | None:
     return found
 
 
+def has_missing(*arrays: Array) -> bool:
+    return any(Missing in map(type, array.flat) for array in arrays)
+
+
 @cache
-def lifted(function: Callable[..., Any], arity: int) -> Callable[..., Array]:
-    """The function on object arrays. It never sees a missing value."""
+def lifted(function: Callable[..., Any], arity: int, guarded: bool = True) -> Callable[..., Array]:
+    """The function on object arrays. If it is `guarded`, it never sees a missing value."""
+    if not guarded:
+        return np.frompyfunc(function, arity, 1)
     if arity == 1:
         return np.frompyfunc(lambda x: x if type(x) is Missing else function(x), 1, 1)
     if arity == 2:  # spelt out, because this is the hottest path
@@ -83,7 +90,8 @@ class Boxed(Arithmetic):
     def function(self, name: str) -> Callable[..., Any]: ...
 
     def apply(self, function: str, *args: Array) -> Array:
-        result = lifted(self.function(function), len(args))(*args)
+        guarded = args[0].size < _MANY or has_missing(*args)
+        result = lifted(self.function(function), len(args), guarded)(*args)
         self.charge(3 * result.size)
         return result
 
@@ -91,7 +99,10 @@ class Boxed(Arithmetic):
         return self.apply("known_sign", x).astype(float)
 
     def floats(self, x: Array) -> Array:
-        return lifted(to_float, 1)(x).astype(float)
+        try:
+            return x.astype(float)
+        except OverflowError:
+            return lifted(to_float, 1)(x).astype(float)
 
     def missing(self, undefined: bool) -> Array:
         return boxed(UNDEFINED if undefined else UNKNOWN)

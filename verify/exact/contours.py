@@ -75,7 +75,9 @@ class _Point:
             return self._cases(term.args)
         if not term.operator.scalar or term.operator.binds:
             raise Rejected(f"{term.op} cannot be integrated")
-        return self._apply(term, list(map(self, term.args)), self.analytic and self.moving in term.free)
+        result = self._apply(term, list(map(self, term.args)), self.analytic and self.moving in term.free)
+        # On the real line, a part that is not real has no value, even if the whole comes out real.
+        return result if self.analytic or result.imag.contains(0) else _NAN
 
     def _apply(self, term: Term, args: list[acb], analytic: bool) -> acb:
         match term.op:

@@ -15,7 +15,7 @@ from ..logic.classes import KINDS, Variable
 from ..logic.statement import Statement
 from ..logic.terms import ONE, rational
 from ..logic.types import ClaimError
-from .arithmetic import Arithmetic, Array, Truth, both
+from .arithmetic import Arithmetic, Array, Truth, both, spread
 from .evaluator import Evaluator
 from .families import Deviations, PiecewiseFamily, PolyhedralFamily
 from .laws import FiniteLaw, is_a_joint_law
@@ -44,6 +44,7 @@ MODELS: dict[str, tuple[type[Member], ...]] = {
 }
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
+Identity = tuple
 
 _NUMERATOR, _DENOMINATOR = attrgetter("p"), attrgetter("q")  # these hash far faster than a fraction
 
@@ -65,17 +66,17 @@ def arrays_of(instances: Instances) -> list[Array]:
     return [array for value in values for array in (arrays_of(value) if isinstance(value, dict) else [value])]
 
 
-def identities(instances: Instances) -> list[tuple]:
+def identities(instances: Instances) -> list[Identity]:
     """One for each instance of the batch. Two are equal exactly when the instances are the same."""
     arrays, count = arrays_of(instances), batch_size(instances)
     shapes = tuple(array.shape[:-1] for array in arrays)
     tables = (array.reshape(-1, array.shape[-1]) for array in arrays)
-    rows = [np.broadcast_to(table, (len(table), count)) for table in tables]
+    rows = [spread(table, count) for table in tables]
     numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T.tolist()
     return [(shapes, *map(_NUMERATOR, each), *map(_DENOMINATOR, each)) for each in numbers]
 
 
-def identity(instance: Instances) -> tuple:
+def identity(instance: Instances) -> Identity:
     (only,) = identities(instance)
     return only
 

@@ -7,7 +7,7 @@ second derivative between its knots. With no knots these are all the quadratics.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from .arithmetic import Arithmetic, Array, Truth, both, entrywise_and, entrywise
 from .members import Data, Member, reflect, rows_of, spelt
 
 Piece = tuple[Array | None, Array | None, Array]  # from, to, curvature
+_LATE = 10  # e-foldings. Balls have digits to spare for so many, where floats have none.
 
 
 def curvature_range(ar: Arithmetic, parameters: Data, flags: tuple[str, ...]) -> tuple[Array, Array]:
@@ -78,12 +79,11 @@ class Profile:
         """Inverts pull·z + νh′(z), which is piecewise linear."""
         ar = self.ar
         images = [pull * knot + nu * self.derivative(knot) for knot in self.knots]
-        total = ar.number(0)
-        for low, high, curvature in zip([None, *images], [*images, None], self.curvatures, strict=True):
-            moved = ar.clip(u, low, high) - ar.clip(nu * self.slope, low, high)
-            total = total + ar.div(moved, pull + nu * curvature)
+        at_zero, rates = nu * self.slope, pull + nu * self.curvatures
+        pieces = zip([None, *images], [*images, None], rates, strict=True)
+        total = reduce(np.add, (ar.div(ar.clip(u, a, b) - ar.clip(at_zero, a, b), rate) for a, b, rate in pieces))
         ar.charge(5 * total.size * len(self.curvatures))
-        convex = both(ar.holds("gt", pull + nu * self.curvatures))
+        convex = both(ar.holds("gt", rates))
         return np.where(convex == 1, total, ar.missing(False))
 
     def line_minimiser(self, u: Array, direction: Array) -> Array:
@@ -108,14 +108,24 @@ class Profile:
     def _glide(self, u: Array, piece: int, gradient: Array, time: Array) -> Array:
         """The flow under one piece's quadratic, in whichever of two equal forms loses fewer digits."""
         ar, curvature, origin = self.ar, self.curvatures[piece], self._origins[piece]
-        decay = curvature * time
-        late = ar.floats(decay) > 1
-        ar.charge(6 * late.size)
-        early = u - gradient * ar.where(ar.holds("eq", curvature), time, ar.div(-ar.apply("expm1", -decay), curvature))
+        backward = -time
+        exponent = curvature * backward
+        lag = ar.where(ar.holds("eq", curvature), backward, ar.div(ar.apply("expm1", exponent), curvature))
+        point = u + gradient * lag
+        ar.charge(6 * exponent.size)
+        late = ar.floats(exponent) < (-1 if ar.rounds else -_LATE)
         if not late.any():
-            return early
-        rest = origin - ar.div(self.derivative(origin), curvature)
-        return np.where(late, rest + (u - rest) * ar.apply("exp", -decay), early)
+            return point
+        parts = (u, origin, self.derivative(origin) if len(self.knots) else self.slope, curvature, exponent)
+        if ar.rounds:
+            return np.where(late, self._settling(*parts), point)
+        late, *entries = np.broadcast_arrays(late, *parts, point)[:-1]  # each ball costs more than picking it out
+        point[late] = self._settling(*(each[late] for each in entries))
+        return point
+
+    def _settling(self, u: Array, origin: Array, tilt: Array, curvature: Array, exponent: Array) -> Array:
+        rest = origin - self.ar.div(tilt, curvature)
+        return rest + (u - rest) * self.ar.apply("exp", exponent)
 
     def _descend(self, u: Array, time: Array) -> Array:
         """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""
@@ -211,13 +221,13 @@ class PiecewiseQuadratic(Member):
         return rows_of(self.ar, self._back, len(self.data["slope"]))
 
     def _axes(self, x: Array) -> Array:
-        return reflect(self.ar, self.data["mirrors"], x - self.data.get("minimizer", 0))
+        return reflect(self.ar, self.data["mirrors"], x - self.data["minimizer"] if "minimizer" in self.data else x)
 
     def _back(self, u: Array) -> Array:
         return reflect(self.ar, self.data["mirrors"], u, back=True)
 
     def _along(self, u: Array, parameter: Array) -> Array:
-        point = self._back(u) + self.data.get("minimizer", 0)
+        point = self._back(u) + self.data["minimizer"] if "minimizer" in self.data else self._back(u)
         return self.ar.where(self.ar.holds("ge", parameter), point, self.ar.missing(True))
 
     def value(self, x: Array) -> Array:
@@ -270,12 +280,6 @@ class PiecewiseQuadratic(Member):
 
     def ridge(self, start: Array, nu: Array) -> Array:
         return self._along(self.profile.proximal(self._axes(start), nu), nu)
-
-    def descent(self, start: Array, step: Array, steps: int) -> Array:
-        """Gradient descent on a quadratic with a minimiser."""
-        (curvature,) = self.data["curvatures"]
-        decay = self.ar.apply("pow", 1 - step * curvature, self.ar.number(steps))
-        return self._along(decay * self._axes(start), self.ar.number(steps))
 
     def ridge_velocity(self, start: Array, nu: Array) -> Array:
         u = self.profile.proximal(self._axes(start), nu)

@@ -7,12 +7,22 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 from flint import ctx, fmpq
 
+from ..logic.terms import NEGATED
 from . import ball_matrices, balls
-from .arithmetic import Array
-from .boxed import Boxed, boxed
+from .arithmetic import Array, Truth
+from .boxed import Boxed, boxed, has_missing
 
+_COMPARISONS = {
+    "le": np.less_equal,
+    "lt": np.less,
+    "ge": np.greater_equal,
+    "gt": np.greater,
+    "eq": np.equal,
+    "ne": np.not_equal,
+}
 _BY_FLINT = 12  # rows, above which a product is worth converting
 
 
@@ -32,6 +42,16 @@ class Exact(Boxed):
 
     def function(self, name: str) -> Callable[..., Any]:
         return ball_matrices.FUNCTIONS.get(name) or balls.function(name)
+
+    def holds(self, relation: str, left: Array, right: Array | int = 0) -> Truth:
+        """Arb calls a comparison true only if it is so of all the numbers in both balls."""
+        right = boxed(fmpq(right)) if isinstance(right, int) else right
+        if has_missing(left, right):
+            return super().holds(relation, left, right)
+        holds = _COMPARISONS[relation](left, right)
+        fails = _COMPARISONS[NEGATED[relation]](left, right, where=~holds, out=np.zeros_like(holds))
+        self.charge(3 * holds.size)
+        return np.where(holds | fails, holds, np.nan)
 
     def matmul(self, a: Array, b: Array) -> Array:
         is_large = b.ndim == 3 and b.shape[0] > _BY_FLINT

@@ -12,10 +12,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from flint import arb
 
-from ..exact.arithmetic import OutOfWork, both
+from ..exact.arithmetic import OutOfWork, both, spread
 from ..exact.boxed import UNDEFINED, Missing
 from ..exact.evaluator import Evaluator
-from ..exact.instances import Instances, arrays_of, batch_size, bind, chosen, columns, identities, identity, in_range
+from ..exact.instances import (
+    Identity,
+    Instances,
+    arrays_of,
+    batch_size,
+    bind,
+    chosen,
+    columns,
+    identities,
+    identity,
+    in_range,
+)
 from ..exact.irrational import AtIrrationals, Irrationals
 from ..exact.members import Member
 from ..exact.outcomes import can_go_on
@@ -51,6 +62,7 @@ class Judgement:
     precision: int = 0
     gap: Any = None  # left − right, where algebra had to cancel what the sides share
     irrationals: Irrationals = field(default_factory=dict)  # that the instance's rationals stand for
+    identity: Identity | None = field(default=None, compare=False, repr=False)  # of the instance, which is slow to make
 
     @property
     def ratio(self) -> float | None:
@@ -69,7 +81,7 @@ class Judgement:
 
 
 # What has been judged of each statement, so that `decide` need not compute it again. Only `Judge` writes here.
-_judged: WeakKeyDictionary[Statement, dict[tuple, Judgement]] = WeakKeyDictionary()
+_judged: WeakKeyDictionary[Statement, dict[Identity, Judgement]] = WeakKeyDictionary()
 
 
 def recalled(statement: Statement, instance: Instances, bits: int = 0) -> Judgement:
@@ -100,7 +112,8 @@ class Judge:
         if self.statement.is_estimated:
             precisions = (128, *(precision for precision in precisions if precision > 128))
         for precision in (128, 192) if numerical else precisions:
-            batch, estimated = self._at(precision, columns(instances, pending), len(pending), limit)
+            unsettled_ones = instances if len(pending) == len(found) else columns(instances, pending)
+            batch, estimated = self._at(precision, unsettled_ones, len(pending), limit)
             if batch is None:
                 break
             if estimated and not numerical:
@@ -121,6 +134,7 @@ class Judge:
             return [replace(judgement, irrationals=self.irrationals) for judgement in found]
         known = _judged.setdefault(self.statement, {})
         for key, judgement in zip(identities(instances), found, strict=True):
+            judgement.identity = key
             if judgement.status != "unknown":
                 known[key] = known.get(key, judgement) if judgement.status == "tie" else judgement
         return found
@@ -172,24 +186,29 @@ class Judge:
     def _judge(self, scope: Evaluator, count: int) -> list[Judgement]:
         statement, ar = self.statement, scope.ar
 
-        def spread(array: Any) -> Any:
-            return np.broadcast_to(array, count)
+        def each(array: Any) -> list:
+            return spread(array, count).tolist()
 
-        met = spread(both(in_range(scope), *map(scope.truth, statement.hypotheses))).copy()
+        met = each(both(in_range(scope), *map(scope.truth, statement.hypotheses)))
         for hypothesis in statement.hypotheses:
             for side in hypothesis.args if hypothesis.op in RELATIONS else ():
-                met[[value is UNDEFINED for value in spread(scope(side))]] = 0
-        if not (met == 1).any() or statement.is_random:
+                met = [0 if value is UNDEFINED else truth for truth, value in zip(met, each(scope(side)), strict=True)]
+        if 1 not in met or statement.is_random:
             return [Judgement("outside" if truth == 0 else "holds" if truth == 1 else "unknown") for truth in met]
-        links = conjuncts(statement.shows)
-        truth_of = cache(lambda condition: spread(scope.truth(condition)))
-        sides_of = cache(lambda relation: [spread(scope(side)) for side in relation.args])
+        links, precision = conjuncts(statement.shows), getattr(ar, "precision", 0)
+        is_plain = len(links) == 1 and links[0].op in RELATIONS
+        truth_of = cache(lambda condition: each(scope.truth(condition)))
+        sides_of = cache(lambda relation: [each(scope(side)) for side in relation.args])
         members = [value for value in scope.values.values() if isinstance(value, Member)]
-        covered, goes_on = spread(both(*(member.can_witness() for member in members))), spread(can_go_on(scope))
+        covered, goes_on = each(both(*(member.can_witness() for member in members))), each(can_go_on(scope))
 
         def judge(n: int) -> Judgement:
             if met[n] != 1:
                 return Judgement("outside" if met[n] == 0 else "unknown")
+
+            if is_plain and truth_of(links[0])[n] == 1:  # as nearly every instance does
+                left, right = sides_of(links[0])
+                return Judgement("holds", links[0], left[n], right[n], precision)
 
             def fails(condition: Term) -> bool:
                 return truth_of(condition)[n] == 0
@@ -197,14 +216,14 @@ class Judge:
             def lacks_a_value(condition: Term) -> bool:
                 return condition.op in RELATIONS and any(side[n] is UNDEFINED for side in sides_of(condition))
 
-            each = []
+            found = []
             for link in links:
                 if link.op in CONNECTIVES and not fails(link) and (lacking := _lacking(link, fails, lacks_a_value)):
                     link = lacking
                 shown = _shown(link, fails) if fails(link) else _shown(link, lambda _: True)
                 left, right = sides_of(shown)
-                each.append(self._link(scope, n, link, truth_of(link)[n], shown, left[n], right[n]))
-            worst = max(each, key=lambda j: (_SEVERITY.index(j.status), j.ratio or 0) if len(each) > 1 else 0)
+                found.append(self._link(scope, n, link, truth_of(link)[n], shown, left[n], right[n]))
+            worst = max(found, key=lambda j: (_SEVERITY.index(j.status), j.ratio or 0) if len(found) > 1 else 0)
             if worst.status in ("violated", "undefined") and goes_on[n] != 1:
                 worst.status = "unknown"
             elif worst.status in ("violated", "undefined") and (ar.estimated or covered[n] != 1):

@@ -112,7 +112,7 @@ class Recheck:
             return decide_order(statement, OrderEvidence(against=result["path"]["values"])).verdict
         for values in result["trend"]["values"]:
             instances.judged({"values": values}, "holds")
-        from ..run.beyond import trend_of, trend_record  # it loads the search, which no other record needs
+        from ..run.searches import trend_of, trend_record  # it loads the search, which no other record needs
 
         trend = trend_of(statement, result["trend"])
         same(result["trend"], trend_record(statement, trend), "the trend")

@@ -28,16 +28,14 @@ Stands = Callable[[], bool]  # looks further for a failure, before more is spent
 _PATHS = ("flow", "ridge", "ridge_velocity", "hessian")
 
 
-def attempt(
-    task: Task, budget: Budget, guided: bool = True, methods: MethodProver | None = None, stands: Stands = lambda: True
-) -> records.Result:
+def attempt(task: Task, budget: Budget, guided: bool = True, stands: Stands = lambda: True) -> records.Result:
     """`proof` or `partial` if there is one, and `unproved` if the task's own outline fails.
 
     A whole proof is only a proposal here. What it trusts is filled in once the kernel has accepted it.
     """
     statement = task.statement
     allowance = budget.proof_allowance(statement, bool(task.outline))
-    methods = methods or method_prover(task, budget)
+    methods = method_prover(task, budget)
     if methods and (certified := methods.whole()):
         return {"proof": _summary(certified)}
     try:

@@ -5,31 +5,25 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..exact import instances
 from ..exact.algebra import Rejected
 from ..kernel import backstop, laws
 from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
-from ..logic.methods import has_members_of_classes, has_method_terms
+from ..kernel.witness import Judge
 from ..logic.statement import Statement
 from ..logic.task import Task
 from ..logic.types import ClaimError
 from ..search.hunt import Hunt
-from ..search.ledger import Finding, Ledger, Refuted
+from ..search.ledger import Finding
 from ..search.simulation import survey
-from .beyond import Beyond, trend_record
 from .budget import Budget
 from .cases import example_of, strongest_against, witness_of, worst_witness_of
 from .findings import case_of, instance_record, search_record, simulation_record
 from .records import Consequence, Instance, Result
 from .results import about, cut_short, reading_of
+from .searches import Searches, trend_record
 from .second_opinion import Disagreement
-
-if TYPE_CHECKING:
-    from ..prove.methods.search import MethodProver
-
-_BRIEF = 0.15  # of the usual search
 
 
 def check_tasks(tasks: dict[str, Task], budget: Budget) -> dict[str, Result]:
@@ -89,39 +83,28 @@ def _consequence(implied: laws.Consequence, decision: Decision) -> Consequence:
 
 
 def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
-    statement, found = task.statement, Result()
-    brief, methods = _first_look(task, budget)
-    outlined = _attempt(task, budget) if budget.proving and task.outline else Result()
-    is_proved = "proof" in outlined or (methods is not None and methods.whole() is not None)
-    if "proof" in outlined:
-        brief = _cross_check(statement, budget)
-        is_proved = bool(brief.ledger.met or statement.for_examples is not statement)
-    hunt = brief if brief and is_proved else Hunt(statement, budget.allowance(statement), budget.seed)
+    statement, pinned = task.statement, _pinned(task)
+    found = Result(examples=[_example_record(statement, finding) for finding in pinned]) if pinned else Result()
+    searches = Searches(statement, budget, pinned)
+    example, attempts = _early_attempt(task, budget, searches)
+    if example and "proof" in (attempts or ()) and searches.latest and not searches.latest.ledger.against:
+        hunt, witness = searches.latest, None
+    else:
+        hunt, witness = searches.whole, searches.witness
+        example = None if witness else example or example_of(hunt.ledger, budget)
     ledger = hunt.ledger
-    if task.examples:
-        found["examples"] = _pin(ledger, task)
-    if "violated" not in ledger.against and not is_proved:
-        hunt.run(budget.examples(statement), z3=budget.proving > 0)
-    for status, finding in list(brief.ledger.against.items()) if brief else ():
-        if status not in ledger.against:  # a longer search need not retrace a brief one
-            with contextlib.suppress(Refuted):
-                ledger.record(finding)
-    beyond = Beyond(hunt, budget)
-    witness = witness_of(hunt, budget)
-    example = None if witness else example_of(ledger, budget)
-    attempts = (
-        _attempt(task, budget, methods, beyond.stands) if budget.proving and example and not task.outline else outlined
-    )
+    if attempts is None:
+        attempts = _attempt(task, budget, searches.stands) if budget.proving and example else Result()
     if not (witness or "proof" in attempts):
-        witness = beyond.witness or (None if beyond.path else worst_witness_of(hunt, budget))
-        if witness or beyond.path:
+        witness = searches.far_witness or (None if searches.path else worst_witness_of(hunt, budget))
+        if searches.path:
+            return searches.path[0], found | searches.path[1]
+        if witness:
             example, attempts = None, Result()
         elif not ledger.met and (example := example_of(ledger, budget)) and budget.proving and not task.outline:
             attempts = _attempt(task, budget)  # only an irrational instance meets the hypotheses
-        if beyond.path:
-            return beyond.path[0], found | beyond.path[1]
-    if "proof" in attempts and not witness and statement.for_examples is not statement:
-        example = example_of(_cross_check(statement.for_examples, budget).ledger, budget)
+    elif witness and "proof" not in attempts and not task.outline:
+        attempts = Result()
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
     evidence = replace(evidence, estimates=ledger.judge.moderate)
@@ -145,49 +128,38 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     return decision, found | {"search": search_record(ledger, with_tightest=not witness)}
 
 
-def _attempt(
-    task: Task, budget: Budget, methods: MethodProver | None = None, stands: Callable[[], bool] = lambda: True
-) -> Result:
+def _early_attempt(task: Task, budget: Budget, searches: Searches) -> tuple[Instance | None, Result | None]:
+    """Most proofs take less time than a whole search. Gives an example of the hypotheses, and None if none is tried."""
+    if not budget.proving:
+        return None, None
+    statement, ledger = task.statement, searches.glance.ledger
+    example = None if ledger.against else example_of(ledger, budget)
+    attempts = _attempt(task, budget, searches.stands) if example or task.outline else None
+    if attempts and "proof" in attempts and statement.for_examples is not statement:
+        example = example_of(Searches(statement.for_examples, budget).glance.ledger, budget)
+    return example, attempts
+
+
+def _attempt(task: Task, budget: Budget, stands: Callable[[], bool] = lambda: True) -> Result:
     from .proving import attempt  # z3 loads only when there is something to prove
 
-    return attempt(task, budget, methods=methods, stands=stands)
+    return attempt(task, budget, stands=stands)
 
 
-def _cross_check(statement: Statement, budget: Budget) -> Hunt:
-    """Beside a proof, a brief search serves."""
-    hunt = Hunt(statement, _BRIEF * budget.allowance(statement), budget.seed)
-    hunt.run(examples=0)
-    return hunt
-
-
-def _first_look(task: Task, budget: Budget) -> tuple[Hunt | None, MethodProver | None]:
-    """A rate is often proved in less time than a whole search takes."""
-    statement = task.statement
-    is_a_method = has_members_of_classes(statement) and (statement.sequences or has_method_terms(statement))
-    if not (budget.proving and is_a_method) or task.outline:
-        return None, None
-    hunt = _cross_check(statement, budget)
-    if hunt.ledger.against or example_of(hunt.ledger, budget) is None:
-        return hunt, None
-    from .proving import method_prover
-
-    return hunt, method_prover(task, budget)
-
-
-def _pin(ledger: Ledger, task: Task) -> list[Instance]:
-    records = []
+def _pinned(task: Task) -> list[Finding]:
+    findings, judge = [], Judge(task.statement)
     for example in task.examples:
         instance = instances.from_json(task.statement, example)
-        (judgement,) = ledger.judge(instance)
+        (judgement,) = judge(instance)
         if judgement.status == "outside":
             raise ClaimError(f"the example {instances.to_json(instance)} does not meet the hypotheses")
-        finding = Finding(instance, judgement, pinned=True)
-        records.append(
-            instance_record(task.statement, instance, judgement) | {"status": judgement.status, "pinned": True}
-        )
-        with contextlib.suppress(Refuted):
-            ledger.record(finding)
-    return records
+        findings.append(Finding(instance, judgement, pinned=True))
+    return findings
+
+
+def _example_record(statement: Statement, finding: Finding) -> Instance:
+    record = instance_record(statement, finding.instance, finding.judgement)
+    return record | {"status": finding.judgement.status, "pinned": True}
 
 
 def _by_chance(task: Task, budget: Budget) -> tuple[Decision, Result]:

@@ -12,7 +12,7 @@ import sys
 import threading
 import traceback
 from dataclasses import dataclass
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Job:
     function: str  # "module:name", so that only the worker pays for importing it
     args: tuple
     seconds: float
+
+    def run(self) -> Any:
+        module, name = self.function.split(":")
+        return getattr(importlib.import_module(module), name)(*self.args)
 
 
 @dataclass(frozen=True)
@@ -29,12 +33,17 @@ class Failure:
     crashed: bool = False
 
 
-def serve() -> None:
-    gc.set_threshold(20_000)  # checking makes many small objects and few cycles
+def serve(*expected: str) -> None:
+    """The `expected` modules are loaded at once, while the parent is still reading its input."""
+    gc.set_threshold(50_000)  # checking makes many small objects and few cycles
     incoming, outgoing = _private_pipes()
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     del sys.path[0]  # it served to find this package
+    for module in expected:
+        with contextlib.suppress(Exception):  # the job that needs it will tell of the fault
+            importlib.import_module(module)
+    gc.freeze()
     with contextlib.suppress(OSError):
         while True:
             pickle.dump(_answer(requests.get()), outgoing)
@@ -65,8 +74,7 @@ def _answer(request: bytes) -> bytes:
         os.chdir(folder)
         # Last, so that a figure finds the caller's modules, and none of them stands in for a library of ours.
         sys.path += [entry for entry in path if entry not in sys.path]
-        module, name = job.function.split(":")
-        return pickle.dumps(getattr(importlib.import_module(module), name)(*job.args))
+        return pickle.dumps(job.run())
     except Exception as error:
         return pickle.dumps(failure_of(error))
 

@@ -27,11 +27,14 @@ from .serving import Failure, Job
 T = TypeVar("T")
 
 # The package is found by its place, since the caller's path may by now lead to another `verify`.
-_START = "import sys; sys.path.insert(0, sys.argv[1]); from verify.run.serving import serve; serve()"
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from verify.run.serving import serve; serve(*sys.argv[2:])"
 _SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # glibc would hand each large array, and each of z3's contexts, back to the system and fault it in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
     "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,  # Hypothesis does without a cache that it cannot write
     "MATPLOTLIBRC": os.devnull,
     "MPLBACKEND": "svg",
@@ -63,11 +66,11 @@ def _interrupts_blocked() -> Iterator[None]:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, *expected: str) -> None:
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("HYPOTHESIS_")}
         with _interrupts_blocked():
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(HOME)],
+                [sys.executable, "-P", "-c", _START, str(HOME), *expected],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=inherited | _SETTINGS,
@@ -122,6 +125,11 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def expect(self, *modules: str) -> None:
+        """Start a worker now, so that it has loaded these modules when its first job comes."""
+        if not self._idle:
+            self._idle.append(_Worker(*modules))
 
     def close(self) -> None:
         self._abandon()

@@ -27,23 +27,32 @@ from .regions import Region, random_genes
 from .samples import SMALL, sample_sizes
 from .space import Layout, Space, fits, large_samples, layouts
 
+_FEW = 8  # instances
 _SHORT_RUN = 40  # steps; exact arithmetic is too slow for many instances of longer ones
 
 
 class Hunt:
-    def __init__(self, statement: Statement, allowance: float, seed: int, among: list[Layout] | None = None):
-        self.statement, self.seed = statement, seed
+    def __init__(
+        self,
+        statement: Statement,
+        allowance: float,
+        seed: int,
+        among: list[Layout] | None = None,
+        is_brief: bool = False,
+    ) -> None:
+        """One that `is_brief` keeps to small instances, and certifies too few for a verdict of `survived`."""
+        self.statement, self.seed, self._is_brief = statement, seed, is_brief
         self.ledger = Ledger(statement, allowance)
         self.random, self.generator = Random(seed), np.random.default_rng(seed)
-        count = 16 * max(1, int(allowance // 5e6))
+        count = 8 if is_brief else 16 * max(1, int(allowance // 5e6))
         if statement.is_scalar:
             count = 6 if statement.counters else 3
         spaces = [Space(statement, layout) for layout in among or layouts(statement, count, seed)]
         self.regions = [Region(space, self.ledger, self.generator) for space in spaces]
         self.short = [space for space in spaces if space.layout.horizon <= _SHORT_RUN] or spaces[:1]
-        self._may_grow = among is None and large_sizes.can_grow(statement)
-        self._large_samples = [] if among else large_samples(statement, seed)
-        self._enough = enough_instances(statement)
+        self._may_grow = among is None and not is_brief and large_sizes.can_grow(statement)
+        self._large_samples = [] if among or is_brief else large_samples(statement, seed)
+        self._enough = _FEW if is_brief else enough_instances(statement)
         self.simple: list[Finding] = []
         self.champions: list[Finding] = []
 
@@ -106,7 +115,7 @@ class Hunt:
         if self._may_grow:
             large_sizes.grow(self.ledger, self.random)
         has_tables = statement.free_sequences or statement.endless or random_sequences(statement)
-        if exact and statement.sequences and statement.counters and not has_tables:
+        if exact and statement.sequences and statement.counters and not (has_tables or self._is_brief):
             self._long_runs()
 
     def _break_ties(self) -> None:
@@ -139,7 +148,7 @@ class Hunt:
         usable = [region for region in sampled if region.cost < allowance / 25] or sampled[:1]
         ranked = sorted(usable, key=lambda region: (-round(region.tightness, 2), region.cost))
         # The tightest regions are often tight for a trivial reason, so the smallest ones run as well.
-        picked = list(dict.fromkeys(ranked[:2] + ([] if scalar else usable[:5])))
+        picked = list(dict.fromkeys(ranked[:2] + ([] if scalar or self._is_brief else usable[:5])))
         for region in picked:
             region.evolve(0.25 * allowance / len(picked))
         leaders = sorted(picked, key=lambda region: -region.promise)[:2]
@@ -154,7 +163,7 @@ class Hunt:
         regions = sorted((r for r in self.regions if len(r.met)), key=lambda r: 0 if numerical else r.cost)
         for region in regions:
             if ledger.work < until or (numerical and ledger.decided < self._enough):
-                picked = np.concatenate([region.best(2), region.met[: 40 if numerical else 6]])
+                picked = np.concatenate([region.best(2), region.met[: 40 if numerical and not self._is_brief else 6]])
                 ledger.submit(region.space, exactly(region.values(picked), 4), QUICK, 1 if numerical else 0.1)
         for region in regions:
             for start in range(6, len(region.met), 60):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from flint import fmpq
@@ -25,7 +26,7 @@ class Finding:
     pinned: bool = False
     is_far: bool = False  # its counts are round numbers already, and too large to be shrunk one by one
 
-    @property
+    @cached_property
     def length(self) -> int:
         """In bits."""
         return sum(x.height_bits() for array in arrays_of(self.instance) for x in array.flat)
@@ -48,7 +49,7 @@ class Ledger:
         self.irrational_example: Finding | None = None  # likewise, where no rational instance may be
         self.patient = False  # whether to go on after a violation, and keep each in `violations`
         self.violations: list[Finding] = []
-        self._merit = 0.0
+        self._merit = -np.inf
         self._seen: dict[tuple, str] = {}
 
     @property
@@ -73,8 +74,9 @@ class Ledger:
             self.other_work += ar.work + knobs.size
         exact = np.ones(knobs.shape[1], dtype=bool)
         for array in arrays_of(instances):
-            rational = np.frompyfunc(lambda x: type(x) is fmpq, 1, 1)(array).astype(bool)
-            exact &= rational.reshape(-1, array.shape[-1]).all(axis=0)
+            if not set(map(type, array.flat)) <= {fmpq}:
+                rational = np.frompyfunc(lambda x: type(x) is fmpq, 1, 1)(array).astype(bool)
+                exact &= rational.reshape(-1, array.shape[-1]).all(axis=0)
         kept = [int(n) for n in np.flatnonzero(exact)]
         return columns(instances, kept), kept
 
@@ -85,7 +87,9 @@ class Ledger:
             return {}
         judgements = self.judge(instances, precisions, share * self.allowance)
         return {
-            column: Finding(columns(instances, [n]), judgements[min(n, len(judgements) - 1)], space, knobs[:, column])
+            column: Finding(
+                columns(instances, slice(n, n + 1)), judgements[min(n, len(judgements) - 1)], space, knobs[:, column]
+            )
             for n, column in enumerate(kept[: batch_size(instances)])
         }
 
@@ -105,7 +109,7 @@ class Ledger:
             elif status == "violated" or (status == "suspect" and self.statement.is_numerical):
                 raise Refuted
             return
-        key = identity(finding.instance)
+        key = judgement.identity or identity(finding.instance)
         if status == "outside" or self._seen.get(key) in ("holds", status):
             return
         self.counts[self._seen.get(key, "")] -= 1
@@ -119,6 +123,6 @@ class Ledger:
                 low, high = self.ranges.get(name, (value[0], value[0]))
                 self.ranges[name] = (min(low, value[0]), max(high, value[0]))
         # Of two instances that are about as tight, the shorter is the one that a reader can use.
-        merit = (judgement.ratio or 0) - 1e-7 * finding.length
-        if self.tightest is None or merit > self._merit:
+        ratio = judgement.ratio or 0
+        if ratio > self._merit and (merit := ratio - 1e-7 * finding.length) > self._merit:
             self.tightest, self._merit = finding, merit

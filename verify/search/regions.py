@@ -28,7 +28,7 @@ def random_genes(generator: np.random.Generator, knobs: int, count: int) -> Arra
     genes, half = generator.random((knobs, count)), count // 2
     rolls = generator.integers(256, size=(knobs, half), dtype=np.uint8)
     shares = np.resize(np.array([64, 154], dtype=np.uint8), half)
-    np.copyto(genes[:, 1::2], _CORNERS.take(rolls & 3), where=rolls < shares)
+    genes[:, 1::2] = np.where(rolls < shares, _CORNERS[(rolls & 3).astype(np.intp)], genes[:, 1::2])
     return genes
 
 

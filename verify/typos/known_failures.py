@@ -15,8 +15,8 @@ from ..exact.instances import Instances
 from ..kernel.witness import QUICK, Judge, Judgement
 from ..logic.statement import Statement
 from ..logic.terms import Term, all_of, conjuncts, le, num, op, upward
-from ..run.beyond import by_a_path
 from ..run.budget import Budget
+from ..run.searches import by_a_path
 from ..search.hunt import Hunt
 from ..search.knobs import exactly
 from ..search.ledger import Ledger

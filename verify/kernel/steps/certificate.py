@@ -15,7 +15,7 @@ from ...exact.algebra import Rejected, require
 from ...exact.forms import polynomials as poly
 from ...exact.forms.normal import Forms, Setting
 from ...exact.forms.signs import POSITIVE, PROBABILITY
-from ...logic.loose import HOLE, LINEAR, SCALAR, ZERO, Expr, Relation, from_tree, to_tree
+from ...logic.loose import EXTREMES, HOLE, LINEAR, SCALAR, ZERO, Expr, Relation, from_tree, to_tree
 from .facts import FACTS, NAMES, Conclusion
 
 _PLAIN = re.compile(r"(?:\\math[a-z]+\{)?\\?[a-zA-Z]+\}?'?")  # with no accent and no index
@@ -71,7 +71,18 @@ def check_step(step: Relation, scope: Scope, certificate: Certificate) -> Ground
     grounds.provisos.update(proviso for use in certificate.definitions if (proviso := _doubt(scope, use)))
     if not _check(forms, scope, step, certificate.parts, grounds) and step.sense == "lt":
         grounds.provisos.add("the sides are not equal")
+    for premise in (scope.premises[n] for n in grounds.premises):
+        for name in _ranging(step) & premise.gap.free - premise.variables:
+            grounds.provisos.add(f"what is assumed of {name} holds throughout its range")
     return grounds
+
+
+def _ranging(step: Relation) -> set[str]:
+    """The variables of its integrals and extrema. A premise about such a letter may be about another number."""
+    parts = list(step.gap.walk())
+    letters = [part.args[0] for part in parts if part.op == "integral"]
+    letters += [letter for part in parts if part.op in EXTREMES for letter in part.args[0].args[:1]]
+    return {letter.name for letter in letters}
 
 
 def setting_of(scope: Scope, certificate: Certificate) -> Setting:
@@ -96,6 +107,7 @@ def _signs_from(premise: Relation) -> Iterator[tuple[Expr, bool]]:
     if (
         high.op == "sym"
         and all(index.name in premise.variables for index in high.args)
+        and len(set(high.args)) == len(high.args)
         and (sign := Forms().signs(low))
     ):
         yield high, is_strict or sign == POSITIVE

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -40,7 +39,6 @@ def outcomes(jobs: Sequence[Job], pool: Pool, cache: Cache) -> Iterator[tuple[in
 
 def as_json(job: Job) -> tuple[str, bool]:
     """In a worker: the outcome as the cache would give it, and whether no clock had a say in it."""
-    module, name = job.function.split(":")
     before = backstop.firings()
-    text = json.dumps(getattr(importlib.import_module(module), name)(*job.args), separators=(",", ":"))
+    text = json.dumps(job.run(), separators=(",", ":"))
     return text, backstop.firings() == before and '"cut_short":' not in text

@@ -1,0 +1,106 @@
+"""The searches of one statement, cheapest first: a glance, the whole search, and then irrational points and far out."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..exact.instances import from_json, to_json
+from ..exact.nested import cost_exponent
+from ..kernel.decide import Decision
+from ..kernel.trends import Trend, failing_size
+from ..kernel.witness import recalled
+from ..logic.statement import Statement
+from ..notation.latex import latex_name
+from ..notation.text import plain
+from ..search.hunt import Hunt
+from ..search.ledger import Finding, Refuted
+from .budget import Budget
+from .cases import witness_of
+from .findings import describe
+from .records import Instance, Result, TrendRecord
+
+_PATHS = 40
+_GLANCE = 0.08  # of the whole search
+
+
+class Searches:
+    """Each is made when it is first asked for. So a claim that is soon proved pays for a glance, and no other does."""
+
+    def __init__(self, statement: Statement, budget: Budget, pinned: Iterable[Finding] = ()) -> None:
+        self.statement, self.budget = statement, budget
+        self._pinned = list(pinned)
+        self.latest: Hunt | None = None
+
+    def _hunt(self, share: float, known: Iterable[Finding], is_brief: bool) -> Hunt:
+        allowance = share * self.budget.allowance(self.statement)
+        self.latest = hunt = Hunt(self.statement, allowance, self.budget.seed, is_brief=is_brief)
+        for finding in known:
+            with contextlib.suppress(Refuted):
+                hunt.ledger.record(finding)
+        return hunt
+
+    @cached_property
+    def glance(self) -> Hunt:
+        """It finds most failures, and is the check on a proof."""
+        hunt = self._hunt(_GLANCE, self._pinned, is_brief=True)
+        if "violated" not in hunt.ledger.against:
+            hunt.run(examples=0)
+        return hunt
+
+    @cached_property
+    def whole(self) -> Hunt:
+        seen = list(self.latest.ledger.against.values()) if self.latest else []
+        hunt = self._hunt(1, [*self._pinned, *(f for f in seen if f.judgement.status == "violated")], is_brief=False)
+        if "violated" not in hunt.ledger.against:
+            hunt.run(self.budget.examples(self.statement), z3=self.budget.proving > 0)
+        for finding in seen:  # a longer search need not retrace a brief one
+            hunt.ledger.against.setdefault(finding.judgement.status, finding)
+        return hunt
+
+    @cached_property
+    def witness(self) -> Instance | None:
+        return witness_of(self.whole, self.budget)
+
+    @cached_property
+    def far_witness(self) -> Instance | None:
+        """At an irrational point, or at a very large count."""
+        if self.whole.ledger.against:
+            return None  # what it had could not be made a witness
+        self.whole.go_further()
+        return witness_of(self.whole, self.budget)
+
+    @cached_property
+    def path(self) -> tuple[Decision, Result] | None:
+        return None if self.witness or self.far_witness else by_a_path(self.statement, self.budget)
+
+    def stands(self) -> bool:
+        return not (self.witness or self.far_witness or self.path)
+
+
+def by_a_path(statement: Statement, budget: Budget) -> tuple[Decision, Result] | None:
+    from ..search.paths import paths  # these load the expansions
+    from .orders import refutation
+
+    count = (
+        0 if statement.is_estimated or cost_exponent(statement) > 1 else int(_PATHS * budget.scale * budget.searching)
+    )
+    return refutation(statement, itertools.islice(paths(statement, budget.seed), count))
+
+
+def trend_record(statement: Statement, trend: Trend) -> TrendRecord:
+    name, (first, *_, last) = plain(latex_name(trend.name)), trend.instances
+    low, high = (
+        f"{recalled(statement, each).ratio or 0:.6g} at {name} = {each[trend.name][0]}" for each in (first, last)
+    )
+    is_count = statement.variables[trend.name].kind == "integer"
+    setting = "; ".join(describe(statement, first)) if is_count and len(first) > 1 else ""
+    text = f"The ratio of the sides rises steadily from {low} to {high}" + f" (from {setting})" * bool(setting)
+    text += f". At that pace it passes 1 near {name} = 10^{failing_size(statement, trend):.0f}."
+    return {"of": trend.name, "values": list(map(to_json, trend.instances)), "text": text}
+
+
+def trend_of(statement: Statement, record: TrendRecord) -> Trend:
+    return Trend(record["of"], [from_json(statement, values) for values in record["values"]])
