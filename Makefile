@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report quick test lint bench
+.PHONY: report quick test lint bench docs
 
 report: .venv/installed
 	$(BIN)/boundcheck report --out reports
@@ -20,6 +20,9 @@ lint: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py
+
+docs: .venv/installed
+	$(BIN)/python -m docs.generate
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
