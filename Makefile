@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report quick test lint bench compiled
+.PHONY: report quick test lint docs bench compiled
 
 report: compiled
 	$(BIN)/boundcheck report --out reports
@@ -20,6 +20,9 @@ lint: .venv/installed
 
 bench: compiled
 	$(BIN)/python benchmarks/speed.py
+
+docs: .venv/installed
+	$(BIN)/python -m docs.generate
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
