@@ -58,6 +58,7 @@ class Form:
         if len(kept) > 1:
             kept.sort(key=lambda item: [(atom.key, power) for atom, power in item[0]])
         self.terms = tuple(kept)
+        self._hash: int | None = None
 
     @cached_property
     def free(self) -> frozenset[Atom]:
@@ -72,7 +73,9 @@ class Form:
         return _digest(*(([(atom.key, power) for atom, power in m], c) for m, c in self.terms))
 
     def __hash__(self) -> int:
-        return hash(tuple(monomial for monomial, _ in self.terms))
+        if self._hash is None:
+            self._hash = hash(tuple(monomial for monomial, _ in self.terms))
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return self.terms == getattr(other, "terms", None)

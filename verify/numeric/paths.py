@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..exact.arithmetic import Array
+from ..exact.arithmetic import Array, or_else
 from .floats import Floats
 
 Field = Callable[[Array], Array]
@@ -27,8 +27,15 @@ def _jacobian(field: Field, x: Array, value: Array) -> Array:
 
 def _inverse(ar: Floats, matrix: Array) -> Array:
     size = len(matrix)
-    stacked = np.moveaxis(matrix, -1, 0)
-    ar.charge(len(stacked) * (250 + 25 * size**2))
+    ar.charge(matrix.shape[-1] * (250 + 25 * size**2))
+    if size == 1:
+        return 1 / np.where((matrix != 0) & np.isfinite(matrix), matrix, np.nan)
+    if size == 2:  # LAPACK takes longer to reach a small matrix than to invert it
+        scale = np.abs(matrix).max(axis=1)
+        (a, b), (c, d) = matrix / scale[:, None]
+        determinant = a * d - b * c
+        return np.array([[d, -b], [-c, a]]) / (np.where(determinant == 0, np.nan, determinant) * scale)
+    stacked = matrix.transpose(2, 0, 1)
     bad = ~np.isfinite(stacked).all(axis=(1, 2))
     stacked = np.where(bad[:, None, None], np.eye(size), stacked)
     try:
@@ -36,7 +43,7 @@ def _inverse(ar: Floats, matrix: Array) -> Array:
     except np.linalg.LinAlgError:
         bad |= np.linalg.slogdet(stacked).sign == 0
         inverse = np.linalg.inv(np.where(bad[:, None, None], np.eye(size), stacked))
-    return np.where(bad, np.nan, np.moveaxis(inverse, 0, -1))
+    return np.where(bad, np.nan, inverse.transpose(1, 2, 0))
 
 
 def integrate(ar: Floats, field: Field, start: Array, time: Array) -> Array:
@@ -71,7 +78,7 @@ def integrate(ar: Floats, field: Field, start: Array, time: Array) -> Array:
             table = row
         size = np.maximum(np.abs(x), np.abs(x + table[-1]))
         allowed = ar.tolerance * np.maximum(size, 1e-3 * size.max(axis=0)) + 1e-300
-        error = np.nan_to_num((np.abs(table[-1] - table[-2]) / allowed).max(axis=0), nan=1e9)
+        error = or_else((np.abs(table[-1] - table[-2]) / allowed).max(axis=0), 1e9)
         # A step that leaps over all of the motion extrapolates smoothly to none.
         leapt = (np.abs(table[0] - table[-1]) > 4 * np.abs(table[-1]) + 1e3 * allowed).any(axis=0)
         error = np.where(leapt, np.maximum(error, 1e3), error)

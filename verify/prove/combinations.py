@@ -42,17 +42,25 @@ class Combiner:
         for position, ratio in {-1: self.gap, **self.slacks}.items():
             for powers, coefficient in (ratio * common).top.terms():
                 rows.setdefault(powers, {})[position] = to_fraction(coefficient)
+        is_upright = self._sign(common.top) == 2
+
+        def sign_of(powers: tuple) -> int:
+            return self._sign(common.top.context().from_dict({powers: 1})) if is_upright else 0
+
+        # Most goals have a monomial that no hypothesis can cancel, and that cannot be left over.
+        unmatched = {powers: row[-1] for powers, row in rows.items() if row.keys() == {-1}}
+        if min(unmatched.values(), default=0) < 0 or not all(map(sign_of, unmatched)):
+            return None
         context = z3.Context()
         solver = z3.SolverFor("QF_LRA", ctx=context)
         solver.set(rlimit=_Z3_WORK, ctrl_c=False)
         weights = {position: z3.Real(f"w{position}", context) for position in self.slacks}
         solver.add(*(weight >= 0 for position, weight in weights.items() if not self._is_an_equation(position)))
-        is_upright = self._sign(common.top) == 2
         room = [weight for position, weight in weights.items() if upward(self.goal.given[position]).op == "lt"]
         for powers, row in rows.items():
             spent = (weights[n] * z3.RealVal(str(c), context) for n, c in row.items() if n >= 0)
             left = reduce(lambda rest, each: rest - each, spent, z3.RealVal(str(row.get(-1, 0)), context))
-            sign = self._sign(common.top.context().from_dict({powers: 1})) if is_upright else 0
+            sign = sign_of(powers)
             solver.add(left >= 0 if sign else left == 0)
             room += [left] * (sign == 2)
         if self.goal.is_strict:

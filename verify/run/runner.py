@@ -169,7 +169,8 @@ def _by_chance(task: Task, budget: Budget) -> tuple[Decision, Result]:
         found["consequence"] = _consequence(implied, decision)
         if decision.verdict == "refuted":
             found["witness"] = of_implied["witness"]
-    simulated, trials, worst = survey(statement, budget.allowance(statement), budget.seed)
+    share = 0.1 if "witness" in found else 1  # beside a refutation, a simulation only illustrates
+    simulated, trials, worst = survey(statement, share * budget.allowance(statement), budget.seed)
     if worst is not None:
         found["simulation"] = simulation_record(statement, len(simulated), trials, worst)
     return decide(statement, Evidence(case_of(found.get("witness")), instances=simulated, tally=worst)), found

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+from collections import defaultdict
+from collections.abc import Callable
 from random import Random
 
 from . import knobs
@@ -18,12 +20,18 @@ def generate(ledger: Ledger, spaces: list[Space], examples: int, seed: int) -> N
     findings: dict[tuple, Finding | None] = {}
     until = ledger.work + ledger.allowance / 2
 
+    def assess(batch: list[tuple]) -> None:
+        """All of one space. Each has the share of work that it would have alone."""
+        if ledger.work < until or len(findings) < 4:
+            space = spaces[batch[0][0]]
+            values = knobs.as_columns([point[1] for point in batch], len(space.kinds))
+            found = ledger.assess(space, values, share=0.3 * len(batch))
+            ledger.other_work += len(batch) * (1000 + 100 * len(space.kinds))
+            findings.update((point, found.get(n)) for n, point in enumerate(batch))
+
     def fails(point: tuple) -> bool:
-        if point not in findings and (ledger.work < until or len(findings) < 4):
-            space = spaces[point[0]]
-            found = ledger.assess(space, knobs.as_columns([point[1]], len(space.kinds)), share=0.3)
-            ledger.other_work += 1000 + 100 * len(space.kinds)
-            findings[point] = found.get(0)
+        if point not in findings:
+            assess([point])
         finding = findings.get(point)
         return finding is not None and finding.judgement.status == "violated"
 
@@ -37,9 +45,18 @@ def generate(ledger: Ledger, spaces: list[Space], examples: int, seed: int) -> N
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    smallest = []
-    with contextlib.suppress(hypothesis.errors.NoSuchExample):
-        smallest.append(findings[hypothesis.find(points, fails, settings=settings, random=Random(seed))])
+
+    def find(is_wanted: Callable[[tuple], bool]) -> Finding | None:
+        with contextlib.suppress(hypothesis.errors.NoSuchExample):
+            return findings[hypothesis.find(points, is_wanted, settings=settings, random=Random(seed))]
+        return None
+
+    # A batch costs little more than one instance. So all are drawn first, and only a failure is sought again, to shrink.
+    drawn: defaultdict[int, dict[tuple, None]] = defaultdict(dict)
+    find(lambda point: bool(drawn[point[0]].setdefault(point)))
+    for batch in drawn.values():
+        assess(list(batch))
+    smallest = [find(fails)] if any(map(fails, list(findings))) else []
     met = [f for f in findings.values() if f is not None and f.judgement.status not in ("outside", "unknown")]
     ledger.counts["hypothesis"] += len(met)
     for finding in [*filter(None, smallest), *met]:

@@ -98,7 +98,8 @@ class Hunt:
         if not any(len(space.kinds) for space in self.short):
             return
         self._screen()
-        self._evolve()
+        if not (self._is_brief and self.ledger.work > self.ledger.allowance):
+            self._evolve()
         self._certify()
         if exact and not statement.is_analytic:  # its estimates are made in floats
             self._extremes()
@@ -136,9 +137,9 @@ class Hunt:
                 self.simple += [f for f in found.values() if f.judgement.status in ("holds", "tie")]
 
     def _screen(self) -> None:
-        until = self._share(0.8)
+        until, wanted = self._share(0.8), 1 if self._is_brief else 4
         for region in self.regions:
-            if self.ledger.work > until and sum(len(other.met) > 0 for other in self.regions) > 3:
+            if self.ledger.work > until and sum(len(other.met) > 0 for other in self.regions) >= wanted:
                 break
             region.sample(0.22 * self.ledger.allowance / len(self.regions))
 
