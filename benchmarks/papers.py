@@ -24,7 +24,8 @@ from pathlib import Path
 
 from generated_book import write_book
 
-ALARMS = ("refuted", "undefined", "suspect")
+from verify.kernel.decide import FAILING
+
 SOURCES = ("", ".tex", ".sty", ".cls", ".def", ".ltx", ".inc", ".tikz", ".bbl", ".txt")
 COLUMNS = (
     "statements | right line | with a verdict | steps | with a verdict | alarms | crashes | cold s | edited s | peak MB"
@@ -144,7 +145,7 @@ def measure(main: Path, name: str, truth: Path | None = None) -> Row:
         row.counts[record["kind"]] += 1
         row.counts[f"{record['kind']} decided"] += record.get("verdict") not in (None, "undecided", "error")
         place = main.parent / place_of(record)
-        if record.get("verdict") in ALARMS:
+        if record.get("verdict") in FAILING:
             row.counts["alarm"] += 1
             row.remarks.append(f"{place}: {record['verdict']}: {record.get('message', '')}")
         if re.search("the checker (crashed|failed)", record.get("reason", "")):

@@ -237,3 +237,15 @@ def test_each_fact_that_a_proof_names_is_listed(capsys):
     (name,) = checked(KNOWN["stirling-order"])["expansion"]["lemmas"]
     assert name in listing
     assert all(name in listing and schema.__doc__ for name, schema in FACTS.items())
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"\int_{-2}^{2} x \sqrt{x^2-1} \, dx \ge 1", "undecided"),
+        (r"\int_{-2}^{2} (\sqrt{x^2-1})^2 \, dx \le 2", "undecided"),
+        (r"\int_{-2}^{2} x \sqrt{x^2+1} \, dx \ge 1", "refuted"),
+    ],
+)
+def test_an_integral_has_no_value_where_imaginary_parts_cancel(formula, verdict):
+    assert check_task(latex_claim("c", formula).tasks[""], Budget(proving=0))["verdict"] == verdict

@@ -1,5 +1,6 @@
 """The arithmetics against mpmath, and the kernel's enclosures and rewritings against the arithmetic."""
 
+import operator
 from collections import Counter
 from fractions import Fraction
 from random import Random
@@ -291,3 +292,17 @@ def test_derivatives_meet_the_mean_value_theorem():
                 assert not (quotient < low or quotient > high), (term, point)
             compared += 1
     assert compared > 400
+
+
+@pytest.mark.parametrize("relation", ["le", "lt", "ge", "gt", "eq", "ne"])
+def test_a_comparison_is_known_exactly_when_the_sign_of_the_difference_is(relation):
+    ar = Exact()
+    with ar.active():
+        third = fmpq(1, 3)
+        numbers = [fmpq(0), third, -third, arb(0), arb(third), arb(0, 0.1), arb(1, 0.5), arb(2), fmpq(2), arb("nan")]
+        for values in (numbers, [*numbers, UNKNOWN, UNDEFINED]):
+            row = np.array(values, dtype=object)
+            signs = ar.sign(row[:, None] - row)
+            expected = np.where(np.isnan(signs), np.nan, getattr(operator, relation)(signs, 0))
+            np.testing.assert_array_equal(ar.holds(relation, row[:, None], row), expected)
+            np.testing.assert_array_equal(ar.holds(relation, row), expected[:, 0])

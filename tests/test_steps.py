@@ -85,6 +85,10 @@ STEPS = [
     (r"\Pr(|X| \ge t) \le \Pr(X \ge t) + \Pr(X ⟦\le¦\ge⟧ -t)", ""),
     (r"\Pr(X \ge t) \le e^{-\lambda t} \mathbb{E}[e^{\lambda X}]", r"Let $\lambda ⟦>¦<⟧ 0$. Then it holds."),
     (r"\Pr(|X| \ge t) \le \frac{\mathbb{E}[X^2]}{⟦¦2⟧t^2}", r"Let $t > 0$. Then it holds."),
+    (
+        r"2 \sum_{j=1}^n |A_{ij}| = 2 \sum_{j=1}^n A_{ij}",
+        r"Let $A$ be a matrix with $A_{i⟦j¦i⟧} > 0$ for all $i⟦, j¦⟧$. Then it holds.",
+    ),
     (r"(1 + \sqrt{2}) \|x\|^2 \le ⟦2.42¦2.41⟧ \|x\|^2", ""),
     (r"2 \prod_{i=1}^n e^{X_i} = 2 \exp\Big(\sum_{i=⟦1¦2⟧}^n X_i\Big)", ""),
     (r"2 x^\frac{1}{2} x^\frac1⟦2¦3⟧ = x + x", ""),
@@ -104,6 +108,13 @@ def test_a_step_follows_and_its_near_miss_does_not(check, template, statement):
     assert right.get("verdict") == "proved"
     recheck_step(right)
     assert wrong.get("verdict") not in PASSING
+
+
+@pytest.mark.parametrize("over", [r"\int_{-1}^{1} %s g(t) dt", r"\max_{t \in [-2, 1]} %s"])
+def test_the_sign_of_a_letter_is_not_that_of_a_variable_of_the_same_name(check, over):
+    (record,) = check(rf"We have \[ {over % '|t|'} = {over % 't'} \]", "Let $t > 0$. Then it holds.")
+    assert record.get("verdict") != "proved"
+    assert "throughout its range" in str(record)
 
 
 GOAL = r"We have \[ 2 g(x) + 1 \le 2 h(x) + 1 \]"

@@ -12,10 +12,10 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly_ctx, fmpz
+from flint import fmpq_mpoly_ctx, fmpz
 
 from ..logic.terms import ONE, PI, TRUE, ZERO, E, Term, add, in_other_words, mul, negation, num, op, rational
-from .balls import to_fraction
+from .balls import from_fraction, to_fraction
 
 Polynomial = Any
 MOST_ATOMS, MOST_MONOMIALS, HIGHEST_POWER = 64, 3000, 40
@@ -95,7 +95,7 @@ class Ratio:
 
 
 def constant(value: int | Fraction) -> Ratio:
-    return Ratio.of(_RING.constant(fmpq(value.numerator, value.denominator)))
+    return Ratio.of(_RING.constant(from_fraction(value)))
 
 
 def _product(factors: list[tuple[Polynomial, int]]) -> Ratio:
@@ -308,7 +308,7 @@ class Algebra:
 
         scale, positive, rest = self._signed_factors(ratio)
         result = root(rest)
-        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
+        for part, power in [(constant(p), k) for p, k in primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
             result *= part ** (power // degree) * root(part) ** (power % degree)
         return result
 
@@ -328,7 +328,7 @@ class Algebra:
 
         scale, positive, rest = self._signed_factors(ratio)
         result = log(rest)
-        for part, power in [(constant(p), k) for p, k in _primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
+        for part, power in [(constant(p), k) for p, k in primes(scale)] + [(Ratio.of(f), k) for f, k in positive]:
             result += log(part) * constant(power)
         return result
 
@@ -362,7 +362,7 @@ def _lowered(polynomial: Polynomial, power: Polynomial, value: Ratio) -> Ratio:
     return Ratio.of(rest) if higher.is_zero() else Ratio.of(rest) + value * _lowered(higher, power, value)
 
 
-def _primes(value: Fraction) -> list[tuple[int, int]]:
+def primes(value: Fraction) -> list[tuple[int, int]]:
     return [
         (int(prime), side * int(power))
         for whole, side in ((value.numerator, 1), (value.denominator, -1))

@@ -19,7 +19,7 @@ import numpy as np
 Array = Any
 Truth = Any
 
-_SIGNS_OF = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
+SIGNS_OF = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
 
 
 class OutOfWork(Exception):
@@ -135,7 +135,7 @@ class Arithmetic(ABC):
 
     def holds(self, relation: str, left: Array, right: Array | int = 0) -> Truth:
         sign = self.sign(left - right)
-        wanted = _SIGNS_OF[relation]
+        wanted = SIGNS_OF[relation]
         return (sign == wanted[0]) + (sign == wanted[-1]) + 0 * sign
 
     def agree(self, left: Array, right: Array, size: Array | int) -> Truth:

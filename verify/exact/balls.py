@@ -37,6 +37,10 @@ def from_float(x: float) -> fmpq:
     return fmpq(*x.as_integer_ratio())
 
 
+def from_fraction(x: int | Fraction) -> fmpq:
+    return fmpq(x.numerator, x.denominator)
+
+
 def to_fraction(x: fmpq) -> Fraction:
     return Fraction(int(x.p), int(x.q))
 
@@ -208,7 +212,7 @@ def sign(x: Number) -> Number:
 
 def _from_library(method: str, exact_at: dict[Fraction, Fraction], *branch: int) -> Callable[[Number], Number]:
     compute = getattr(arb, method)
-    pairs = [tuple(fmpq(x.numerator, x.denominator) for x in pair) for pair in exact_at.items()]
+    pairs = [tuple(from_fraction(x) for x in pair) for pair in exact_at.items()]
 
     def value(x: Number) -> Number:
         for point, there in pairs:
@@ -225,7 +229,7 @@ def _formula(term: Term) -> Callable[[Number], Number]:
     if term.op == "sym":
         return lambda x: x
     if (value := rational(term)) is not None:
-        constant = fmpq(value.numerator, value.denominator)
+        constant = from_fraction(value)
         return lambda x: constant
     outer, inner = function(term.op), [_formula(arg) for arg in term.args] or [lambda x: x]
     return lambda x: missing_among(args := [each(x) for each in inner]) or outer(*args)

@@ -14,6 +14,7 @@ from ..logic.terms import CONNECTIVES, RELATIONS, Term, in_other_words, rational
 from . import balls
 from .algebra import Rejected
 from .arithmetic import Arithmetic
+from .balls import from_fraction
 from .boxed import UNKNOWN
 
 _PRECISION, _MOST_VALUES = 96, 40_000
@@ -68,7 +69,7 @@ class _Point:
         if term.op == "sym":
             return acb(self.values[term.name])
         if (value := rational(term)) is not None:
-            return acb(fmpq(value.numerator, value.denominator))
+            return acb(from_fraction(value))
         if (spelt := in_other_words(term)) is not None:
             return self(spelt)
         if term.op == "cases":

@@ -13,6 +13,7 @@ from flint import ctx, fmpq
 from ..logic.terms import NEGATED
 from . import ball_matrices, balls
 from .arithmetic import Array, Truth
+from .balls import from_fraction
 from .boxed import Boxed, boxed, has_missing
 
 _COMPARISONS = {
@@ -38,7 +39,7 @@ class Exact(Boxed):
         return rationals
 
     def number(self, value: int | Fraction) -> Array:
-        return boxed(fmpq(value.numerator, value.denominator))
+        return boxed(from_fraction(value))
 
     def function(self, name: str) -> Callable[..., Any]:
         return ball_matrices.FUNCTIONS.get(name) or balls.function(name)

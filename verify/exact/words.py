@@ -247,7 +247,7 @@ class Words:
                 return self.number(op("lambda_min", args[1] - args[0]))
             case "lambda_max" | "lambda_min" | "spectral_norm" | "sigma_min" | "nuclear" | "rank":
                 return op(term.op, self._upright(args[0]))
-        is_arithmetic = term.operator.scalar and not term.operator.binds
+        is_arithmetic = term.operator.is_arithmetic
         return term.with_args(tuple(map(self.number, args))) if is_arithmetic else term
 
     def _upright(self, matrix: Term) -> Term:

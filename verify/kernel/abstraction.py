@@ -26,7 +26,7 @@ class Abstraction:
     def __call__(self, term: Term) -> Term:
         if term.is_scalar and self.keeps_sums:
             return term
-        if term.operator.scalar and not term.operator.binds:
+        if term.operator.is_arithmetic:
             return term.with_args(tuple(map(self, term.args)))
         if term.op == "dot":
             return self._inner(*map(self.combination, term.args))
@@ -136,12 +136,17 @@ def has_quantifier(term: Term) -> bool:
     return not term.is_scalar and any(part.op in QUANTIFIERS for part in term.walk())
 
 
-def abstracted(goal: Goal) -> tuple[Goal, Abstraction]:
-    """A goal about numbers alone that implies this one. Hypotheses that cannot be read so are dropped."""
+def fresh_prefix(goal: Goal) -> str:
+    """No name of the goal starts with it."""
     prefix = "#"
     while any(name.startswith(prefix) for name in goal.names):
         prefix += "#"
-    abstract = Abstraction(prefix, keeps_sums=True)
+    return prefix
+
+
+def abstracted(goal: Goal) -> tuple[Goal, Abstraction]:
+    """A goal about numbers alone that implies this one. Hypotheses that cannot be read so are dropped."""
+    abstract = Abstraction(fresh_prefix(goal), keeps_sums=True)
     if not _can_be_read(goal.shows):
         raise Rejected("the conclusion cannot be read as one about numbers")
     numbers = Goal((), abstract(goal.shows)).assuming(*map(abstract, filter(_can_be_read, goal.given)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..exact.algebra import require
 from ..logic.terms import RELATIONS, Term, op, sym
-from .abstraction import has_quantifier
+from .abstraction import fresh_prefix, has_quantifier
 from .goals import Goal
 from .rules import general_rule, totally
 
@@ -54,14 +54,12 @@ def as_numbers(goal: Goal, normal: Callable[[Term], Term]) -> tuple[Goal, dict[T
 
     `normal` must keep the value of a relation's sides, wherever they have one.
     """
-    prefix, names = "#", dict[Term, Term]()
-    while any(name.startswith(prefix) for name in goal.names):
-        prefix += "#"
+    prefix, names = fresh_prefix(goal), dict[Term, Term]()
 
     def named_apart(term: Term) -> Term:
         if term.is_scalar:
             return term
-        if term.operator.scalar and not term.operator.binds:
+        if term.operator.is_arithmetic:
             return term.with_args(tuple(map(named_apart, term.args)))
         return names.setdefault(term, sym(f"{prefix}{len(names)}"))
 

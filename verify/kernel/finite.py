@@ -9,6 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from ..exact.instances import Instances, batch_size, chosen, columns
+from ..logic.quantifiers import is_endless
 from ..logic.statement import Statement
 from .goals import Goal
 from .witness import recalled
@@ -40,7 +41,8 @@ def grid(statement: Statement) -> tuple[Instances, bool] | None:
 def holds_everywhere(statement: Statement, exactly: bool = False) -> bool:
     """Whether it has few instances, and holds at each. To be known `exactly`, no side may rest on an estimate."""
     instances, whole = grid(statement) or ({}, False)
-    if not whole or (exactly and (statement.is_estimated or statement.endless or statement.random_names)):
+    is_sampled = statement.is_estimated or statement.endless or statement.random_names or is_endless(statement.shows)
+    if not whole or (exactly and is_sampled):
         return False
     each = (columns(instances, [n]) for n in range(batch_size(instances)))
     return all(recalled(statement, instance).status in ("holds", "outside") for instance in each)

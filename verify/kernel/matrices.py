@@ -19,7 +19,7 @@ from ..logic.matrices import (
 )
 from ..logic.terms import ONE, ZERO, Term, add, eq, ge, gt, le, mul, ne, op
 from ..logic.types import REAL, array
-from ..logic.vectors import equation, sides_of
+from ..logic.vectors import equated, equation
 from .facts import Instance, as_numbers, named
 from .goals import Goal
 from .rules import general_rule
@@ -34,15 +34,10 @@ def _turned(matrix: Term) -> Term:
     return op("transpose", matrix)
 
 
-def _equated(hypothesis: Term) -> tuple[Term, Term] | None:
-    sides = sides_of(hypothesis)
-    return sides if sides and sides[0].shape else None
-
-
 def words_for(goal: Goal) -> Words:
     """The algebra in which the goal's equations between matrices or vectors hold."""
     words = Words(symmetric_names(goal.world) if goal.world else frozenset(), Signs(goal).knows)
-    for left, right in filter(None, map(_equated, goal.given)):
+    for left, right in filter(None, map(equated, goal.given)):
         words.assume(left - right)
     return words
 
@@ -133,7 +128,7 @@ class _Profile:
         """What the hypotheses about functions of the base say of this eigenvalue."""
         found = []
         for hypothesis, side in itertools.product(goal.given, sides):
-            if pair := ordered_pair(hypothesis) or _equated(hypothesis):
+            if pair := ordered_pair(hypothesis) or equated(hypothesis):
                 with contextlib.suppress(Rejected):
                     require(is_matrix(pair[0]), "these are vectors")
                     found.append(op(hypothesis.op, self(pair[1], side, side), self(pair[0], side, side)))

@@ -14,6 +14,7 @@ from typing import Any
 from flint import fmpq
 
 from ..exact.algebra import Rejected, require
+from ..exact.balls import from_fraction
 from ..exact.calculus import continuity, derivative
 from ..exact.intervals import Box, Enclosures, Interval, less
 from ..logic.records import LEVELS
@@ -127,7 +128,7 @@ def boxes(goal: Goal, cuts: list[str]) -> list[Goal]:
         if cut:
             name, _, text = cut.rpartition(" ")
             value = read_rational(text)
-            pending += halves(goal, box, name, fmpq(value.numerator, value.denominator))[::-1]
+            pending += halves(goal, box, name, from_fraction(value))[::-1]
         else:
             require(settles(goal, box), "a box is not settled")
     require(not pending, "the boxes do not cover the domain")

@@ -33,7 +33,7 @@ def _root_degree(term: Term) -> int:
 
 class Encoding:
     def __init__(self, goal: Goal, level: int, whole: bool) -> None:
-        self.goal, self.level, self.whole = goal, level, whole
+        self.level, self.whole = level, whole
         self.context = z3.Context()
         self.facts: list[Formula] = []
         self.atoms: dict[Term, Formula] = {}

@@ -93,7 +93,7 @@ def unfold(goal: Goal, term: Term) -> list[Goal]:
     if (position := constant(index)) is not None and position in recurrence.initial:
         value, goals = recurrence.initial[position], []
     else:
-        first_step = max(recurrence.initial, default=world.first_index(term.name) - 1) + 1
+        first_step = world.first_step(term.name)
         value, goals = recurrence.step_at(index), totally(goal, ge(index, first_step))
     return [*goals, *goal.domain(value), _rewritten(goal, term, value)]
 

@@ -77,6 +77,11 @@ class Operator:
     inverse: str = ""
     twin: str = ""  # what it is mistyped for
 
+    @property
+    def is_arithmetic(self) -> bool:
+        """Whether the rules about numbers can read it, whatever its arguments stand for."""
+        return self.scalar and not self.binds
+
 
 OPERATORS: dict[str, Operator] = {}
 

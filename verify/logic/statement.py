@@ -67,6 +67,10 @@ class Statement:
         anywhere = [position for recurrence in self.sequences.values() for position in recurrence.initial]
         return min(self.sequences[sequence].initial, default=min([0, *anywhere]))
 
+    def first_step(self, sequence: str) -> int:
+        """The first index whose term the recurrence gives, and no starting value."""
+        return max(self.sequences[sequence].initial, default=self.first_index(sequence) - 1) + 1
+
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset((*self.variables, *self.definitions, *self.sequences))

@@ -32,3 +32,9 @@ def sides_of(relation: Term) -> tuple[Term, Term] | None:
         first, *rest = gap.args
         return first, -(rest[0] if len(rest) == 1 else op("add", *rest))
     return gap, op("zeros", *gap.shape)
+
+
+def equated(relation: Term) -> tuple[Term, Term] | None:
+    """The sides of an equation between arrays."""
+    sides = sides_of(relation)
+    return sides if sides and sides[0].shape else None

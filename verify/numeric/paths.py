@@ -78,7 +78,7 @@ def integrate(ar: Floats, field: Field, start: Array, time: Array) -> Array:
             table = row
         size = np.maximum(np.abs(x), np.abs(x + table[-1]))
         allowed = ar.tolerance * np.maximum(size, 1e-3 * size.max(axis=0)) + 1e-300
-        error = or_else((np.abs(table[-1] - table[-2]) / allowed).max(axis=0), 1e9)
+        error: Array = or_else((np.abs(table[-1] - table[-2]) / allowed).max(axis=0), 1e9)
         # A step that leaps over all of the motion extrapolates smoothly to none.
         leapt = (np.abs(table[0] - table[-1]) > 4 * np.abs(table[-1]) + 1e3 * allowed).any(axis=0)
         error = np.where(leapt, np.maximum(error, 1e3), error)

@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..exact.arithmetic import Array
+from ..exact.balls import from_fraction
 from ..exact.boxed import Missing
 from ..exact.instances import columns
 from ..kernel.witness import QUICK, Judgement
@@ -41,7 +42,7 @@ def corners(space: Space, count: int, random: Random) -> Array:
 
 def _constants(statement: Statement) -> list[fmpq]:
     values = [term.value for term in statement.subterms() if term.op == "num" and term.value]
-    return [fmpq(value.numerator, value.denominator) for value in dict.fromkeys(values)]
+    return [from_fraction(value) for value in dict.fromkeys(values)]
 
 
 def extremes(space: Space, count: int, random: Random, decades: int) -> Array:

@@ -51,7 +51,7 @@ def generate(ledger: Ledger, spaces: list[Space], examples: int, seed: int) -> N
             return findings[hypothesis.find(points, is_wanted, settings=settings, random=Random(seed))]
         return None
 
-    # A batch costs little more than one instance. So all are drawn first, and only a failure is sought again, to shrink.
+    # A batch costs little more than one instance, so all are drawn first. Only a failure is sought again, to shrink.
     drawn: defaultdict[int, dict[tuple, None]] = defaultdict(dict)
     find(lambda point: bool(drawn[point[0]].setdefault(point)))
     for batch in drawn.values():

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_poly
 
 from ..exact.algebra import Algebra, Rejected
 from ..exact.arithmetic import to_float
-from ..exact.balls import to_fraction
+from ..exact.balls import from_fraction, to_fraction
 from ..exact.boxed import boxed
 from ..exact.instances import Instances
 from ..exact.intervals import Enclosures
@@ -118,7 +118,7 @@ def _recognise_all(ledger: Ledger, instance: Instances, reals: list[str], consta
     for name in reals:
         x = to_float(instance[name][0])
         if (rational := _simple(x, 10 * _CLOSE)) is not None:
-            base[name] = boxed(fmpq(rational.numerator, rational.denominator))
+            base[name] = boxed(from_fraction(rational))
         elif guess := next(_guesses(x, constants, 10 * _CLOSE), None):
             values |= {name: value} if (value := _closed(guess, x, 1e-3)) else {}
     if values:

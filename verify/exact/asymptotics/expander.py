@@ -30,6 +30,7 @@ from ...logic.terms import (
     rational,
 )  # fmt: skip
 from ..algebra import Algebra, Rejected, require
+from ..arithmetic import SIGNS_OF
 from ..calculus import derivative
 from ..intervals import Box, Interval
 from . import totals
@@ -37,7 +38,6 @@ from .expansions import SHIFT, Expansion, Expansions, NoValue
 from .scales import UNIT, Knows, TooShort, Unsettled, logarithm
 
 LENGTHS = (2, 4, 7, 11)  # of expansions, to be tried in turn
-_SIGNS_OF = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
 _SMOOTH_EVERYWHERE = ("sin", "cos", "atan", "asinh", "erf", "erfc")
 _SMOOTH_AT_ZERO = ("asin", "acos", "W")
 STIRLING, LAMBERT, MILLS = "Stirling's series", "the growth of W", "the asymptotic series of erfc"
@@ -91,8 +91,8 @@ class Expander(Expansions):
         left, right = map(self, condition.args)
         gap = self.minus(left, right)
         if gap.terms or not gap.error:
-            return self.sign_of(gap) in _SIGNS_OF[condition.op]
-        return (self._outweighs(left, right) or -self._outweighs(right, left, or_else=True)) in _SIGNS_OF[condition.op]
+            return self.sign_of(gap) in SIGNS_OF[condition.op]
+        return (self._outweighs(left, right) or -self._outweighs(right, left, or_else=True)) in SIGNS_OF[condition.op]
 
     def _outweighs(self, u: Expansion, v: Expansion, or_else: bool = False) -> int:
         """The sign of u, if the bounds show it to be the larger in size, though the two are of one order."""

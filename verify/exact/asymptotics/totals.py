@@ -23,12 +23,6 @@ if TYPE_CHECKING:
 _HEAD = 4000  # terms of a sum that are added up to find its constant
 
 
-class Diverges(Rejected):
-    def __init__(self, sign: int) -> None:
-        super().__init__("it diverges")
-        self.sign = sign
-
-
 @dataclass(frozen=True)
 class Primitive:
     """Between any two points from the start on, the total is the change of `main`, give or take `bound` times the
@@ -164,7 +158,7 @@ def _total(outer: Expander, operation: str, k: Term, low: Term, high: Term, body
     if high is INFINITY:
         whole = at(before)
         if whole.terms and outer.growth(whole.terms[0][0]) > 0:
-            raise Diverges(outer.sign_of(whole))
+            raise Rejected("it diverges")
         require(not found.grows and inner.limit(found.main) is ZERO, "it may diverge")
         return outer.scaled(whole, -1)
     if len(moving) == 2:

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from ...logic.loose import IDENTITY, MATRIX, SYMMETRIC, Expr, number, product, total, turned
 from ..algebra import require
+from ..balls import from_fraction, to_fraction
 
 Exponent = int | Fraction
 Powers = tuple[tuple[Expr, Exponent], ...]  # of numbers, in the order of their keys
@@ -23,19 +24,15 @@ MOST_TERMS = 600
 
 
 def constant(value: int | Fraction | fmpq) -> Polynomial:
-    return {UNIT: fmpq(value.numerator, value.denominator)} if value else {}
+    return {UNIT: from_fraction(value)} if value else {}
 
 
 def of_monomial(monomial: Monomial) -> Polynomial:
     return {monomial: fmpq(1)}
 
 
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def constant_of(polynomial: Polynomial) -> Fraction | None:
-    return as_fraction(polynomial.get(UNIT, fmpq())) if polynomial.keys() <= {UNIT} else None
+    return to_fraction(polynomial.get(UNIT, fmpq())) if polynomial.keys() <= {UNIT} else None
 
 
 def combined(parts: Iterable[tuple[fmpq | int, Polynomial]]) -> Polynomial:
@@ -121,7 +118,7 @@ def expression(polynomial: Polynomial) -> Expr:
 
     def term(monomial: Monomial) -> Expr:
         identity = [IDENTITY] * (has_arrays and not monomial[1])
-        return product(number(as_fraction(polynomial[monomial])), written(monomial), *identity)
+        return product(number(to_fraction(polynomial[monomial])), written(monomial), *identity)
 
     return total(*map(term, sorted(polynomial, key=order)))
 

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from ...logic.loose import ONE, ROW, SCALAR, VECTOR, Expr, number
-from ..algebra import require
+from ..algebra import primes, require
+from ..balls import from_fraction, to_fraction
 from . import polynomials as poly
 from .polynomials import Exponent, Polynomial, Powers
 from .signs import POSITIVE
@@ -107,7 +108,7 @@ def _power(forms: Forms, expr: Expr) -> Polynomial:
     parts = []
     for atom, power in (*_primes(coefficient), *factors):
         for monomial, weight in exponent.items():
-            parts.append(_atom_power(forms, atom, monomial, poly.whole(power * poly.as_fraction(weight))))
+            parts.append(_atom_power(forms, atom, monomial, poly.whole(power * to_fraction(weight))))
     return forms.times_all(parts)
 
 
@@ -124,11 +125,7 @@ def _atom_power(forms: Forms, atom: Expr, monomial: poly.Monomial, times: Expone
 
 
 def _primes(value: fmpq) -> list[tuple[Expr, Exponent]]:
-    return [
-        (number(int(prime)), side * int(power))
-        for whole, side in ((value.p, 1), (value.q, -1))
-        for prime, power in (fmpz(whole).factor() if whole < 10**12 else [(whole, 1)])
-    ]
+    return [(number(prime), power) for prime, power in primes(to_fraction(value))]
 
 
 def _array_power(forms: Forms, base: Expr, exponent: int) -> Polynomial:
@@ -161,7 +158,7 @@ def exponential(forms: Forms, exponent: Polynomial) -> Polynomial:
     parts = []
     for (powers, word), weight in exponent.items():
         require(not word, "an exponent is no number")
-        times = poly.whole(poly.as_fraction(weight))
+        times = poly.whole(to_fraction(weight))
         logarithms = [pair for pair in powers if pair[0].op == "log"]
         if len(logarithms) == 1 and logarithms[0][1] == 1:
             rest = poly.written((tuple(pair for pair in powers if pair not in logarithms), ()))
@@ -182,7 +179,7 @@ def logarithm(forms: Forms, value: Polynomial) -> Polynomial:
             part = forms(atom.args[1] * Expr("log", atom.args[:1]))
         else:
             part = forms.atom(Expr("log", atom.args if atom.op == "group" else (atom,)))
-        parts.append((fmpq(power.numerator, power.denominator), part))
+        parts.append((from_fraction(power), part))
     return poly.combined(parts)
 
 

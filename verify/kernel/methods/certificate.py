@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypedDict
 from flint import fmpq
 
 from ...exact.algebra import Ratio, constant, require
+from ...exact.balls import from_fraction
 from ...exact.gram import Linear, inner, is_semidefinite, total
 from ...logic.statement import Statement
 from ...logic.terms import Term, all_of, from_tree, ge, ne, op, read_rational, to_tree
@@ -170,7 +171,7 @@ def check_argument(statement: Statement, argument: Argument) -> Checked:
 
 def _rational(text: str) -> fmpq:
     value = read_rational(text)
-    return fmpq(value.numerator, value.denominator)
+    return from_fraction(value)
 
 
 class Expansion:

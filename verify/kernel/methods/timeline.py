@@ -109,7 +109,7 @@ class Timeline:
         recurrence, (index,) = self.world.sequences[term.name], term.args
         if constant(index) in recurrence.initial:
             return self.local(recurrence.initial[constant(index) or 0])
-        first = max(recurrence.initial, default=self.world.first_index(term.name) - 1) + 1
+        first = self.world.first_step(term.name)
         require(self.earliest(index) >= first, f"a term of {term.name} may come before its first step")
         values = {**self.values, recurrence.index: tidy(index - recurrence.offset)}
         return recurrence.step.substitute(values)

@@ -9,7 +9,7 @@ from ...exact.entries import Entries
 from ...exact.tensors import POSITIVE, Atom, Form, of_atom, sign
 from ...logic.records import OPERATORS
 from ...logic.terms import ONE, RELATIONS, TWO, ZERO, Term, add, eq, ge, gt, mul, num, op, rational, sym, upward
-from ..abstraction import has_quantifier
+from ..abstraction import fresh_prefix, has_quantifier
 from ..goals import Goal
 from ..rules import general_rule, rule, totally
 from ..signs import Signs, algebra_for
@@ -34,9 +34,7 @@ class _Numbers:
     """A term in a branch may have no value. Its sign can still be chosen, but no equation may be assumed of it."""
 
     def __init__(self, goal: Goal, multiplied_out: bool) -> None:
-        self.multiplied_out, self.prefix = multiplied_out, "#"
-        while any(name.startswith(self.prefix) for name in goal.names):
-            self.prefix += "#"
+        self.multiplied_out, self.prefix = multiplied_out, fresh_prefix(goal)
         signs = Signs(Goal(tuple(term for term in goal.given if term.is_scalar), goal.shows))
         self._with_ranges = Entries(lambda relation: relation.is_scalar and signs.knows(relation))
         self.names: dict[Form, Term] = {}
@@ -47,7 +45,7 @@ class _Numbers:
             square = self._of_form(self.entries(term), has_value)
             self.facts += [ge(square, 0)] * has_value
             return square
-        if term.operator.scalar and not term.operator.binds:
+        if term.operator.is_arithmetic:
             has_value = has_value and term.op not in _BRANCHING
             return term.with_args(tuple(self(arg, has_value) for arg in term.args))
         form = self.entries(term)
@@ -81,7 +79,7 @@ class _Numbers:
             self.facts += [eq(root**2, self._of_sum(atom.args[0], True))] if has_value else []
             return root
         operator = OPERATORS.get(atom.kind)
-        if atom.kind not in ("bracket", "delta") and not (operator and operator.scalar and not operator.binds):
+        if atom.kind not in ("bracket", "delta") and not (operator and operator.is_arithmetic):
             return self._name(of_atom(atom))
         args = [self._of_form(arg, has_value and atom.kind not in _BRANCHING) for arg in atom.args]
         if atom.kind == "delta":

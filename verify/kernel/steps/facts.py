@@ -244,7 +244,7 @@ def power_sum(_: Forms, variable: Expr, high: Expr, power: Expr) -> Conclusion:
 
 @fact("induction")
 def unrolled(_: Forms, index: Expr, term: Expr, ratio: Expr, first: Expr, last: Expr) -> Conclusion:
-    """From a_{j+1} ≤ ρ a_j, where j is a letter that nothing else speaks of."""
+    """From a_{j+1} ≤ ρ a_j, where j is a letter that nothing else speaks of. `last` is a count from `first`."""
     require(
         index.name.startswith("%") and index.name not in ratio.free | first.free | last.free, "the index is not new"
     )

@@ -72,7 +72,7 @@ def _pointwise_forms(goal: Goal) -> Iterator[Term]:
     def named(term: Term) -> Term:
         if not term.shape and (term.op == "mean" or (term.op == "sum" and has_averages(term))):
             return names.setdefault(term, sym(f"#mean{len(names)}"))
-        is_arithmetic = term.operator.scalar and not term.operator.binds
+        is_arithmetic = term.operator.is_arithmetic
         return term.with_args(tuple(map(named, term.args))) if is_arithmetic else term
 
     def stripped(term: Term) -> Term:

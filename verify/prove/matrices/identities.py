@@ -12,10 +12,10 @@ from ...kernel.goals import Goal
 from ...kernel.matrices import words_for
 from ...logic.matrices import is_matrix
 from ...logic.terms import ONE, Term, op
-from ...logic.vectors import equation
+from ...logic.vectors import equated, equation
 from ..script import Script
 from .numbers import Finisher
-from .terms import PRODUCT, equated, have_by, inverse, is_square, split_off, times, turned
+from .terms import PRODUCT, have_by, inverse, is_square, split_off, times, turned
 
 _CANCELS = "an invertible matrix cancels"
 _MOST_FACTORS, _FORM_WORK = 3, 3000

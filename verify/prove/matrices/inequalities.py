@@ -13,7 +13,8 @@ from ...kernel.goals import Goal
 from ...kernel.matrices import words_for
 from ...logic.matrices import OF_SINGULAR_VALUES, identity, is_matrix
 from ...logic.terms import ZERO, Term, eq, ge, le, op, rational, sym
-from .terms import equated, measures_in, plain_hypotheses, times, turned
+from ...logic.vectors import equated
+from .terms import measures_in, plain_hypotheses, times, turned
 from .weights import Weight, extremes_of
 
 _MOST_ARRAYS = (7, 11)  # of one shape, in a narrow search and in a wide one
@@ -65,7 +66,7 @@ class Numbers:
     def _named(self, term: Term) -> Term:
         if term.is_scalar:
             return term
-        if term.operator.scalar and not term.operator.binds:
+        if term.operator.is_arithmetic:
             return term.with_args(tuple(map(self._named, term.args)))
         return self.names.setdefault(term, sym(f"#number{len(self.names)}"))
 

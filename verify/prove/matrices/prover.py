@@ -9,11 +9,12 @@ from ...kernel.certificate import Proof, node
 from ...kernel.goals import Goal
 from ...logic.terms import RELATIONS, ZERO, Term, gt, op, upward
 from ...logic.types import IllTyped
+from ...logic.vectors import equated
 from ..script import Script
 from . import determinants, identities, lifting, spectra
 from .forms import Forms
 from .numbers import GLANCE, SIDE_WORK, STEP_WORK, Finisher
-from .terms import EXTREMES, equated, have_by, measures_in, plain_hypotheses, to_attain
+from .terms import EXTREMES, have_by, measures_in, plain_hypotheses, to_attain
 
 _DEEPEST, _MOST_EIGENVECTORS = 5, 3
 _PARTIAL = ("inverse", "matrix_power", "logm", "definiteness", "lambda_max", "lambda_min")

@@ -8,7 +8,7 @@ from ...kernel.certificate import Proof
 from ...kernel.goals import Goal
 from ...logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, identity, is_matrix, ordered_pair
 from ...logic.terms import CONNECTIVES, RELATIONS, ZERO, Term, add, mul, op, rational, upward
-from ...logic.vectors import sides_of
+from ...logic.vectors import equated
 from ..script import Script
 
 EXTREMES = (*OF_EIGENVALUES, *OF_SINGULAR_VALUES)
@@ -48,11 +48,6 @@ def measured(extreme: Term) -> Term:
     return gap_between(*extreme.args) if extreme.op == "definiteness" else extreme.args[0]
 
 
-def equated(relation: Term) -> tuple[Term, Term] | None:
-    sides = sides_of(relation)
-    return sides if sides and sides[0].shape else None
-
-
 def has_a_matrix(goal: Goal) -> bool:
     return any(is_matrix(part) for term in (goal.shows, *goal.given) for part in term.walk())
 
@@ -65,7 +60,7 @@ def measures_in(term: Term) -> list[Term]:
     """The numbers in it that are made from arrays, and are not within an array themselves."""
     if term.is_scalar or term.op == "converges":
         return []
-    if term.operator.scalar and not term.operator.binds:
+    if term.operator.is_arithmetic:
         return list(dict.fromkeys(part for arg in term.args for part in measures_in(arg)))
     return [term] * term.type.is_number
 

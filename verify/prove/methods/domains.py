@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from ...exact.algebra import Algebra, Polynomial, Ratio, Rejected, require
 from ...exact.arithmetic import Array
-from ...exact.balls import to_fraction
+from ...exact.balls import from_fraction, to_fraction
 from ...exact.gram import Linear
 from ...kernel.goals import Goal
 from ...kernel.methods.coefficients import Symbolic
@@ -284,7 +284,7 @@ class Domain:
         (powers, leading), *_ = radicand.terms()
         root = Fraction(math.sqrt(abs(float(leading)))).limit_denominator(1000)
         if radicand.total_degree() == 2 == max(powers) and root**2 == to_fraction(leading):
-            yield own - self.ring.gen(powers.index(2)) * fmpq(root.numerator, root.denominator)
+            yield own - self.ring.gen(powers.index(2)) * from_fraction(root)
 
     def _first_variable(self, polynomial: Polynomial) -> int | None:
         return next((n for n, degree in enumerate(polynomial.degrees()) if degree == 1), None)

@@ -11,6 +11,7 @@ from flint import fmpq
 from scipy import linalg, optimize, sparse
 
 from ...exact.arithmetic import Array
+from ...exact.balls import from_fraction
 from ...exact.gram import Linear
 from ...numeric.centres import Centre, centre
 from .cones import Face, Part
@@ -137,7 +138,7 @@ def _complement(kernel: Array) -> list[Linear] | None:
         if np.abs(np.array(near, dtype=float).reshape(echelon.T.shape) - echelon.T).max(initial=0) <= tolerance:
             return [
                 Linear({int(other): fmpq(1)}).include(
-                    (int(pivot), -fmpq(x.numerator, x.denominator)) for pivot, x in zip(pivots, column, strict=True)
+                    (int(pivot), -from_fraction(x)) for pivot, x in zip(pivots, column, strict=True)
                 )
                 for other, column in zip(others, near, strict=True)
             ]

@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...exact.balls import to_fraction
 from ...exact.forms import polynomials as poly
 from ...exact.forms.constants import NAMED
 from ...exact.forms.polynomials import Monomial, Polynomial
@@ -56,7 +57,7 @@ def _geometric(written: Written) -> Iterator[Use]:
         for power in (part for part in body.walk() if part.op == "pow" and variable.name in part.args[1].free):
             slope = written.forms(power.args[1]).get((((variable, 1),), ()))
             if slope is not None and variable.name not in power.args[0].free:
-                yield Use("geometric", (variable, low, high, power.args[0] ** poly.as_fraction(slope)))
+                yield Use("geometric", (variable, low, high, power.args[0] ** to_fraction(slope)))
 
 
 def _splits(written: Written) -> Iterator[Use]:

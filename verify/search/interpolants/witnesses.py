@@ -18,6 +18,7 @@ from flint import fmpq
 
 from ...exact.algebra import Rejected, require
 from ...exact.arithmetic import Array
+from ...exact.balls import from_fraction
 from ...exact.boxed import Missing
 from ...exact.evaluator import Evaluator
 from ...exact.gram import Linear
@@ -46,7 +47,7 @@ class InRationals(InFloats):
     """Exact where the coefficients are rational, since a table of a map is known only at its own points."""
 
     def converted(self, value: Fraction) -> fmpq:
-        return fmpq(value.numerator, value.denominator)
+        return from_fraction(value)
 
     def value(self, scalar: Term) -> fmpq:
         require(scalar.free <= self.point.keys(), "a coefficient depends on a length")
