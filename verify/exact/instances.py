@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -16,6 +15,7 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, rational
 from ..logic.types import ClaimError
 from .arithmetic import Arithmetic, Array, Truth, both, spread
+from .boxed import as_floats
 from .evaluator import Evaluator
 from .families import Deviations, PiecewiseFamily, PolyhedralFamily
 from .laws import FiniteLaw, is_a_joint_law
@@ -44,9 +44,17 @@ MODELS: dict[str, tuple[type[Member], ...]] = {
 }
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
-Identity = tuple
 
-_NUMERATOR, _DENOMINATOR = attrgetter("p"), attrgetter("q")  # these hash far faster than a fraction
+
+class Identity(NamedTuple):
+    """Two are equal exactly when their instances are the same."""
+
+    digest: int  # of the nearest floats, which hash far faster than fractions
+    shapes: tuple[tuple[int, ...], ...]
+    numbers: list[fmpq]
+
+    def __hash__(self) -> int:
+        return self.digest
 
 
 def chosen(statement: Statement) -> dict[str, Variable]:
@@ -67,13 +75,14 @@ def arrays_of(instances: Instances) -> list[Array]:
 
 
 def identities(instances: Instances) -> list[Identity]:
-    """One for each instance of the batch. Two are equal exactly when the instances are the same."""
+    """One for each instance of the batch."""
     arrays, count = arrays_of(instances), batch_size(instances)
     shapes = tuple(array.shape[:-1] for array in arrays)
     tables = (array.reshape(-1, array.shape[-1]) for array in arrays)
     rows = [spread(table, count) for table in tables]
-    numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T.tolist()
-    return [(shapes, *map(_NUMERATOR, each), *map(_DENOMINATOR, each)) for each in numbers]
+    numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T
+    digests = (hash(tuple(each)) for each in as_floats(numbers).tolist())
+    return [Identity(digest, shapes, each) for digest, each in zip(digests, numbers.tolist(), strict=True)]
 
 
 def identity(instance: Instances) -> Identity:

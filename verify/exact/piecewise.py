@@ -16,7 +16,7 @@ from .arithmetic import Arithmetic, Array, Truth, both, entrywise_and, entrywise
 from .members import Data, Member, reflect, rows_of, spelt
 
 Piece = tuple[Array | None, Array | None, Array]  # from, to, curvature
-_LATE = 10  # e-foldings. Balls have digits to spare for so many, where floats have none.
+_LATE = 10  # e-foldings, for which balls have digits to spare
 
 
 def curvature_range(ar: Arithmetic, parameters: Data, flags: tuple[str, ...]) -> tuple[Array, Array]:
@@ -101,31 +101,28 @@ class Profile:
     def flow(self, u: Array, time: Array) -> Array:
         ar = self.ar
         if not len(self.knots):
-            return self._glide(u, 0, self.derivative(u), time)
+            return self._glide(u, 0, time)
         mirrored = Profile(ar, -self.knots[::-1], self.curvatures[::-1], -self.slope)
         return ar.where(ar.holds("ge", self.derivative(u)), self._descend(u, time), -mirrored._descend(-u, time))
 
-    def _glide(self, u: Array, piece: int, gradient: Array, time: Array) -> Array:
-        """The flow under one piece's quadratic, in whichever of two equal forms loses fewer digits."""
+    def _glide(self, u: Array, piece: int, time: Array, gradient: Array | None = None) -> Array:
+        """The flow under one piece's quadratic."""
         ar, curvature, origin = self.ar, self.curvatures[piece], self._origins[piece]
         backward = -time
         exponent = curvature * backward
         lag = ar.where(ar.holds("eq", curvature), backward, ar.div(ar.apply("expm1", exponent), curvature))
-        point = u + gradient * lag
         ar.charge(6 * exponent.size)
-        late = ar.floats(exponent) < (-1 if ar.rounds else -_LATE)
-        if not late.any():
-            return point
-        parts = (u, origin, self.derivative(origin) if len(self.knots) else self.slope, curvature, exponent)
+        parts = (u, origin, self.derivative(origin) if len(self.knots) else self.slope, lag, exponent)
         if ar.rounds:
-            return np.where(late, self._settling(*parts), point)
-        late, *entries = np.broadcast_arrays(late, *parts, point)[:-1]  # each ball costs more than picking it out
+            return self._settling(*parts)
+        point = u + (self.derivative(u) if gradient is None else gradient) * lag
+        late, *entries = np.broadcast_arrays(ar.floats(exponent) < -_LATE, *parts, point)[:-1]
         point[late] = self._settling(*(each[late] for each in entries))
         return point
 
-    def _settling(self, u: Array, origin: Array, tilt: Array, curvature: Array, exponent: Array) -> Array:
-        rest = origin - self.ar.div(tilt, curvature)
-        return rest + (u - rest) * self.ar.apply("exp", exponent)
+    def _settling(self, u: Array, origin: Array, tilt: Array, lag: Array, exponent: Array) -> Array:
+        """It keeps its digits next to the point of rest, at the cost of a second exponential."""
+        return origin + (u - origin) * self.ar.apply("exp", exponent) + tilt * lag
 
     def _descend(self, u: Array, time: Array) -> Array:
         """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""
@@ -133,7 +130,7 @@ class Profile:
         for piece, (low, high, curvature) in reversed(list(enumerate(self.pieces))):
             top = ar.clip(u, None, high)  # whatever stopped in a higher piece has no time left
             gradient = self.derivative(top)
-            end = self._glide(u, piece, gradient, time)
+            end = self._glide(u, piece, time, gradient)
             if low is None:
                 return end
             inside, at_knot = ar.holds("gt", u, low), self.derivative(low)

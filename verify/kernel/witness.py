@@ -42,7 +42,7 @@ TIE_DIGITS = 100
 _MOST_ENCLOSED, _MOST_IN_VAIN, _ENCLOSURE_WORK = 2, {"suspect": 12}, 5e6
 
 
-@dataclass
+@dataclass(slots=True)
 class Judgement:
     """What is certain about one instance. Of endless hypotheses, it is only that none was seen to fail.
 

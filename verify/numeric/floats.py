@@ -41,7 +41,7 @@ def _binomial(n: Array, k: Array) -> Array:
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "e": lambda _: np.array([np.e]),
     "pi": lambda _: np.array([np.pi]),
-    "div": lambda a, b: a / (b if np.count_nonzero(b) == b.size else np.where(b == 0, np.nan, b)),
+    "div": lambda a, b: a / (np.where(is_zero, np.nan, b) if np.count_nonzero(is_zero := b == 0) else b),
     "min": np.minimum,
     "max": np.maximum,
     "root_of_square": np.sqrt,
@@ -129,7 +129,7 @@ class Floats(Arithmetic):
 
     def integers(self, x: Array) -> Array:
         rounded = np.rint(x)
-        if not np.count_nonzero(x - rounded):
+        if not np.count_nonzero(x != rounded):
             return rounded
         return np.where(np.abs(x - rounded) <= 1e-9 * np.abs(x), rounded, np.nan)
 

@@ -44,7 +44,7 @@ def from_genes(kinds: Array, genes: Array, decades: Array | float) -> Array:
         elif kind == "fraction":
             inner = np.clip((u - 0.5) / (0.5 - _EDGE), -1, 1)
             to_end = np.expm1(rate * (1 - np.abs(inner))) / (2 * np.expm1(rate))
-            values[rows] = np.where(inner < 0, to_end, 1 - to_end)
+            values[rows] = np.abs((inner >= 0) - to_end)  # `np.where` is slow on a random condition
         else:
             reach = rate if kind == "real" else np.minimum(rate, 2 + rate / 6) / 2
             values[rows] = np.sign(u - 0.5) * _from_zero((np.abs(2 * u - 1) - _EDGE / 2) / (1 - _EDGE / 2), reach)
@@ -57,7 +57,12 @@ def _rows_by_kind(kinds: tuple[str, ...]) -> dict[str, Array]:
 
 
 def _from_zero(u: Array, rate: Array | float) -> Array:
-    return np.exp(-rate) * np.expm1(2 * rate * np.maximum(u, 0))
+    """It overwrites `u`."""
+    np.maximum(u, 0, out=u)
+    u *= 2 * rate
+    np.expm1(u, out=u)
+    u *= np.exp(-rate)
+    return u
 
 
 def rounded(value: float, digits: int) -> fmpq:

@@ -13,7 +13,6 @@ from .matrix_bounds import is_about_matrices
 from .screen import MEASURES, UNMET, score, screen
 from .space import Space
 
-_CORNERS = np.array([0, 0.5, 0.75, 1])
 _DECADES = np.array([0.5, 1, 1, 2, 2, 3, 5, 8, 12])
 _WIDE_DECADES = np.array([*_DECADES, 20, 50, 150])
 _MEMBERS = 16
@@ -27,8 +26,12 @@ def random_genes(generator: np.random.Generator, knobs: int, count: int) -> Arra
     """Worst cases sit at corners and at unit sizes far more often than chance would put them there."""
     genes, half = generator.random((knobs, count)), count // 2
     rolls = generator.integers(256, size=(knobs, half), dtype=np.uint8)
-    shares = np.resize(np.array([64, 154], dtype=np.uint8), half)
-    genes[:, 1::2] = np.where(rolls < shares, _CORNERS[(rolls & 3).astype(np.intp)], genes[:, 1::2])
+    shares = np.full(half, 64, dtype=np.uint8)
+    shares[1::2] = 154
+    is_corner = rolls < shares
+    # In arithmetic, since a choice on a random condition takes the processor five times as long.
+    quarters = ((rolls & 3) + ((rolls & 3) > 0)) * is_corner  # 0, 2, 3 or 4
+    genes[:, 1::2] = genes[:, 1::2] * ~is_corner + 0.25 * quarters
     return genes
 
 

@@ -171,7 +171,9 @@ def screen(space: Space, values: Array, limit: float = np.inf) -> tuple[Array, S
     # Apparent violations are mostly rounding, and the largest most of all, so they are taken as they come.
     alarms = np.flatnonzero(rough.tightness > 0)[:_SECOND_LOOK]
     near = np.argpartition(np.where(rough.tightness > -1e-12, 1, -rough.tightness), _SECOND_LOOK // 4)
-    kept = np.unique(np.concatenate([alarms, near[: _SECOND_LOOK // 4], np.flatnonzero(rough.broken)[:4]]))
+    is_kept = np.zeros(count, dtype=bool)
+    is_kept[np.concatenate([alarms, near[: _SECOND_LOOK // 4], np.flatnonzero(rough.broken)[:4]])] = True
+    kept = np.flatnonzero(is_kept)
     scores = score(space, values[:, kept], limit)
     scores.work += rough.work
     return kept, scores, int(rough.met.sum())
