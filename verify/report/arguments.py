@@ -13,11 +13,10 @@ from ..kernel.methods.relations import links_of, sides_to_show
 from ..kernel.methods.timeline import Timeline, world_of
 from ..logic.indices import tidy
 from ..logic.terms import ONE, TWO, ZERO, Term, num, sym
-from ..logic.typing import from_json
 from ..notation.latex import Printer
 from ..run.records import Result
 from .identities import Glossary, ProofPrinter, Rule, Sum, Summand
-from .wording import listed
+from .wording import listed, statement_of
 
 _ROW = 62  # symbols that fill about a line of print
 
@@ -31,7 +30,7 @@ def paragraphs(part: Result) -> list[Paragraph]:
     """None unless the statement was proved from the inequalities of its classes."""
     if not (arguments := part.get("proof", {}).get("certificate", {}).get("arguments")):
         return []
-    statement = from_json(part["claim"])
+    statement = statement_of(part)
     world, readings = world_of(statement), [Reading(statement, argument) for argument in arguments]
     glossary = Glossary(
         ProofPrinter(statement), {*statement.names, *(each.clock.name for each in readings if each.clock)}

@@ -11,7 +11,8 @@ from ..run.records import Run
 from .files import check_replaceable, content_of, is_as_stamped, stamped, write_together
 from .results_file import holds_results, write_partial_results
 
-RESULTS, PAGES, PICTURES = "results.json", ("report.html", "report.md"), "report-figures"
+RESULTS, VERDICT_LIST, PICTURES = "results.json", "verdicts.txt", "report-figures"
+PAGES = ("report.html", "report.md", VERDICT_LIST)
 # Release 0.1.0 stamped nothing. Its pages are known by how they start and end, and its pictures by being in its page.
 _FIRST_PAGE = re.compile(
     rb"(# boundcheck report\s|<!DOCTYPE html>.{,500}<title>boundcheck report</title>).*"

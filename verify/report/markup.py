@@ -2,75 +2,44 @@
 
 from __future__ import annotations
 
-import html
 import re
-from xml.etree import ElementTree
 
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
+from .mathml import as_code, mathml
+from .phrasing import Words
 from .wording import printable
 
-_BREAK_BEFORE = re.compile(r"\\(le|ge|ne|quad|text)\b|[<>=+-]")
-_LAYOUT = (
-    "mathvariant",
-    "stretchy",
-    "fence",
-    "form",
-    "width",
-    "columnalign",
-    "linethickness",
-    "minsize",
-    "maxsize",
-    "accent",
-    "lspace",
-    "rspace",
-)
+_LONGEST = 20_000  # characters of LaTeX that are typeset
+_LONG = 60  # characters of LaTeX, after which a formula in Markdown may be cut
+_CUT_BEFORE = re.compile(r"\\(le|ge|ne|quad|text)\b|[<>=+-]")
+# The converter, and the one on a Markdown page's host, would obey these.
+_NO_FORMULA = re.compile(r"\\(?:[gex]?def|let|(?:re)?new(?:command|environment)|DeclareMathOperator|href)(?![a-zA-Z])")
 
 
-def _pieces(formula: str) -> list[str]:
-    """Browsers do not wrap MathML, so a long formula is cut at its outermost relations and signs."""
-    pieces, depth, brackets, start = [], 0, 0, 0
-    for token in re.finditer(r"\\[a-zA-Z]+|\\.|.", formula):
-        text, at = token[0], token.start()
-        depth += (text in ("{", r"\left", r"\begin")) - (text in ("}", r"\right", r"\end"))
-        brackets += (text in ("(", r"\lVert", r"\langle")) - (text in (")", r"\rVert", r"\rangle"))
-        long_enough = at - start > (60 if brackets else 16)
-        if depth == 0 and long_enough and formula[at - 1] == " " and _BREAK_BEFORE.fullmatch(text):
-            pieces.append(formula[start:at])
-            start = at
-    return [*pieces, formula[start:]]
+def _on_one_line(value: object) -> str:
+    return printable(" ".join(str(value).split()))
 
 
-def mathml(formula: str) -> Markup:
-    parts = []
-    for number, piece in enumerate(_pieces(formula)):
-        try:
-            root = convert_to_element("{} " * bool(number) + piece)
-        except Exception:  # each kind of bad LaTeX has its own exception, with no common base
-            return Markup('<code class="unset">{}</code>').format(formula)
-        # Its own serialiser would leave the contents of \text{} unescaped.
-        for element in root.iter():
-            element.text = html.unescape(element.text or "")
-            element.attrib = {key: value for key, value in element.attrib.items() if key in _LAYOUT}
-            if element.tag == "mo" and element.text in "‖|⟨⟩" and "fence" not in element.attrib:
-                element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
-            if element.tag == "mi" and element.text in ("⪯", "⪰", "≺", "≻"):
-                element.tag = "mo"
-            if element.tag in ("mi", "mo") and len(element.text) > 1 and element.text.isalpha():
-                element.tag, element.attrib = "mi", {"class": "name"}
-        root.set("displaystyle", "true")
-        parts.append(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))
-    return Markup('<span class="formula">' + "<wbr>".join(parts) + "</span>")
+def _can_be_typeset(formula: str) -> bool:
+    return len(formula) <= _LONGEST and not _NO_FORMULA.search(formula)
 
 
-def html_words(words: str) -> Markup:
-    """Our own sentences, with formulas between dollar signs."""
-    return Markup().join(mathml(piece) if n % 2 else piece for n, piece in enumerate(words.split("$")))
+def html_math(formula: str, then: str = "") -> Markup:
+    formula = _on_one_line(formula)
+    return mathml(formula, then) if _can_be_typeset(formula) else as_code(formula) + then
 
 
 def html_text(value: object) -> Markup:
-    return value if isinstance(value, Markup) else escape(printable(str(value)))
+    if isinstance(value, Markup):
+        return value
+    if not isinstance(value, Words):
+        return escape(printable(str(value)))
+    first, *rest = re.split(r"\$([^$]*)\$([,.;]?)", value)
+    sentence = escape(first)
+    for formula, punctuation, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        sentence += html_math(formula, punctuation) + words
+    return sentence
 
 
 def markdown_text(value: object) -> str:
@@ -78,16 +47,43 @@ def markdown_text(value: object) -> str:
     if isinstance(value, Markup):
         return str(value)
     line = " ".join(printable(str(value)).split())
-    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"[\\`*_\[\]|$~#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", line)
+    pieces = line.split("$") if isinstance(value, Words) else [line]
+    return "".join(str(markdown_math(piece)) if n % 2 else _escaped(piece) for n, piece in enumerate(pieces))
+
+
+def html_in_markdown(value: object) -> Markup:
+    """For the line that opens a fold, which Markdown takes as HTML up to the next blank line."""
+    return escape(_on_one_line(value))
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*_\[\]|$~#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", text)
 
 
 def markdown_math(formula: str) -> Markup:
     """GitHub's inline form, which Markdown's own escapes leave alone. It forbids \\operatorname."""
-    formula = " ".join(formula.replace("`", "").split()).replace(r"\operatorname", r"\mathrm")
-    for sign, macro in ((r"\|", r"\Vert "), ("|", r"\vert "), ("<", r"\lt "), (">", r"\gt ")):
-        formula = formula.replace(sign, macro)
-    return Markup(f"$`{formula}`$")
+    formula, pieces = _on_one_line(formula.replace("`", "")), list[str]()
+    if not _can_be_typeset(formula):
+        return Markup(markdown_text(formula))
+    for piece in _pieces(formula.replace(r"\operatorname", r"\mathrm")):
+        for sign, macro in ((r"\|", r"\Vert "), ("|", r"\vert "), ("<", r"\lt "), (">", r"\gt ")):
+            piece = piece.replace(sign, macro)
+        pieces.append(f"$`{'{} ' * bool(pieces)}{piece}`$")
+    return Markup(" ".join(pieces))
+
+
+def _pieces(formula: str) -> list[str]:
+    """GitHub does not wrap a formula, so a long one is cut at its outermost relations and signs."""
+    pieces, groups, brackets, start = [], 0, 0, 0
+    for token in re.finditer(r"\\[a-zA-Z]+|\\.|.", formula):
+        text, at = token[0], token.start()
+        groups += (text in ("{", r"\left", r"\begin")) - (text in ("}", r"\right", r"\end"))
+        brackets += (text in ("(", "[", r"\lVert", r"\langle")) - (text in (")", "]", r"\rVert", r"\rangle"))
+        if groups == brackets == 0 and at - start > _LONG and formula[at - 1] == " " and _CUT_BEFORE.fullmatch(text):
+            pieces.append(formula[start : at - 1])
+            start = at
+    return [*pieces, formula[start:]]
 
 
 def markdown_block(code: str, language: str = "") -> Markup:

@@ -9,3 +9,7 @@ def listed(items: list[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class Words(str):
+    """A sentence of our own, with formulas between dollar signs. No text of a user's may go into one."""

@@ -1,4 +1,4 @@
-"""The results as JSON, of a whole run or of one that was stopped."""
+"""The results as JSON, of a whole run or of one that was stopped; and as a bare list of verdicts."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..readers.files import UnusableInput
 from ..run.records import SCHEMA, Run
 from ..run.results import add_sympy
 from .files import check_replaceable, write_together
+from .wording import on_one_line
 
 _SETTINGS = rb'(?:"seed":-?\d+,"effort":"\w+"|"command":"worst")'
 _HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\{"schema":%d,%s,"(claims|partial|unread)":' % (SCHEMA, _SETTINGS))
@@ -40,6 +41,13 @@ def results_json(run: Run, unfinished: list[str] | None = None) -> bytes:
         lists.append(f' "unchecked": [\n{unchecked}\n ]')
     text = "{\n" + ",\n".join([*members(head, " "), *lists]) + "\n}\n"
     return text.replace("##[", "##\\u005b").encode()  # printed in a log, it would start a workflow command
+
+
+def verdict_list(run: Run) -> bytes:
+    """One line for each claim. It changes only when a verdict does, so it suits version control."""
+    lines = [f"{record['verdict']:<10}{on_one_line(record['id'])}" for record in run.records]
+    lines += [f"unchecked {on_one_line(record['id'])}" for record in run.unchecked or ()]
+    return "\n".join(lines).encode()
 
 
 def _head_of(path: Path) -> re.Match[bytes] | None:

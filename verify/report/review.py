@@ -9,7 +9,6 @@ import re
 from ..exact.irrational import irrationals_from
 from ..logic.analysis import ANALYTIC
 from ..logic.terms import QUANTIFIERS, Term, conjuncts
-from ..logic.typing import from_json
 from ..notation.latex import latex
 from ..notation.text import plain
 from ..run.records import Reading, Result, parts_of
@@ -84,7 +83,7 @@ def _conditions(statement: Reading) -> list[str]:
 
 def snippet(record: Result) -> str:
     """Empty unless the claim is about numbers only, and plain loops reach its witness."""
-    statement, witness = from_json(record["claim"]), record.get("witness")
+    statement, witness = wording.statement_of(record), record.get("witness")
     if not witness or not statement.is_scalar or any(term.op in _NOT_IN_A_SNIPPET for term in statement.subterms()):
         return ""
     counts = [
@@ -170,6 +169,15 @@ def nearest_part(correction: Result, record: Result) -> Result:
         return -len(added), difflib.SequenceMatcher(None, false["latex"], part["statement"]["latex"]).ratio()
 
     return correction | max(parts_of(correction), key=likeness)
+
+
+def added(correction: Result, record: Result) -> list[str]:
+    """The hypotheses, definitions and ranges that the correction has, and the false claim does not."""
+    new, old = (
+        [*each["given"], *each["where"], *each["variables"]] if each else []
+        for each in (correction["statement"], record.get("statement"))
+    )
+    return [formula for formula in new if formula not in old]
 
 
 def remedy(record: Result, corrections: list[Result]) -> str:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
+from ..logic.statement import Statement
 from ..logic.task import PASSING, VERDICTS
 from ..logic.typing import from_json
 from ..notation.latex import FINITE, latex, latex_name
 from ..notation.lookalikes import lookalikes
 from ..notation.text import plain
-from ..run.records import Instance, Proof, Reading, Result, Search, Simulation, Slack, parts_of
+from ..run.records import Instance, Proof, Reading, Result, Simulation, Slack, parts_of
 from . import coverage
 from .phrasing import counted, listed
 
@@ -35,8 +38,42 @@ _RULE_NAMES = {
 }  # fmt: skip
 
 
+class Voice:
+    """How sentences give their mathematics. This one is for plain text, and `typeset.Typeset` is for pages."""
+
+    def formula(self, formula: str) -> str:
+        return plain(formula)
+
+    def number(self, decimal: str) -> str:
+        return decimal
+
+    def values(self, part: Result, instance: Instance | Simulation) -> list[str]:
+        return instance["text"]
+
+    def path(self, part: Result) -> str:
+        return part["path"]["text"]
+
+    def own(self, lines: list[str]) -> list[str]:
+        """Marks lines that may hold formulas, and hold no text of a user's."""
+        return lines
+
+
+PLAIN = Voice()
+
+
+def statement_of(part: Result) -> Statement:
+    return _statement(json.dumps(part["claim"]))
+
+
+@lru_cache(maxsize=512)
+def _statement(tree: str) -> Statement:
+    return from_json(json.loads(tree))
+
+
 def printable(text: str) -> str:
     """Control characters in a user's text are shown, and never obeyed."""
+    if text.isprintable():
+        return text
     return "".join(c if c == "\n" or unicodedata.category(c)[0] != "C" else ascii(c)[1:-1] for c in text)
 
 
@@ -65,13 +102,13 @@ def large_enough(statement: Reading) -> str:
 
 
 def cautions(part: Result) -> list[str]:
-    found = lookalikes(from_json(part["claim"])) if "claim" in part else {}
+    found = lookalikes(statement_of(part)) if "claim" in part else {}
     return [
         on_one_line(f"Mind that {plain(printed)} stands for {listed(meanings)}.") for printed, meanings in found.items()
     ]
 
 
-def evidence(part: Result) -> list[str]:
+def evidence(part: Result, voice: Voice = PLAIN) -> list[str]:
     """What the verdict rests on."""
     lines = [part["reason"]] if "reason" in part else []
     if "explicit" not in part:  # which has a line of its own
@@ -86,19 +123,14 @@ def evidence(part: Result) -> list[str]:
             "the verdict is about the explicit form alone. "
             f"The claim offers this argument from one to the other. {link['says']}"
         )
-    if "consequence" in part:
-        implied = part["consequence"]
-        lines.append(
-            f"By the trusted rule “{implied['rule']}” it implies {plain(implied['statement']['latex'])}, "
-            f"which is {implied['verdict']}. {implied['says']}"
-        )
+    lines += _consequence(part, voice)
     if "witness" in part:
-        lines += _witness(part) + second_reading(part)
-    lines += _order(part)
+        lines += _witness(part, voice) + second_reading(part, voice)
+    lines += _order(part, voice)
     if "trend" in part:
         lines += [part["trend"]["text"], "This is no certificate: no instance that large was computed."]
     if "unfinished" in part:
-        lines.append(f"That instance has {'; '.join(part['unfinished']['text'])}.")
+        lines += voice.own([f"That instance has {'; '.join(voice.values(part, part['unfinished']))}."])
     if "proof" in part:
         lines.append(f"Proved {_method(part['proof'])}")
     if "partial" in part:
@@ -106,32 +138,39 @@ def evidence(part: Result) -> list[str]:
     if "unproved" in part:
         lines.append(f"Its proof outline does not go through: {part['unproved']}.")
     if "simulation" in part:
-        lines.append(_simulation(part["simulation"]))
+        lines += voice.own([_simulation(part, voice)])
     if "search" in part and "witness" not in part:
-        lines += _search(part["search"], is_summed_up=part["verdict"] == "survived")
+        lines += voice.own(_search(part, voice))
     for example in part.get("examples", ()):
         if example["values"] != part.get("witness", {}).get("values"):
-            lines.append(f"Pinned example ({example['status']}): {'; '.join(example['text'])}.")
+            lines += voice.own([f"Pinned example ({example['status']}): {'; '.join(voice.values(part, example))}."])
     return lines
+
+
+def _consequence(part: Result, voice: Voice) -> list[str]:
+    if (implied := part.get("consequence")) is None:
+        return []
+    line = f"By the trusted rule “{implied['rule']}” it implies {voice.formula(implied['statement']['latex'])}"
+    return voice.own([f"{line}, which is {implied['verdict']}. {implied['says']}"])
 
 
 def how_far(part: Result) -> list[str]:
     return [line] if (line := coverage.line(part)) else []
 
 
-def _order(part: Result) -> list[str]:
+def _order(part: Result, voice: Voice) -> list[str]:
     if "path" in part:
         path, hides = part["path"], "for some constant" in part["statement"]["latex"]
-        lines = [f"It fails {path['text']}" + ", whatever the constant is" * hides + "."]
+        lines = [f"It fails {voice.path(part)}" + ", whatever the constant is" * hides + "."]
         if "growth" in path:
-            lines.append(f"In {plain(path['relation'])}, the ratio of the sides grows like {path['growth']}.")
-        return [*lines, "Certified by an asymptotic expansion."]
+            lines.append(f"In {voice.formula(path['relation'])}, the ratio of the sides grows like {path['growth']}.")
+        return voice.own([*lines, "Certified by an asymptotic expansion."])
     if "explicit" in part:
         proved = part["verdict"] == "proved"
         opening = f"It {'holds' if proved else 'was searched'} {part['order']['text']}."
         return [
             opening + " No search can rule out a ratio that grows slowly." * (not proved),
-            *evidence(part["explicit"]),
+            *evidence(part["explicit"], voice),
         ]
     if "expansion" in part:
         return [
@@ -145,12 +184,12 @@ def _trusts(lemmas: list[str]) -> str:
     return f"Of named facts it trusts {listed(lemmas)}." if lemmas else "It cites no lemma."
 
 
-def second_reading(part: Result) -> list[str]:
+def second_reading(part: Result, voice: Voice = PLAIN) -> list[str]:
     if "witness" not in (other := part.get("other_reading", {})):
         return []
-    wider = [plain(given) for given in other["statement"]["given"] if given not in part["statement"]["given"]]
+    wider = [voice.formula(given) for given in other["statement"]["given"] if given not in part["statement"]["given"]]
     opening = f"A second reading assumes more{' (' + '; '.join(wider) + ')' if wider else ''}, and fails too."
-    return [opening, *(f"  {line}" for line in _witness(other))]
+    return voice.own([opening, *(f"  {line}" for line in _witness(other, voice))])
 
 
 def _shown_by(witness: Instance) -> str:
@@ -160,45 +199,47 @@ def _shown_by(witness: Instance) -> str:
     return "undefined" if "no real value" in (witness["left"], witness["right"]) else "suspect"
 
 
-def sides(instance: Instance) -> str:
-    left, right = (f"{'has' if instance[side][:2] == 'no' else 'is'} {instance[side]}" for side in ("left", "right"))
+def sides(instance: Instance, voice: Voice = PLAIN) -> str:
+    both = instance["left"], instance["right"]
+    left, right = (f"has {side}" if side.startswith("no") else f"is {voice.number(side)}" for side in both)
     return f"the left side {left} and the right side {right}"
 
 
-def stand_ins(part: Result) -> str:
+def stand_ins(part: Result, voice: Voice = PLAIN) -> str:
     """A clause for the variables that a consequence brings in, which its witness names."""
     if "consequence" not in part:
         return ""
     from ..kernel import laws  # the kernel is slow to import
 
-    statement = from_json(part["claim"])
+    statement = statement_of(part)
     meanings = [
-        f"{plain(latex_name(name))} stands for {plain(latex(term, statement))}"
+        f"{voice.formula(latex_name(name))} stands for {voice.formula(latex(term, statement))}"
         for name, term in laws.stand_ins(statement).items()
     ]
     return f", where {listed(meanings)}" if meanings else ""
 
 
-def _witness(part: Result) -> list[str]:
+def _witness(part: Result, voice: Voice) -> list[str]:
     witness, verdict = part["witness"], _shown_by(part["witness"])
     opening = {"undefined": "A side has no real value", "suspect": "It seems to fail"}.get(verdict, "It fails")
     place = " at the pinned example " if witness["pinned"] else " at "
-    first, *more = witness["text"] or [""]
+    first, *more = voice.values(part, witness) or [""]
     if " = " not in first.partition(" is ")[0] and " is " in first and not witness["pinned"]:
         place = " where "  # it starts with a law, in words
     lines = [
-        f"{opening}{place * bool(first)}{first}{stand_ins(part)}.",
+        f"{opening}{place * bool(first)}{first}{stand_ins(part, voice)}.",
         *(f"{line[0].upper() + line[1:] if line.startswith(('the ', 'its ', 'each ')) else line}." for line in more),
     ]
     whole = witness["relation"] == part.get("consequence", part)["statement"]["latex"]
     if witness["relation"].endswith(FINITE[1]) and verdict == "refuted":
-        lines.append(f"{plain(witness['relation'].removeprefix(FINITE[0]).removesuffix(FINITE[1]))} is infinite.")
+        quantity = witness["relation"].removeprefix(FINITE[0]).removesuffix(FINITE[1])
+        lines.append(f"{voice.formula(quantity)} is infinite.")
     else:
-        lines.append(f"{'There' if whole else 'In ' + plain(witness['relation']) + ','} {sides(witness)}.")
+        lines.append(f"{'There' if whole else 'In ' + voice.formula(witness['relation']) + ','} {sides(witness, voice)}.")
         if witness.get("difference") == "0":
             lines.append("The sides are exactly equal.")
         elif witness["left"] == witness["right"] and "difference" in witness:
-            lines.append(f"Left minus right is {witness['difference']}.")
+            lines.append(f"Left minus right is {voice.number(witness['difference'])}.")
     if "completion" in witness:
         lines.append("It is proved to meet the hypotheses at every index and point.")
     if verdict == "suspect":
@@ -209,7 +250,7 @@ def _witness(part: Result) -> list[str]:
         lines.append(
             "Certified in exact arithmetic" + (", and confirmed by mpmath." if witness["confirmed_by_mpmath"] else ".")
         )
-    return lines
+    return voice.own(lines)
 
 
 def _method(proof: Proof) -> str:
@@ -220,13 +261,14 @@ def _method(proof: Proof) -> str:
     return f"by {listed(rules) or 'its outline'}.{cites} {_trusts(proof['lemmas'])}{axioms}"
 
 
-def _search(search: Search, is_summed_up: bool) -> list[str]:
+def _search(part: Result, voice: Voice) -> list[str]:
+    search = part["search"]
     if not search["certified"]:
         return []
     how = "numerically, with an error estimate and no bound" if search["numerical"] else "in exact arithmetic"
     notes = [f"{search['hypothesis']} from Hypothesis"] * bool(search["hypothesis"])
     notes += [counted(search["ties"], "tie")] * bool(search["ties"] and search["numerical"])
-    if is_summed_up:
+    if part["verdict"] == "survived":  # another line has the count
         line, floats = f"Each instance was checked {how}", f", and {search['screened']:,} were screened in floats"
     else:
         line = f"No violation in {counted(search['certified'], 'instance')} checked {how}"
@@ -236,24 +278,22 @@ def _search(search: Search, is_summed_up: bool) -> list[str]:
     lines = [line + "." + f" {open_ones} more could not be decided." * bool(open_ones)]
     if search["ranges"]:
         ends = {name: " to ".join(map(coverage.compact, each)) for name, each in search["ranges"].items()}
-        spans = (f"{plain(latex_name(name))} from {span}" for name, span in ends.items())
+        spans = (f"{voice.formula(latex_name(name))} from {span}" for name, span in ends.items())
         lines.append(f"Checked ranges: {', '.join(spans)}.")
     tightest = search.get("tightest", {})
     if tightest.get("ratio"):  # against a side that is 0, every ratio is 0
-        lines.append(
-            f"Tightest ratio {tightest['ratio']:.6g}"
-            + f", at {'; '.join(tightest['text'])}" * bool(tightest["text"])
-            + "."
-        )
+        values = "; ".join(voice.values(part, tightest))
+        lines.append(f"Tightest ratio {tightest['ratio']:.6g}{', at ' * bool(values)}{values}.")
     return lines
 
 
-def _simulation(found: Simulation) -> str:
+def _simulation(part: Result, voice: Voice) -> str:
+    found = part["simulation"]
     low, high = found["interval"]
     return (
         f"Simulated {counted(found['instances'], 'instance')} in {found['total_trials']:,} trials. The worst, "
-        f"{'; '.join(found['text'])}, failed {found['failures']:,} of {found['trials']:,} fresh trials, where the "
-        f"claim allows a rate of {found['allowed']:g}. The exact binomial interval is [{low:g}, {high:g}], "
+        f"{'; '.join(voice.values(part, found))}, failed {found['failures']:,} of {found['trials']:,} fresh trials, "
+        f"where the claim allows a rate of {found['allowed']:g}. The exact binomial interval is [{low:g}, {high:g}], "
         f"at false-alarm level {found['false_alarm']:g}. "
         f"A rate above about {found['visible_rate']:g} would have shown."
     )
@@ -311,7 +351,21 @@ def tightest(record: Result) -> str:
 def finding(record: Result) -> str:
     if "witness" not in record:
         return " ".join(evidence(record)[:2])
-    return " ".join(_witness(record)[:-1] if _shown_by(record["witness"]) == "refuted" else _witness(record))
+    return " ".join(_failure(record, PLAIN))
+
+
+def _failure(part: Result, voice: Voice) -> list[str]:
+    """Without how it was certified."""
+    lines = _witness(part, voice)
+    return lines[:-1] if _shown_by(part["witness"]) == "refuted" else lines
+
+
+def against(part: Result, voice: Voice) -> list[str]:
+    """The part of the evidence that shows what is wrong."""
+    if "witness" in part:
+        reason = [part["reason"]] if "reason" in part and part["verdict"] != "refuted" else []
+        return reason + _consequence(part, voice) + _failure(part, voice)
+    return _order(part, voice)[:-1] if "path" in part else evidence(part, voice)[:2]
 
 
 def headline(record: Result) -> str:

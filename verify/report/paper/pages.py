@@ -2,40 +2,53 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass, field
-
-from markupsafe import Markup
+from itertools import zip_longest
 
 from ...readers.paper.document import Block, Paper
-from ...readers.source import LONGEST_FORMULA
 from ...run.paper.checking import has_verdict, is_alarm
 from ...run.paper.units import Finding
-from ...run.records import Run, parts_of
-from .. import markup
-from .. import wording as claim_wording
-from ..folder import RESULTS
-from ..results_file import results_json
-from ..templating import environment_for
+from ...run.records import Result, Run
+from ..templating import MOST_OPEN, rendered
 from . import excerpts, wording
 from .excerpts import Piece
 
-# The converter, and the one on a Markdown page's host, would obey these.
-_NO_FORMULA = re.compile(r"\\(?:[gex]?def|let|(?:re)?new(?:command|environment)|DeclareMathOperator|href)(?![a-zA-Z])")
+_MOST_LISTED = 10  # alarms that the summary names, which a phone shows on one screen
+
+
+@dataclass
+class Remedy:
+    repair: Result | None  # of a statement
+    edit: str  # in words, unless the finding has said it
+    mended: str  # a step, with the edit made
+    difference: list[str]  # in the author's source
 
 
 @dataclass
 class Entry:
     record: wording.Record
-    anchor: str
+    number: int
     name: list[Piece]
     text: list[Piece]
 
     @property
     def place(self) -> str:
         return "{file}:{line}".format(**self.record["location"])
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """The likeliest first."""
+        if not has_verdict(record := self.record):
+            return []
+        found = [
+            Remedy(repair, mend["edit"] if mend else "", "", wording.difference(mend) if mend else [])
+            for repair, mend in zip_longest(record.get("repairs", ()), record.get("mends", ()))
+        ]
+        if found and "uses" in record.get("step", {}):  # it was shown to follow with that edit, and is stored so
+            found[0].edit, found[0].mended = "", excerpts.on_one_row(record["step"]["latex"])
+        return found
 
 
 @dataclass
@@ -45,40 +58,45 @@ class Section:
     entries: list[Entry] = field(default_factory=list)
 
 
+@dataclass
+class Chapter:
+    """A section of the top level, with those under it. It is one fold."""
+
+    sections: list[Section]
+
+    @property
+    def title(self) -> list[Piece]:
+        return self.sections[0].title or [Piece("words", "The start")]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = Counter(wording.status(entry.record) for section in self.sections for entry in section.entries)
+        return {status: counts[status] for status in wording.STATUSES if counts[status]}
+
+
 def report(paper: Paper, findings: list[Finding], run: Run, only: list[str]) -> dict[str, bytes]:
     """The content of each file, by its name in the report's folder."""
     records, sections = [finding.record for finding in findings], _sections(paper, findings)
     view = {
         "title": excerpts.title(paper.title or paper.main.replace("$", r"\$")),
         "main": paper.main,
-        "run": run,
         "tallies": [wording.tally(records, kind) for kind in wording.KINDS],
         "cautions": wording.cautions(records, len(paper.unread), only),
         "alarms": [entry for section in sections for entry in section.entries if is_alarm(entry.record)],
-        "sections": sections,
+        "chapters": _chapters(sections),
     }
-    contents = {RESULTS: results_json(run)}
-    for suffix, typeset in (
-        ("html", _or_as_text(markup.mathml, _code)),
-        ("md", _or_as_text(markup.markdown_math, str)),
-    ):
-        environment = environment_for(suffix)
-        environment.globals |= {"wording": wording, "claim_wording": claim_wording, "parts_of": parts_of}
-        environment.tests["checked"], environment.filters["math"] = has_verdict, typeset
-        contents[f"report.{suffix}"] = environment.get_template(f"paper.{suffix}.jinja").render(view).encode()
-    return contents
+    helpers = {"wording": wording, "has_verdict": has_verdict, "is_alarm": is_alarm}
+    return rendered("paper", run, view | helpers | {"listed": _MOST_LISTED, "opened": MOST_OPEN})
 
 
-def _or_as_text(typeset: Callable[[str], Markup], as_text: Callable[[str], str]) -> Callable[[str], str]:
-    def shown(formula: str) -> str:
-        formula = claim_wording.printable(" ".join(formula.split()))
-        return as_text(formula) if len(formula) > LONGEST_FORMULA or _NO_FORMULA.search(formula) else typeset(formula)
-
-    return shown
-
-
-def _code(formula: str) -> Markup:
-    return Markup('<code class="unset">{}</code>').format(formula)
+def _chapters(sections: list[Section]) -> list[Chapter]:
+    """Those that have anything to show."""
+    chapters: list[Chapter] = []
+    for section in sections:
+        if not section.level:
+            chapters.append(Chapter([]))
+        chapters[-1].sections.append(section)
+    return [chapter for chapter in chapters if chapter.counts]
 
 
 def _sections(paper: Paper, findings: list[Finding]) -> list[Section]:
@@ -88,7 +106,7 @@ def _sections(paper: Paper, findings: list[Finding]) -> list[Section]:
     statements = [block for block in paper.blocks if block.kind == "statement"]
     for number, finding in enumerate(findings, 1):
         section = sections[bisect_right(paper.headings, finding.start, key=lambda heading: heading.position)]
-        section.entries.append(_entry(paper, finding, _around(statements, finding.start), f"finding-{number}"))
+        section.entries.append(_entry(paper, finding, _around(statements, finding.start), number))
     return sections
 
 
@@ -97,12 +115,12 @@ def _around(blocks: list[Block], position: int) -> Block | None:
     return blocks[before - 1] if before and position <= blocks[before - 1].end else None
 
 
-def _entry(paper: Paper, finding: Finding, block: Block | None, anchor: str) -> Entry:
+def _entry(paper: Paper, finding: Finding, block: Block | None, number: int) -> Entry:
     record, start, end = finding.record, finding.start, finding.end
     if record["kind"] == "step":
         formula = excerpts.step(paper, start, end)  # the record has a suspect step as mended
-        return Entry(record, anchor, [Piece("words", "Step")], [Piece("display", formula)] * bool(formula))
+        return Entry(record, number, [Piece("words", "Step")], [Piece("display", formula)] * bool(formula))
     if block is None:
-        return Entry(record, anchor, [Piece("words", "Statement")], excerpts.excerpt(paper, start, end))
+        return Entry(record, number, [Piece("words", "Statement")], excerpts.excerpt(paper, start, end))
     name = excerpts.title(block.name + f" ({block.title})" * bool(block.title))
-    return Entry(record, anchor, name, excerpts.excerpt(paper, max(start, block.start), min(end, block.end)))
+    return Entry(record, number, name, excerpts.excerpt(paper, max(start, block.start), min(end, block.end)))

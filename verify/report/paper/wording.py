@@ -15,6 +15,7 @@ from .. import wording
 
 Record = Result | Unchecked
 KINDS = ("statement", "step")
+STATUSES = (*VERDICTS, "unchecked")
 CAUTION = "Unchecked does not mean correct: nothing is known of those."
 MEANINGS = {
     "proved": "rests on a checked certificate, for the statement or the step as it was read.",
@@ -48,6 +49,11 @@ def name(record: Record) -> str:
 def sentence(record: Record) -> str:
     """The message, to stand alone. A formula's first letter keeps its case."""
     return re.sub(r"^[a-z](?=[a-z]+[ :])", lambda letter: letter[0].upper(), message(record))
+
+
+def against(record: Result, voice: wording.Voice) -> list[str]:
+    """What is wrong with an alarm. The message of a refuted statement only gives its counterexample as plain text."""
+    return wording.against(record, voice) if "witness" in record or "path" in record else [sentence(record)]
 
 
 def was_cut_short(record: Record) -> bool:
@@ -130,7 +136,7 @@ def tally(records: Iterable[Record], kind: str) -> Tally:
     chosen = [record for record in records if record["kind"] == kind]
     counts = Counter(map(status, chosen))
     needing_input = sum(bool(record.get("needs_input")) for record in chosen)
-    return Tally(kind, {key: counts[key] for key in (*VERDICTS, "unchecked")}, needing_input)
+    return Tally(kind, {key: counts[key] for key in STATUSES}, needing_input)
 
 
 def cautions(records: list[Record], unread: int, only: list[str]) -> list[str]:
