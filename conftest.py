@@ -1,4 +1,4 @@
-"""Tests run apart from the user's own settings, and the committed report must say what the catalogue's run finds."""
+"""Tests run apart from the user's own settings, and no claim of the catalogue may fall below its committed verdict."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,24 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent
+
+
+def committed_verdicts():
+    *lines, _stamp = (ROOT / "reports" / "verdicts.txt").read_text().splitlines()
+    return {name: verdict for verdict, name in (line.split(maxsplit=1) for line in lines)}
+
+
+def hold_to_the_committed_verdict(record):
+    """A new claim or a new proof passes, so neither has to wait for `make report`."""
+    from verify.replay.claims import replay
+    from verify.run.records import parts_of
+
+    before, now = committed_verdicts().get(record["id"]), record["verdict"]
+    assert before in (None, now) or (before, now) == ("survived", "proved"), (
+        f"it was {before}, and is now {now}; if that is meant, run make report"
+    )
+    assert not any("link" in part for part in parts_of(record)), "its printed form is unchecked"
+    assert replay(json.loads(json.dumps(record))).fault == ""
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -24,8 +42,6 @@ def pytest_runtest_call(item):
     finally:
         record, option = getattr(item, "record", None), item.config.getoption
         in_catalogue = record and item.path.is_relative_to(ROOT / "theorems")
-        if in_catalogue and not option("boundcheck_report") and option("boundcheck_effort") == "normal":
-            reported = json.loads((ROOT / "reports" / "results.json").read_text())["claims"]
-            verdicts = {entry["id"]: entry["verdict"] for entry in reported}
-            if record["passed"]:
-                assert verdicts.get(record["id"]) == record["verdict"], "reports/ is out of date: run make report"
+        is_ordinary = in_catalogue and not option("boundcheck_report") and option("boundcheck_effort") == "normal"
+        if is_ordinary and record["passed"]:
+            hold_to_the_committed_verdict(record)

@@ -1,6 +1,8 @@
 """Change each word of a results file in turn, and count the changes that `replay` lets through.
 
 python benchmarks/forged_results.py [RESULTS.json]
+
+With no file, it takes the results of the catalogue, which `make report` writes.
 """
 
 import json
@@ -27,7 +29,10 @@ def outcomes(record):
 
 
 if __name__ == "__main__":
-    records = json.loads(Path(sys.argv[1] if sys.argv[1:] else ROOT / "reports" / "results.json").read_text())["claims"]
+    results = Path(sys.argv[1] if sys.argv[1:] else ROOT / "reports" / "results.json")
+    if not results.is_file():
+        sys.exit(f"{results} is missing: name a results file, or run make report")
+    records = json.loads(results.read_text())["claims"]
     with ProcessPoolExecutor() as pool:
         found = [outcome for each in pool.map(outcomes, records) for outcome in each]
     print(f"{sum(rejected for _, rejected in found)} of {len(found)} changes are rejected")

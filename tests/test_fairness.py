@@ -159,11 +159,9 @@ def report(tmp_path_factory):
 @pytest.mark.slow
 def test_both_pages_say_narrower_beside_the_verdict(report):
     markdown, html = (report[name].replace("&gt;", ">") for name in ("report.md", "report.html"))
-    assert f"| proved; {NARROWER} |" in markdown
-    assert f"### printed: proved\n\nIt is {NARROWER}\n" in markdown
-    places = re.findall(rf'proved</span> <span class="[^"]*">{NARROWER}</span></(\w+)>', html)
-    assert places == ["td", "h4"]
-    assert markdown.count("narrower than") == html.count("narrower than") == 2
+    for page in (markdown, html):
+        (line,) = (line for line in re.findall("<summary>(.*?)</summary>", page, re.DOTALL) if NARROWER in line)
+        assert re.search("proved.*<b>printed</b>", line) and page.count("narrower than") == 1
 
 
 @pytest.mark.slow

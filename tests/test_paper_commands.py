@@ -219,14 +219,15 @@ def test_the_report_shows_the_paper_in_order(records, run):
     assert run("report", "paper/main.tex", "--out", "report")[0] == 1
     page, markdown = Path("report/report.html").read_text(), Path("report/report.md").read_text()
     for text in (page, markdown):
-        order = ["33% with a verdict", "Unchecked does not mean", "Alarms", "#finding-3", "a - b", "First"]
-        order += ['id="finding-1"', "it follows", 'id="finding-3"', "Second", "what f is", "no inequality"]
+        order = ["33% with a verdict", "Alarms", "#alarm-3", "Unchecked does not mean", 'id="alarm-3"', "a - b"]
+        order += ["First", "it follows", "#alarm-3", "Second", "what f is", "no inequality"]
         assert re.search(".*".join(order), text, re.DOTALL)
     marks = re.findall(r'<article id="finding-\d" class="(\w+) is-(\w+)"', page)
     assert marks[:4] == [("statement", "proved"), ("step", "proved"), ("step", "suspect"), ("step", "unchecked")]
-    assert page.count("<math") == 6
+    assert page.count("<math") == 7
     assert "> sound: if $`x \\gt  0`$, then" in markdown
     assert len(saved("report/results.json")["unchecked"]) == 3
+    assert "suspect   slip\nunchecked opaque\n" in Path("report/verdicts.txt").read_text()
     assert run("report", "paper/main.tex", "--out", "report")[0] == 1
     Path("report/report.md").write_text("my notes\n" + markdown)
     assert run("report", "paper/main.tex", "--out", "report")[0] == 2

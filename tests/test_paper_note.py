@@ -47,5 +47,9 @@ def test_every_outcome_of_the_note(tmp_path, monkeypatch, capsys):
     assert main(["report", "note/main.tex", "--out", str(tmp_path)]) == 1
     assert json.loads((tmp_path / "results.json").read_text()) == results
     assert 'class="unset"' not in (tmp_path / "report.html").read_text()
-    (suspect,) = re.findall(r"^- <a .*\*\*suspect\*\*.*", (tmp_path / "report.md").read_text(), re.MULTILINE)
+    markdown = (tmp_path / "report.md").read_text()
+    (suspect,) = re.findall(r"^- \[\*\*suspect\*\*.*", markdown, re.MULTILINE)
     assert r"\frac{2}{L} + \gamma" in suspect
+    alarms = markdown.partition("## The paper, in order")[0]
+    assert r"$`x_{k + 1} = x_{k} - \gamma \nabla f(x_{k})`$" in alarms and "It fails at $`x = " in alarms
+    assert r"replace $`\lVert x_{0} - x^{*} \rVert`$ with $`\lVert x_{0} - x^{*} \rVert^{2}`$" in alarms

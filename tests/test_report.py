@@ -1,4 +1,4 @@
-"""The report: what it says, how it looks in a browser, and that the committed one is current."""
+"""The report: what it says, how it looks in a browser, and what the repository keeps of the catalogue's."""
 
 import json
 import os
@@ -9,18 +9,27 @@ import sys
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
-from verify import catalogue
+import conftest
+from verify import Budget, catalogue, check, get_claim
 from verify.cli import main
-from verify.replay.claims import replay
-from verify.report import markup, review
-from verify.run.records import parts_of
-from verify.run.results import claim_result
+from verify.readers.files import Library, load
+from verify.report import pages, review
+from verify.report.folder import PAGES, ReportFolder, anchor
+from verify.report.mathml import mathml
+from verify.run.records import Run
 
 pytestmark = pytest.mark.slow
 
 REPORTS = Path(__file__).parent.parent / "reports"
-HOSTILE = "<script>document.title='run'</script> **bold** [link](http://example.invalid) | $x$"
+SCREENS = [(1280, 800), (375, 740)]
+HOSTILE = "<script>document.title='run'</script></summary> **bold** [link](http://example.invalid) | $x$"
+TERMS = " + ".join(rf"\frac{{{n} \gamma^2}}{{L}} \norm{{x_{n} - y}}^2" for n in range(2, 9))
+PAPER = rf"""\documentclass{{article}}\usepackage{{amsmath}}\newcommand{{\norm}}[1]{{\bigl\|#1\bigr\|}}
+\begin{{document}}\section{{First}}
+\begin{{lemma}}Vaguely, \[ \mathbb{{E}}\left[{TERMS}\right]^2\le{TERMS.replace(" ", "")} \]\end{{lemma}}
+\section{{Second}}\begin{{lemma}}If $x > 0$, then $x^2 \le x$.\end{{lemma}}\end{{document}}"""
 CLAIMS = f"""
 [[claim]]
 id = "mistakes"
@@ -50,9 +59,26 @@ def report(tmp_path_factory):
     return folder / "out"
 
 
+class NoPictures:
+    def run(self, jobs):
+        return [(n, (b"", "") if "profile" in job.function else None) for n, job in enumerate(jobs)]
+
+
 @pytest.fixture(scope="module")
-def committed():
-    return json.loads((REPORTS / "results.json").read_text())["claims"]
+def records():
+    """Claims with long formulas, definitions and a correction, and more findings than a screen could list."""
+    names = ["paths/theorem-2", "paths/theorem-2-corrected", "paths/corollary-7-path", "tour/gd-stability-literal"]
+    found = [check(get_claim(name), Budget("quick", proving=0)) for name in names]
+    return found + [found[0] | {"id": f"a-copy-with-a-name-too-long-for-a-phone-to-show-{n}"} for n in range(30)]
+
+
+@pytest.fixture(scope="module")
+def folders(records, tmp_path_factory):
+    claims, paper = tmp_path_factory.mktemp("claims"), tmp_path_factory.mktemp("paper")
+    ReportFolder(claims).write(pages.report(Library(), Run(records, Budget()), [], NoPictures()))
+    (paper / "main.tex").write_text(PAPER)
+    assert main(["report", str(paper / "main.tex"), "--out", str(paper), "--effort", "quick", "--jobs", "1"]) == 1
+    return {"claims": claims, "paper": paper}
 
 
 @pytest.fixture(scope="module")
@@ -67,47 +93,103 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
-def opened(browser, path, width):
-    page, requests = browser.new_page(viewport={"width": width, "height": 900}), []
+def opened(browser, path, width=1280, height=800):
+    page, requests = browser.new_page(viewport={"width": width, "height": height}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())
     return page, [url for url in requests if not url.startswith("data:")]
 
 
-@pytest.mark.parametrize("width", [1200, 390])
-def test_the_catalogues_page_is_typeset_whole_and_offline(browser, width):
-    page, requests = opened(browser, REPORTS / "report.html", width)
-    assert requests == [(REPORTS / "report.html").as_uri()]
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+def unfold(page):
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+
+
+@pytest.mark.parametrize(("width", "height"), SCREENS)
+@pytest.mark.parametrize(("kind", "counts"), [("claims", "33 refuted"), ("paper", "1 refuted, 1 unchecked")])
+def test_the_summary_fits_a_screen_and_the_page_is_typeset_and_offline(browser, folders, kind, counts, width, height):
+    page, requests = opened(browser, folders[kind] / "report.html", width, height)
+    assert len(requests) == 1
+    summary = page.locator("header")
+    assert counts in summary.inner_text() and summary.locator("a:visible").count() > 0
+    assert summary.bounding_box()["y"] + summary.bounding_box()["height"] <= height
+    unfold(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    page.evaluate("document.querySelectorAll('.language-latex').forEach(source => source.remove())")
-    assert re.findall(r"\\[a-zA-Z]+", page.evaluate("document.body.textContent")) == []
-    assert page.locator(".unset").count() == 0
-    assert page.locator("math").count() > len(catalogue())
-    assert page.evaluate("document.images.length > 20 && [...document.images].every(i => i.naturalWidth > 0)")
-    assert page.locator("h2").all_inner_texts()[:2] == ["Findings", "All claims"]
+    page.evaluate("document.querySelectorAll('pre').forEach(source => source.remove())")
+    assert re.findall(r"\\.|\$", page.evaluate("document.body.textContent")) == []
+
+
+@pytest.mark.parametrize("kind", ["claims", "paper"])
+def test_long_formulas_wrap_on_a_phone(browser, folders, kind):
+    page, _ = opened(browser, folders[kind] / "report.html", *SCREENS[1])
+    unfold(page)
+    scrolling = """[...document.querySelectorAll('math')]
+        .filter(each => each.parentElement.scrollWidth > each.parentElement.clientWidth + 1)
+        .filter(each => !each.querySelector('mtable')).map(each => each.textContent)"""
+    assert page.evaluate(scrolling) == []
+    assert page.locator(".formula math").count() > page.locator(".formula").count() > 0
+
+
+def test_a_line_ends_at_a_relation_sooner_than_at_a_sign(browser, folders):
+    page, _ = opened(browser, folders["claims"] / "report.html", *SCREENS[1])
+    pieces = page.locator(f"#{anchor('paths/theorem-2')} .formula").first.locator("math").all()
+    left = pieces[0].bounding_box()["x"]
+    assert [piece.text_content()[0] for piece in pieces if piece.bounding_box()["x"] == left] == ["‖", "≤", "≤"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "target"),
+    [
+        ("claims", anchor("tour/gd-stability-literal")),
+        ("claims", anchor("paths/theorem-2-corrected")),
+        ("paper", "finding-2"),
+    ],
+)
+def test_a_link_opens_the_folds_around_its_target(browser, folders, kind, target):
+    page, _ = opened(browser, folders[kind] / "report.html")
+    assert not page.locator(f"#{target}").is_visible()
+    page.locator(f"a[href='#{target}']").first.click()
+    assert page.locator(f"#{target}").is_visible() and 0 <= page.locator(f"#{target}").bounding_box()["y"] < 800
+
+
+def test_every_link_has_one_target_and_in_markdown_it_is_in_no_fold(folders):
+    for path in (REPORTS / "report.md", *(folder / name for folder in folders.values() for name in PAGES[:2])):
+        html = MarkdownIt().render(path.read_text()) if path.suffix == ".md" else path.read_text()
+        targets, depth = [], 0
+        for opens, closes, name in re.findall(r'(<details)|(</details)|<\w+ id="([^"]+)"', html):
+            depth += bool(opens) - bool(closes)
+            targets += [name] if name and (depth == 0 or path.suffix == ".html") else []
+        links = set(re.findall(r'href="#([^"]+)"', html))
+        assert depth == 0 and links and all(targets.count(link) == 1 for link in links)
+
+
+def test_a_card_shows_its_hypotheses_definitions_and_counterexample_unfolded(folders, records):
+    card = (folders["claims"] / "report.md").read_text().split("<details open>")[1].partition("<details>")[0]
+    defined = re.search("^- Where (.*)", card, re.MULTILINE)[1]
+    assert re.findall(r"\$`(\S+) = ", defined) == ["c", "g", r"\nu"]
+    assert r"$`m \le M`$" in card and r"\text{strongly convex}" in card and "gradient flow of $`f`$" in card
+    assert "It fails at $`M = " in card and "$`f(x) = " in card
+    assert f"the left side is $`{records[0]['witness']['left']}`$" in card
 
 
 def test_a_users_text_stays_text_in_the_browser(browser, report):
-    page, requests = opened(browser, report / "report.html", 800)
+    page, requests = opened(browser, report / "report.html")
     assert len(requests) == 1
     assert page.title() == "boundcheck report"
-    assert page.locator("script, i, h4 b").count() == 0
+    assert page.locator("script, i, b b").count() == 0
     assert HOSTILE in page.inner_text("body")
+    assert page.evaluate("document.images.length > 0 && [...document.images].every(i => i.naturalWidth > 0)")
 
 
 def test_a_users_text_stays_text_in_markdown(report):
-    from markdown_it import MarkdownIt
-
     html = MarkdownIt("commonmark").enable("table").render((report / "report.md").read_text())
-    assert not re.search('<script|<b>|<i>|<strong>bold|href="http', html)
+    assert not re.search('<script|<b>tangent|<i>|<strong>bold|href="http', html)
+    assert html.count("<summary>") == html.count("</summary>")
     assert "**bold** [link](http://example.invalid) | $x$" in html
 
 
 def test_markup_in_a_printed_formula_stays_text():
-    assert "<script" not in markup.mathml(r"\text{<script>alert(1)</script>} \href{javascript:x}{y}")
-    assert "javascript" not in re.sub(">[^<]*", "", markup.mathml(r"\href{javascript:x}{y}"))
+    assert "<script" not in mathml(r"\text{<script>alert(1)</script>} \href{javascript:x}{y}")
+    assert "javascript" not in re.sub(">[^<]*", "", mathml(r"\href{javascript:x}{y}"))
 
 
 def test_the_markdown_pictures_exist(report):
@@ -167,28 +249,54 @@ def test_a_failed_run_leaves_the_last_report_whole(report, tmp_path):
 
 def test_a_second_run_writes_the_same_bytes(report, tmp_path):
     main(["report", str(report.parent / "claims.toml"), "--out", str(tmp_path), "--jobs", "2"])
-    for name in ("report.html", "report.md", "results.json"):
+    for name in (*PAGES, "results.json"):
         assert (tmp_path / name).read_bytes() == (report / name).read_bytes()
 
 
-def test_the_committed_report_has_the_catalogues_statements(committed):
-    """Its verdicts are compared in conftest.py, as each claim is checked."""
-    assert [record["id"] for record in committed] == list(catalogue())
-    for record, claim in zip(committed, catalogue().values(), strict=True):
-        current = claim_result(claim, {name: {"verdict": "survived"} for name in claim.tasks})
-        assert [part["claim"] for part in parts_of(record)] == [part["claim"] for part in parts_of(current)]
-        for key in ("note", "narrower", "source", "origin", "expect", "corrects"):
-            assert record.get(key) == current.get(key)
+def test_the_list_of_verdicts_has_a_line_for_each_claim(report):
+    *lines, _stamp = (report / "verdicts.txt").read_text().splitlines()
+    assert lines == ["refuted   mistakes", "proved    <b>tangent</b>; echo", "error     unreadable"]
 
 
-def test_the_committed_report_rechecks_and_is_small(committed):
-    assert {record["id"]: fault for record in committed if (fault := replay(record).fault)} == {}
-    assert sum(path.stat().st_size for path in REPORTS.rglob("*")) < 7_000_000
+def test_a_fresh_clone_can_write_its_report_over_the_committed_one(tmp_path):
+    shutil.copytree(REPORTS, tmp_path / "reports", ignore=shutil.ignore_patterns("*.html", "*.json"))
+    folder = ReportFolder(tmp_path / "reports")
+    folder.check(load())
+    folder.write(pages.report(Library(), Run([], Budget()), [], NoPictures()))
+    assert {path.name for path in folder.path.rglob("*.*")} == {*PAGES, "results.json"}
 
 
-def test_all_but_four_of_the_true_claims_are_proved(committed):
-    true = [r for r in committed if "expect" not in r and r["source"]["title"] != "Trusted lemmas"]
-    assert {r["id"].partition("/")[2] for r in true if r["verdict"] != "proved"} == {
+def test_the_committed_page_is_small_and_links_only_to_its_pictures():
+    page = (REPORTS / "report.md").read_text()
+    assert len(page.encode()) < 400_000
+    links = re.findall(r'(?:href|src)="([^"]*)"', MarkdownIt().render(page))
+    assert all(link.startswith(("#", "report-figures/")) for link in links)
+
+
+def test_no_committed_claim_is_gone_and_only_four_of_the_true_ones_may_lack_a_proof():
+    """Each verdict is held to this list in conftest.py, as its claim is checked."""
+    verdicts, claims = conftest.committed_verdicts(), catalogue()
+    assert len(verdicts) > 100 and verdicts.keys() <= claims.keys()
+    true = [
+        name for name in verdicts if not claims[name].expect and claims[name].source.source.title != "Trusted lemmas"
+    ]
+    assert {name.partition("/")[2] for name in true if verdicts[name] != "proved"} <= {
         "theorem-3", "regularization-ode", "theorem-6-corrected", "corollary-7-stopping-corrected",
     }  # fmt: skip
-    assert not any("link" in part for record in committed for part in record.get("parts", [record]))
+
+
+def test_a_new_proof_passes_and_a_lost_or_flipped_verdict_fails(report, monkeypatch):
+    refuted, proved, _ = json.loads((report / "results.json").read_text())["claims"]
+
+    def hold(record, before):
+        monkeypatch.setattr(conftest, "committed_verdicts", lambda: {record["id"]: before} if before else {})
+        conftest.hold_to_the_committed_verdict(record)
+
+    for before in ("proved", "survived", None):
+        hold(proved, before)
+    survived = proved | {"verdict": "survived"}
+    for record, before in ((survived, "proved"), (survived, "refuted"), (proved, "refuted"), (refuted, "survived")):
+        with pytest.raises(AssertionError, match=f"it was {before}"):
+            hold(record, before)
+    with pytest.raises(AssertionError):
+        hold(refuted | {"witness": refuted["witness"] | {"left": "7"}}, "refuted")

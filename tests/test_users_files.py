@@ -46,6 +46,7 @@ def contents(path="out"):
         ("results.json", '{"schema": 2, "seed": 0, "effort": "normal", "claims": []}'),
         ("report.md", "# boundcheck report\n\nMy notes on it."),
         ("report.html", "<!DOCTYPE html><title>Mine</title>"),
+        ("verdicts.txt", "proved    by me"),
         (pages.picture_name("false"), "<svg/>"),
     ],
 )

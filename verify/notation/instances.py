@@ -108,21 +108,20 @@ def _lines(member: Member, name: str, index: str = "") -> list[str]:
 def _piecewise(member: PiecewiseQuadratic, name: str, index: str = "") -> list[str]:
     data, head = member.data, f"{latex_name(name, index)}(x)"
     size, level, point = len(data["slope"]), data["level"][0], "x"
-    if "minimizer" in data:
-        point = _sum(["x", _unless_zero(-data["minimizer"])])
+    if "minimizer" in data and (centre := _unless_zero(data["minimizer"])):
+        point = f"x + {centre[1:]}" if centre[0] == "-" else f"x - {centre}"
     if any(data["mirrors"].flat):
         point = _applied(member.rotation(), point if point == "x" else in_latex.around(point))
+    x, ending = ("x", "") if point == "x" else ("u", f", with $u = {point}$")
     if size == 1:
-        formula = _quadratics(member, 0, "x" if point == "x" else "u", level)
-        return [f"${head} = {formula}$" + f", with $u = {point}$" * (point != "x")]
-    letter = "x" if point == "x" else "u"
+        return [f"${head} = {_quadratics(member, 0, x, level)}${ending}"]
     if not len(data["knots"]):
-        parts = [_quadratics(member, axis, f"{letter}_{{{axis + 1}}}") for axis in range(size)]
-        return [f"${head} = {_sum([*parts, in_latex(level)])}$" + f", with $u = {point}$" * (point != "x")]
-    h = "g" if name == "h" else "h"
-    parts = [f"{h}_{{{n}}}({letter}_{{{n}}})" for n in range(1, size + 1)]
-    whole = f"${head} = {_sum([*parts, in_latex(level)])}$" + f", with $u = {point}$" * (point != "x")
-    return [whole, *(f"${h}_{{{axis + 1}}}(u) = {_quadratics(member, axis, 'u')}$" for axis in range(size))]
+        parts = [_quadratics(member, axis, f"{x}_{{{axis + 1}}}") for axis in range(size)]
+        return [f"${head} = {_sum([*parts, in_latex(level)])}${ending}"]
+    names = [f"{'g' if name == 'h' else 'h'}_{{{axis + 1}}}" for axis in range(size)]
+    parts = [f"{h}({x}_{{{axis + 1}}})" for axis, h in enumerate(names)]
+    profiles = [f"${h}(u) = {_quadratics(member, axis, 'u')}$" for axis, h in enumerate(names)]
+    return [f"${head} = {_sum([*parts, in_latex(level)])}${ending}", *profiles]
 
 
 def _quadratics(member: PiecewiseQuadratic, axis: int, x: str, level: Any = 0) -> str:
@@ -171,7 +170,7 @@ def _family(member: Family, name: str, index: str = "") -> list[str]:
 
 @_lines.register
 def _deviations(member: Deviations, name: str, index: str = "") -> list[str]:
-    shares, subject = member.data["shares"], f"the error of ${latex_name(name, 'k')}$"
+    shares, subject = member.data["shares"], f"the error of ${latex_name(name.rstrip('_'), 'k')}$"
     if not any(shares.flat):
         return [f"{subject} is $0$"]
     cycle = _each(shares) + " in turn, with the first at $k = 1$" * (len(shares) > 1)

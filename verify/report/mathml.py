@@ -9,10 +9,12 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup
 
 Row = list[Element]
@@ -37,6 +39,7 @@ def mathml(formula: str, then: str = "") -> Markup:
         root = convert_to_element(formula)
         _tidy(root)
         box = _boxed(list(_opened([element for row in root for element in (row if row.tag == "mrow" else [row])])))
+        _keep_sizes(box)
         if then:
             ElementTree.SubElement(list(box.iter("math"))[-1], "mtext").text = then
         box.set("class", "formula")
@@ -54,6 +57,8 @@ def _tidy(root: Element) -> None:
     """Keeps only attributes of layout, and mends the spacing that the converter gets wrong."""
     for element in root.iter():
         text = element.text = html.unescape(element.text or "")
+        if "minsize" in element.attrib and (code := convert_symbol(text)):  # it leaves the \| of \bigl\| as typed
+            text = element.text = chr(int(code, 16))
         element.attrib = {key: value for key, value in element.attrib.items() if key in _LAYOUT}
         if element.tag == "mi" and text == "~":
             element.tag, element.text = "mo", "∼"
@@ -68,9 +73,17 @@ def _tidy(root: Element) -> None:
         if element.tag in ("mi", "mo") and len(text) > 1 and text.isalpha():
             element.tag, element.attrib = "mi", {"class": "name"}
     for row in root.iter():
-        for before, sign in zip(row, row[1:], strict=False):
+        for before, sign in pairwise(row):
             if row.tag in ("mrow", "mtd") and _sign(sign) in _SIGNS and _sign(before) in _RELATIONS | _OPENERS | {","}:
                 sign.set("form", "prefix")
+
+
+def _keep_sizes(box: Element) -> None:
+    """Chromium gives a bracket its size only in a row, so one that carries a script gets a row of its own."""
+    for scripted in [each for each in box.iter() if each.tag in _SCRIPTS and "minsize" in each[0].attrib]:
+        row = Element("mrow")
+        row.extend([Element("mi"), scripted[0]])
+        scripted[0] = row
 
 
 def _sign(element: Element) -> str:
@@ -111,6 +124,7 @@ def _boxed(row: Row) -> Element:
 _BREAKS: tuple[Callable[[Element, Element], bool], ...] = (
     lambda before, after: before.tag == "mspace" and before.get("width") in ("1em", "2em"),
     lambda before, after: after.tag == "mtext" and bool((after.text or "").strip()),
+    lambda before, after: before.tag == "mtext" and _sign(after) == "(",
     lambda before, after: _sign(before) in (",", ";") and after.tag != "mspace",
     lambda before, after: _sign(after) in _RELATIONS and _sign(before) not in _RELATIONS,
     lambda before, after: _sign(after) in _SIGNS and after.get("form") != "prefix",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from ..exact import instances
 from ..exact.irrational import irrationals_from
@@ -24,7 +25,7 @@ from .wording import Voice, statement_of
 _MEANINGS = {
     ("function", "flow"): r"$\operatorname{flow}(x, s)$ is where the gradient flow of $#$ from $x$ is at time $s$",
     ("function", "ridge"): (
-        r"$\operatorname{ridge}(x, s) = \operatorname{argmin}_{y} \left(#(y) + \frac{\lVert y - x \rVert^{2}}{2 s}\right)$"
+        r"$\operatorname{ridge}(x, s)$ is the $y$ that minimises $#(y) + \lVert y - x \rVert^{2} / (2 s)$"
     ),
     ("regression", "flow"): (
         r"$\operatorname{flow}_{#}(s)$ is where the gradient flow of half the mean squared error on $#$, from $0$, "
@@ -63,7 +64,7 @@ class Typeset(Voice):
             implied = laws.consequence(statement)
             assert implied is not None
             statement = implied.statement
-        stored: dict = dict(instance)
+        stored: dict[str, Any] = dict(instance)
         irrationals = irrationals_from(statement, stored.get("irrational", {}))
         lines = typeset(statement, instances.from_json(statement, stored["values"]), irrationals)
         lines += [f"the later terms of ${latex_name(name)}$ are $0$" for name in summed_to_infinity(statement)]

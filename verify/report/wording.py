@@ -123,7 +123,8 @@ def evidence(part: Result, voice: Voice = PLAIN) -> list[str]:
             "the verdict is about the explicit form alone. "
             f"The claim offers this argument from one to the other. {link['says']}"
         )
-    lines += _consequence(part, voice)
+    if "consequence" in part:
+        lines += voice.own([f"{_consequence(part, voice)} {part['consequence']['says']}"])
     if "witness" in part:
         lines += _witness(part, voice) + second_reading(part, voice)
     lines += _order(part, voice)
@@ -147,11 +148,10 @@ def evidence(part: Result, voice: Voice = PLAIN) -> list[str]:
     return lines
 
 
-def _consequence(part: Result, voice: Voice) -> list[str]:
-    if (implied := part.get("consequence")) is None:
-        return []
-    line = f"By the trusted rule “{implied['rule']}” it implies {voice.formula(implied['statement']['latex'])}"
-    return voice.own([f"{line}, which is {implied['verdict']}. {implied['says']}"])
+def _consequence(part: Result, voice: Voice) -> str:
+    implied = part["consequence"]
+    formula = voice.formula(implied["statement"]["latex"])
+    return f"By the trusted rule “{implied['rule']}” it implies {formula}, which is {implied['verdict']}."
 
 
 def how_far(part: Result) -> list[str]:
@@ -235,7 +235,9 @@ def _witness(part: Result, voice: Voice) -> list[str]:
         quantity = witness["relation"].removeprefix(FINITE[0]).removesuffix(FINITE[1])
         lines.append(f"{voice.formula(quantity)} is infinite.")
     else:
-        lines.append(f"{'There' if whole else 'In ' + voice.formula(witness['relation']) + ','} {sides(witness, voice)}.")
+        lines.append(
+            f"{'There' if whole else 'In ' + voice.formula(witness['relation']) + ','} {sides(witness, voice)}."
+        )
         if witness.get("difference") == "0":
             lines.append("The sides are exactly equal.")
         elif witness["left"] == witness["right"] and "difference" in witness:
@@ -364,7 +366,7 @@ def against(part: Result, voice: Voice) -> list[str]:
     """The part of the evidence that shows what is wrong."""
     if "witness" in part:
         reason = [part["reason"]] if "reason" in part and part["verdict"] != "refuted" else []
-        return reason + _consequence(part, voice) + _failure(part, voice)
+        return reason + voice.own([_consequence(part, voice)] if "consequence" in part else []) + _failure(part, voice)
     return _order(part, voice)[:-1] if "path" in part else evidence(part, voice)[:2]
 
 
@@ -384,6 +386,14 @@ def narrower(record: Result) -> str:
 
 def was_cut_short(record: Result) -> bool:
     return any("cut_short" in part for part in parts_of(record))
+
+
+def without_cross_check(part: Result) -> Result:
+    """A proof does not rest on the search that went with it."""
+    rest = part.copy()
+    if part["verdict"] == "proved":
+        rest.pop("search", None)
+    return rest
 
 
 def has_link(record: Result) -> bool:

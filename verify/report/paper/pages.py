@@ -42,10 +42,11 @@ class Entry:
         """The likeliest first."""
         if not has_verdict(record := self.record):
             return []
-        found = [
-            Remedy(repair, mend["edit"] if mend else "", "", wording.difference(mend) if mend else [])
-            for repair, mend in zip_longest(record.get("repairs", ()), record.get("mends", ()))
-        ]
+        found = []
+        for repair, mend in zip_longest(record.get("repairs", ()), record.get("mends", ())):
+            # Where the edit cannot be made in the source, the mend only repeats the repair's LaTeX.
+            is_in_source = mend and not (repair and mend["after"] == repair["after"])
+            found.append(Remedy(repair, (mend or repair)["edit"], "", wording.difference(mend) if is_in_source else []))
         if found and "uses" in record.get("step", {}):  # it was shown to follow with that edit, and is stored so
             found[0].edit, found[0].mended = "", excerpts.on_one_row(record["step"]["latex"])
         return found
