@@ -33,7 +33,7 @@ If $0 \le x \le 1$ and $n \ge 1$, then $(1 - x)^n \le e^{-nx}$.
 \end{lemma}
 \section{The rate}
 \begin{theorem}
-Let $f$ be convex and $L$-smooth, and let $x^*$ be a minimizer of $f$.
+Let $f \colon \mathbb{R}^d \to \mathbb{R}$ be convex and $L$-smooth, and let $x^*$ be a minimizer of $f$.
 Let $x_{k+1} = x_k - \frac{1}{L} \nabla f(x_k)$. Then, for all $n \ge 1$,
 \[ f(x_n) - f(x^*) \le \frac{L \|x_0 - x^*\|}{2n}. \]
 \end{theorem}

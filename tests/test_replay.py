@@ -119,7 +119,7 @@ def test_a_suspect_verdict_needs_its_witness(stored):
 def saved(tmp_path_factory):
     """Whole records, with repairs, slack, links, parts and simulations: of this release and of the first."""
     root, results = Path(__file__).parents[1], tmp_path_factory.mktemp("saved") / "results.json"
-    assert main(["try", r"x^2 \le x", "--given", "x > 0", "--effort", "quick", "--json", str(results)]) == 1
+    assert main(["try", r"u^2 \le u", "--given", "u > 0", "--effort", "quick", "--json", str(results)]) == 1
     texts = [results.read_bytes()]
     texts += [
         lzma.decompress((root / f"tests/released/schema-1/{n}.json.xz").read_bytes()) for n in ("results", "typos")

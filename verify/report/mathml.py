@@ -41,7 +41,7 @@ def mathml(formula: str, then: str = "") -> Markup:
         box = _boxed(list(_opened([element for row in root for element in (row if row.tag == "mrow" else [row])])))
         _keep_sizes(box)
         if then:
-            ElementTree.SubElement(list(box.iter("math"))[-1], "mtext").text = then
+            ElementTree.SubElement(list(box.iter("math"))[-1], "mtext").text = str(then)
         box.set("class", "formula")
         # The converter's own serialiser would leave the contents of \text{} unescaped.
         return Markup(ElementTree.tostring(box, encoding="unicode", short_empty_elements=False))
@@ -68,14 +68,22 @@ def _tidy(root: Element) -> None:
             element.text = text.translate(_BOLD_DIGITS)
         if element.tag == "mo" and text in _BARS | {"⟨", "⟩"} and element.get("fence") != "true":
             element.attrib = {"stretchy": "false"}
-        if element.tag == "mo" and text in _BARS | {"/", "∇", "∂"}:
+        if element.tag == "mo" and text in _BARS | {"⟨", "⟩", "/", "∇", "∂"}:
             element.attrib |= {"lspace": "0", "rspace": "0"}
         if element.tag in ("mi", "mo") and len(text) > 1 and text.isalpha():
             element.tag, element.attrib = "mi", {"class": "name"}
     for row in root.iter():
+        fences = [each for each in row if each.get("fence") == "true" and "minsize" not in each.attrib]
+        if fences and not _is_tall(row):  # a bracket that may stretch is as wide as its largest form
+            for fence in fences:
+                fence.set("stretchy", "false")
         for before, sign in pairwise(row):
             if row.tag in ("mrow", "mtd") and _sign(sign) in _SIGNS and _sign(before) in _RELATIONS | _OPENERS | {","}:
                 sign.set("form", "prefix")
+
+
+def _is_tall(group: Element) -> bool:
+    return any(part.tag in _TALL or part.text in ("∑", "∏", "∫") for part in group.iter())
 
 
 def _keep_sizes(box: Element) -> None:
@@ -168,10 +176,10 @@ def _opened(row: Row) -> Iterator[Element]:
         if group.tag != "mrow" or _width(group) <= _FITS or any(part.tag == "mtable" for part in group.iter()):
             yield element
             continue
-        inside, is_tall = list(group), any(part.tag in _TALL for part in group.iter())
+        inside = list(group)
         for bracket in inside:
-            if bracket.get("fence") == "true" and "minsize" not in bracket.attrib:
-                bracket.attrib |= {"minsize": "2.4em", "maxsize": "2.4em"} if is_tall else {"stretchy": "false"}
+            if bracket.get("stretchy") == "true" and "minsize" not in bracket.attrib:
+                bracket.attrib |= {"minsize": "2.4em", "maxsize": "2.4em"}
         if group is not element:
             element[0], inside[-1] = inside[-1], element
         yield from _opened(inside)

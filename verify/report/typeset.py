@@ -45,7 +45,7 @@ _MEANINGS = {
     ("operator", "least"): "$s_{-}(#)$ is the least singular value of $#$ other than $0$",
     ("operator", "coordinates"): "$V_{#}$ has the right singular vectors of $#$ as its columns",
 }
-_IN_A_SPACE = re.compile(r"([^ ]+) (\\in \\mathbb\{[RZ]\}(?:\^\{[^{}]*\})?)")
+_IN_A_SPACE = re.compile(r"([^ ]+) (\\in \\mathbb\{[RZ]\}(?:\^\{(?:[^{}]|\{[^{}]*\})*\})?)")
 
 
 class Typeset(Voice):
