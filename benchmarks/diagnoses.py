@@ -31,8 +31,7 @@ from verify.exact.instances import from_json
 from verify.logic.statement import Statement
 from verify.logic.task import Task
 from verify.logic.terms import Term, all_of, conjuncts, le, num, op, upward
-from verify.notation.latex import latex_name
-from verify.notation.text import plain
+from verify.notation.text import plain_name
 from verify.readers.files import load
 from verify.run.records import Instance
 from verify.run.runner import check_task
@@ -73,7 +72,7 @@ def ends(span: str, names: dict[str, str]) -> Iterator[tuple[str, int, Fraction,
 def audit_range(statement: Statement, witness: Instance, said: str) -> Iterator[Finding]:
     if (found := re.search(r"only for (.*?);", said)) is None:
         return
-    names = {plain(latex_name(name)): name for name in statement.variables}
+    names = {plain_name(name): name for name in statement.variables}
     for name, side, end, is_open in (end for span in found[1].split(" and ") for end in ends(span, names)):
         value, past = Fraction(witness["values"][name]), end + side * ROUNDING * abs(end)
         beyond: Term = op("gt" if side > 0 else "lt", statement.symbol(name), num(past))
@@ -99,7 +98,7 @@ def audit_units(statement: Statement, correction: Statement | None, said: str) -
     if (found := re.search(r"scale (.*?); then", said)) is None:
         return
     scaled = {piece.partition(" by ")[0] for piece in found[1].split(", ")}
-    whole = {plain(latex_name(n)) for n, v in statement.variables.items() if v.kind in ("integer", "dimension")}
+    whole = {plain_name(n) for n, v in statement.variables.items() if v.kind in ("integer", "dimension")}
     if scaled & whole:
         yield "units", "false"
     elif correction is None:

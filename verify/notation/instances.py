@@ -29,7 +29,7 @@ from ..logic.terms import Term
 from .arrays import in_latex
 from .latex import latex, latex_name
 from .laws import Atoms, laws_in_words
-from .text import plain
+from .text import plain_name
 
 _MOST_RUNS = 24  # of equal terms of a sequence
 
@@ -101,7 +101,7 @@ def _unless_zero(array: Array) -> str:
 @singledispatch
 def _lines(member: Member, name: str, index: str = "") -> list[str]:
     """A member with no typeset form is given as the terminal has it. Laws are described together, later."""
-    return member.describe(plain(latex_name(name, index)))
+    return member.describe(plain_name(name, index))
 
 
 @_lines.register

@@ -10,7 +10,7 @@ from ..logic.chance import group_of
 from ..logic.statement import Statement
 from .arrays import in_latex, written
 from .latex import latex_name
-from .text import plain
+from .text import plain_name
 
 Atoms = list[tuple[str, Any]]  # each value as it is printed, with its chance
 
@@ -59,7 +59,7 @@ class _Writer:
     def _name(self, name: str, index: str) -> str:
         if self.typeset:
             return latex_name(name, index)
-        return plain(latex_name(name)) + (f"_({index})" if "+" in index else f"_{index}" * bool(index))
+        return plain_name(name) + (f"_({index})" if "+" in index else f"_{index}" * bool(index))
 
     def _math(self, formula: str) -> str:
         return f"${formula}$" if self.typeset else formula

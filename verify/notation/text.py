@@ -7,7 +7,7 @@ import unicodedata
 
 from ..logic.statement import Statement
 from ..logic.terms import Term
-from .latex import GREEK, latex
+from .latex import GREEK, latex, latex_name
 
 _SYMBOLS = {
     "le": "≤", "ge": "≥", "ne": "≠", "pi": "π", "ell": "ℓ", "nabla": "∇", "partial": "∂", "cdot": "·",
@@ -48,6 +48,10 @@ _ENDS_FRACTION = (
 
 def text(term: Term, statement: Statement | None = None) -> str:
     return plain(latex(term, statement))
+
+
+def plain_name(name: str, index: str = "") -> str:
+    return plain(latex_name(name, index))
 
 
 def plain(formula: str) -> str:

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from ..logic.types import ClaimError
 from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from .assembly import Assembly, Choices, Written
 from .entries import Entry, Relation
 from .names import Spelling, starts_with_letter
@@ -62,7 +62,7 @@ class Blame:
         if found is None or not conflict.name:
             return formula.error(position, f"this conflicts with {other}: {conflict.problem.replace(' here', '')}")
         here, there = filter(None, found.groups())
-        name = plain(latex_name(conflict.name))
+        name = plain_name(conflict.name)
         return formula.error(position, f"this makes {here} of {name}, which is {there} in {other}")
 
     def _error_without(self, left_out: Entry, met: Entry) -> ClaimError | None:

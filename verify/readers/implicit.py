@@ -14,7 +14,7 @@ from ..logic.indices import index_of
 from ..logic.methods import is_selection, vanishing
 from ..logic.terms import RELATIONS, ZERO, Term, conjuncts, rational, upward
 from ..notation.latex import GREEK, latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from .drafts import named
 from .names import Names
 from .phrases import CHOOSING
@@ -42,7 +42,7 @@ class Setting:
 
 
 def two_readings(said: Said, names: list[str]) -> str:
-    shown = " and ".join(plain(latex_name(name)) for name in names)
+    shown = " and ".join(plain_name(name) for name in names)
     return (
         f"'{said.formula.entry}' has two readings: at one {shown}, or at every {shown}. "
         f"Add \\text{{ for this }} {latex_name(names[0])}, or \\text{{ for all }} {latex_name(names[0])}."

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from ..logic.statement import Statement
 from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from .claim import Claim
 from .files import UnusableInput
 
@@ -42,13 +42,9 @@ def parameters_of_claim(claim: Claim) -> list[str]:
     return list(dict.fromkeys(name for task in claim.tasks.values() for name in parameters_of(task.statement)))
 
 
-def shown(name: str) -> str:
-    return plain(latex_name(name))
-
-
 def read_settings(texts: Iterable[str], claims: list[Claim]) -> Settings:
     known = sorted({name for claim in claims for name in parameters_of_claim(claim)})
-    names = {_key(spelling): name for name in known for spelling in (shown(name), latex_name(name))}
+    names = {_key(spelling): name for name in known for spelling in (plain_name(name), latex_name(name))}
     settings: Settings = {}
     for text in texts:
         typed, sign, value = text.partition("=")

@@ -6,8 +6,7 @@ import math
 from decimal import Decimal
 
 from ..logic.terms import conjuncts, from_tree
-from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from ..run.records import Result, Search, Simulation
 from .phrasing import counted, listed
 
@@ -47,7 +46,7 @@ def _searched(part: Result) -> str:
         largest = {n: ends[1] for n, ends in search["ranges"].items() if variables[n]["kind"] == kind}
         if largest:
             name = max(largest, key=lambda name: Decimal(largest[name]))
-            shown = plain(latex_name(name)) if kind == "integer" else kind
+            shown = plain_name(name) if kind == "integer" else kind
             extent.append(f"{shown} up to {compact(largest[name])}")
     if "magnitudes" in search:
         least, most = map(compact, search["magnitudes"])

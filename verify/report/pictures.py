@@ -18,8 +18,8 @@ from ..kernel.witness import Judge
 from ..logic import typing
 from ..logic.statement import Statement
 from ..logic.terms import conjuncts
-from ..notation.latex import latex, latex_name
-from ..notation.text import plain
+from ..notation.latex import latex
+from ..notation.text import plain_name
 from ..readers.files import load
 from ..run.records import Instance, Tree
 from ..run.worst_cases import Curve
@@ -74,7 +74,7 @@ def profile(claim: Tree, instance: Instance, failing: bool) -> tuple[bytes, str]
     for name in movable[:3]:
         rows = _sweep(statement, point, name)
         if len(rows) > 5 and np.isfinite(rows).all():
-            return _draw(rows, plain(latex_name(name)), float(arb(point[name][0])), failing), plain(latex_name(name))
+            return _draw(rows, plain_name(name), float(arb(point[name][0])), failing), plain_name(name)
     return b"", ""
 
 

@@ -13,7 +13,7 @@ from ..logic.task import PASSING, VERDICTS
 from ..logic.typing import from_json
 from ..notation.latex import FINITE, latex, latex_name
 from ..notation.lookalikes import lookalikes
-from ..notation.text import plain
+from ..notation.text import plain, plain_name
 from ..run.records import Instance, Proof, Reading, Result, Simulation, Slack, parts_of
 from . import coverage
 from .phrasing import counted, listed
@@ -98,7 +98,7 @@ def reading(statement: Reading) -> list[tuple[str, str]]:
 
 
 def large_enough(statement: Reading) -> str:
-    return f"{plain(latex_name(statement['eventually']))} is large enough"
+    return f"{plain_name(statement['eventually'])} is large enough"
 
 
 def cautions(part: Result) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from ..readers.settings import shown
+from ..notation.text import plain_name
 from ..run.records import SCHEMA
 from ..run.worst_cases import Curve, Row, WorstCase
 from .wording import on_one_line
@@ -20,11 +20,14 @@ def table(record: WorstCase) -> list[str]:
         return [name, *_indented(f"no estimate: {record['reason']}".split("\n")), ""]
     names = list(rows[0]["at"])
     columns = [key for key in names if len({row["at"][key] for row in rows}) > 1] or names[-1:]
-    fixed = {shown(key): rows[0]["at"][key] for key in names if key not in columns}
+    fixed = {plain_name(key): rows[0]["at"][key] for key in names if key not in columns}
     heading = f"{name}  at {_listed(fixed)}" if fixed else name
     if len(rows) > 1 and len({row.get("reason") for row in rows}) == 1 and "reason" in rows[0]:
         return [heading, *_indented([_ratio(rows[0])]), ""]
-    cells = [[*map(shown, columns), "worst ratio"], *([*(row["at"][k] for k in columns), _ratio(row)] for row in rows)]
+    cells = [
+        [*map(plain_name, columns), "worst ratio"],
+        *([*(row["at"][k] for k in columns), _ratio(row)] for row in rows),
+    ]
     widths = [max(len(line[place]) for line in cells) for place in range(len(columns))]
     lines = ["  ".join([*map(str.rjust, line, widths), line[-1]]) for line in cells]
     if reasons := list(dict.fromkeys(reason for row in rows for reason in row.get("relaxed", ()))):

@@ -22,9 +22,9 @@ from ..logic.statement import Statement
 from ..logic.terms import Term, fresh, sym, to_tree
 from ..logic.types import INTEGER
 from ..notation.arrays import written
-from ..notation.latex import Printer, latex_name
+from ..notation.latex import Printer
 from ..notation.laws import laws_in_words
-from ..notation.text import plain, text
+from ..notation.text import plain_name, text
 from .records import Instance, Search, Simulation
 
 if TYPE_CHECKING:
@@ -80,12 +80,12 @@ def _irrational(name: str, term: Term, near: Any) -> str:
 
 def describe(statement: Statement, instance: instances.Instances, irrationals: Irrationals | None = None) -> list[str]:
     """One exact instance, written out for a reader."""
-    own = {plain(latex_name(name)): (term, instance[name][0]) for name, term in (irrationals or {}).items()}
+    own = {plain_name(name): (term, instance[name][0]) for name, term in (irrationals or {}).items()}
     ar = Exact()
     with ar.active():
         # The dimension that nobody named shows in the length of the vectors.
         bound = instances.bind(statement, ar, instance).values
-        values = {plain(latex_name(name)): value for name, value in bound.items() if name != "dim"}
+        values = {plain_name(name): value for name, value in bound.items() if name != "dim"}
         spell = (lambda array: written(array[..., 0].tolist())) if has_matrices(statement) else spelt
         arrays = [
             _irrational(name, *own[name]) if name in own else f"{name} = {spell(value)}"
@@ -96,7 +96,7 @@ def describe(statement: Statement, instance: instances.Instances, irrationals: I
             arrays += [f"in dimension {spelt(bound['dim'])}"] * (spelt(bound["dim"]) != "1")
         members = [value.describe(name) for name, value in values.items() if isinstance(value, Member)]
         members.append(laws_in_words(statement, {n: v.atoms() for n, v in bound.items() if isinstance(v, FiniteLaw)}))
-    zeros = [f"the later terms of {plain(latex_name(name))} are 0" for name in summed_to_infinity(statement)]
+    zeros = [f"the later terms of {plain_name(name)} are 0" for name in summed_to_infinity(statement)]
     return [", ".join(arrays)] * bool(arrays) + [line for lines in members for line in lines] + zeros
 
 

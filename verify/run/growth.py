@@ -12,16 +12,14 @@ from ..kernel.uniform import in_numbers
 from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, TRUE, Term, fresh, from_tree, sym, upward
 from ..logic.typing import Typer
-from ..notation.latex import latex, latex_name
-from ..notation.text import plain, text
+from ..notation.latex import latex
+from ..notation.text import plain_name, text
 from .records import Order, PathRecord
 
 
 def choice_record(statement: Statement, choice: Choice) -> Order:
     typer, threshold = Typer(statement.type_of), choice["threshold"]
-    values = [
-        f"{plain(latex_name(name))} = {text(typer(from_tree(tree)))}" for name, tree in choice["constants"].items()
-    ]
+    values = [f"{plain_name(name)} = {text(typer(from_tree(tree)))}" for name, tree in choice["constants"].items()]
     words = [f"with {' and '.join(values)}"] * bool(values)
     if statement.eventually:
         x, point = statement.symbol(statement.eventually), toward(statement)
@@ -58,7 +56,7 @@ def path_record(statement: Statement, path: Path) -> PathRecord:
 
     settings = [
         "each term of " * (name in statement.free_sequences)
-        + f"{plain(latex_name(name))} = {_spread(shown(value), len(statement.variables[name].shape))}"
+        + f"{plain_name(name)} = {_spread(shown(value), len(statement.variables[name].shape))}"
         for name, value in values.items()
         if name != s.name
     ]

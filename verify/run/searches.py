@@ -13,8 +13,7 @@ from ..kernel.decide import Decision
 from ..kernel.trends import Trend, failing_size
 from ..kernel.witness import recalled
 from ..logic.statement import Statement
-from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from ..search.hunt import Hunt
 from ..search.ledger import Finding, Refuted
 from .budget import Budget
@@ -91,7 +90,7 @@ def by_a_path(statement: Statement, budget: Budget) -> tuple[Decision, Result] |
 
 
 def trend_record(statement: Statement, trend: Trend) -> TrendRecord:
-    name, (first, *_, last) = plain(latex_name(trend.name)), trend.instances
+    name, (first, *_, last) = plain_name(trend.name), trend.instances
     low, high = (
         f"{recalled(statement, each).ratio or 0:.6g} at {name} = {each[trend.name][0]}" for each in (first, last)
     )

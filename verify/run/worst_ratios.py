@@ -8,7 +8,8 @@ from fractions import Fraction
 from ..exact.algebra import Rejected
 from ..kernel.methods.timeline import world_of
 from ..logic.statement import Statement
-from ..readers.settings import parameters_of, shown
+from ..notation.text import plain_name
+from ..readers.settings import parameters_of
 from ..search.horizon import counts_of
 from ..search.worst.ratio import Worst, worst_ratio
 from ..search.worst.values import checked, simple_values
@@ -74,5 +75,5 @@ def _curve(statement: Statement, counter: str, rows: list[dict[str, Fraction]]) 
     if len(found) < _FEWEST_POINTS:
         return None
     ratios = [float(f"{each.ratio:.4g}") for each in found.values()]  # so that the solver's last digits change no page
-    at = {shown(name): str(value) for name, value in rows[0].items() if name != counter}
-    return Curve(shown(counter), list(found), ratios, at, _reasons(list(found.values())))
+    at = {plain_name(name): str(value) for name, value in rows[0].items() if name != counter}
+    return Curve(plain_name(counter), list(found), ratios, at, _reasons(list(found.values())))

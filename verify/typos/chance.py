@@ -10,8 +10,7 @@ from ..logic.quantifiers import every
 from ..logic.statement import Statement
 from ..logic.terms import ONE, OVER_INDICES, RELATIONS, TWO, ZERO, Term, eq, ge, gt, le, op
 from ..logic.vectors import length
-from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from .slips import Site, Slip
 
 _STRICTER = {"le": "lt", "ge": "gt"}
@@ -64,7 +63,7 @@ def _range_of(statement: Statement, name: str) -> Term | None:
 def with_independence(statement: Statement) -> Iterator[tuple[str, Statement]]:
     """The edit in words, and what it leads to."""
     variables = {name: statement.variables[name] for name in sorted(statement.random_names)}
-    labels = [plain(latex_name(name)) + "_i" * (v.kind == "sample") for name, v in variables.items()]
+    labels = [plain_name(name) + "_i" * (v.kind == "sample") for name, v in variables.items()]
     has_several = len(variables) > 1 or any(variable.kind == "sample" for variable in variables.values())
     if has_several and not any(map(group_of, variables.values())):
         apart = {name: replace(v, flags=(*v.flags, GROUPS[0])) for name, v in variables.items()}

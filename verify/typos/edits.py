@@ -19,8 +19,8 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, ZERO, Term, add, conjuncts, mul, num, op, sym
 from ..logic.types import INTEGER, ClaimError, IllTyped
 from ..logic.wellformed import validated
-from ..notation.latex import Printer, latex_name
-from ..notation.text import plain
+from ..notation.latex import Printer
+from ..notation.text import plain, plain_name
 from ..run.records import Result
 from .chance import chance_slips
 from .matrix_slips import closed, entrywise_count, matrix_slips, opened, sides
@@ -157,7 +157,7 @@ def places(statement: Statement) -> Iterator[Place]:
         def put(term: Term) -> Statement:
             return replace(statement, definitions={**statement.definitions, name: term})
 
-        label = f"definition of {plain(latex_name(name))}"
+        label = f"definition of {plain_name(name)}"
         return Place(label, statement.definitions[name], put, statement.symbol(name), cost=0.15)
 
     def recurrence(name: str) -> Place:
@@ -167,7 +167,7 @@ def places(statement: Statement) -> Iterator[Place]:
             return replace(statement, sequences={**statement.sequences, name: replace(sequence, step=term)})
 
         target = statement.target(name)
-        return Place(f"recurrence for {plain(latex_name(name))}", sequence.step, put, target, sequence.index, 0.1)
+        return Place(f"recurrence for {plain_name(name)}", sequence.step, put, target, sequence.index, 0.1)
 
     yield from map(definition, statement.definitions)
     yield from map(recurrence, statement.sequences)
@@ -186,7 +186,7 @@ def starts(statement: Statement) -> Iterator[Place]:
             return replace(statement, sequences={**statement.sequences, name: started})
 
         target = statement.term_of(name, num(position))
-        return Place(f"start of {plain(latex_name(name))}", sequence.initial[position], put, target, cost=0.3)
+        return Place(f"start of {plain_name(name)}", sequence.initial[position], put, target, cost=0.3)
 
     for name, sequence in statement.sequences.items():
         yield from (start(name, position) for position, term in sequence.initial.items() if not term.free)

@@ -15,8 +15,7 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..logic.terms import PI, E, Term, conjuncts, num, op, upward
-from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from ..search.evolve import Islands
 from ..search.knobs import from_genes
 from ..search.regions import random_genes
@@ -188,7 +187,7 @@ class Landscape:
         spans = []
         for name, both in ends.items():
             standing = {side: end for side, end in both.items() if self._is_standing(name, side, end)}
-            low, high, shown = standing.get(-1), standing.get(1), plain(latex_name(name))
+            low, high, shown = standing.get(-1), standing.get(1), plain_name(name)
             if low and low == high:
                 spans.append(f"{shown} = {low.spelt}")
             elif high or (low and self._holds_beyond(name, -1)):

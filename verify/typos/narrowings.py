@@ -14,8 +14,7 @@ from ..logic.quantifiers import every
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, TWO, ZERO, E, Term, all_of, call, fresh, ge, gt, le, lt, num, op, sym
 from ..logic.types import INTEGER, IllTyped
-from ..notation.latex import latex_name
-from ..notation.text import plain
+from ..notation.text import plain_name
 from .chance import missing_relations, with_independence
 from .edits import Edit, Place
 from .matrix_slips import unsaid
@@ -117,7 +116,7 @@ def _symmetry(statement: Statement) -> Iterator[Edit]:
     symmetric = {name: replace(v, flags=("symmetric",)) for name, v in _squares(statement).items() if not v.flags}
     for group in [*({name: variable} for name, variable in symmetric.items()), *[symmetric] * (len(symmetric) > 1)]:
         narrower = replace(statement, variables={**statement.variables, **group})
-        shown = " and ".join(plain(latex_name(name)) for name in group)
+        shown = " and ".join(plain_name(name) for name in group)
         yield _assuming(f"assume that {shown} {'are' if len(group) > 1 else 'is'} symmetric", narrower, 0.9)
     squares = [statement.symbol(name) for name in _squares(statement)]
     if len(squares) > 1:
@@ -144,4 +143,4 @@ def _integrality(statement: Statement) -> Iterator[Edit]:
                 whole = statement.map(partial(Term.substitute, values={x.name: sym(x.name, INTEGER)}))
                 whole = replace(whole, variables={**whole.variables, x.name: Variable("integer")})
                 cost = 1.2 if x.name.lower() in tuple("ijkmn") else 2.2
-                yield _assuming(f"assume that {plain(latex_name(x.name))} is an integer", whole, cost)
+                yield _assuming(f"assume that {plain_name(x.name)} is an integer", whole, cost)

@@ -12,8 +12,7 @@ from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational, sym
 from ..logic.typing import from_json
-from ..notation.latex import latex_name
-from ..notation.text import plain, text
+from ..notation.text import plain_name, text
 from ..run.records import Result
 from .matrix_slips import sides
 
@@ -205,9 +204,7 @@ class Units:
             scaling = {name: power for name, power in min(broken, key=len).items() if name in self.names}
             step = min(scaling.values(), key=abs)
             moved = ", ".join(
-                f"{plain(latex_name(name))} by {_times(power / step)}"
-                for name, power in scaling.items()
-                if " " not in name
+                f"{plain_name(name)} by {_times(power / step)}" for name, power in scaling.items() if " " not in name
             )
             ours, theirs = (_times(_degree(unit, scaling) / step) for unit in (own, self.of(like) or {}))
             shown = [text(t, self.statement) for t in (term, like)]

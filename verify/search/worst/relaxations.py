@@ -9,8 +9,8 @@ from ...logic.methods import random_sequences
 from ...logic.objectives import objective_of
 from ...logic.statement import Statement
 from ...logic.terms import Term
-from ...notation.text import text
-from ...readers.settings import parameters_of, shown
+from ...notation.text import plain_name, text
+from ...readers.settings import parameters_of
 from ..horizon import Horizon
 
 
@@ -34,11 +34,11 @@ def relaxations(horizon: Horizon, is_scanned: bool) -> Iterator[str]:
         if any(size.op != "sym" or size.name in parameters for size in variable.shape):
             yield "the dimension is fixed, and the program allows any"
         if variable.kind == "array" and (variable.flags or variable.parameters):
-            yield f"what is said of the entries of {shown(name)} is left out"
+            yield f"what is said of the entries of {plain_name(name)} is left out"
         if variable.kind == "map" and _properties(variable) > 1:
-            yield f"{shown(name)} has two properties, and no map may have both at the points that are found"
+            yield f"{plain_name(name)} has two properties, and no map may have both at the points that are found"
         if variable.kind in ("function", "family") and not is_scanned and (fault := _fault_of_class(variable)):
-            yield f"{shown(name)} {fault}"
+            yield f"{plain_name(name)} {fault}"
     for term in world.subterms():
         if term.op == "concavity":
             yield "a convexity that is assumed is used only at the points that the method visits"
