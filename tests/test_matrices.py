@@ -20,9 +20,10 @@ from verify.replay.outcome import Replayed
 from verify.run.proving import attempt
 from verify.search import exact_points
 from verify.search.ledger import Ledger
+from verify.search.matrix_scales import compared
 from verify.search.space import Space, layouts
 from verify.typos.edits import edits_of
-from verify.typos.matrix_slips import entrywise_count, opened, sides
+from verify.typos.matrix_slips import entrywise_count, opened
 from verify.typos.repairs import diagnose
 
 ROOT = Path(__file__).parent.parent
@@ -150,7 +151,7 @@ def test_the_norm_of_a_symmetric_matrix_is_bounded_by_two_orders():
 def test_an_edit_keeps_an_order_or_an_equation_between_matrices(name):
     edits = [edit for edit in edits_of(statement_of(claims(CASES)[name])) if edit.in_conclusion]
     assert {edit.kind for edit in edits} >= {"sign", "inverse"}
-    assert all(sides(edit.term) and not entrywise_count(opened(edit.term)) for edit in edits)
+    assert all(compared(edit.term) and not entrywise_count(opened(edit.term)) for edit in edits)
 
 
 @pytest.mark.slow

@@ -35,7 +35,7 @@ def run(options: argparse.Namespace, pool: Pool, interrupts: Interrupts) -> bool
     if command == "draft":
         from .draft_command import draft
 
-        return draft(options.paper, options.out, terminal, interrupts)
+        return draft(options.paper, options.out, pool, terminal, interrupts)
     if command == "list" and options.facts:
         from .run.lemmas import trusted_facts
 

@@ -12,10 +12,10 @@ from .readers.paper.reading import is_paper, read_paper
 from .report.terminal import Terminal
 from .run.budget import Budget
 from .run.paper.drafts import Draft
-from .run.workers import Pool, cores
+from .run.workers import Pool
 
 
-def draft(path: Path, out: Path | None, terminal: Terminal, interrupts: Interrupts) -> bool:
+def draft(path: Path, out: Path | None, pool: Pool, terminal: Terminal, interrupts: Interrupts) -> bool:
     if not path.exists():
         raise UnusableInput(f"{path}: no such file or folder")
     if not is_paper(path):
@@ -35,8 +35,7 @@ def draft(path: Path, out: Path | None, terminal: Terminal, interrupts: Interrup
     for (file, line), problem in paper.unread:
         terminal.problem(f"{file}:{line}: {problem}")
     drafted = Draft(paper, Budget())
-    with Pool(cores()) as pool:
-        text = drafted.text(_seen_from(out.parent, path), pool)
+    text = drafted.text(_seen_from(out.parent, path), pool)
     if not drafted.claims:
         raise UnusableInput(
             f"{path}: no statement concludes an inequality or an equation, so there is nothing to draft"

@@ -1,4 +1,4 @@
-"""mpmath at any precision: the public closed forms, and a second opinion that shares no code with Arb."""
+"""mpmath at any precision: a second opinion that shares no code with Arb."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""From claims to results: budgets, workers, records and replay."""
+"""From claims to results: budgets, workers and records."""

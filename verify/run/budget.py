@@ -8,7 +8,7 @@ from numbers import Integral
 from ..logic.statement import Statement
 
 EFFORTS = {"quick": 0.3, "normal": 1.0, "deep": 10.0}
-_LARGEST_SHARE = 30  # of an allowance; `search.finite` gives it to a claim with one instance
+_LARGEST_SHARE = 30  # of an allowance; `search.finite` gives it to a claim whose instances it can all visit
 
 
 @dataclass(frozen=True)

@@ -73,9 +73,13 @@ def _by_outline(task: Task, budget: Budget, check: Check) -> tuple[Decision, Res
     decision, inner = check(stated, budget)
     if decision.verdict not in PASSING:
         return None
-    record = Result(verdict=decision.verdict) | inner | about(stated.statement)
-    whole = decide_order(task.statement, OrderEvidence(choice=choice, explicit=decision.verdict))
-    return whole, Result(order=choice_record(task.statement, choice), explicit=record)
+    return _with_choice(task.statement, choice, Result(verdict=decision.verdict) | inner | about(stated.statement))
+
+
+def _with_choice(statement: Statement, choice: Choice, record: Result) -> tuple[Decision, Result]:
+    """`record` is the result of the explicit statement."""
+    decision = decide_order(statement, OrderEvidence(choice=choice, explicit=record["verdict"]))
+    return decision, Result(order=choice_record(statement, choice), explicit=record)
 
 
 def refutation(statement: Statement, candidates: Iterator[Path]) -> tuple[Decision, Result] | None:
@@ -131,11 +135,7 @@ def _by_constants(statement: Statement, budget: Budget, check: Check) -> tuple[D
         stated = explicit(statement, choice)
         decision, inner = check(Task(stated), replace(budget, proving=budget.proving / (2 if best else 1)))
         if decision.verdict == "proved" or (decision.verdict in PASSING and best is None):
-            record = Result(verdict=decision.verdict) | inner | about(stated)
-            best = (
-                decide_order(statement, OrderEvidence(choice=choice, explicit=decision.verdict)),
-                Result(order=choice_record(statement, choice), explicit=record),
-            )
+            best = _with_choice(statement, choice, Result(verdict=decision.verdict) | inner | about(stated))
         if (
             decision.verdict == "proved"
             or decision.verdict not in (*FAILING, "survived")

@@ -1,4 +1,4 @@
-"""From the results of statements to those of claims, and to the results file."""
+"""From the results of statements to those of claims."""
 
 from __future__ import annotations
 

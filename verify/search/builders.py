@@ -19,7 +19,9 @@ class Draw(Protocol):
     plain: bool  # whether to leave out rotations and shifts, which seldom matter and are hard to read
 
     def __call__(self, knob: str, *shape: int) -> Array:
-        """`positive`, `gap` (≥ 0), `real`, `coordinate` (a real of modest size) or `fraction` (in [0, 1])."""
+        """`positive`, `gap` (≥ 0), `real`, `coordinate` (a real of modest size), or in [0, 1]: `fraction`, which is
+        drawn to the ends, and `uniform`.
+        """
 
     def choice(self, count: int) -> int:
         """One of `count` options, the same for the whole batch. The first is the simplest."""

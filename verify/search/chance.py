@@ -4,7 +4,7 @@ solved from the laws, such as a bound on a moment or the threshold of an event.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -38,7 +38,7 @@ class ChancePlan:
         bounds.take_spreads([h for h, _ in bounds.leftover if any(self._solved(name, h) for name in late)])
         free = self._free_reals(plain)
         self.late = [name for name in late if name in free]
-        self.threshold = next(self._thresholds([name for name in free if name not in late], variant), None)
+        self.threshold = self._threshold([name for name in free if name not in late], variant)
         self.late += [self.threshold[0]] if self.threshold else []
         self._plain = [h for h in plain if h.free & set(self.late)]
         self.before_the_laws = replace(
@@ -65,7 +65,7 @@ class ChancePlan:
         is_a_root = any(sense == "eq" and bound.op in ("pow", "sqrt") for sense, bound in bounds or ())
         return None if is_a_root or not has_finite_outcomes(self.statement, hypothesis) else bounds
 
-    def _thresholds(self, names: list[str], variant: int) -> Iterator[tuple[str, Bound]]:
+    def _threshold(self, names: list[str], variant: int) -> tuple[str, Bound] | None:
         """In two layouts out of three, a number that puts the edge of an event on a value that is attained."""
         statement, found = self.statement, []
         taken = frozenset().union(*(h.free for h, _ in self.bounds.leftover))
@@ -73,8 +73,7 @@ class ChancePlan:
             if term.op in RELATIONS and varies(term, statement) and term.free <= statement.names:
                 for name in names if has_finite_outcomes(statement, term) else ():
                     found += [(name, bound) for bound in (isolate(statement, name, term) or ()) if name not in taken]
-        if found and variant % 3 != 1:
-            yield found[variant // 2 % len(found)]
+        return found[variant // 2 % len(found)] if found and variant % 3 != 1 else None
 
     def build(self, draw: Draw, scope: Evaluator, instances: Instances, number: Callable[[Slot], Array]) -> None:
         """Add the laws and the late numbers to the scope and the instances."""

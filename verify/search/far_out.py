@@ -15,12 +15,14 @@ from ..exact.algebra import Rejected
 from ..exact.arithmetic import Array, to_float
 from ..exact.boxed import boxed
 from ..exact.instances import Instances, columns
+from ..exact.rigorous import Exact
 from ..kernel.goals import Goal
 from ..kernel.scope import QUADRATICS, restrictions
 from ..kernel.trends import POINTS, Trend, doublings_to_fail, failing_size
 from ..kernel.witness import QUICK, recalled
 from ..logic.methods import random_sequences
 from ..logic.statement import Statement
+from ..numeric.floats import Floats
 from . import exact_points
 from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger
@@ -80,7 +82,8 @@ def _promising(ledger: Ledger, growing: tuple[str, ...]) -> list[Instances]:
 
 def _least(ledger: Ledger, finding: Finding, growing: tuple[str, ...]) -> Finding:
     """Of the round numbers at which it fails."""
-    holds, fails = 4 * 10**6, int(finding.instance[growing[0]][0])  # shorter sums are added up, which is slow
+    holds = Exact().most_summands  # shorter sums are added up, which is slow
+    fails = int(finding.instance[growing[0]][0])
     while True:
         middle = math.isqrt(holds * fails)
         unit = 10 ** (len(str(middle)) - 1)
@@ -127,7 +130,7 @@ def rising(ledger: Ledger, space: Space, random: Random) -> Iterator[Trend]:
     knobs = exact_points.corners(space, _CORNERS, random)
     knobs[space.kinds == "uniform"] = np.minimum(knobs[space.kinds == "uniform"], fmpq(1, 4))
     for name in counts_of(statement):
-        batch = Batch(space, np.vectorize(to_float, otypes=[float])(knobs), ledger.allowance / 4, careful=False)
+        batch = Batch(space, Floats().array(knobs), ledger.allowance / 4, careful=False)
         sizes, table = list[int](), list[Array]()
         for size in (2**n for n in range(_EDGE.bit_length())) if not batch.unmet.all() else ():
             tightness = batch.with_count(name, size).scores(statement.shows, 1).tightness

@@ -24,7 +24,7 @@ _SIGNS = {"ge": lambda x: x >= -1e-12, "gt": lambda x: x > 0}
 
 
 class InFloats(Coefficients):
-    """A length or a diameter that stands among the coefficients is `unit`. `lengths` says whether any does."""
+    """A length or a diameter that stands among the coefficients is `unit`. `lengths` lists those that do."""
 
     def __init__(self, timeline: Timeline, values: Mapping[str, Fraction], unit: Fraction = Fraction(1)) -> None:
         super().__init__(timeline)

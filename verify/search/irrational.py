@@ -30,7 +30,7 @@ _CONSTANTS = (E, PI, ONE / E, ONE / PI, op("log", TWO), ONE / op("log", TWO), op
 Value = tuple[fmpq, Term]  # a rational near an irrational, and that as the kernel takes it
 
 
-def judged_at(ledger: Ledger, base: Instances, values: dict[str, Value]) -> Finding | None:
+def judged_at(ledger: Ledger, base: Instances, values: dict[str, Value]) -> None:
     """It goes on the books only if it counts against the claim, since its rationals are not the instance."""
     instance = base | {name: boxed(near) for name, (near, _) in values.items()}
     irrationals: Irrationals = {name: term for name, (_, term) in values.items()}
@@ -38,7 +38,7 @@ def judged_at(ledger: Ledger, base: Instances, values: dict[str, Value]) -> Find
     try:
         (judgement,) = judge(instance, QUICK, ledger.allowance / 10)
     except Rejected:
-        return None
+        return
     finally:
         ledger.other_work += judge.work + 500
     finding = Finding(instance, judgement)
@@ -46,7 +46,6 @@ def judged_at(ledger: Ledger, base: Instances, values: dict[str, Value]) -> Find
         ledger.record(finding)
     elif judgement.status in ("holds", "tie"):
         ledger.irrational_example = ledger.irrational_example or finding
-    return finding
 
 
 def search(ledger: Ledger, champions: list[Finding], random: Random) -> None:

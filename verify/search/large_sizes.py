@@ -8,11 +8,12 @@ from random import Random
 import numpy as np
 from flint import fmpq
 
-from ..exact.arithmetic import Array, to_float
+from ..exact.arithmetic import Array
 from ..kernel.trends import POINTS, Trend
 from ..kernel.witness import QUICK
 from ..logic.statement import Statement
 from ..logic.terms import rational
+from ..numeric.floats import Floats
 from .far_out import steady_columns
 from .knobs import SIMPLE, as_columns
 from .ledger import Ledger
@@ -102,7 +103,7 @@ class _Growth:
 
     def _tightness(self, size: int, points: list[list[fmpq]]) -> Array:
         space, ledger = self._space(size), self.ledger
-        values = np.vectorize(to_float, otypes=[float])(as_columns(points, len(space.kinds)))
+        values = Floats().array(as_columns(points, len(space.kinds)))
         scores = Batch(space, values, 2 * ledger.allowance, careful=False).scores(ledger.statement.shows, 1)
         ledger.other_work += scores.work
         return scores.tightness - 1e-9

@@ -39,7 +39,7 @@ class LawBuilder:
         ar, spread = self.ar, self.demands.spread
         is_pinned = spread is not None and spread[0] == "eq" and self.count > 1
         if self.size > 1 and not is_pinned:
-            return self._vectors(self._chances() if chances is None else chances, repeats)
+            return self._vectors(self._or_new(chances), repeats)
         centre = ar.number(0)
         if self._is_vector and self.mean is not None:
             centre, self.mean = (self.mean, ar.number(0)) if self.size > 1 else (centre, self.mean[0])

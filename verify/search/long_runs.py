@@ -6,11 +6,12 @@ import numpy as np
 from flint import fmpq
 
 from ..exact.arithmetic import Array
+from ..exact.boxed import boxed
 from ..kernel.witness import THOROUGH
 from .exact_points import submit_values
-from .knobs import as_columns, exactly
+from .knobs import exactly
 from .ledger import Ledger
-from .screen import Batch
+from .screen import UNMET, Batch
 from .space import Space
 
 
@@ -26,7 +27,7 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
     counts = np.unique(np.geomspace(20, horizon, 110).astype(int))
     table = np.array([batch.with_count(name, int(count)).scores(statement.shows, 1).tightness for count in counts])
     ledger.other_work += batch.ar.work
-    ledger.counts["screened"] += int((table > -2).sum())
+    ledger.counts["screened"] += int((table > UNMET).sum())
     # Without an error estimate, rounding shows as a ratio that is huge or barely above 1.
     believable = (table > 1e-6) & (table < 0.5)
     first = np.where(believable.any(axis=0), believable.argmax(axis=0), len(counts))
@@ -39,8 +40,6 @@ def sweep(ledger: Ledger, space: Space, values: Array) -> None:
         if tightness.max() > 1e-7:
             instances, kept = ledger.build(space, exactly(values[:, [picked[tightness.argmax()]]], 6))
             if kept:
-                submit_values(
-                    ledger, {**instances, name: as_columns([[fmpq(int(counts[row]))]], 1)[0]}, THOROUGH[:3], 10
-                )
+                submit_values(ledger, {**instances, name: boxed(fmpq(int(counts[row])))}, THOROUGH[:3], 10)
             break
     ledger.other_work += again.ar.work

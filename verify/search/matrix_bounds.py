@@ -5,6 +5,7 @@ A bound's sense says what its term is:
     succeq, succ, preceq, prec   a matrix on that side of the variable, in the Loewner order
     is                           the variable's value
     sends                        Ax − b, which the matrix A must make 0
+    commutes                     a matrix that the variable commutes with
     measure                      a relation whose left side is homogeneous in the variable less its `centre`
     one of `_STRUCTURES`         nothing more: the name says it
 """

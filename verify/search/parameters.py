@@ -24,7 +24,7 @@ Point = dict[str, Fraction]
 
 
 @lru_cache(maxsize=64)
-def typical_points(world: Statement, given: tuple[Term, ...], count: int = 0) -> list[Point]:
+def typical_points(world: Statement, given: tuple[Term, ...], count: int = 40) -> list[Point]:
     """Ordinary ones first, and then `count` tries at corners and simple numbers. Few or none may meet `given`."""
     variables = {name: variable for name, variable in world.variables.items() if variable.is_number}
     given = tuple(term for term in given if term.free <= variables.keys())
@@ -42,7 +42,7 @@ def typical_points(world: Statement, given: tuple[Term, ...], count: int = 0) ->
             ]
             for turn in range(5)
         ]
-        knobs = np.hstack([as_columns(ordinary, len(space.kinds)), corners(space, count or 40, random)])
+        knobs = np.hstack([as_columns(ordinary, len(space.kinds)), corners(space, count, random)])
         for finding in ledger.assess(space, knobs).values():
             if finding.judgement.status in ("holds", "tie"):
                 point = {name: to_fraction(value[0]) for name, value in finding.instance.items()}

@@ -22,8 +22,9 @@ from ..logic.wellformed import validated
 from ..notation.latex import Printer
 from ..notation.text import plain, plain_name
 from ..run.records import Result
+from ..search.matrix_scales import compared
 from .chance import chance_slips
-from .matrix_slips import closed, entrywise_count, matrix_slips, opened, sides
+from .matrix_slips import closed, entrywise_count, matrix_slips, opened
 from .rarer_slips import rarer_slips
 from .slips import Site, Slip, power_of, slips
 
@@ -105,7 +106,7 @@ class Edit:
         if (
             self.old.op in RELATIONS
             and self.old.args == self.new.args
-            and not (has_matrices(self.statement) and sides(self.old))
+            and not (has_matrices(self.statement) and compared(self.old))
         ):
             signs = (plain(SIGNS[relation.op]) for relation in (self.old, self.new))
             return f"{self.kind}: {' -> '.join(signs)}{where}"
@@ -301,7 +302,7 @@ def tidy(term: Term) -> Term:
     return -term.args[0] if term.op == "neg" else term
 
 
-def edits_in(statement: Statement, place: Place, with_rarer: bool = False) -> Iterator[Edit]:
+def edits_in(statement: Statement, place: Place, with_rarer: bool) -> Iterator[Edit]:
     if place.term.size > _LARGEST_EDITED:
         return
     if has_matrices(statement):

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from ..logic.matrices import is_matrix, is_positive, ordered_pair, precedes
+from ..logic.matrices import is_matrix, is_positive, precedes
 from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, Term, num, op, rational, upward
 from ..logic.types import IllTyped
-from ..logic.vectors import equation, sides_of
+from ..logic.vectors import equation
+from ..search.matrix_scales import compared
 from .slips import Site, Slip
 
 # Beside each operator's twin.
@@ -24,17 +25,11 @@ _MISTAKEN_FOR = {
 _POWERS = {Fraction(2): 1.2, Fraction(1, 2): 1.3}
 
 
-def sides(relation: Term) -> tuple[Term, Term] | None:
-    """The arrays that it orders or equates."""
-    pair = ordered_pair(relation) or sides_of(relation)
-    return pair if pair and pair[0].shape else None
-
-
 def opened(formula: Term) -> Term:
     """With ≤, < and = between the arrays themselves."""
 
     def open_one(term: Term) -> Term:
-        pair = sides(term)
+        pair = compared(term)
         return op({"ge": "le", "gt": "lt"}.get(term.op, "eq"), *pair) if pair else term
 
     return formula.rewrite(open_one)

@@ -219,7 +219,7 @@ def _holds_by_signs(link: Term, tightness: Array, trial: Trial, statement: State
         return bool(((trial.values(low) <= rounding) & (trial.values(high) >= -rounding)).all())
     if np.isnan(tightness).all() or (np.nanmax(tightness) >= -0.999 and ZERO not in link.args):
         return False
-    if all(side.free and side.op != "zeros" for side in ordered_pair(link) or link.args):
+    if all(side.free and side.op != "zeros" for side in link.args):
         return bool(np.nanmax(tightness) < -0.999)
     low, high = upward(link).args
     addends = (*addends_of(high), *(-addend for addend in addends_of(low)))

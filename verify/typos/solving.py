@@ -21,10 +21,10 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, PI, TWO, E, Term, conjuncts, fresh, op, rational, sym, upward
 from ..logic.types import IllTyped
 from ..numeric.floats import Floats
+from ..search.matrix_scales import compared
 from .bench import Bench
 from .changes import change_to, typing_distance
 from .edits import Edit, places, tidy
-from .matrix_slips import sides
 from .monomials import Monomial, Powers, addends_of, factors_with_powers, like_term, monomial_of, plus, times
 from .readings import Readings
 from .simple_numbers import awkwardness, recognised, rounded
@@ -45,7 +45,7 @@ def solved_edits(bench: Bench) -> Iterator[Edit]:
     statement = bench.statement
     place = next(places(statement))
     for link in conjuncts(statement.shows):
-        is_of_numbers = upward(link).op in ("le", "lt", "eq") and not sides(link)
+        is_of_numbers = upward(link).op in ("le", "lt", "eq") and not compared(link)
         if not is_of_numbers or not (readings := Readings(bench, link)).failing.any():
             continue
         solver = _Solver(statement, link, readings)

@@ -14,7 +14,7 @@ from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZER
 from ..logic.typing import from_json
 from ..notation.text import plain_name, text
 from ..run.records import Result
-from .matrix_slips import sides
+from ..search.matrix_scales import compared
 
 Unit = dict[str, Fraction]  # the power of each name
 _ALIKE = (
@@ -80,7 +80,7 @@ class Units:
                 self._require(term, {name: Fraction(1)}, None)
         # A bare range such as n ≥ 1 fixes no unit.
         for term in map(_relation_in, statement.hypotheses):
-            if all(side.free for side in term.args) or (has_matrices(statement) and sides(term)):
+            if all(side.free for side in term.args) or (has_matrices(statement) and compared(term)):
                 self.of(term)
         for name, variable in statement.variables.items() if has_matrices(statement) else ():
             if variable.kind == "dimension":

@@ -18,7 +18,7 @@ from flint import fmpq
 
 from ...exact.algebra import Rejected, require
 from ...exact.arithmetic import Array
-from ...exact.balls import from_fraction
+from ...exact.balls import from_float, from_fraction
 from ...exact.boxed import Missing
 from ...exact.evaluator import Evaluator
 from ...exact.gram import Linear
@@ -56,9 +56,7 @@ class InRationals(InFloats):
             scope = Evaluator(self.timeline.world, ar, {name: np.array([self.point[name]]) for name in scalar.free})
             (found,) = scope(scalar) if scalar.type.is_number else scope.truth(scalar)
             require(type(found) is not Missing and math.isfinite(found), "a coefficient has no value at these numbers")
-            return (
-                found if type(found) is fmpq else simplest_near(fmpq(*float(found).as_integer_ratio()), fmpq(1, 10**14))
-            )
+            return found if type(found) is fmpq else simplest_near(from_float(float(found)), fmpq(1, 10**14))
 
 
 def witness_at(ledger: Ledger, world: Statement, point: Point) -> Finding | None:
