@@ -14,6 +14,7 @@ from .ledger import Finding, Ledger
 from .matrix_bounds import is_about_matrices
 from .shrink_arrays import ArrayShrinker
 from .shrink_laws import among_simple_numbers, with_fewer_atoms
+from .shrink_trials import failing_alike
 
 _SHORT = 6  # a longer table that repeats itself is easier to read as it is
 
@@ -63,9 +64,8 @@ def _with_fewer_members(ledger: Ledger, finding: Finding, name: str, precisions:
     arrays = finding.instance[name]
     for count in range(1, min(map(len, arrays.values()))):
         instance = {**finding.instance, name: {key: array[:count] for key, array in arrays.items()}}
-        (judgement,) = ledger.judge(instance, precisions, ledger.allowance)
-        if judgement.status == finding.judgement.status:
-            return replace(finding, instance=instance, judgement=judgement, space=None)
+        if smaller := failing_alike(ledger, finding, instance, precisions):
+            return smaller
     return finding
 
 
@@ -77,9 +77,8 @@ def shortened(ledger: Ledger, finding: Finding) -> Finding:
         while enough - too_few > 1:
             length = (too_few + enough) // 2
             instance = {**finding.instance, name: {**table, "terms": table["terms"][:length]}}
-            (judgement,) = ledger.judge(instance, (max(128, finding.judgement.precision),), ledger.allowance)
-            if judgement.status == finding.judgement.status:
-                finding, enough = replace(finding, instance=instance, judgement=judgement, space=None), length
+            if shorter := failing_alike(ledger, finding, instance, (max(128, finding.judgement.precision),)):
+                finding, enough = shorter, length
             else:
                 too_few = length
     return finding
@@ -100,10 +99,7 @@ def _by_terms(ledger: Ledger, finding: Finding, precisions: tuple, until: float)
             terms = np.repeat(table["terms"], len(options), axis=-1)
             terms[place] = options
             instances = {**finding.instance, name: {**table, "terms": terms}}
-            for n, judgement in enumerate(ledger.judge(instances, precisions, ledger.allowance)):
-                if judgement.status == finding.judgement.status:
-                    finding = replace(finding, instance=columns(instances, [n]), judgement=judgement)
-                    break
+            finding = failing_alike(ledger, finding, instances, precisions) or finding
     return finding
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from flint import fmpq
 
 from ..exact.arithmetic import Array
 from ..exact.boxed import boxed
-from ..exact.instances import Instances, columns
+from ..exact.instances import Instances
 from .ledger import Finding, Ledger
+from .shrink_trials import failing_alike
 
 _MOST_ENTRIES = 64
 
@@ -40,9 +40,8 @@ class ArrayShrinker:
         for batch in batches:
             if self.ledger.work > self.until:
                 break
-            for n, judgement in enumerate(self.ledger.judge(batch, self.precisions, self.ledger.allowance)):
-                if judgement.status == finding.judgement.status:
-                    return replace(finding, instance=columns(batch, [n]), judgement=judgement, space=None)
+            if found := failing_alike(self.ledger, finding, batch, self.precisions):
+                return found
         return None
 
     def _without_a_coordinate(self, instance: Instances) -> Iterator[Instances]:

@@ -15,6 +15,7 @@ from ..numeric.floats import Floats
 from .exact_points import corners
 from .ledger import Finding, Ledger
 from .screen import Batch
+from .shrink_trials import failing_alike
 from .space import Space
 
 _SIMPLE_POINTS, _SHOWN = 1200, 30
@@ -40,9 +41,7 @@ def among_simple_numbers(ledger: Ledger, finding: Finding, precisions: tuple) ->
 
 def with_fewer_atoms(ledger: Ledger, finding: Finding, precisions: tuple) -> Finding:
     for instance in _smaller(ledger, finding.instance):
-        (judgement,) = ledger.judge(instance, precisions, ledger.allowance)
-        if judgement.status == finding.judgement.status:
-            smaller = replace(finding, instance=instance, judgement=judgement, space=None)
+        if smaller := failing_alike(ledger, finding, instance, precisions):
             return with_fewer_atoms(ledger, smaller, precisions)
     return finding
 
