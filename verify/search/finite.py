@@ -19,10 +19,12 @@ def visit_all(ledger: Ledger) -> bool:
     precisions = THOROUGH if count < 100 else QUICK
     # Each instance of a batch has as many outcomes as the largest.
     step = _WITH_OUTCOMES if ledger.statement.random_names and count < 1000 else count
-    step = _NESTED if cost_exponent(ledger.statement) > 2 else step
+    is_nested = cost_exponent(ledger.statement) > 2
+    step = _NESTED if is_nested else step
+    most_work = (30 if whole else 2) * ledger.allowance
     for batch in (columns(instances, slice(start, start + step)) for start in range(0, count, step)):
-        if step == _NESTED and ledger.work > (30 if whole else 2) * ledger.allowance:
+        if is_nested and ledger.work > most_work:
             return False
-        for n, judgement in enumerate(ledger.judge(batch, precisions, (30 if whole else 2) * ledger.allowance)):
+        for n, judgement in enumerate(ledger.judge(batch, precisions, most_work)):
             ledger.record(Finding(columns(batch, [n]), judgement))
     return (whole and not (ledger.counts["unknown"] or ledger.counts["tie"])) or count == 1
