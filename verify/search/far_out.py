@@ -126,10 +126,12 @@ def leaps(ledger: Ledger, generator: np.random.Generator) -> None:
 def rising(ledger: Ledger, space: Space, random: Random) -> Iterator[Trend]:
     """At simple numbers only: a tiny step size makes any ratio rise for a long time."""
     statement = ledger.statement
+    if not (names := counts_of(statement)):
+        return
     space = Space(statement, replace(space.layout, horizon=_EDGE))
     knobs = exact_points.corners(space, _CORNERS, random)
     knobs[space.kinds == "uniform"] = np.minimum(knobs[space.kinds == "uniform"], fmpq(1, 4))
-    for name in counts_of(statement):
+    for name in names:
         batch = Batch(space, Floats().array(knobs), ledger.allowance / 4, careful=False)
         sizes, table = list[int](), list[Array]()
         for size in (2**n for n in range(_EDGE.bit_length())) if not batch.unmet.all() else ():
