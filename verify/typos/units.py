@@ -12,10 +12,9 @@ from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational, sym
 from ..logic.typing import from_json
-from ..notation.latex import latex_name
-from ..notation.text import plain, text
+from ..notation.text import plain_name, text
 from ..run.records import Result
-from .matrix_slips import sides
+from ..search.matrix_scales import compared
 
 Unit = dict[str, Fraction]  # the power of each name
 _ALIKE = (
@@ -81,7 +80,7 @@ class Units:
                 self._require(term, {name: Fraction(1)}, None)
         # A bare range such as n ≥ 1 fixes no unit.
         for term in map(_relation_in, statement.hypotheses):
-            if all(side.free for side in term.args) or (has_matrices(statement) and sides(term)):
+            if all(side.free for side in term.args) or (has_matrices(statement) and compared(term)):
                 self.of(term)
         for name, variable in statement.variables.items() if has_matrices(statement) else ():
             if variable.kind == "dimension":
@@ -205,9 +204,7 @@ class Units:
             scaling = {name: power for name, power in min(broken, key=len).items() if name in self.names}
             step = min(scaling.values(), key=abs)
             moved = ", ".join(
-                f"{plain(latex_name(name))} by {_times(power / step)}"
-                for name, power in scaling.items()
-                if " " not in name
+                f"{plain_name(name)} by {_times(power / step)}" for name, power in scaling.items() if " " not in name
             )
             ours, theirs = (_times(_degree(unit, scaling) / step) for unit in (own, self.of(like) or {}))
             shown = [text(t, self.statement) for t in (term, like)]
