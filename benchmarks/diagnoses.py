@@ -112,7 +112,7 @@ def sentences(statement: Statement, witness: Instance) -> tuple[str, str, str, f
     bench, started = Bench(statement, Budget()), time.process_time()
     bench.witnesses.append(from_json(statement, witness["values"]))
     landscape = Landscape(bench)
-    where, constant, seconds = landscape.where(), landscape.constant()[0], time.process_time() - started
+    where, constant, seconds = landscape.where(), landscape.constant(), time.process_time() - started
     whole = diagnose(statement, witness, Budget()).get("diagnosis", {}) if Units(statement).disagreement() else {}
     return where, constant, whole.get("units", ""), seconds
 

@@ -24,25 +24,25 @@ def landscape(shows, *given, **witness):
 
 
 def least_factor(found):
-    return float(re.search(r"at least ([\d,.]*\d)", found.constant()[0])[1].replace(",", ""))
+    return float(re.search(r"at least ([\d,.]*\d)", found.constant())[1].replace(",", ""))
 
 
 def test_a_bounded_factor_is_stated_and_rounded_up():
-    assert landscape(r"2xy \le \frac{x^2 + y^2}{2}", x=1, y=1).constant()[0].endswith("a factor of 2.")
-    assert landscape(r"4x \le 3", r"0 \le x \le 1", x=1).constant()[0].endswith("a factor of 1.334.")
+    assert landscape(r"2xy \le \frac{x^2 + y^2}{2}", x=1, y=1).constant().endswith("a factor of 2.")
+    assert landscape(r"4x \le 3", r"0 \le x \le 1", x=1).constant().endswith("a factor of 1.334.")
 
 
 def test_a_ratio_that_keeps_growing_gets_no_upper_limit():
     found = landscape(r"\log\log x \le 1", r"x \ge 3", x=100)
     assert least_factor(found) > 3.5  # the samples end at 1e8, where it is 2.9
-    assert "no failure" not in found.constant()[0]
+    assert "no failure" not in found.constant()
 
 
 @pytest.mark.slow
 def test_nor_does_one_that_grows_with_the_dimension():
     found = landscape(r"\|x\|_1 \le \|x\|", r"x \in \mathbb{R}^d", d=2, x=[1, 1])
     assert least_factor(found) > 1.7
-    assert "no failure" not in found.constant()[0]
+    assert "no failure" not in found.constant()
 
 
 def test_the_witness_counts_though_no_sample_comes_near_it():
@@ -54,8 +54,8 @@ def test_the_witness_counts_though_no_sample_comes_near_it():
 
 
 def test_no_factor_is_ruled_out_only_by_signs():
-    assert "No constant factor" in landscape(r"x^2 \le x - 1", x=0).constant()[0]
-    assert "No constant factor" not in landscape(r"5000 x \le x", "x > 0", x=1).constant()[0]
+    assert "No constant factor" in landscape(r"x^2 \le x - 1", x=0).constant()
+    assert "No constant factor" not in landscape(r"5000 x \le x", "x > 0", x=1).constant()
 
 
 def test_a_range_is_dropped_if_the_failure_returns_beyond_the_samples():

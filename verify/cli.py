@@ -42,7 +42,8 @@ def _status(argv: list[str], interrupts: Interrupts) -> int:
     options = parse(argv)
     with Pool(options.jobs) as pool:
         if options.command in _LOADED_AHEAD:
-            pool.expect(*_LOADED_AHEAD[options.command].split())
+            with contextlib.suppress(OSError):  # the first job will meet it again, and tell of it
+                pool.expect(*_LOADED_AHEAD[options.command].split())
         return _outcome(options, pool, interrupts)
 
 

@@ -26,6 +26,7 @@ _ENOUGH_BY_DEPTH = (ENOUGH_INSTANCES,) * 3 + (16, 8)
 _CLEAR_INSTANCES = 10  # on a numerical path, beside ties
 _VERDICT_OF: dict[str, Verdict] = {"violated": "refuted", "undefined": "undefined", "suspect": "suspect"}
 FAILING = tuple(_VERDICT_OF.values())
+CONTRADICTION = "there is both a proof and an instance against the claim: the checker is at fault"
 _FOUND = {"outside": "a hypothesis fails", "holds": "the claim holds", "tie": "the sides agree"}
 
 
@@ -66,7 +67,7 @@ def decide(statement: Statement, evidence: Evidence) -> Decision:
     against = None if evidence.witness is None else _against(statement, evidence.witness, evidence.is_indirect)
     trusted = None if evidence.certificate is None else check_certificate(statement, evidence.certificate)
     if against and trusted is not None:
-        return Decision("error", "there is both a proof and an instance against the claim: the checker is at fault")
+        return Decision("error", CONTRADICTION)
     if against:
         return Decision(against)
     if evidence.tally is not None and statement.is_random and evidence.tally.is_suspect:

@@ -129,7 +129,7 @@ class Floats(Arithmetic):
 
     def integers(self, x: Array) -> Array:
         rounded = np.rint(x)
-        if not np.count_nonzero(x != rounded):
+        if not np.count_nonzero(x - rounded != 0):
             return rounded
         return np.where(np.abs(x - rounded) <= 1e-9 * np.abs(x), rounded, np.nan)
 

@@ -16,7 +16,7 @@ from ..logic.typing import from_json
 from ..notation.sympy_form import conclusion_in_sympy, srepr, to_sympy
 from ..readers.limits import check_size, check_unfolding
 from ..run.budget import Budget
-from ..run.findings import case_of
+from ..run.findings import case_of, trend_of, trend_record
 from ..run.growth import path_record
 from ..run.records import Proof, Reading, Result, Search
 from ..run.results import reading_of
@@ -112,8 +112,6 @@ class Recheck:
             return decide_order(statement, OrderEvidence(against=result["path"]["values"])).verdict
         for values in result["trend"]["values"]:
             instances.judged({"values": values}, "holds")
-        from ..run.searches import trend_of, trend_record  # it loads the search, which no other record needs
-
         trend = trend_of(statement, result["trend"])
         same(result["trend"], trend_record(statement, trend), "the trend")
         self.done.append("trend")

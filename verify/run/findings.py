@@ -15,7 +15,8 @@ from ..exact.rigorous import Exact
 from ..kernel.chance import FALSE_ALARM, Tally
 from ..kernel.completion import INDEX, Completion, rules_of
 from ..kernel.decide import Case
-from ..kernel.witness import Judge, Judgement
+from ..kernel.trends import Trend, failing_size
+from ..kernel.witness import Judge, Judgement, recalled
 from ..logic.analysis import summed_to_infinity
 from ..logic.matrices import has_matrices
 from ..logic.statement import Statement
@@ -25,7 +26,7 @@ from ..notation.arrays import written
 from ..notation.latex import Printer
 from ..notation.laws import laws_in_words
 from ..notation.text import plain_name, text
-from .records import Instance, Search, Simulation
+from .records import Instance, Search, Simulation, TrendRecord
 
 if TYPE_CHECKING:
     from ..search.ledger import Finding, Ledger
@@ -196,3 +197,19 @@ def simulation_record(statement: Statement, count: int, trials: int, worst: Tall
         "interval": [float(f"{end:.4g}") for end in worst.interval()],
         "visible_rate": float(f"{worst.visible_rate():.4g}"),
     }
+
+
+def trend_record(statement: Statement, trend: Trend) -> TrendRecord:
+    name, (first, *_, last) = plain_name(trend.name), trend.instances
+    low, high = (
+        f"{recalled(statement, each).ratio or 0:.6g} at {name} = {each[trend.name][0]}" for each in (first, last)
+    )
+    is_count = statement.variables[trend.name].kind == "integer"
+    setting = "; ".join(describe(statement, first)) if is_count and len(first) > 1 else ""
+    text = f"The ratio of the sides rises steadily from {low} to {high}" + f" (from {setting})" * bool(setting)
+    text += f". At that pace it passes 1 near {name} = 10^{failing_size(statement, trend):.0f}."
+    return {"of": trend.name, "values": list(map(instances.to_json, trend.instances)), "text": text}
+
+
+def trend_of(statement: Statement, record: TrendRecord) -> Trend:
+    return Trend(record["of"], [instances.from_json(statement, values) for values in record["values"]])

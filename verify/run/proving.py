@@ -35,7 +35,7 @@ def attempt(task: Task, budget: Budget, guided: bool = True, stands: Stands = la
     """
     statement = task.statement
     allowance = budget.proof_allowance(statement, bool(task.outline))
-    methods = method_prover(task, budget)
+    methods = _method_prover(task, budget)
     if methods and (certified := methods.whole()):
         return {"proof": _summary(certified)}
     try:
@@ -60,7 +60,7 @@ def attempt(task: Task, budget: Budget, guided: bool = True, stands: Stands = la
     return found
 
 
-def method_prover(task: Task, budget: Budget) -> MethodProver | None:
+def _method_prover(task: Task, budget: Budget) -> MethodProver | None:
     if task.outline or not has_members_of_classes(task.statement):
         return None
     from ..prove.methods.search import MethodProver  # it loads the conic solvers
@@ -94,7 +94,7 @@ def _whole(task: Task, budget: Budget, guided: bool, stands: Stands = lambda: Tr
 
 
 def _of_cited(task: Task, budget: Budget, guided: bool) -> Certificate:
-    methods = method_prover(task, budget)
+    methods = _method_prover(task, budget)
     return (methods and methods.whole()) or _whole(task, budget, guided)
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..exact import instances
 from ..exact.algebra import Rejected
 from ..kernel import backstop, laws
-from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
+from ..kernel.decide import CONTRADICTION, FAILING, Decision, Evidence, decide, under_both
 from ..kernel.witness import Judge
 from ..logic.statement import Statement
 from ..logic.task import Task
@@ -19,10 +19,10 @@ from ..search.ledger import Finding
 from ..search.simulation import survey
 from .budget import Budget
 from .cases import example_of, strongest_against, witness_of, worst_witness_of
-from .findings import case_of, instance_record, search_record, simulation_record
+from .findings import case_of, instance_record, search_record, simulation_record, trend_record
 from .records import Consequence, Instance, Result
 from .results import about, cut_short, reading_of
-from .searches import Searches, trend_record
+from .searches import Searches
 from .second_opinion import Disagreement
 
 
@@ -87,7 +87,9 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     found = Result(examples=[_example_record(statement, finding) for finding in pinned]) if pinned else Result()
     searches = Searches(statement, budget, pinned)
     example, attempts = _early_attempt(task, budget, searches)
-    if example and "proof" in (attempts or ()) and searches.latest and not searches.latest.ledger.against:
+    if attempts and "proof" in attempts and statement.for_examples is not statement:
+        example = _plain_example(statement, budget)
+    if example and attempts and "proof" in attempts and searches.latest and not searches.latest.ledger.against:
         hunt, witness = searches.latest, None
     else:
         hunt, witness = searches.whole, searches.witness
@@ -103,8 +105,10 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
             example, attempts = None, Result()
         elif not ledger.met and (example := example_of(ledger, budget)) and budget.proving and not task.outline:
             attempts = _attempt(task, budget)  # only an irrational instance meets the hypotheses
-    elif witness and "proof" not in attempts and not task.outline:
+    elif "proof" not in attempts and not task.outline:
         attempts = Result()
+    elif "proof" in attempts and not witness and searches.has_found_a_failure:
+        return Decision("error", CONTRADICTION), found
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
     evidence = replace(evidence, estimates=ledger.judge.moderate)
@@ -132,12 +136,15 @@ def _early_attempt(task: Task, budget: Budget, searches: Searches) -> tuple[Inst
     """Most proofs take less time than a whole search. Gives an example of the hypotheses, and None if none is tried."""
     if not budget.proving:
         return None, None
-    statement, ledger = task.statement, searches.glance.ledger
+    ledger = searches.glance.ledger
     example = None if ledger.against else example_of(ledger, budget)
-    attempts = _attempt(task, budget, searches.stands) if example or task.outline else None
-    if attempts and "proof" in attempts and statement.for_examples is not statement:
-        example = example_of(Searches(statement.for_examples, budget).glance.ledger, budget)
-    return example, attempts
+    return example, _attempt(task, budget, searches.stands) if example or task.outline else None
+
+
+def _plain_example(statement: Statement, budget: Budget) -> Instance | None:
+    """Of the hypotheses alone, where the conclusion cannot be computed."""
+    searches = Searches(statement.for_examples, budget)
+    return example_of(searches.glance.ledger, budget) or example_of(searches.whole.ledger, budget)
 
 
 def _attempt(task: Task, budget: Budget, stands: Callable[[], bool] = lambda: True) -> Result:

@@ -7,31 +7,27 @@ import itertools
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..exact.instances import from_json, to_json
 from ..exact.nested import cost_exponent
 from ..kernel.decide import Decision
-from ..kernel.trends import Trend, failing_size
-from ..kernel.witness import recalled
 from ..logic.statement import Statement
-from ..notation.text import plain_name
 from ..search.hunt import Hunt
 from ..search.ledger import Finding, Refuted
 from .budget import Budget
 from .cases import witness_of
-from .findings import describe
-from .records import Instance, Result, TrendRecord
+from .records import Instance, Result
 
 _PATHS = 40
 _GLANCE = 0.08  # of the whole search
 
 
 class Searches:
-    """Each is made when it is first asked for. So a claim that is soon proved pays for a glance, and no other does."""
+    """Each is made when it is first asked for. So a claim that is soon proved pays only for the glance."""
 
     def __init__(self, statement: Statement, budget: Budget, pinned: Iterable[Finding] = ()) -> None:
         self.statement, self.budget = statement, budget
         self._pinned = list(pinned)
         self.latest: Hunt | None = None
+        self.has_found_a_failure = False
 
     def _hunt(self, share: float, known: Iterable[Finding], is_brief: bool) -> Hunt:
         allowance = share * self.budget.allowance(self.statement)
@@ -76,7 +72,8 @@ class Searches:
         return None if self.witness or self.far_witness else by_a_path(self.statement, self.budget)
 
     def stands(self) -> bool:
-        return not (self.witness or self.far_witness or self.path)
+        self.has_found_a_failure = bool(self.witness or self.far_witness or self.path)
+        return not self.has_found_a_failure
 
 
 def by_a_path(statement: Statement, budget: Budget) -> tuple[Decision, Result] | None:
@@ -87,19 +84,3 @@ def by_a_path(statement: Statement, budget: Budget) -> tuple[Decision, Result] |
         0 if statement.is_estimated or cost_exponent(statement) > 1 else int(_PATHS * budget.scale * budget.searching)
     )
     return refutation(statement, itertools.islice(paths(statement, budget.seed), count))
-
-
-def trend_record(statement: Statement, trend: Trend) -> TrendRecord:
-    name, (first, *_, last) = plain_name(trend.name), trend.instances
-    low, high = (
-        f"{recalled(statement, each).ratio or 0:.6g} at {name} = {each[trend.name][0]}" for each in (first, last)
-    )
-    is_count = statement.variables[trend.name].kind == "integer"
-    setting = "; ".join(describe(statement, first)) if is_count and len(first) > 1 else ""
-    text = f"The ratio of the sides rises steadily from {low} to {high}" + f" (from {setting})" * bool(setting)
-    text += f". At that pace it passes 1 near {name} = 10^{failing_size(statement, trend):.0f}."
-    return {"of": trend.name, "values": list(map(to_json, trend.instances)), "text": text}
-
-
-def trend_of(statement: Statement, record: TrendRecord) -> Trend:
-    return Trend(record["of"], [from_json(statement, values) for values in record["values"]])

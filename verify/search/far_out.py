@@ -34,10 +34,14 @@ _STEPS = [times * 10**decade for decade in range(4, 10) for times in (1, 2, 5)]
 _EDGE, _CORNERS, _SAMPLES = 1024, 48, 600
 
 
+def has_tables(statement: Statement) -> bool:
+    """Whether an instance lists terms or draws, and so serves only so many steps."""
+    return bool(statement.free_sequences or statement.endless or random_sequences(statement))
+
+
 def counts_of(statement: Statement) -> list[str]:
     """Those that can grow while the rest of an instance stays as it is."""
-    has_tables = statement.free_sequences or statement.endless or random_sequences(statement)
-    if has_tables or statement.is_estimated or statement.random_names:
+    if has_tables(statement) or statement.is_estimated or statement.random_names:
         return []
     return sorted(name for name in statement.counters if statement.variables[name].kind == "integer")
 

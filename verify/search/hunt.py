@@ -15,7 +15,6 @@ from ..exact.loops import forget_sums
 from ..kernel.decide import enough_instances
 from ..kernel.trends import Trend
 from ..kernel.witness import DEEPEST, QUICK, THOROUGH
-from ..logic.methods import random_sequences
 from ..logic.statement import Statement
 from . import exact_points, far_out, irrational, large_sizes, lines
 from .finite import visit_all
@@ -115,8 +114,12 @@ class Hunt:
         self._among_large_samples()
         if self._may_grow:
             large_sizes.grow(self.ledger, self.random)
-        has_tables = statement.free_sequences or statement.endless or random_sequences(statement)
-        if exact and statement.sequences and statement.counters and not (has_tables or self._is_brief):
+        if (
+            exact
+            and statement.sequences
+            and statement.counters
+            and not (self._is_brief or far_out.has_tables(statement))
+        ):
             self._long_runs()
 
     def _break_ties(self) -> None:

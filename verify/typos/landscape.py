@@ -110,18 +110,17 @@ class Landscape:
     def where(self) -> str:
         return self._diagnosis[0]
 
-    def constant(self) -> tuple[str, float | None]:
-        """What is said of the factor by which the bound is off; and the largest that is known, if it is moderate."""
-        worst = self._diagnosis[2]
-        return self._diagnosis[1], worst if 1 < worst < 1000 else None
+    def constant(self) -> str:
+        """What is said of the factor by which the bound is off."""
+        return self._diagnosis[1]
 
     @cached_property
-    def _diagnosis(self) -> tuple[str, str, float]:
+    def _diagnosis(self) -> tuple[str, str]:
         """Each search may find a failure that bears on another's limit, so all are made before anything is said."""
         room = self._room() if self._has_a_factor() else None
         ends = self._ends()
         factor = self._factor(room) if self._has_a_factor() else ""
-        return self._range(ends), factor, self._known.worst if factor else 1.0
+        return self._range(ends), factor
 
     # Where it fails.
 

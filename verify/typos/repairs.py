@@ -44,7 +44,7 @@ def diagnose(statement: Statement, witness: Instance | None, budget: Budget) -> 
     bench = Bench(statement, budget, balances=True)
     bench.witnesses.append(from_json(statement, witness["values"]))
     landscape = Landscape(bench)
-    found = Diagnosis(where=landscape.where(), constant=landscape.constant()[0])
+    found = Diagnosis(where=landscape.where(), constant=landscape.constant())
     repairs = repairs_on(bench)
     found["units"] = mended_disagreement(statement, repairs)
     result: Result = {
