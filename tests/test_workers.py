@@ -123,7 +123,7 @@ from hypothesis import configuration
 from verify import Budget, check, latex_claim
 
 print("started")
-record = check(latex_claim("c", r"\|x + y\| \le \|x\| + \|y\|"), Budget("quick"))
+record = check(latex_claim("c", r"\|x + y\| \le \|x\| + \|y\|"), Budget("quick", proving=0))
 print(record["search"]["hypothesis"] > 0, configuration.storage_directory().path)
 """
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -64,19 +64,30 @@ class Rows:
     def products(self) -> np.ndarray:
         """The inner product of every two rows' symmetric matrices, none of which is formed."""
         u, v = self.u, self.v
-        found = np.empty((len(u), len(self)))
-        for first in range(0, len(u), _BLOCK):
+        found, summings = np.zeros((len(u), len(self))), _summings(self.owner.astype(int).tobytes(), len(self))
+        # The products are symmetric, so each block of terms meets only itself, at half weight, and the later ones.
+        for first, summing in summings.items():
             block = slice(first, first + _BLOCK)
-            some_u, some_v = u[block].T.copy(), v[block].T.copy()
-            terms = (u @ some_u) * (v @ some_v)
-            terms += (u @ some_v) * (v @ some_u)
-            found[block] = (self._summing @ terms).T
-        return 0.5 * (self._summing @ found)
+            some_u, some_v, later_u, later_v = u[block].T.copy(), v[block].T.copy(), u[first:], v[first:]
+            terms = later_u @ some_u
+            terms *= later_v @ some_v
+            crossed = later_u @ some_v
+            crossed *= later_v @ some_u
+            terms += crossed
+            terms[:_BLOCK] *= 0.5
+            found[block, self.owner[first] :] = (summing @ terms)[self.owner[first] :].T
+        half = summings[0] @ found
+        return 0.5 * (half + half.T)
 
-    @cached_property
-    def _summing(self) -> np.ndarray | csr_array:
-        count = len(self.owner)
-        if count <= _BLOCK:  # a sparse matrix would take longer to make than to use
-            return np.eye(len(self))[:, self.owner]
-        starts = np.searchsorted(self.owner, np.arange(len(self) + 1))
-        return csr_array((np.ones(count), np.arange(count), starts), shape=(len(self), count))
+
+@lru_cache(maxsize=4)
+def _summings(owners: bytes, rows: int) -> dict[int, np.ndarray | csr_array]:
+    """For the start of each block, the matrix that adds each term from there on to its row."""
+    owner = np.frombuffer(owners, dtype=int)
+    if len(owner) <= _BLOCK:  # a sparse matrix would take longer to make than to use
+        return {0: np.eye(rows)[:, owner]}
+    found: dict[int, np.ndarray | csr_array] = {}
+    for first in range(0, len(owner), _BLOCK):
+        count, starts = len(owner) - first, np.searchsorted(owner[first:], np.arange(rows + 1))
+        found[first] = csr_array((np.ones(count), np.arange(count), starts), shape=(rows, count))
+    return found

@@ -27,12 +27,12 @@ from .script import Script
 
 _BY_COORDINATES = ("norm1", "total", "largest", "smallest", "entry")
 _SIDE_WORK, _STEP_WORK, _DEEPEST_SIDE = 4e4, 2.5e5, 3
-_THOROUGH = 2  # allowances, for a goal about numbers that the usual moves leave
+_FIRST_TRY, _THOROUGH = 0.1, 2  # allowances, for a goal about numbers that the usual moves leave
 
 
 class StructureProver:
-    def __init__(self, guided: bool = True, goes_on: Callable[[], bool] = lambda: False) -> None:
-        """`goes_on` is asked before the second, costlier search on a goal about numbers."""
+    def __init__(self, guided: bool = True, goes_on: Callable[[], bool] | None = None) -> None:
+        """With `goes_on`, a goal about numbers gets a second search. It is asked before that becomes costly."""
         self._goes_on = goes_on
         self.numbers = Prover(guided)
         self._limits = LimitProver(self._script, self._by_numbers, lambda goal: self._side(goal) or self._whole(goal))
@@ -62,11 +62,13 @@ class StructureProver:
         return None
 
     def _thoroughly(self, goal: Goal, allowance: float) -> Proof | None:
-        if not self._goes_on():
+        if self._goes_on is None:
             return None
         from .thorough import ThoroughProver  # few goals get this far
 
-        return ThoroughProver(self.numbers).prove(goal, _THOROUGH * allowance)
+        if proof := ThoroughProver(self.numbers).prove(goal, _FIRST_TRY * allowance):
+            return proof
+        return ThoroughProver(self.numbers).prove(goal, _THOROUGH * allowance) if self._goes_on() else None
 
     def _script(self, goal: Goal) -> Script:
         return Script(goal, self._side, self._charge)

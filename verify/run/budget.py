@@ -18,6 +18,7 @@ class Budget:
     timeout: float | None = None  # seconds for one claim: a backstop
     searching: float = 1.0  # the share of the usual work that goes into the search
     proving: float = 1.0  # and into proofs; at 0, none is sought
+    shrinking: bool = True  # whether a witness is made easy to read
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:

@@ -30,12 +30,12 @@ def strongest_against(ledger: Ledger) -> Finding | None:
 def witness_of(hunt: Hunt, budget: Budget) -> Instance | None:
     ledger = hunt.ledger
     first = strongest_against(ledger)
-    if first is None or (found := _completed(ledger, _failures(hunt, first), budget)) is None:
+    if first is None or (found := _completed(ledger, _failures(hunt, first, budget), budget)) is None:
         return None
     finding, completion = found
     sources = (
         []
-        if finding.pinned or finding.is_far or completion is not None
+        if finding.pinned or finding.is_far or completion is not None or not budget.shrinking
         else [(_among_quadratics, _LONG), (_from_the_worst_case, _HARD_TO_READ)]
     )
     for source, longest in sources:
@@ -78,10 +78,15 @@ def _written(statement: Statement, finding: Finding, completion: Completion | No
     return record
 
 
-def _failures(hunt: Hunt, first: Finding) -> Iterator[Finding]:
+def _failures(hunt: Hunt, first: Finding, budget: Budget) -> Iterator[Finding]:
     """The most readable first. Only endless hypotheses can make it necessary to go on."""
     ledger = hunt.ledger
-    if first.pinned or first.is_far or first.judgement.irrationals:
+    if (
+        first.pinned
+        or first.is_far
+        or first.judgement.irrationals
+        or not (budget.shrinking or ledger.statement.endless)
+    ):
         yield first
     else:
         yield shrink(ledger, in_smaller_space(ledger, first, hunt.seed), ledger.allowance / 2)

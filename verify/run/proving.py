@@ -53,9 +53,7 @@ def attempt(task: Task, budget: Budget, guided: bool = True, stands: Stands = la
                 continue
             if narrower.is_scalar and (narrower.sequences or not Samples(Goal.of(narrower)).scores.met.any()):
                 continue  # a vacuous proof is not worth showing
-            found["partial"] = _partial(
-                statement, scope, _summary(_first_proof(narrower, allowance / 6, guided, lambda: False))
-            )
+            found["partial"] = _partial(statement, scope, _summary(_first_proof(narrower, allowance / 6, guided, None)))
             break
     return found
 
@@ -98,7 +96,7 @@ def _of_cited(task: Task, budget: Budget, guided: bool) -> Certificate:
     return (methods and methods.whole()) or _whole(task, budget, guided)
 
 
-def _first_proof(statement: Statement, allowance: float, guided: bool, goes_on: Stands) -> Certificate:
+def _first_proof(statement: Statement, allowance: float, guided: bool, goes_on: Stands | None) -> Certificate:
     failure = Rejected("no rule applies")
     for candidate in _outlines(statement):
         try:

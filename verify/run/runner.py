@@ -88,7 +88,9 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     searches = Searches(statement, budget, pinned)
     example, attempts = _early_attempt(task, budget, searches)
     if attempts and "proof" in attempts and statement.for_examples is not statement:
-        example = _plain_example(statement, budget)
+        example = Searches(statement.for_examples, budget).example()  # the conclusion cannot be computed
+    elif attempts and "proof" in attempts:
+        example = example or searches.example()
     if example and attempts and "proof" in attempts and searches.latest and not searches.latest.ledger.against:
         hunt, witness = searches.latest, None
     else:
@@ -141,12 +143,6 @@ def _early_attempt(task: Task, budget: Budget, searches: Searches) -> tuple[Inst
     return example, _attempt(task, budget, searches.stands) if example or task.outline else None
 
 
-def _plain_example(statement: Statement, budget: Budget) -> Instance | None:
-    """Of the hypotheses alone, where the conclusion cannot be computed."""
-    searches = Searches(statement.for_examples, budget)
-    return example_of(searches.glance.ledger, budget) or example_of(searches.whole.ledger, budget)
-
-
 def _attempt(task: Task, budget: Budget, stands: Callable[[], bool] = lambda: True) -> Result:
     from .proving import attempt  # z3 loads only when there is something to prove
 
@@ -176,8 +172,8 @@ def _by_chance(task: Task, budget: Budget) -> tuple[Decision, Result]:
         found["consequence"] = _consequence(implied, decision)
         if decision.verdict == "refuted":
             found["witness"] = of_implied["witness"]
-    share = 0.1 if "witness" in found else 1  # beside a refutation, a simulation only illustrates
-    simulated, trials, worst = survey(statement, share * budget.allowance(statement), budget.seed)
+    # Beside a refutation, a simulation only illustrates.
+    simulated, trials, worst = survey(statement, budget.allowance(statement), budget.seed, is_brief="witness" in found)
     if worst is not None:
         found["simulation"] = simulation_record(statement, len(simulated), trials, worst)
     return decide(statement, Evidence(case_of(found.get("witness")), instances=simulated, tally=worst)), found

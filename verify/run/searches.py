@@ -13,7 +13,7 @@ from ..logic.statement import Statement
 from ..search.hunt import Hunt
 from ..search.ledger import Finding, Refuted
 from .budget import Budget
-from .cases import witness_of
+from .cases import example_of, witness_of
 from .records import Instance, Result
 
 _PATHS = 40
@@ -54,6 +54,16 @@ class Searches:
         for finding in seen:  # a longer search need not retrace a brief one
             hunt.ledger.against.setdefault(finding.judgement.status, finding)
         return hunt
+
+    def example(self) -> Instance | None:
+        """Of the hypotheses, from the first search that has one. A costly instance is too much for a glance."""
+        if found := example_of(self.glance.ledger, self.budget):
+            return found
+        if not self.glance.ledger.against:
+            hunt = self._hunt(1, self._pinned, is_brief=True)
+            hunt.meet_hypotheses()
+            found = example_of(hunt.ledger, self.budget)
+        return found or example_of(self.whole.ledger, self.budget)
 
     @cached_property
     def witness(self) -> Instance | None:

@@ -65,6 +65,15 @@ class Hunt:
                 self._break_ties()
         return self.ledger
 
+    def meet_hypotheses(self) -> None:
+        """It stops at the first region that has an instance of them."""
+        with contextlib.suppress(Refuted):
+            for region in self.regions:
+                region.sample(0)
+                self._certify()
+                if self.ledger.met:
+                    return
+
     def go_further(self) -> None:
         """Irrational points and very large counts, which are worth their cost only once no proof is found."""
         with contextlib.suppress(Refuted):

@@ -18,9 +18,21 @@ from .knobs import exactly, from_genes
 from .ledger import Finding, Ledger
 from .space import Space, layouts
 
+_AT_ONCE = 2000  # trials, each of which may hold a matrix
+
 
 def simulate(statement: Statement, instance: Instances, trials: int, generator: np.random.Generator) -> Tally | None:
-    """None if some trial could not be computed. Only a failure well above rounding error counts."""
+    """None if some trial could not be computed."""
+    allowed, failures = allowed_rate(statement, instance), 0
+    for done in range(0, trials, _AT_ONCE):
+        if (more := _failures(statement, instance, min(_AT_ONCE, trials - done), generator)) is None:
+            return None
+        failures += more
+    return Tally(instance, trials, failures, allowed) if np.isfinite(allowed) else None
+
+
+def _failures(statement: Statement, instance: Instances, trials: int, generator: np.random.Generator) -> int | None:
+    """Only one well above rounding error counts."""
     ar = Floats()
     with ar.active():
         scope = bind(statement, ar, instance)
@@ -41,15 +53,16 @@ def simulate(statement: Statement, instance: Instances, trials: int, generator: 
             if link.op != "or":
                 truth = np.where(np.isclose(scope(link.args[0]), scope(link.args[1]), rtol=1e-9, atol=0), 1, truth)
             failed |= truth == 0
-    allowed = allowed_rate(statement, instance)
-    return Tally(instance, trials, int(failed.sum()), allowed) if np.isfinite(allowed) else None
+    return int(failed.sum())
 
 
-def survey(statement: Statement, allowance: float, seed: int) -> tuple[list[Instances], int, Tally | None]:
+def survey(
+    statement: Statement, allowance: float, seed: int, is_brief: bool = False
+) -> tuple[list[Instances], int, Tally | None]:
     """The instances that were simulated, in how many trials, and the worst of them on fresh trials."""
     generator, ledger = np.random.default_rng(seed), Ledger(statement, allowance)
     findings: list[Finding] = []
-    for layout in layouts(statement, 16, seed):
+    for layout in layouts(statement, 8 if is_brief else 16, seed):
         space = Space(statement, layout)
         # Moderate scales only: these floats have no second look from the kernel.
         values: Array = from_genes(

@@ -14,6 +14,7 @@ from ..exact.arithmetic import Array, OutOfWork
 from ..exact.instances import Instances, bind, from_json
 from ..kernel.orders import Path, failing_link
 from ..kernel.witness import QUICK, Judge
+from ..logic.methods import has_members_of_classes
 from ..logic.statement import Statement
 from ..logic.task import Task
 from ..logic.terms import ZERO, Term, add, conjuncts, op
@@ -35,6 +36,7 @@ from .hardest import climb
 
 FAILING = ("violated", "undefined", "suspect")
 _CLIMBING = 6e5  # the work for the hard samples
+_SCOUTING = 0.15  # of a search
 _LIKELY = 1.9  # an edit that costs less is worth the kernel's time
 _PLAIN = 1e-5  # a tightness that no rounding explains
 
@@ -201,12 +203,26 @@ class Bench:
         self.work += ledger.work
         return next((status for status in FAILING if status in statuses), "")
 
-    def hunt(self, statement: Statement, share: float) -> Ledger:
+    def hunt(self, statement: Statement, share: float, is_brief: bool = False) -> Ledger:
         """A short search. What it finds is kept, to be tried first on the next edit."""
-        ledger = Hunt(statement, share * self.budget.allowance(statement), self.budget.seed).run(examples=0)
+        allowance = share * self.budget.allowance(statement)
+        ledger = Hunt(statement, allowance, self.budget.seed, is_brief=is_brief).run(examples=0)
         self.witnesses[1:1] = [finding.instance for finding in ledger.against.values()]
         self.work += ledger.work
         return ledger
+
+    def fails_in_the_worst_case(self, statement: Statement) -> bool:
+        """For a method, a few small programs refute most edits that samples miss, and sooner than a proof fails."""
+        if not has_members_of_classes(statement):
+            return False
+        from ..search.interpolants.scouting import counterexample  # it loads the conic solvers
+
+        ledger = Ledger(validated(statement), self.budget.allowance(statement))
+        finding = counterexample(ledger, _SCOUTING * ledger.allowance)
+        self.work += ledger.work
+        if finding is not None and ledger.statement.variables.keys() == self.statement.variables.keys():
+            self.witnesses.insert(1, finding.instance)
+        return finding is not None
 
     def full_check(self, edit: Edit, share: float = 1) -> Result:
         """Only a record with the whole share of the search may be shown."""
@@ -250,6 +266,6 @@ def fails_along(statement: Statement, path: Path) -> bool:
 def checked(edit: Edit, budget: Budget) -> Result:
     """The record of an edit. Proofs get a fifth of the usual work, or none beside a brief search."""
     statement = validated(edit.statement)
-    outcome = check_task(Task(statement), replace(budget, proving=0.2 * (budget.searching >= 1)))
+    outcome = check_task(Task(statement), replace(budget, proving=0.2 * (budget.searching >= 1), shrinking=False))
     result = edit.written() | outcome | about(statement)
     return result | {"given": result["statement"]["given"]}

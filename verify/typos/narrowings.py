@@ -10,6 +10,7 @@ from functools import partial
 
 from ..logic.classes import Variable
 from ..logic.matrices import has_matrices, is_matrix, is_positive, with_symmetry
+from ..logic.methods import has_members_of_classes
 from ..logic.quantifiers import every
 from ..logic.statement import Statement
 from ..logic.terms import INFINITY, ONE, TWO, ZERO, E, Term, all_of, call, fresh, ge, gt, le, lt, num, op, sym
@@ -86,7 +87,9 @@ def _of_vectors(statement: Statement) -> Iterator[tuple[Term, float]]:
         x = statement.symbol(name)
         yield from ((le(op("norm", x), bound), 1.7) for bound in (*spoken_numbers(statement), ONE))
         if not (variable.parameters or variable.flags):
-            yield from ((op("eq", op("norm", x), ZERO), 1.2), (op("eq", op("norm", x), ONE), 1.9))
+            # A class of functions is the same wherever the origin lies, so to put a point there mends nothing.
+            if not has_members_of_classes(statement):
+                yield from ((op("eq", op("norm", x), ZERO), 1.2), (op("eq", op("norm", x), ONE), 1.9))
             yield from [(gt(op("norm", x), ZERO), 1.4)] * (name in below_a_line)
             yield from [(every(index, ONE, variable.shape[0], ge(op("entry", x, index), 0)), 1.3)] * has_entries
 

@@ -89,7 +89,9 @@ def _passing(bench: Bench, candidate: Candidate) -> Result | None:
     edit = candidate.edit
     if bench.known_to_fail(edit.statement) or bench.fails_far_out(edit):
         return None
-    if bench.certified_to_fail(edit, candidate.trial) or bench.hunt(edit.statement, 0.12).against:
+    if bench.certified_to_fail(edit, candidate.trial) or bench.hunt(edit.statement, 0.12, is_brief=True).against:
+        return None
+    if bench.fails_in_the_worst_case(edit.statement):
         return None
     # If no sample fails, nothing tells a repair from an edit that moves the failure a little further out.
     is_far_out = ((bench.hard.tightness > 0) | bench.hard.broken).sum() <= 1  # the witness is among those samples

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from flint import fmpq_mat, fmpq_mpoly_ctx, fmpz_mat
@@ -22,7 +23,13 @@ Dimension = Linear  # a multiple of each atom's and each symbol's unit
 
 def narrowed(algebra: Algebra, polynomial: Any) -> Any:
     """In a ring with just the atoms that the algebra has."""
-    return polynomial.project_to_context(fmpq_mpoly_ctx.get(("a", max(1, len(algebra.atoms))), "deglex"))
+    return polynomial.project_to_context(*_ring(max(1, len(algebra.atoms))))
+
+
+@cache
+def _ring(count: int) -> tuple[Any, dict[int, int]]:
+    """With the place in it of each atom, which FLINT would look up by name."""
+    return fmpq_mpoly_ctx.get(("a", count), "deglex"), {n: n for n in range(count)}
 
 
 class Units:
