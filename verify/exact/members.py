@@ -56,13 +56,24 @@ class Member(ABC):
         """The first member of the batch, written out."""
 
 
-def reflect(ar: Arithmetic, mirrors: Array, x: Array, back: bool = False) -> Array:
-    """Apply Householder reflections, which are exactly orthogonal whatever rationals they are made of."""
-    for mirror in mirrors[::-1] if back else mirrors:
-        square = ar.total(mirror * mirror)
-        share = ar.where(ar.holds("eq", square), square, ar.div(2 * ar.total(mirror * x), square))
-        x = x - share * mirror
-    return x
+class Rotation:
+    """Householder reflections, which are exactly orthogonal whatever rationals they are made of."""
+
+    def __init__(self, ar: Arithmetic, mirrors: Array) -> None:
+        self.ar, self.mirrors = ar, []
+        for mirror in mirrors:
+            square = ar.total(mirror * mirror)
+            self.mirrors.append((mirror, ar.where(ar.holds("eq", square), square, ar.div(ar.number(2), square))))
+
+    def __call__(self, x: Array, back: bool = False) -> Array:
+        for mirror, weight in self.mirrors[::-1] if back else self.mirrors:
+            x = x - weight * self.ar.total(mirror * x) * mirror
+            self.ar.charge(3 * x.size)
+        return x
+
+
+def reflect(ar: Arithmetic, mirrors: Array, x: Array) -> Array:
+    return Rotation(ar, mirrors)(x)
 
 
 def rows_of(ar: Arithmetic, linear_map: Callable[[Array], Array], size: int) -> Array:

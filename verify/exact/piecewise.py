@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .arithmetic import Arithmetic, Array, Truth, both, entrywise_and, entrywise_or
-from .members import Data, Member, reflect, rows_of, spelt
+from .members import Data, Member, Rotation, rows_of, spelt
 
 Piece = tuple[Array | None, Array | None, Array]  # from, to, curvature
 _LATE = 10  # e-foldings, for which balls have digits to spare
@@ -185,6 +185,10 @@ class PiecewiseQuadratic(Member):
     def profile(self) -> Profile:
         return Profile(self.ar, self.data["knots"], self.data["curvatures"], self.data["slope"])
 
+    @cached_property
+    def _turn(self) -> Rotation:
+        return Rotation(self.ar, self.data["mirrors"])
+
     def is_quadratic(self) -> bool:
         return not len(self.data["knots"])
 
@@ -218,10 +222,10 @@ class PiecewiseQuadratic(Member):
         return rows_of(self.ar, self._back, len(self.data["slope"]))
 
     def _axes(self, x: Array) -> Array:
-        return reflect(self.ar, self.data["mirrors"], x - self.data["minimizer"] if "minimizer" in self.data else x)
+        return self._turn(x - self.data["minimizer"] if "minimizer" in self.data else x)
 
     def _back(self, u: Array) -> Array:
-        return reflect(self.ar, self.data["mirrors"], u, back=True)
+        return self._turn(u, back=True)
 
     def _along(self, u: Array, parameter: Array) -> Array:
         point = self._back(u) + self.data["minimizer"] if "minimizer" in self.data else self._back(u)
@@ -262,15 +266,15 @@ class PiecewiseQuadratic(Member):
     def tilted_minimiser(self, weight: Array, linear: Array, curvature: Array) -> Array:
         """Of weight·f(u) + ⟨linear, u⟩ + curvature·‖u‖²/2, if that is strictly convex."""
         centre = self.data.get("minimizer", 0)
-        target = reflect(self.ar, self.data["mirrors"], -(linear + curvature * centre))
+        target = self._turn(-(linear + curvature * centre))
         return self._back(self.profile.proximal(target, weight, curvature)) + centre
 
     def line_minimiser(self, start: Array, direction: Array) -> Array:
-        return self.profile.line_minimiser(self._axes(start), reflect(self.ar, self.data["mirrors"], direction))
+        return self.profile.line_minimiser(self._axes(start), self._turn(direction))
 
     def hessian(self, x: Array) -> Array:
         ar, curvature = self.ar, self.profile.curvature(self._axes(x))
-        return rows_of(ar, lambda axis: self._back(curvature * reflect(ar, self.data["mirrors"], axis)), len(x))
+        return rows_of(ar, lambda axis: self._back(curvature * self._turn(axis)), len(x))
 
     def flow(self, start: Array, time: Array) -> Array:
         return self._along(self.profile.flow(self._axes(start), time), time)

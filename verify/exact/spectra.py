@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from .arithmetic import Array, Truth, both
-from .members import Member, reflect, rows_of, spelt
+from .members import Member, Rotation, rows_of, spelt
 
 
 class LinearOperator(Member):
@@ -16,6 +17,10 @@ class LinearOperator(Member):
     @property
     def _shape(self) -> tuple[int, int]:
         return self.data["left"].shape[1], self.data["right"].shape[1]
+
+    @cached_property
+    def _turns(self) -> dict[str, Rotation]:
+        return {side: Rotation(self.ar, self.data[side]) for side in ("left", "right")}
 
     def belongs(self) -> Truth:
         spectrum = self.data["spectrum"]
@@ -26,10 +31,10 @@ class LinearOperator(Member):
         return np.concatenate([x, padding])
 
     def _filtered(self, factors: Array, x: Array, source: str, target: str) -> Array:
-        coordinates = reflect(self.ar, self.data[source], x)[: len(factors)]
+        coordinates = self._turns[source](x)[: len(factors)]
         scaled = self._padded(factors * coordinates, self.data[target].shape[1])
         self.ar.charge(scaled.size)
-        return reflect(self.ar, self.data[target], scaled, back=True)
+        return self._turns[target](scaled, back=True)
 
     def apply(self, x: Array) -> Array:
         return self._filtered(self.data["spectrum"], x, "right", "left")
@@ -50,7 +55,7 @@ class LinearOperator(Member):
         return self._filtered(self.ar.apply("pow", self.singular(), 2 * exponent), w, "right", "right")
 
     def coordinates(self, x: Array) -> Array:
-        return reflect(self.ar, self.data["right"], x)
+        return self._turns["right"](x)
 
     def singular(self) -> Array:
         return self._padded(self.data["spectrum"], self._shape[1])

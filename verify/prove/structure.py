@@ -62,7 +62,8 @@ class StructureProver:
         return None
 
     def _thoroughly(self, goal: Goal, allowance: float) -> Proof | None:
-        if self._goes_on is None:
+        seen = self.numbers.samples.get(goal)
+        if self._goes_on is None or (self.numbers.guided and seen is not None and seen.is_false):
             return None
         from .thorough import ThoroughProver  # few goals get this far
 
