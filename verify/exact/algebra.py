@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -94,6 +95,12 @@ class Ratio:
         return to_fraction(self.top.leading_coefficient())
 
 
+@cache
+def _ring(count: int) -> tuple[Any, dict[int, int]]:
+    """With the place in it of each atom, which FLINT would look up by name."""
+    return fmpq_mpoly_ctx.get(("a", count), "deglex"), {n: n for n in range(count)}
+
+
 def constant(value: int | Fraction) -> Ratio:
     return Ratio.of(_RING.constant(from_fraction(value)))
 
@@ -122,16 +129,21 @@ class Algebra:
         top = self.polynomial(ratio.top)
         return top if ratio.bottom.is_one() else top / self.polynomial(ratio.bottom)
 
+    def narrowed(self, polynomial: Polynomial) -> Polynomial:
+        """In a ring with just the atoms so far, where its monomials are far quicker to list."""
+        return polynomial.project_to_context(*_ring(max(1, len(self.atoms))))
+
     def least_size(self, ratio: Ratio) -> int:
         """A lower bound on the size of `term(ratio)`, which is slow to write out."""
         sizes = [atom.size for atom in self.atoms]
-        monomials = ratio.top.monoms() + ([] if ratio.bottom.is_one() else ratio.bottom.monoms())
+        parts = (ratio.top,) if ratio.bottom.is_one() else (ratio.top, ratio.bottom)
+        monomials = (powers for part in parts for powers in self.narrowed(part).monoms())
         return sum(sum(compress(sizes, powers)) or 1 for powers in monomials)
 
     def polynomial(self, polynomial: Polynomial) -> Term:
         terms = []
-        for powers, coefficient in polynomial.terms():
-            atoms = [self.atoms[n] ** int(powers[n]) for n in compress(range(MOST_ATOMS), powers)]
+        for powers, coefficient in self.narrowed(polynomial).terms():
+            atoms = [atom ** int(power) for atom, power in zip(self.atoms, powers, strict=False) if power]
             size = mul(num(abs(to_fraction(coefficient))), *atoms)
             terms.append(size if coefficient > 0 else -size)
         return add(*terms)

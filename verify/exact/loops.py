@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -32,7 +33,9 @@ class History:
     """The terms of one sequence, computed in order as they are asked for."""
 
     def __init__(self, scope: Evaluator, name: str) -> None:
-        self.scope, self.name, self.recurrence = scope, name, scope.statement.sequences[name]
+        # The scope holds this. A circle would keep each batch's arrays until Python next looks for garbage.
+        self.scope = cast("Evaluator", weakref.proxy(scope))
+        self.name, self.recurrence = name, scope.statement.sequences[name]
         self.terms: dict[int, Array] = {}
         self.unfinished: set[int] = set()
         self.first = scope.statement.first_index(name)

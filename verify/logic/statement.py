@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from .analysis import ANALYTIC, LIMITS
@@ -284,8 +284,15 @@ class Statement:
         }
 
 
+@lru_cache(maxsize=16_384)
+def _has_a_binder(term: Term) -> bool:
+    return term.operator.binds is not None or any(map(_has_a_binder, term.args))
+
+
 def _reach(term: Term, through: dict[str, frozenset[str]], found: dict[Term, frozenset[str]]) -> frozenset[str]:
-    if term not in found:
+    if term not in found and not _has_a_binder(term):
+        found[term] = term.free.union(*(through[name] for name in term.free if name in through))
+    elif term not in found:
         names = [_reach(arg, through, found) for arg in term.args]
         if term.operator.binds:
             names[-1] -= {term.name}

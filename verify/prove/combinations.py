@@ -9,14 +9,14 @@ from typing import Any
 
 import z3
 
-from ..exact.algebra import Algebra, Polynomial, Ratio
+from ..exact.algebra import Algebra, Ratio
 from ..exact.balls import to_fraction
 from ..exact.gram import Linear
 from ..kernel.abstraction import is_fresh
 from ..kernel.goals import Goal
 from ..kernel.outlines.numbers import slack
 from ..kernel.signs import Signs
-from ..logic.terms import Term, ge, gt, num, upward
+from ..logic.terms import Term, ge, gt, mul, num, upward
 from .elimination import weights_for
 
 Weights = dict[int, Term]  # by the position of the hypothesis
@@ -40,12 +40,13 @@ class Combiner:
         common = Ratio.of(reduce(lambda a, b: a * b / a.gcd(b), bottoms))
         rows: dict[tuple, dict[int, Fraction]] = {}
         for position, ratio in {-1: self.gap, **self.slacks}.items():
-            for powers, coefficient in (ratio * common).top.terms():
+            for powers, coefficient in self.algebra.narrowed((ratio * common).top).terms():
                 rows.setdefault(powers, {})[position] = to_fraction(coefficient)
-        is_upright = self._sign(common.top) == 2
+        is_upright = self._sign(self.algebra.polynomial(common.top)) == 2
 
         def sign_of(powers: tuple) -> int:
-            return self._sign(common.top.context().from_dict({powers: 1})) if is_upright else 0
+            factors = (atom ** int(power) for atom, power in zip(self.algebra.atoms, powers, strict=False) if power)
+            return self._sign(mul(*factors)) if is_upright else 0
 
         # Most goals have a monomial that no hypothesis can cancel, and that cannot be left over.
         unmatched = {powers: row[-1] for powers, row in rows.items() if row.keys() == {-1}}
@@ -70,9 +71,8 @@ class Combiner:
         values = {n: solver.model().eval(weight, True).as_fraction() for n, weight in weights.items()}
         return {position: num(value) for position, value in values.items() if value}
 
-    def _sign(self, polynomial: Polynomial) -> int:
+    def _sign(self, term: Term) -> int:
         """2 if it is plainly positive, and 1 if it is not negative."""
-        term = self.algebra.polynomial(polynomial)
         return 0 if not self.signs.knows(ge(term, 0)) else 1 + self.signs.knows(gt(term, 0))
 
     def cancelling_weights(self) -> Iterator[Weights]:

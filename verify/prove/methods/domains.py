@@ -19,7 +19,7 @@ from ...kernel.goals import Goal
 from ...kernel.methods.coefficients import Symbolic
 from ...logic.terms import ONE, Term, add, eq, mul, num, op, upward
 from ..samples import Samples
-from .units import Unit, Units, narrowed
+from .units import Unit, Units
 
 _POINTS = 7
 Product = Linear  # a power of each factor, by its number
@@ -167,7 +167,7 @@ class Domain:
         if polynomial.is_constant():
             return self.ring.constant(polynomial.leading_coefficient())
         missing = [self.ring.constant(1)] * (len(self.algebra.atoms) - len(self.images))
-        return narrowed(self.algebra, polynomial).compose(*self.images, *missing, ctx=self.ring)
+        return self.algebra.narrowed(polynomial).compose(*self.images, *missing, ctx=self.ring)
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
         for own in sorted(self.relations):

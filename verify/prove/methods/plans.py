@@ -24,7 +24,7 @@ from ...search.horizon import InFloats
 from ..samples import Samples
 from .domains import is_growth
 from .systems import Ansatz, Feature
-from .units import atoms_in, narrowed
+from .units import atoms_in
 
 _LATEST_START = 4
 _STEPS_WATCHED = 60
@@ -326,8 +326,8 @@ def _moving_numbers(
     assert isinstance(step, Symbolic)
     algebra, growths = numbers.algebra, []
     for number in end.target.values():
-        below = narrowed(algebra, number.bottom).monoms()[0]
-        for above in narrowed(algebra, number.top).monoms():
+        below = algebra.narrowed(number.bottom).monoms()[0]
+        for above in algebra.narrowed(number.top).monoms():
             powers = zip(algebra.atoms, above, below, strict=False)
             growths.append(mul(*(a ** num(int(p - q)) for a, p, q in powers if p != q and is_growth(numbers, a))))
     growth = next((numbers.in_the_claim(each) for each in growths if each is not ONE), ONE)

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import cache
-from typing import Any
 
-from flint import fmpq_mat, fmpq_mpoly_ctx, fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from ...exact.algebra import Algebra, Ratio
 from ...exact.balls import to_fraction
@@ -19,17 +17,6 @@ from ...logic.terms import Term
 
 Unit = Linear  # a power of each scale
 Dimension = Linear  # a multiple of each atom's and each symbol's unit
-
-
-def narrowed(algebra: Algebra, polynomial: Any) -> Any:
-    """In a ring with just the atoms that the algebra has."""
-    return polynomial.project_to_context(*_ring(max(1, len(algebra.atoms))))
-
-
-@cache
-def _ring(count: int) -> tuple[Any, dict[int, int]]:
-    """With the place in it of each atom, which FLINT would look up by name."""
-    return fmpq_mpoly_ctx.get(("a", count), "deglex"), {n: n for n in range(count)}
 
 
 class Units:
@@ -45,7 +32,7 @@ class Units:
         """It also notes that all terms of a sum have one dimension."""
         found = []
         for polynomial in (number.top, number.bottom):
-            monomials = [] if polynomial.is_constant() else narrowed(algebra, polynomial).monoms()
+            monomials = [] if polynomial.is_constant() else algebra.narrowed(polynomial).monoms()
             each = [
                 Linear({a: int(n) for a, n in zip(algebra.atoms, powers, strict=True) if n}) for powers in monomials
             ]
@@ -101,6 +88,6 @@ def atoms_in(algebra: Algebra, numbers: Iterable[Ratio]) -> set[Term]:
     """With those under their roots."""
     found: set[int] = set()
     for polynomial in (part for number in numbers for part in (number.top, number.bottom) if not part.is_constant()):
-        found.update(n for n, degree in enumerate(narrowed(algebra, polynomial).degrees()) if degree > 0)
+        found.update(n for n, degree in enumerate(algebra.narrowed(polynomial).degrees()) if degree > 0)
     radicands = [algebra.roots[n][1] for n in found if n in algebra.roots]
     return {algebra.atoms[n] for n in found} | (atoms_in(algebra, radicands) if radicands else set())
