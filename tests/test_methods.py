@@ -16,6 +16,7 @@ from verify.kernel.scope import restricted
 from verify.prove.methods.search import MethodProver
 from verify.readers.files import load
 from verify.replay.claims import replay
+from verify.run.runner import check_task
 
 pytestmark = pytest.mark.slow
 
@@ -140,3 +141,15 @@ def test_a_late_step_is_left_to_the_usual_search():
     assert prover(4).whole()
     with pytest.raises(Rejected, match="too late"):
         prover(500)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("convex", "passes"), [("", False), ("convex and ", True)])
+def test_a_rate_whose_worst_case_fails_does_not_survive_for_lack_of_a_witness(convex, passes):
+    claim = latex_claim(
+        "c",
+        r"\|\nabla f(x_k)\|^2 \le \frac{2L(f(x_0) - f(x^*))}{\sqrt{k}}",
+        given=[f"f is {convex}L-smooth", "x^* minimizes f", r"k \ge 1", "L > 0"],
+        where=[r"x_{k+1} = x_k - \frac1L \nabla f(x_k)"],
+    )
+    assert (check_task(claim.tasks[""], Budget(proving=0))["verdict"] == "survived") == passes

@@ -63,13 +63,6 @@ def lifted(function: Callable[..., Any], arity: int, guarded: bool = True) -> Ca
     return np.frompyfunc(lambda *xs: missing_among(xs) or function(*xs), arity, 1)
 
 
-def as_floats(x: Array) -> Array:
-    try:
-        return x.astype(float)
-    except OverflowError:
-        return lifted(to_float, 1)(x).astype(float)
-
-
 def boxed(value: Any) -> Array:
     array = np.empty(1, dtype=object)
     array[0] = value
@@ -106,7 +99,10 @@ class Boxed(Arithmetic):
         return self.apply("known_sign", x).astype(float)
 
     def floats(self, x: Array) -> Array:
-        return as_floats(x)
+        try:
+            return x.astype(float)
+        except OverflowError:
+            return lifted(to_float, 1)(x).astype(float)
 
     def missing(self, undefined: bool) -> Array:
         return boxed(UNDEFINED if undefined else UNKNOWN)

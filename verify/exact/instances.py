@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -15,7 +16,6 @@ from ..logic.statement import Statement
 from ..logic.terms import ONE, rational
 from ..logic.types import ClaimError
 from .arithmetic import Arithmetic, Array, Truth, both, spread
-from .boxed import as_floats
 from .evaluator import Evaluator
 from .families import Deviations, PiecewiseFamily, PolyhedralFamily
 from .laws import FiniteLaw, is_a_joint_law
@@ -44,17 +44,10 @@ MODELS: dict[str, tuple[type[Member], ...]] = {
 }
 # An array for a number, vector or matrix, and named arrays for a member of a model.
 Instances = dict[str, Any]
+Identity = tuple  # two are equal exactly when their instances are the same
 
 
-class Identity(NamedTuple):
-    """Two are equal exactly when their instances are the same."""
-
-    digest: int  # of the nearest floats, which hash far faster than fractions
-    shapes: tuple[tuple[int, ...], ...]
-    numbers: list[fmpq]
-
-    def __hash__(self) -> int:
-        return self.digest
+_NUMERATOR, _DENOMINATOR = attrgetter("p"), attrgetter("q")  # these hash far faster than a fraction
 
 
 def chosen(statement: Statement) -> dict[str, Variable]:
@@ -80,9 +73,8 @@ def identities(instances: Instances) -> list[Identity]:
     shapes = tuple(array.shape[:-1] for array in arrays)
     tables = (array.reshape(-1, array.shape[-1]) for array in arrays)
     rows = [spread(table, count) for table in tables]
-    numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T
-    digests = (hash(tuple(each)) for each in as_floats(numbers).tolist())
-    return [Identity(digest, shapes, each) for digest, each in zip(digests, numbers.tolist(), strict=True)]
+    numbers = np.concatenate([np.empty((0, count), dtype=object), *rows]).T.tolist()
+    return [(shapes, *map(_NUMERATOR, each), *map(_DENOMINATOR, each)) for each in numbers]
 
 
 def identity(instance: Instances) -> Identity:

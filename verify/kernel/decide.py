@@ -26,7 +26,6 @@ _ENOUGH_BY_DEPTH = (ENOUGH_INSTANCES,) * 3 + (16, 8)
 _CLEAR_INSTANCES = 10  # on a numerical path, beside ties
 _VERDICT_OF: dict[str, Verdict] = {"violated": "refuted", "undefined": "undefined", "suspect": "suspect"}
 FAILING = tuple(_VERDICT_OF.values())
-CONTRADICTION = "there is both a proof and an instance against the claim: the checker is at fault"
 _FOUND = {"outside": "a hypothesis fails", "holds": "the claim holds", "tie": "the sides agree"}
 
 
@@ -52,6 +51,7 @@ class Evidence:
     estimates: Mapping[str, int] = field(default_factory=dict)  # at moderate numbers: how many have each status
     is_indirect: bool = False  # whether the witness is against a consequence, though nothing is simulated
     trend: Trend | None = None
+    worst_case: float = 0.0  # a ratio above 1, in floats and with no instance. It can only keep a claim from `survived`
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def decide(statement: Statement, evidence: Evidence) -> Decision:
     against = None if evidence.witness is None else _against(statement, evidence.witness, evidence.is_indirect)
     trusted = None if evidence.certificate is None else check_certificate(statement, evidence.certificate)
     if against and trusted is not None:
-        return Decision("error", CONTRADICTION)
+        return Decision("error", "there is both a proof and an instance against the claim: the checker is at fault")
     if against:
         return Decision(against)
     if evidence.tally is not None and statement.is_random and evidence.tally.is_suspect:
@@ -124,6 +124,12 @@ def _by_instances(statement: Statement, evidence: Evidence) -> Decision:
             "undecided",
             "it fails at an instance that meets the hypotheses as far as they were tried, but that instance could "
             "not be shown to meet them at every index and point",
+        )
+    if evidence.worst_case > 1:
+        return Decision(
+            "undecided",
+            f"it seems to fail: a numerical worst case has a ratio of {evidence.worst_case:.4g}, but no exact instance "
+            "could be built from it; `boundcheck worst` shows such ratios",
         )
     distinct = {identity(instance): instance for instance in evidence.instances}
     judgements = [recalled(statement, instance) for instance in distinct.values()]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from .terms import RELATIONS, ZERO, Term, ge, gt, op
 from .types import ClaimError
+from .vectors import sides_of
 
 if TYPE_CHECKING:
     from .statement import Statement
@@ -88,3 +89,9 @@ def _matrices_in(term: Term) -> Iterator[Term]:
     yield term
     for arg in (arg for arg in term.args if arg.shape):
         yield from _matrices_in(arg)
+
+
+def compared(relation: Term) -> tuple[Term, Term] | None:
+    """The two arrays that it orders or equates."""
+    sides = ordered_pair(relation) or sides_of(relation)
+    return sides if sides and sides[0].shape else None

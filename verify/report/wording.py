@@ -36,6 +36,7 @@ _RULE_NAMES = {
     "differentiated": "differentiating an identity", "squeeze": "a rate that tends to 0",
     "clusters": "an argument about cluster points", "every instance": "exact arithmetic at each of its instances",
 }  # fmt: skip
+_LONGEST_TIGHTEST = 300  # characters. The results file has a longer one.
 
 
 class Voice:
@@ -284,7 +285,8 @@ def _search(part: Result, voice: Voice) -> list[str]:
         lines.append(f"Checked ranges: {', '.join(spans)}.")
     tightest = search.get("tightest", {})
     if tightest.get("ratio"):  # against a side that is 0, every ratio is 0
-        values = "; ".join(voice.values(part, tightest))
+        is_readable = sum(map(len, tightest["text"])) <= _LONGEST_TIGHTEST
+        values = "; ".join(voice.values(part, tightest)) if is_readable else "an instance too long to show"
         lines.append(f"Tightest ratio {tightest['ratio']:.6g}{', at ' * bool(values)}{values}.")
     return lines
 

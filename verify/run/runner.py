@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..exact import instances
 from ..exact.algebra import Rejected
 from ..kernel import backstop, laws
-from ..kernel.decide import CONTRADICTION, FAILING, Decision, Evidence, decide, under_both
+from ..kernel.decide import FAILING, Decision, Evidence, decide, under_both
 from ..kernel.witness import Judge
 from ..logic.statement import Statement
 from ..logic.task import Task
@@ -110,10 +110,10 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     elif "proof" not in attempts and not task.outline:
         attempts = Result()
     elif "proof" in attempts and not witness and searches.has_found_a_failure:
-        return Decision("error", CONTRADICTION), found
+        raise Rejected("there is both a proof and a failure far out")
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
-    evidence = replace(evidence, estimates=ledger.judge.moderate)
+    evidence = replace(evidence, estimates=ledger.judge.moderate, worst_case=ledger.worst_case)
     if witness:
         found["witness"] = witness
     elif (unfinished := strongest_against(ledger)) is not None:

@@ -47,6 +47,7 @@ class Ledger:
         self.ranges: dict[str, tuple[fmpq, fmpq]] = {}
         self.met: list[Finding] = []  # the hypotheses hold, and the claim is not seen to fail
         self.irrational_example: Finding | None = None  # likewise, where no rational instance may be
+        self.worst_case = 0.0  # the largest ratio above 1 that a program gave, and no instance was built for
         self.patient = False  # whether to go on after a violation, and keep each in `violations`
         self.violations: list[Finding] = []
         self._merit = -np.inf

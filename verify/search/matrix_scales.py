@@ -6,18 +6,10 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
-from ..logic.matrices import ordered_pair
 from ..logic.terms import Term
-from ..logic.vectors import sides_of
 
 ROUNDING = 1e-11  # relative to the bulk: inverses and eigenvalues lose more digits than sums do
 _MEASURES = ("trace", "frobenius", "spectral_norm", "sigma_min", "nuclear", "lambda_max", "lambda_min", "norm")
-
-
-def compared(relation: Term) -> tuple[Term, Term] | None:
-    """The two arrays that it orders or equates."""
-    sides = ordered_pair(relation) or sides_of(relation)
-    return sides if sides and sides[0].shape else None
 
 
 def bulk(scope: Evaluator, term: Term) -> Array:

@@ -14,6 +14,7 @@ from ..exact.evaluator import Evaluator
 from ..exact.instances import in_range
 from ..exact.quantified import cases
 from ..logic.chance import sure_event
+from ..logic.matrices import compared
 from ..logic.quantifiers import as_relation, guard_and_body, has_no_end
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, TRUE, Term, upward
@@ -144,7 +145,7 @@ class Batch:
         if not is_about_matrices(self.space.statement) or (hypothesis and relation.op in ("lt", "gt", "ne")):
             return 0, 0
         bulk = self._halves(sum(matrix_scales.bulk(self.scope, side) for side in relation.args))[0]
-        if (sides := matrix_scales.compared(relation)) is None:
+        if (sides := compared(relation)) is None:
             return 0, matrix_scales.ROUNDING * bulk
         size = (
             bulk

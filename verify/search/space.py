@@ -77,6 +77,9 @@ class Space:
         self._minimizers = {
             v.parameters["minimizer"].name for v in statement.variables.values() if "minimizer" in v.parameters
         }
+        free = (slot for slot in self.slots if not isinstance(slot, Tables) and not slot.bounds)
+        if not any(is_plain_array(statement.variables[s.name]) and s.name not in self._minimizers for s in free):
+            self._minimizers = set()  # they are put at 0 only where another vector can carry the distance to them
         self.fitting = Fitting(statement, layout.variant)
         self._late = self._after_fitting()
         ar = Floats()

@@ -222,7 +222,7 @@ class Bench:
         self.work += ledger.work
         if finding is not None and ledger.statement.variables.keys() == self.statement.variables.keys():
             self.witnesses.insert(1, finding.instance)
-        return finding is not None
+        return finding is not None or ledger.worst_case > 1
 
     def full_check(self, edit: Edit, share: float = 1) -> Result:
         """Only a record with the whole share of the search may be shown."""

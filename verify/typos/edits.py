@@ -12,7 +12,7 @@ from functools import cached_property
 
 from ..logic.analysis import said_to_be_finite
 from ..logic.chance import almost_surely, sure_event
-from ..logic.matrices import has_matrices
+from ..logic.matrices import compared, has_matrices
 from ..logic.methods import vanishing
 from ..logic.operators import SIGNS
 from ..logic.statement import Statement
@@ -22,7 +22,6 @@ from ..logic.wellformed import validated
 from ..notation.latex import Printer
 from ..notation.text import plain, plain_name
 from ..run.records import Result
-from ..search.matrix_scales import compared
 from .chance import chance_slips
 from .matrix_slips import closed, entrywise_count, matrix_slips, opened
 from .rarer_slips import rarer_slips

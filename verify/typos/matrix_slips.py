@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from ..logic.matrices import is_matrix, is_positive, precedes
+from ..logic.matrices import compared, is_matrix, is_positive, precedes
 from ..logic.statement import Statement
 from ..logic.terms import ONE, RELATIONS, Term, num, op, rational, upward
 from ..logic.types import IllTyped
 from ..logic.vectors import equation
-from ..search.matrix_scales import compared
 from .slips import Site, Slip
 
 # Beside each operator's twin.

@@ -81,14 +81,17 @@ def _of_vectors(statement: Statement) -> Iterator[tuple[Term, float]]:
     index = sym(fresh("i", statement.names), INTEGER)
     below_a_line = {name for term in statement.subterms() if term.op == "div" for name in term.args[1].free}
     has_entries = any(term.op in ("entry", "total") for term in statement.subterms())
+    # A class of functions is the same wherever the origin lies. Unless the claim names it, a point there mends nothing.
+    has_an_origin = not has_members_of_classes(statement) or any(
+        term.op == "zeros" or (term.op == "norm" and term.args[0].op in ("sym", "at")) for term in statement.subterms()
+    )
     for name, variable in statement.variables.items():
         if variable.kind != "array" or len(variable.shape) != 1:
             continue
         x = statement.symbol(name)
         yield from ((le(op("norm", x), bound), 1.7) for bound in (*spoken_numbers(statement), ONE))
         if not (variable.parameters or variable.flags):
-            # A class of functions is the same wherever the origin lies, so to put a point there mends nothing.
-            if not has_members_of_classes(statement):
+            if has_an_origin:
                 yield from ((op("eq", op("norm", x), ZERO), 1.2), (op("eq", op("norm", x), ONE), 1.9))
             yield from [(gt(op("norm", x), ZERO), 1.4)] * (name in below_a_line)
             yield from [(every(index, ONE, variable.shape[0], ge(op("entry", x, index), 0)), 1.3)] * has_entries

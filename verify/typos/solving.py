@@ -17,11 +17,11 @@ import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.evaluator import Evaluator
+from ..logic.matrices import compared
 from ..logic.statement import Statement
 from ..logic.terms import ONE, PI, TWO, E, Term, conjuncts, fresh, op, rational, sym, upward
 from ..logic.types import IllTyped
 from ..numeric.floats import Floats
-from ..search.matrix_scales import compared
 from .bench import Bench
 from .changes import change_to, typing_distance
 from .edits import Edit, places, tidy

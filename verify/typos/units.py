@@ -8,13 +8,12 @@ from fractions import Fraction
 from flint import fmpz_mat
 
 from ..logic.chance import law_of, sure_event
-from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, has_matrices
+from ..logic.matrices import OF_EIGENVALUES, OF_SINGULAR_VALUES, compared, has_matrices
 from ..logic.statement import Statement
 from ..logic.terms import CONNECTIVES, OVER_INDICES, QUANTIFIERS, RELATIONS, ZERO, Term, rational, sym
 from ..logic.typing import from_json
 from ..notation.text import plain_name, text
 from ..run.records import Result
-from ..search.matrix_scales import compared
 
 Unit = dict[str, Fraction]  # the power of each name
 _ALIKE = (

@@ -29,6 +29,7 @@ _NEAR, _FAR = (0, 1, 2, 4), (7, 11, 16, 23)  # steps beyond the least count
 _MOVES = tuple(map(Fraction, ("1/4", "4", "2/3", "3/2", "19/20", "21/20")))
 _SOLVING = 3  # allowances. Where many constraints bind, a program takes far more than its share.
 _SLIGHTLY = 1 + 2e-6
+_PLAINLY = 1.001  # far past the solver's error
 _STIFFNESS = 64  # of a function that must be differentiable, and has no constant of smoothness
 
 
@@ -133,7 +134,10 @@ class _Scout:
         steps = max((int(point[name]) for name in self.lows if name in point), default=0)
         self.ledger.other_work += 1e4 + 300 * steps**2
         try:
-            self.ratios[_key(point)] = worst_ratio(self.world, point).ratio
+            worst = worst_ratio(self.world, point)
+            self.ratios[_key(point)] = worst.ratio
+            if _PLAINLY < worst.ratio < math.inf and not worst.relaxed:
+                self.ledger.worst_case = max(self.ledger.worst_case, worst.ratio)
         except Rejected:
             self.ratios[_key(point)] = math.nan
         return self.ratios[_key(point)]
