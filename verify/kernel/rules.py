@@ -70,7 +70,7 @@ def signs(goal: Goal) -> list[Goal]:
 def z3(goal: Goal, level: int, whole: bool) -> list[Goal]:
     from . import smt  # z3 loads only when a proof needs it
 
-    require(level in LEVELS and smt.decide(goal, level, whole, Z3_LIMIT)[0], "z3 does not prove it")
+    require(level in LEVELS and smt.proves(goal, level, whole, Z3_LIMIT), "z3 does not prove it")
     return []
 
 

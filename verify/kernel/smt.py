@@ -23,6 +23,8 @@ from .goals import Goal, condition, implied
 Formula = Any
 _SHORTEST_TIMER = 2  # seconds by the wall clock, after which z3's strategy for integers drops a method
 _COMPARE = {"le": "__le__", "lt": "__lt__", "ge": "__ge__", "gt": "__gt__", "eq": "__eq__", "ne": "__ne__"}
+_MOST_REMEMBERED = 2000
+_proved: dict[tuple, int] = {}  # with the work that each took. Only `decide` writes here.
 
 
 def _root_degree(term: Term) -> int:
@@ -210,4 +212,14 @@ def decide(goal: Goal, level: int, whole: bool, limit: int, seconds: float = 30)
     """Whether z3 proves the goal, and how much of `limit` it used."""
     solver, _ = refutation_problem(goal, level, whole, limit)
     answer = solve(solver, whole, seconds)
-    return answer == z3.unsat, limit if answer == z3.unknown else dict(list(solver.statistics())).get("rlimit count", 0)
+    used = limit if answer == z3.unknown else dict(list(solver.statistics())).get("rlimit count", 0)
+    if answer == z3.unsat:
+        if len(_proved) >= _MOST_REMEMBERED:
+            _proved.clear()
+        _proved[goal.given, goal.shows, level, whole] = used
+    return answer == z3.unsat, used
+
+
+def proves(goal: Goal, level: int, whole: bool, limit: int) -> bool:
+    """What z3 has just proved for a prover, it is not asked again."""
+    return _proved.get((goal.given, goal.shows, level, whole), limit) < limit or decide(goal, level, whole, limit)[0]

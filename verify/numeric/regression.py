@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from ..exact.arithmetic import Array
 from ..exact.members import Data
+from .floats import Floats
 
 
 class RegressionSample:
@@ -22,22 +25,26 @@ class RegressionSample:
         if "spectrum" in parameters:
             factor *= np.sqrt(np.nan_to_num(np.abs(parameters["spectrum"])).T)[:, :, None]
         noise = np.einsum("bij,bj->ib", factor, generator.standard_normal((batch, size)))
-        values, self.axes = np.linalg.eigh(factor @ factor.transpose(0, 2, 1))
-        self.curvatures = values.T / samples
-        self.truth = self._into_axes(parameters["truth"])
-        self.noise = self._into_axes(parameters["noise"] * noise / samples)
-
-    def _into_axes(self, x: Array) -> Array:
-        return np.einsum("bij,ib->jb", self.axes, np.broadcast_to(x, self.curvatures.shape))
-
-    def _estimate(self, fitted: Array) -> Array:
-        return np.einsum("bij,jb->ib", self.axes, fitted * (self.truth + self.noise / self.curvatures))
+        self._covariance = factor @ factor.transpose(0, 2, 1) / np.nan_to_num(samples, nan=size)[:, None, None]
+        signal = np.einsum("bij,jb->ib", self._covariance, np.broadcast_to(parameters["truth"], (size, batch)))
+        self._moments = signal + parameters["noise"] * noise / samples  # Xᵀy/n, or NaN with too few observations
 
     def least_squares(self) -> Array:
-        return self._estimate(1.0)
+        return self._solved(np.zeros(1))
 
     def ridge(self, nu: Array) -> Array:
-        return self._estimate(1 / (1 + 1 / (nu * self.curvatures)))
+        return np.where(nu == 0, 0 * self._moments, self._solved(1 / np.where(nu == 0, 1, nu)))
 
     def flow(self, time: Array) -> Array:
-        return self._estimate(-np.expm1(-time * self.curvatures))
+        curvatures, axes = self._spectrum
+        along = np.einsum("bij,ib->jb", axes, self._moments)
+        return np.einsum("bij,jb->ib", axes, -np.expm1(-time * curvatures.T) / curvatures.T * along)
+
+    def _solved(self, shift: Array) -> Array:
+        shifted = self._covariance + shift[:, None, None] * np.eye(len(self._moments))[None]
+        return Floats().linear("solve", shifted.transpose(1, 2, 0), self._moments)
+
+    @cached_property
+    def _spectrum(self) -> tuple[Array, Array]:
+        """Only the flow needs it, and it costs ten times a solution."""
+        return np.linalg.eigh(self._covariance)

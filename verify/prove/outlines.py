@@ -18,8 +18,8 @@ from ..logic.terms import Term, fresh, sym
 from ..notation.text import text
 from .outline_goals import GoalProver
 
-# A claim that many others cite is proved once in each process.
-_proved: dict[tuple[str, float, bool], Certificate] = {}
+# A claim is proved once in each process, however many cite it. Kept as JSON, which no caller can change.
+_proved: dict[tuple[str, float, bool], str] = {}
 
 
 def prove_outline(task: Task, allowance: float, guided: bool, of_cited: Callable[[Task], Certificate]) -> Certificate:
@@ -30,6 +30,8 @@ def prove_outline(task: Task, allowance: float, guided: bool, of_cited: Callable
         ledger = ledger_of(task.statement, outline)
     except StepRejected as error:
         raise Rejected(f"{place_of(outline, error.position)} does not apply: {error}") from None
+    if (own := (_spelling(task), allowance, guided)) in _proved:
+        return json.loads(_proved[own])
     prover, proofs = GoalProver(guided), []
     for position, purpose, goal in ledger.goals:
         if (proof := prover.prove(goal, allowance)) is None:
@@ -41,12 +43,14 @@ def prove_outline(task: Task, allowance: float, guided: bool, of_cited: Callable
     for each in tasks:
         try:
             if (key := (_spelling(each), allowance, guided)) not in _proved:
-                _proved[key] = of_cited(each)
+                _proved[key] = json.dumps(of_cited(each))
         except Rejected as error:
             position = next(n for n, step in enumerate(outline.steps) if step.cited is each)
             raise Rejected(f"{place_of(outline, position)} cites a claim that is not proved: {error}") from None
-        cited.append(Cited(claim=each.statement.to_json(), certificate=_proved[key]))
-    return {"outline": None, "proofs": proofs, "derivation": written(outline, tasks), "cited": cited}
+        cited.append(Cited(claim=each.statement.to_json(), certificate=json.loads(_proved[key])))
+    found: Certificate = {"outline": None, "proofs": proofs, "derivation": written(outline, tasks), "cited": cited}
+    _proved[own] = json.dumps(found)
+    return found
 
 
 def _spelling(task: Task) -> str:
