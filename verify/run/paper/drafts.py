@@ -102,7 +102,7 @@ class Draft:
                 entry = entry_of(conclusion.shows, among)
                 lines.append(f"shows = {_quoted(self._typed(conclusion.shows, entry, among, sources))}\n")
             if outcome[n].problem:
-                lines.append(_comment(f"Restate its conclusion under `shows`: {outcome[n].problem}"))
+                lines.append(_comment(f"Its conclusion is not read yet: {outcome[n].problem}"))
             if scopes := ", and ".join(outcome[n].scopes):
                 lines.append(_comment(f"This is less than the paper claims: it is stated only {scopes}."))
             entries = {
