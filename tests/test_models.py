@@ -15,6 +15,7 @@ from scipy.optimize import brentq, nnls
 from verify import Claim, Dimension, Function, Matrix, Operator, Quadratic, Separable, Vector, norm, reals, strategies
 from verify.exact.boxed import UNDEFINED, UNKNOWN
 from verify.exact.instances import bind, from_json, in_range
+from verify.exact.piecewise import Profile
 from verify.exact.rigorous import Exact
 from verify.exact.separable import SeparableData
 from verify.logic.classes import LOSSES
@@ -362,3 +363,10 @@ def test_least_squares_samples_have_the_textbook_risk():
     sample = RegressionSample(np.random.default_rng(0), p, parameters, trials)
     errors = ((sample.least_squares() - 1) ** 2).sum(axis=0)
     assert abs(errors.mean() - 4 * p / (n - p - 1)) < 4 * errors.std() / trials**0.5
+
+
+def test_a_float_flow_keeps_its_digits_far_below_a_knot():
+    ar = Floats()
+    profile = Profile(ar, np.array([[[-1.0]]]), np.array([[[2.0]], [[1.0]]]), np.zeros((1, 1)))
+    with ar.active():
+        assert profile.flow(np.ones((1, 1)), np.array([50.0])).item() == pytest.approx(np.exp(-50), rel=1e-12, abs=0)

@@ -242,3 +242,12 @@ def test_the_report_has_a_table_and_a_plot(run, tmp_path):
     assert all(text.count("at L = 1, γ = 1. This is a numerical estimate.") for text in (page, html))
     assert len(list((tmp_path / "out" / "report-figures").glob("descent-worst-case-*.svg"))) == 1
     assert run("replay out/results.json")[0] == 0
+
+
+@pytest.mark.parametrize("terms", [0, 5, 300])
+def test_the_products_of_rows_are_those_of_their_matrices(terms):
+    generator = np.random.default_rng(0)
+    u, v = generator.standard_normal((2, terms, 3))
+    rows = Rows(u, v, np.sort(generator.integers(40, size=terms)), np.zeros((40, 1)))
+    matrices = np.array([rows.combined(weights).ravel() for weights in np.eye(40)])
+    np.testing.assert_allclose(rows.products(), matrices @ matrices.T, atol=1e-9)

@@ -122,7 +122,11 @@ class Profile:
 
     def _settling(self, u: Array, origin: Array, tilt: Array, lag: Array, exponent: Array) -> Array:
         """It keeps its digits next to the point of rest, at the cost of a second exponential."""
-        return origin + (u - origin) * self.ar.apply("exp", exponent) + tilt * lag
+        decay = self.ar.apply("exp", exponent)
+        if not len(self.knots):  # the origin is 0
+            return u * decay + tilt * lag
+        # A point that has stopped in a higher piece may be far smaller than this one's origin.
+        return np.where(self.ar.floats(exponent) == 0, u, origin + (u - origin) * decay) + tilt * lag
 
     def _descend(self, u: Array, time: Array) -> Array:
         """The flow where h′(u) ≥ 0: it moves down through one piece after another until time runs out."""

@@ -64,6 +64,8 @@ class Rows:
     def products(self) -> np.ndarray:
         """The inner product of every two rows' symmetric matrices, none of which is formed."""
         u, v = self.u, self.v
+        if not len(u):
+            return np.zeros((len(self), len(self)))
         found, summings = np.zeros((len(u), len(self))), _summings(self.owner.astype(int).tobytes(), len(self))
         # The products are symmetric, so each block of terms meets only itself, at half weight, and the later ones.
         for first, summing in summings.items():
