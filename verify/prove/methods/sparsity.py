@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import clarabel
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ...exact.arithmetic import Array
@@ -95,24 +94,21 @@ def _lightest(face: Face, weights: Array, floors: Array, scale: Array, leeway: f
     equations = sparse.hstack([face.matrix, -face.matrix[:, free], *blocks], format="csr")[face.used_rows]
     (height, width), count = equations.shape, len(weights) + len(free)
     diagonals = [1.0 * (i == j) for i, j in triangles]
-    total = sparse.csr_array(np.pad(1.0 * scale, (0, width - len(scale)))[None])
-    matrix = sparse.csc_matrix(sparse.vstack([equations, -total, -sparse.eye_array(width)]))
-    bounds: list[ArrayLike] = [
-        np.zeros(height),
-        [-float(scale.any())],
-        -floors,
-        np.zeros(len(free)),
-        *(leeway * d for d in diagonals),
-    ]
-    cones = [clarabel.ZeroConeT(height), clarabel.NonnegativeConeT(count + 1)]
-    cones += [clarabel.PSDTriangleConeT(part.size) for part in face.parts]
     costs = np.concatenate([weights, weights[free], *(1e-2 * diagonal for diagonal in diagonals)])
+    least = np.concatenate([floors, np.zeros(len(free)), *(-leeway * diagonal for diagonal in diagonals)])
+    total = np.pad(1.0 * scale, (0, width - len(scale)))
+    # Clarabel is given the dual, which has half the unknowns. Its multipliers are the excess over `least`.
+    gains = np.append(-(equations @ least), float(scale.any()) - total @ least)
+    matrix = sparse.vstack([-sparse.eye_array(1, height + 1, k=height), sparse.hstack([equations.T, total[:, None]])])
+    cones = [clarabel.NonnegativeConeT(count + 1), *(clarabel.PSDTriangleConeT(part.size) for part in face.parts)]
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads, settings.max_iter = False, 1, 60
-    nothing = sparse.csc_matrix((width, width))
-    result = clarabel.DefaultSolver(nothing, costs, matrix, np.concatenate(bounds), cones, settings).solve()
-    if "Solved" not in str(result.status):
+    settings.chordal_decomposition_enable = False
+    settings.iterative_refinement_enable = False  # it takes a third of the time, and only sizes are read off
+    nothing = sparse.csc_matrix((height + 1, height + 1))
+    solver = clarabel.DefaultSolver(nothing, -gains, sparse.csc_matrix(matrix), np.append(0, costs), cones, settings)
+    if "Solved" not in str((result := solver.solve()).status):
         return None
-    found = np.array(result.x)
+    found = np.array(result.z[1:]) + least
     found[free] -= found[len(weights) : count]
     return found[: len(weights)]
