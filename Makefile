@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each worker loads some 300 modules, and would compile them all anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: report quick test lint docs bench compiled
+.PHONY: report quick test lint docs bench
 
-report: compiled
+report: .venv/installed
 	$(BIN)/boundcheck report --out reports
 
-quick: compiled
+quick: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" tests
 
-test: compiled
+test: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
@@ -18,7 +20,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: compiled
+bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py
 
 docs: .venv/installed
@@ -28,7 +30,3 @@ docs: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
-
-# Each worker loads some 300 modules, and would compile them anew where Python is told to keep no bytecode.
-compiled: .venv/installed
-	@$(BIN)/python -m compileall -q verify boundcheck_entry theorems

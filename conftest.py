@@ -1,11 +1,13 @@
 """Tests run apart from the user's own settings, and no claim of the catalogue may fall below its committed verdict."""
 
+import gc
 import json
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent
+gc.set_threshold(50_000)  # as in a worker, since many tests check claims in this process
 
 
 def committed_verdicts():

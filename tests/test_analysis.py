@@ -177,6 +177,7 @@ def test_a_path_that_the_claim_is_not_about_refutes_nothing(shows, given, path):
         (r"\lim_{x \to 0} \frac{x^{1/3}}{|x|^{1/3}} = 1", []),
     ],
 )
+@pytest.mark.slow
 def test_a_false_claim_that_no_path_refutes_does_not_pass(shows, given):
     assert checked(claim_of(shows, *given))["verdict"] == "undecided"
 

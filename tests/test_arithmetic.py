@@ -57,6 +57,7 @@ def referenced(seed, count):
         yield term, point, expected
 
 
+@pytest.mark.slow
 def test_balls_hold_the_value_that_mpmath_finds():
     seen = Counter()
     for term, point, expected in referenced(0, 4000):
@@ -75,6 +76,7 @@ def test_balls_hold_the_value_that_mpmath_finds():
 
 
 @pytest.mark.parametrize(("arithmetic", "accuracy"), [(Floats, 1e-7), (lambda: Precise(200), 1e-45)])
+@pytest.mark.slow
 def test_the_untrusted_arithmetics_compute_the_same_functions(arithmetic, accuracy):
     compared = 0
     for term, point, expected in referenced(1, 1500):
@@ -197,6 +199,7 @@ def with_values(seed, count):
             yield random, term, point, value
 
 
+@pytest.mark.slow
 def test_enclosures_hold_the_values():
     bounded = 0
     for random, term, point, value in with_values(2, 4000):
@@ -274,6 +277,7 @@ def test_domain_conditions_are_enough_and_implied_ones_are_needed():
     assert min(seen[True], seen[False]) > 300
 
 
+@pytest.mark.slow
 def test_derivatives_meet_the_mean_value_theorem():
     compared, step = 0, Fraction(1, 2**40)
     for _, term, point, value in with_values(6, 3000):

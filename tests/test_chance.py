@@ -230,6 +230,7 @@ SAMPLES = [IID, r"$Y_1, \dots, Y_n$ are i.i.d."]
         ("E[X_1 Y_1] = E[X_1] E[Y_1]", SAMPLES, r"$X_1, \dots, X_n, Y_1, \dots, Y_n$ are independent"),
     ],
 )
+@pytest.mark.slow
 def test_variables_may_be_equal_unless_they_are_said_to_be_independent(shows, given, independence):
     result = checked(latex_claim("c", shows, given=given), Budget(searching=0.2, proving=0))
     assert (result["verdict"], result["consequence"]["rule"]) == ("refuted", "equal draws")

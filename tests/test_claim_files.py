@@ -31,6 +31,7 @@ def trees(library):
     return [(claim.id, claim.tasks[""].statement.to_json()) for claim in library.claims]
 
 
+@pytest.mark.slow
 def test_every_known_case_is_read():
     cases = [ROOT / "tests" / "cases" / f"{name}.toml" for name in ("scalars", "functions", "sequences")]
     library = load([*cases, ROOT / "benchmarks" / "textbook.toml", ROOT / "benchmarks" / "quantified.toml"])

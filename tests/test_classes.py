@@ -58,6 +58,7 @@ def test_no_vector_fails_the_axioms_of_its_form(form):
     assert failing(norm(Vector("v", form=form)) >= 0, {}) == set()
 
 
+@pytest.mark.slow
 def test_a_proof_names_the_axioms_that_it_uses():
     f = Function(convex=True, smooth=L)
     result = check(Claim("c", given=[L > 0], shows=f(x - f.grad(x) / L) <= f(x)), Budget("quick", searching=0.1))

@@ -178,6 +178,7 @@ def test_an_interrupt_during_start_up_gives_one_line(module):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_loses_no_verdict(capsys):
     assert main(["try", "1 < 2", "--json", "/dev/full"]) == 2
     assert "/dev/full: cannot write it: No space left" in capsys.readouterr().err
@@ -186,6 +187,7 @@ def test_a_full_disk_is_named_and_loses_no_verdict(capsys):
     assert (run.returncode, list(results())) == (2, ["formula"])
 
 
+@pytest.mark.slow
 def test_results_sent_to_standard_output_do_not_replace_the_file_behind_it():
     Path("log").write_text("earlier\n")
     with open("log", "a") as log, command("try", "1 < 2", "--json", "/dev/stdout", stdout=log) as run:
@@ -212,6 +214,7 @@ def test_a_folder_with_something_skipped_is_not_said_to_pass_in_all(capsys):
         (["x < 1", "--given", "x^2 < -1"], "meets the hypotheses"),
     ],
 )
+@pytest.mark.slow
 def test_an_undecided_claim_is_told_which_limit_it_met(arguments, limit, capsys):
     assert main(["try", *arguments, "--effort", "quick"]) == 1
     assert limit in capsys.readouterr().out

@@ -35,6 +35,7 @@ def test_it_gives_the_count_the_magnitudes_and_the_ratio():
     )
 
 
+@pytest.mark.slow
 def test_it_gives_the_largest_index_and_dimension():
     assert "n up to 1,234;" in coverage.line(survivor(r"1/n \le 2", r"n \in \mathbb{N}", r"n \le 1234"))
     assert "dimension up to 3 " in coverage.line(survivor(r"\|x\| \le 2 \|x\|_1", r"x \in \mathbb{R}^d", r"d \le 3"))
@@ -64,6 +65,7 @@ def test_numbers_are_compact(stored, shown):
     assert coverage.compact(stored) == shown
 
 
+@pytest.mark.slow
 def test_an_order_names_its_constant_and_a_step_that_no_search_was_made():
     assert re.match(r"It was searched with C = .*No violation in", coverage.line(survivor(r"\sin x \lesssim 1")))
     assert paper_wording.grounds({"verdict": "survived", "step": {}})[0].startswith("No search was made")

@@ -98,6 +98,7 @@ def test_a_witness_must_extend_to_every_index():
         decide(statement, Evidence(witness=Case({"a": table(4, 2, -1)}, completion)))
 
 
+@pytest.mark.slow
 def test_a_start_that_cannot_go_on_refutes_nothing():
     """Each step loses c, so only c ≤ 0 lasts for ever. Any finite table has room for a small c > 0."""
     given = [r"a_k \ge 0" + ALL, r"a_{k+1} \le a_k - c" + ALL]
@@ -105,6 +106,7 @@ def test_a_start_that_cannot_go_on_refutes_nothing():
     assert check(latex_claim("c", "c < 0", given=given), QUICK)["verdict"] == "refuted"
 
 
+@pytest.mark.slow
 def test_hypotheses_that_no_endless_sequence_meets_prove_nothing():
     given = [r"a_k \ge 0" + ALL, r"a_{k+1} \le a_k - 1" + ALL]
     assert check(latex_claim("c", r"a_1 \le a_0", given=given), QUICK)["verdict"] == "undecided"

@@ -27,11 +27,13 @@ def least_factor(found):
     return float(re.search(r"at least ([\d,.]*\d)", found.constant())[1].replace(",", ""))
 
 
+@pytest.mark.slow
 def test_a_bounded_factor_is_stated_and_rounded_up():
     assert landscape(r"2xy \le \frac{x^2 + y^2}{2}", x=1, y=1).constant().endswith("a factor of 2.")
     assert landscape(r"4x \le 3", r"0 \le x \le 1", x=1).constant().endswith("a factor of 1.334.")
 
 
+@pytest.mark.slow
 def test_a_ratio_that_keeps_growing_gets_no_upper_limit():
     found = landscape(r"\log\log x \le 1", r"x \ge 3", x=100)
     assert least_factor(found) > 3.5  # the samples end at 1e8, where it is 2.9
@@ -45,6 +47,7 @@ def test_nor_does_one_that_grows_with_the_dimension():
     assert "no failure" not in found.constant()
 
 
+@pytest.mark.slow
 def test_the_witness_counts_though_no_sample_comes_near_it():
     spike = r"x + \max(0, 500 - 10^{40} |x - 0.1234567|) \le 1/2"
     found = landscape(spike, r"0 \le x \le 1", x="1234567/10000000")

@@ -135,6 +135,7 @@ def fault_in_reading(sentence, section):
     return [name for name in claim.tasks[""].statement.variables if name in set(ascii_lowercase) - set(typed)]
 
 
+@pytest.mark.slow
 def test_the_sentences_of_the_phrase_book_are_read():
     faults = {
         sentence: fault_in_reading(sentence, section)

@@ -46,6 +46,7 @@ def record_of(claim):
     return claim_result(claim, check_tasks(claim.every_task, Budget(searching=0.05)))
 
 
+@pytest.mark.slow
 def test_a_draft_is_checked_as_its_paper_is():
     Path("out").mkdir()
     assert main(["draft", "main.tex", "--out", "out/new.toml"]) == 0

@@ -83,6 +83,7 @@ def check_expansions(seed, count):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_an_explicit_expansion_encloses_its_term_from_its_start_on(seed):
     assert check_expansions(seed, 80) >= 25
 

@@ -94,6 +94,7 @@ def test_nested_sums_have_the_value_of_plain_loops(term, value):
         ["a_0 = 1", "b_k = 1/(k+2)", "a_{k+1} = (1 - b_k) a_k"],
     ],
 )
+@pytest.mark.slow
 def test_a_leap_lands_where_the_steps_do(where):
     leapt, stepped = (float(left_side("a_n", where, leaps, n=5500)) for leaps in (True, False))
     assert leapt == pytest.approx(stepped, rel=1e-12)

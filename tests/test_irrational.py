@@ -42,6 +42,7 @@ def verdict_at(shows, term, near=NEAR_ROOT_OF_2, given=(), **options):
         (r"\log x \le x \text{ or } x > 5", r"\log x \le x \text{ or } x \le 0", [], "undefined", "x = "),
     ],
 )
+@pytest.mark.slow
 def test_a_lone_failure_is_found_and_its_neighbour_survives(false, true, given, verdict, place):
     result = checked(false, *given)
     assert result["verdict"] == verdict
@@ -49,6 +50,7 @@ def test_a_lone_failure_is_found_and_its_neighbour_survives(false, true, given, 
     assert checked(true, *given)["verdict"] == "survived"
 
 
+@pytest.mark.slow
 def test_hypotheses_with_no_rational_point_can_be_met():
     assert checked("x < 3/2", "x^2 = 2", budget=Budget())["verdict"] == "proved"
     assert checked("x < 7/5", "x^2 = 2", budget=Budget())["verdict"] == "refuted"

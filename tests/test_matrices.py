@@ -11,6 +11,7 @@ from flint import fmpq
 from verify import Budget, check, latex_claim
 from verify.exact.algebra import Rejected
 from verify.kernel.certificate import check_certificate
+from verify.logic.matrices import compared
 from verify.logic.typing import from_json
 from verify.notation.arrays import written
 from verify.readers.files import load
@@ -20,7 +21,6 @@ from verify.replay.outcome import Replayed
 from verify.run.proving import attempt
 from verify.search import exact_points
 from verify.search.ledger import Ledger
-from verify.search.matrix_scales import compared
 from verify.search.space import Space, layouts
 from verify.typos.edits import edits_of
 from verify.typos.matrix_slips import entrywise_count, opened
@@ -78,6 +78,7 @@ def test_most_instances_are_built_to_meet_the_hypotheses(given):
         (r"\log\det(I + A) \le 20", [r"0 \preceq A \preceq I"], "n = 29, A = I"),
     ],
 )
+@pytest.mark.slow
 def test_a_witness_has_the_least_size(shows, given, text):
     result = check(claim_of(shows, *given))
     assert result["witness"]["text"] == [text]
@@ -112,6 +113,7 @@ def test_a_large_matrix_with_no_pattern_is_written_out():
 
 
 @pytest.mark.parametrize("name", claims(CASES))
+@pytest.mark.slow
 def test_a_claim_is_proved_or_refuted_and_replays(name):
     claim = claims(CASES)[name]
     result = check(claim, Budget(searching=1 if claim.expect else 0.2))

@@ -78,6 +78,7 @@ def random_quantity(random, depth):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_the_normal_form_keeps_the_value(seed):
     random, compared, changed = Random(seed), 0, 0
     for _ in range(25):

@@ -163,6 +163,7 @@ def test_the_echo_shows_what_was_said(shows, given, where, printed):
 
 
 @pytest.mark.parametrize("name", ["methods.toml", "steps.toml"])
+@pytest.mark.slow
 def test_every_case_is_read(name):
     claims = load([Path(__file__).parent / "cases" / name]).claims
     assert len(claims) > 40

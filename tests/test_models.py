@@ -84,6 +84,7 @@ def test_quadratics_are_valid_and_reach_every_range():
         assert min(sizes) < Fraction(1, 100) and max(sizes) > 100
 
 
+@pytest.mark.slow
 def test_piecewise_quadratics_belong_to_their_class():
     cases, f = drawn(strategies.piecewise_quadratics(), 60), Function(strongly_convex=m, smooth=M)
     for case in cases:
@@ -96,6 +97,7 @@ def data_sets():
     return drawn(strategies.separable_data(), 160)
 
 
+@pytest.mark.slow
 def test_separable_data_meet_the_optimality_conditions_and_reach_every_range(data_sets):
     for case in data_sets:
         points, separator, weights = (np.array(x) for x in (case.points, case.separator, case.weights))
@@ -188,6 +190,7 @@ def random_profiles(least_curvature):
 
 
 @pytest.mark.parametrize("least_curvature", [0, -3], ids=["convex", "not convex"])
+@pytest.mark.slow
 def test_piecewise_flows_and_values_match_numerical_integration(least_curvature):
     ar, unknown = Exact(), 0
     for member, derivative, start, time in random_profiles(least_curvature):

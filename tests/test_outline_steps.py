@@ -529,6 +529,7 @@ def test_a_latex_claim_carries_an_outline(power, verdict):
 
 
 @pytest.mark.parametrize(("longest", "holds"), [("2", True), ("2.01", False)])
+@pytest.mark.slow
 def test_a_latex_outline_unfolds_a_start_that_the_claim_leaves_free(longest, holds):
     proof = [
         {"unfold": "x_{j+1}"},

@@ -117,6 +117,7 @@ def test_which_folders_could_come_with_a_paper(tmp_path, monkeypatch):
     assert not could_come_with(tmp_path, tmp_path / ".cache")
 
 
+@pytest.mark.slow
 def test_the_command_starts_no_worker_for_what_it_has_checked(tmp_path, monkeypatch, capsys):
     def workers_started(folder, *options):
         monkeypatch.setenv("BOUNDCHECK_CACHE", str(tmp_path / folder))

@@ -204,6 +204,7 @@ def test_a_false_converse_is_refuted(last):  # noqa: F811
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_proof_that_assumes_more_is_no_proof(last, body, scope):  # noqa: F811
     record = last(body)
     assert record["verdict"] == "survived"

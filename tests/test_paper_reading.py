@@ -176,6 +176,7 @@ def test_a_runaway_macro_costs_only_what_uses_it(tmp_path: Path, definition: str
     assert paper.unread == [(("main.tex", 3), r"\bad is circular, or gives more than the limit of 100,000 tokens")]
 
 
+@pytest.mark.slow
 def test_many_runaway_macros_stop_the_run(tmp_path: Path) -> None:
     body = "".join(rf"\def\x{letter}{{{'{}' * 200}\x{letter}}}\x{letter} " for letter in "abcdefghijklm")
     with pytest.raises(ClaimError, match=r"main.tex:2: .* limit of 1,000,000 tokens"):

@@ -51,6 +51,7 @@ def note():
     return {unit.ids[0]: record_of(unit) for unit in statement_units(read_paper(NOTE), Budget())}
 
 
+@pytest.mark.slow
 def test_the_note(note):
     assert {name: record.get("verdict") for name, record in note.items()} == {
         "lem:young": "proved",
@@ -68,12 +69,14 @@ def test_the_note(note):
     assert not note["prop:minimizers"]["needs_input"]
 
 
+@pytest.mark.slow
 def test_repairs_are_in_the_authors_notation(note):
     assert note["lem:log"]["mends"][0]["after"] == r"If $x \ge 0$, then"
     square = note["thm:strong"]["mends"][0]
     assert square["after"] == square["before"].replace(r"\norm{x_0 - \xs}", r"\norm{x_0 - \xs}^2") != square["before"]
 
 
+@pytest.mark.slow
 def test_a_factor_goes_where_an_author_would_put_it(tmp_path):
     text = r"Let $f$ be $\mu$-strongly convex with minimizer $x^*$. For all $x$, $f(x) - f(x^*) \ge \mu \|x - x^*\|^2$."
     first, *others = record_of(units_of(tmp_path, lemma(text))[0])["mends"]
@@ -88,6 +91,7 @@ def test_a_range_ends_before_a_formula_about_other_letters(last, last_part, verd
 
 
 @pytest.mark.parametrize("name", ["lem:young", "lem:log"])
+@pytest.mark.slow
 def test_records_replay(note, name):
     assert not replay(note[name], Budget()).fault
 

@@ -116,6 +116,7 @@ def test_every_rule_about_numbers_has_a_case():
 
 
 @pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.slow
 def test_z3_proves_nothing_that_fails_at_a_point(level):
     """The point is pinned, and each term is said to miss its value there: a false fact would prove that."""
     random, tried = Random(level), 0

@@ -90,10 +90,12 @@ def agrees_in_verdict(seed, count):
     return seen
 
 
+@pytest.mark.slow
 def test_a_printed_statement_reads_back_as_itself():
     assert reads_back(seed=0, count=120) > 110
 
 
+@pytest.mark.slow
 def test_a_statement_has_the_truth_of_the_text_at_random_points():
     seen = agrees_at_points(seed=1, count=80)
     assert min(seen[status] for status in ("holds", "violated", "outside")) > 50

@@ -37,6 +37,7 @@ def test_a_claim_keeps_its_verdict_or_gains_a_proof(name):
     "name",
     ["results", "edits", *(pytest.param(name, marks=pytest.mark.slow) for name in ("typos", "textbook", "catalogue"))],
 )
+@pytest.mark.slow
 def test_saved_results_replay(name, tmp_path):
     (tmp_path / "saved.json").write_bytes(unpacked(name))
     assert main(["replay", str(tmp_path / "saved.json")]) == 0

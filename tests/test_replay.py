@@ -47,6 +47,7 @@ def stored():
     return json.loads(json.dumps({name: check(claim, Budget("quick")) for name, claim in claims.items()}))
 
 
+@pytest.mark.slow
 def test_records_recheck_with_no_search_loaded(stored):
     script = (
         "import json, sys; from verify.replay.claims import replay\n"
@@ -148,6 +149,7 @@ def test_a_headline_cannot_stand_on_the_parts_of_another_claim(stored):
     assert "must repeat its worst part" in replay(forged).fault
 
 
+@pytest.mark.slow
 def test_the_proof_of_a_repair_does_not_stand_for_its_claim(saved):
     false = next(r for r in saved.values() if "parts" not in r and r.get("repairs") and "proof" in r["repairs"][0])
     repair = false["repairs"][0]
@@ -201,6 +203,7 @@ def test_an_instance_that_takes_too_much_work_is_left_unchecked():
         ('"id": "other"', '"id": "c"', "two claims have the id"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_shows_a_reader_something_else_is_refused(stored, tmp_path, capsys, old, new, message):
     path = tmp_path / "results.json"
     write_results(path, Run(copy.deepcopy([stored["scalar"], stored["proved"] | {"id": "other"}]), Budget()))

@@ -110,6 +110,7 @@ def random_term(random, shape, depth):
     return random.choice(makers)()
 
 
+@pytest.mark.slow
 def test_the_form_of_a_random_term_has_its_value_and_its_sign():
     random, numbers, compared, signed = Random(0), np.random.default_rng(0), 0, 0
     for _ in range(400):

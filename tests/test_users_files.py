@@ -147,6 +147,7 @@ def test_a_matplotlibrc_changes_nothing(monkeypatch):
     assert contents("styled") == contents("plain") and len(os.listdir("plain/report-figures")) == 2
 
 
+@pytest.mark.slow
 def test_a_picture_that_fails_leaves_a_word_in_its_place(monkeypatch):
     assert main(["check", "paper.toml", "--effort", "quick", "--json", "out.json"]) == 1
     monkeypatch.setattr(Pool, "run", lambda *_: [(0, Failure("error", "it broke"))])

@@ -74,6 +74,7 @@ def test_an_integer_variable_takes_no_fraction():
 
 
 @pytest.mark.parametrize("sense", [r"\le", "<", "="])
+@pytest.mark.slow
 def test_ties_alone_are_no_evidence(sense):
     claim = latex_claim("c", rf"\arctan x + \arctan(1/x) {sense} \pi/2", given=["1 < x < 2"])
     record = check(claim, Budget("quick", proving=0))
@@ -99,6 +100,7 @@ def test_contradictory_hypotheses_are_undecided(given):
     assert check(latex_claim("c", r"x^2 \ge 0", given=given), QUICK)["verdict"] == "undecided"
 
 
+@pytest.mark.slow
 def test_an_empty_class_is_undecided():
     f = Function(strongly_convex=2, smooth=1)
     assert check(Claim("c", shows=norm(f.grad(Vector("x"))) <= -1), QUICK)["verdict"] == "undecided"

@@ -56,6 +56,7 @@ def exactly(value):
 
 
 @pytest.mark.parametrize(("L", "n"), [(1, 1), (1, 7), (1000, 7), ("1e-6", 7), (1, 30)])
+@pytest.mark.slow
 def test_gradient_descent_in_any_units(L, n):
     assert worst(GAP, CONVEX, L=L, n=n) == exactly(1 / (4 * n + 2))
     assert worst(GAP, CONVEX, L=L, n=n) != exactly(1 / (4 * n + 2.01))
@@ -66,6 +67,7 @@ def test_quadratics_are_scanned_and_do_better():
 
 
 @pytest.mark.parametrize(("mu", "n"), [("1/10", 4), ("1/4", 30), (1, 2)])
+@pytest.mark.slow
 def test_a_ratio_of_lengths_is_not_squared(mu, n):
     where = [r"x_{k+1} = x_k - \frac{1}{2L} \nabla f(x_k)"]
     assert worst(DISTANCE, STRONG, where, L=1, mu=mu, n=n) == exactly((1 - Fraction(mu) / 2) ** n)
@@ -173,6 +175,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("name", ["gamma", r"\gamma", "γ"])
+@pytest.mark.slow
 def test_the_table_and_its_file(run, tmp_path, name):
     status, printed = run(f"worst claims.toml --only descent --at L=2 {name}=0.5 --at n=1..3 --json out.json")
     assert status == 0
@@ -211,6 +214,7 @@ def test_one_problem_stops_no_other_claim_or_row(run):
     assert all(words in printed for words in ("not about a method", "break the hypothesis n ≥ 1", "0.33333"))
 
 
+@pytest.mark.slow
 def test_files_are_protected_and_replay_says_what_they_are(run, tmp_path):
     line = "worst claims.toml --only descent --at L=1 gamma=1 n=1 --json"
     (tmp_path / "mine.json").write_text("{}")
