@@ -87,11 +87,12 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
     found = Result(examples=[_example_record(statement, finding) for finding in pinned]) if pinned else Result()
     searches = Searches(statement, budget, pinned)
     example, attempts = _early_attempt(task, budget, searches)
-    if attempts and "proof" in attempts and statement.for_examples is not statement:
+    is_proved = attempts is not None and "proof" in attempts
+    if is_proved and statement.for_examples is not statement:
         example = Searches(statement.for_examples, budget).example()  # the conclusion cannot be computed
-    elif attempts and "proof" in attempts:
+    elif is_proved:
         example = example or searches.example()
-    if example and attempts and "proof" in attempts and searches.latest and not searches.latest.ledger.against:
+    if is_proved and example and searches.latest and not searches.latest.ledger.against:
         hunt, witness = searches.latest, None
     else:
         hunt, witness = searches.whole, searches.witness
@@ -107,9 +108,7 @@ def _by_instances(task: Task, budget: Budget) -> tuple[Decision, Result]:
             example, attempts = None, Result()
         elif not ledger.met and (example := example_of(ledger, budget)) and budget.proving and not task.outline:
             attempts = _attempt(task, budget)  # only an irrational instance meets the hypotheses
-    elif "proof" not in attempts and not task.outline:
-        attempts = Result()
-    elif "proof" in attempts and not witness and searches.has_found_a_failure:
+    elif not witness and searches.has_found_a_failure:
         raise Rejected("there is both a proof and a failure far out")
     met = [finding.instance for finding in ledger.met]
     evidence = Evidence(case_of(witness), example=case_of(example), instances=met, obstacle=hunt.obstacle())
@@ -138,8 +137,7 @@ def _early_attempt(task: Task, budget: Budget, searches: Searches) -> tuple[Inst
     """Most proofs take less time than a whole search. Gives an example of the hypotheses, and None if none is tried."""
     if not budget.proving:
         return None, None
-    ledger = searches.glance.ledger
-    example = None if ledger.against else example_of(ledger, budget)
+    example = None if searches.glance.ledger.against else searches.first_example
     return example, _attempt(task, budget, searches.stands) if example or task.outline else None
 
 

@@ -55,9 +55,14 @@ class Searches:
             hunt.ledger.against.setdefault(finding.judgement.status, finding)
         return hunt
 
+    @cached_property
+    def first_example(self) -> Instance | None:
+        """From the glance. Under endless hypotheses, to find none takes several failed proofs."""
+        return example_of(self.glance.ledger, self.budget)
+
     def example(self) -> Instance | None:
         """Of the hypotheses, from the first search that has one. A costly instance is too much for a glance."""
-        if found := example_of(self.glance.ledger, self.budget):
+        if found := self.first_example:
             return found
         if not self.glance.ledger.against:
             hunt = self._hunt(1, self._pinned, is_brief=True)
